@@ -1,0 +1,282 @@
+#ifndef cudafilters_Sliding_cuh
+#define cudafilters_Sliding_cuh
+
+#include "cuda/runtime/Pixels.cuh"
+
+/** The parts that all windowed sums are built from. A block makes one tile of one plane, and each
+ * of its threads a *span* of neighbouring pixels, which share their loads. */
+namespace cudafilters::internal
+{
+constexpr int Span = 8;
+constexpr int TileWidth = 128;
+constexpr int TileHeight = 16;
+constexpr int TileThreads = TileWidth * TileHeight / Span;
+
+inline Tiling
+TilesOf(const View & output)
+{
+  return { output.region.Size(), { TileWidth, TileHeight, 1 } };
+}
+
+/** Odd, so that the rows of a table in shared memory start in different banks. */
+constexpr int
+TablePitch(int taps)
+{
+  return (TileWidth + taps - 1) | 1;
+}
+
+constexpr std::size_t
+TableBytes(int taps, int rows = TileHeight)
+{
+  return sizeof(double) * TablePitch(taps) * rows;
+}
+
+using SpanValues = double[Span];
+
+/** Terms fold one sample into each sum of a span. These add weighted samples, tap by tap. */
+struct WeightedSums
+{
+  const double * weights;
+  SpanValues     sums{};
+
+  __device__ void
+  Fold(std::int64_t tap, const double * samples)
+  {
+    const double weight = weights[tap];
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      sums[i] += weight * samples[i];
+    }
+  }
+};
+
+struct PlainSums
+{
+  SpanValues sums{};
+
+  __device__ void
+  Fold(std::int64_t /*tap*/, const double * samples)
+  {
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      sums[i] += samples[i];
+    }
+  }
+};
+
+/** Folds taps [firstTap, firstTap + taps) into the sums of a span, in order, keeping the samples in
+ * registers. `load(first, count, samples)` supplies up to a span of samples; tap t of the span's
+ * pixel i takes sample t + i. */
+template <typename TLoad, typename TTerms>
+__device__ __forceinline__ void
+Slide(int taps, TLoad load, TTerms & terms, std::int64_t firstTap = 0)
+{
+  double window[2 * Span]{};
+  load(0, Span, window);
+  for (int done = 0; done < taps; done += Span)
+  {
+    load(done + Span, taps - done - 1, window + Span);
+#pragma unroll
+    for (int t = 0; t < Span; ++t)
+    {
+      if (done + t == taps)
+      {
+        return;
+      }
+      terms.Fold(firstTap + done + t, window + t);
+    }
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      window[i] = window[i + Span];
+    }
+  }
+}
+
+/** Calls `use(i, pixel)` for the first `count` of a span of pixels down a column, clamping at the border. */
+template <typename T, typename TUse>
+__device__ __forceinline__ void
+ReadColumn(const Pixels & input, const Int3 & top, int count, TUse use)
+{
+  const Int3 at = input.Clamp(top);
+  const T *  pixel = input.Row<T>(at.y, at.z) + at.x;
+  T          pixels[Span]{};
+  if (input.begin.y <= top.y && top.y + Span <= input.end.y)
+  {
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      if (i < count)
+      {
+        pixels[i] = pixel[i * input.stride.y];
+      }
+    }
+  }
+  else
+  {
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      pixels[i] = pixel[(input.Clamp(top + Int3{ 0, i }).y - at.y) * input.stride.y];
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < Span; ++i)
+  {
+    if (i < count)
+    {
+      use(i, pixels[i]);
+    }
+  }
+}
+
+/** The weighted sums of the span that runs down from `at`. */
+template <typename T>
+__device__ __forceinline__ WeightedSums
+CorrelateColumn(const Pixels & input, const Int3 & at, const double * weights, int radius)
+{
+  WeightedSums terms{ weights };
+  const auto   load = [&](int first, int count, double * samples) {
+    ReadColumn<T>(
+      input, at + Int3{ 0, first - radius }, count, [&](int i, T pixel) { samples[i] = static_cast<double>(pixel); });
+  };
+  Slide(2 * radius + 1, load, terms);
+  return terms;
+}
+
+/** Fills a table for a row filter of this radius: `makeSpan(at, values)` gives the span that runs down from `at`. */
+template <typename TMakeSpan>
+__device__ __forceinline__ void
+FillTableByColumns(const Int3 & origin, int radius, TMakeSpan makeSpan)
+{
+  const int width = TileWidth + 2 * radius;
+  const int pitch = TablePitch(2 * radius + 1);
+  for (int item = ThreadIndex(); item < 2 * width; item += TileThreads)
+  {
+    static_assert(TileHeight == 2 * Span);
+    const Int3 offset = item < width ? Int3{ item, 0 } : Int3{ item - width, Span };
+    SpanValues values;
+    makeSpan(origin + offset - Int3{ radius }, values);
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = values[i];
+    }
+  }
+}
+
+/** Where a thread's span along x starts in the tile. Neighbouring threads take different rows. */
+__device__ inline Int3
+RowSpanOffset()
+{
+  return { ThreadIndex() / TileHeight * Span, ThreadIndex() % TileHeight };
+}
+
+/** Slides along the thread's row of the table, or one `rowShift` below it. */
+template <typename TTerms>
+__device__ __forceinline__ void
+SlideAlongTable(int taps, int pitch, TTerms & terms, int rowShift = 0, std::int64_t firstTap = 0)
+{
+  const double * row = SharedMemory<double>() + (RowSpanOffset().y + rowShift) * pitch + RowSpanOffset().x;
+  const auto     load = [row](int first, int count, double * samples) {
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+      if (i < count)
+        samples[i] = row[first + i];
+  };
+  Slide(taps, load, terms, firstTap);
+}
+
+/** Casts and stores the threads' spans along x, by way of the table so that stores coalesce. */
+__device__ __forceinline__ void
+StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & origin)
+{
+  constexpr int pitch = TablePitch(1);
+  constexpr int rowsAtOnce = TileThreads / TileWidth;
+  const Int3    own = RowSpanOffset();
+  const Int3    offset{ ThreadIndex() % TileWidth, ThreadIndex() / TileWidth };
+  const Int3    at = origin + offset;
+
+  VisitPixelType(output.type, [&](auto zero) {
+    using T = decltype(zero);
+    T * table = SharedMemory<T>();
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+      table[own.y * pitch + own.x + i] = CastPixel<T>(values[i]);
+    __syncthreads();
+    T *       pixel = output.Row<T>(at.y, at.z) + at.x;
+    const int rows = output.HasColumn(at.x) ? output.end.y - at.y : 0;
+#pragma unroll
+    for (int y = 0; y < TileHeight; y += rowsAtOnce)
+      if (y < rows)
+        pixel[y * output.stride.y] = table[(offset.y + y) * pitch + offset.x];
+  });
+}
+
+/** A window of any size, cut into pieces whose samples fit a table. */
+struct Window
+{
+  Int3 radius;
+  int  pieceWidth;
+  int  pieceHeight;
+
+  /** Sums run along x first, so a piece is either whole rows or a part of one row. */
+  explicit Window(const Extent & windowRadius)
+    : radius(Convert<int>(windowRadius))
+  {
+    constexpr int widest = 255;
+    static_assert(TableBytes(widest) <= DefaultSharedBytes);
+    const Int3 size = WindowSize(radius);
+    pieceWidth = std::min(size.x, widest);
+    const auto rowsThatFit = static_cast<int>(DefaultSharedBytes / TableBytes(pieceWidth, 1));
+    pieceHeight = pieceWidth < size.x ? 1 : std::min(size.y, rowsThatFit - TileHeight + 1);
+  }
+
+  std::size_t
+  SharedBytes() const
+  {
+    return TableBytes(pieceWidth, TileHeight + pieceHeight - 1);
+  }
+};
+
+/** Folds a whole clamped window into each thread's span along x, in ITK's order. */
+template <typename T, typename TTerms>
+__device__ __forceinline__ void
+FoldWindow(const Pixels & input, const Int3 & origin, const Window & window, TTerms & terms)
+{
+  const Int3 size = WindowSize(window.radius);
+  const int  pitch = TablePitch(window.pieceWidth);
+  for (Int3 piece{}; piece.z < size.z; ++piece.z)
+  {
+    for (piece.y = 0; piece.y < size.y; piece.y += window.pieceHeight)
+    {
+      for (piece.x = 0; piece.x < size.x; piece.x += window.pieceWidth)
+      {
+        const int taps = std::min(window.pieceWidth, size.x - piece.x);
+        const int rows = std::min(window.pieceHeight, size.y - piece.y);
+        const int width = TileWidth + taps - 1;
+        const int height = TileHeight + rows - 1;
+        __syncthreads();
+        for (int item = ThreadIndex(); item < width * DivideUp(height, Span); item += TileThreads)
+        {
+          const Int3 offset{ item % width, item / width * Span };
+          ReadColumn<T>(input, origin - window.radius + piece + offset, height - offset.y, [&](int i, T pixel) {
+            SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = static_cast<double>(pixel);
+          });
+        }
+        __syncthreads();
+        for (int row = 0; row < rows; ++row)
+        {
+          SlideAlongTable(
+            taps, pitch, terms, row, (std::int64_t{ piece.z } * size.y + piece.y + row) * size.x + piece.x);
+        }
+      }
+    }
+  }
+}
+} // namespace cudafilters::internal
+
+#endif

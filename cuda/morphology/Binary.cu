@@ -1,0 +1,226 @@
+#include "cuda/morphology/Morphology.h"
+
+#include "cuda/morphology/TableKernel.cuh"
+
+/** Binary morphology on one bit per pixel.
+ *
+ * The output's rows fall into 32 slabs, and bit b of a word comes from slab b. Each slab brings its
+ * own halo, so the packed image dilates like any other, with OR as its maximum. An erosion is a
+ * dilation of the complement. */
+namespace cudafilters::internal
+{
+namespace
+{
+using Word = std::uint32_t;
+
+constexpr int Slabs = 32;
+constexpr int WarpsPerBlock = 4;
+constexpr int Threads = WarpsPerBlock * WarpSize;
+
+struct BitLanes
+{
+  using Bits = std::uint32_t;
+  using Word = std::uint32_t;
+  static constexpr int Count = 1;
+
+  __device__ static Word
+  Max(Word a, Word b, Word c = 0)
+  {
+    return a | b | c;
+  }
+  __device__ static Quad<Word>
+  ToWords(const Quad<Bits> (&rows)[Count])
+  {
+    return rows[0];
+  }
+  __device__ static Bits
+  ToPixel(Word word, int /*lane*/)
+  {
+    return word;
+  }
+};
+
+template <typename TBits>
+struct Labels
+{
+  TBits foreground;
+  TBits background;
+
+  /** The bits that tell a pixel from the foreground: not the sign, if that is a floating-point zero. */
+  TBits significant;
+
+  TBits boundary;
+  Word  complement;
+
+  __device__ bool
+  IsForeground(TBits pixel) const
+  {
+    return ((pixel ^ foreground) & significant) == 0;
+  }
+};
+
+__device__ Int3
+QuadOfThread(const Tiling & tiling)
+{
+  return tiling.Origin() + Int3{ ThreadIndex() % WarpSize * QuadSize, ThreadIndex() / WarpSize };
+}
+
+template <typename TBits>
+__global__ void
+__launch_bounds__(Threads) PackKernel(Pixels input, Pixels packed, Tiling tiling, int slabRows, Labels<TBits> labels)
+{
+  const Int3 at = packed.begin + QuadOfThread(tiling);
+  if (!packed.Has(at))
+  {
+    return;
+  }
+  Quad<Word> words{ { labels.complement, labels.complement, labels.complement, labels.complement } };
+#pragma unroll 8
+  for (int slab = 0; slab < Slabs; ++slab)
+  {
+    const auto pixels = Quad<TBits>::Load(input, at + Int3{ 0, slab * slabRows }, labels.boundary);
+#pragma unroll
+    for (int i = 0; i < QuadSize; ++i)
+    {
+      words.values[i] ^= labels.IsForeground(pixels.values[i]) ? Word{ 1 } << slab : 0;
+    }
+  }
+  words.Store(packed, at);
+}
+
+template <typename TBits>
+__global__ void
+__launch_bounds__(Threads) UnpackKernel(Pixels packed, Pixels input, Pixels output, Tiling tiling, Labels<TBits> labels)
+{
+  constexpr int batch = 8;
+  const Int3    at = QuadOfThread(tiling);
+  if (!packed.Has(at))
+  {
+    return;
+  }
+  const auto words = Quad<Word>::Load(packed, at, 0);
+  const auto inSlab = [&](int slab) { return at + Int3{ 0, slab * packed.end.y }; };
+
+  for (int first = 0; first < Slabs; first += batch)
+  {
+    Quad<TBits> quads[batch];
+#pragma unroll
+    for (int k = 0; k < batch; ++k)
+    {
+      quads[k] = Quad<TBits>::Load(input, inSlab(first + k), 0);
+    }
+#pragma unroll
+    for (int k = 0; k < batch; ++k)
+    {
+#pragma unroll
+      for (int i = 0; i < QuadSize; ++i)
+      {
+        TBits &    pixel = quads[k].values[i];
+        const bool set = ((words.values[i] ^ labels.complement) >> first & 1U << k) != 0;
+        pixel = set ? labels.foreground : labels.IsForeground(pixel) ? labels.background : pixel;
+      }
+      quads[k].Store(output, inSlab(first + k));
+    }
+  }
+}
+
+/** The packed images of an output region, before and after the dilation. Rows are whole quads. */
+struct PackedRegions
+{
+  Region source;
+  Region result;
+
+  PackedRegions(const Region & output, const Extent & radius)
+  {
+    const Extent size = output.Size();
+    result = { output.begin,
+               output.begin +
+                 Extent{ RoundUp<std::int64_t>(size.x, QuadSize), DivideUp<std::int64_t>(size.y, Slabs), size.z } };
+    source = result.Padded({ RoundUp<std::int64_t>(radius.x, QuadSize), radius.y, radius.z });
+  }
+
+  std::size_t
+  Bytes() const
+  {
+    return sizeof(Word) * (Volume(source.Size()) + Volume(result.Size()));
+  }
+};
+
+template <typename TBits>
+void
+Enqueue(const Operands & operands, const Extent & radius, const TableDilator & dilator, const Labels<TBits> & labels)
+{
+  const View &        output = operands.output;
+  const PackedRegions regions(output.region, radius);
+  const View          source = View::Planar(operands.scratch, { PixelType::UInt32 }, regions.source);
+  const View          result = View::Planar(source.data + source.Bytes(), source.format, regions.result);
+  const Int3          tile{ WarpSize * QuadSize, WarpsPerBlock, 1 };
+
+  const Tiling packing(source.region.Size(), tile);
+  const auto   slabRows = static_cast<int>(result.region.Size().y);
+  Launch(PackKernel<TBits>,
+         { packing.Blocks(), Threads },
+         operands.stream,
+         Pixels(operands.input, output),
+         Pixels(source, output),
+         packing,
+         slabRows,
+         labels);
+
+  dilator.Enqueue({ source, source, result, operands.table, nullptr, operands.stream }, Dilation<BitLanes>{});
+
+  const Tiling unpacking(result.region.Size(), tile);
+  Launch(UnpackKernel<TBits>,
+         { unpacking.Blocks(), Threads },
+         operands.stream,
+         Pixels(result, output),
+         Pixels(operands.secondInput, output),
+         Pixels(output),
+         unpacking,
+         labels);
+}
+
+template <typename TBits>
+Labels<TBits>
+MakeLabels(PixelType type, Morphology operation, const BinaryValues & values)
+{
+  constexpr TBits all = std::numeric_limits<TBits>::max();
+  const auto      foreground = values.foreground.As<TBits>();
+  const bool      isSignedZero = IsFloatingPoint(type) && (foreground & all / 2) == 0;
+  return { foreground,
+           values.background.As<TBits>(),
+           isSignedZero ? static_cast<TBits>(all / 2) : all,
+           values.boundaryIsForeground ? foreground : static_cast<TBits>(~foreground),
+           operation == Morphology::Erode ? ~Word{} : 0 };
+}
+} // namespace
+
+Plan
+BinaryMorphology(const Plan &         input,
+                 const Plan &         labels,
+                 Morphology           operation,
+                 const Element &      element,
+                 const BinaryValues & values)
+{
+  const Extent radius = element.Radius();
+  Step         step = StepAfter(input, radius);
+  step.inputs.push_back(labels);
+  step.domain = labels->domain;
+  step.prepare = [=, type = input->format.type](const DeviceLimits &) {
+    const TableProgram program = CompileElement(element.Reflected(), MostTableRows<Word>);
+    Launcher           launcher{ "bit-packed run tables", 40 + 8 * program.cost / Slabs };
+
+    // Every band packs its own halo, so bands should be thick in comparison.
+    launcher.granule = { 1, Slabs * (radius.y / 2 + 1), radius.z + 1 };
+    launcher.SetTable(program.instructions);
+    launcher.scratchBytes = [radius](const Extent & size) { return PackedRegions({ {}, size }, radius).Bytes(); };
+    launcher.enqueue = [=, dilator = TableDilator(program)](const Operands & operands) {
+      VisitPixelBits(type, [&](auto zero) {
+        Enqueue(operands, radius, dilator, MakeLabels<decltype(zero)>(type, operation, values));
+      });
+    };
+    return launcher;
+  };
+  return ToPlan(step);
+}
+} // namespace cudafilters::internal

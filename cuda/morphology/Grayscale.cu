@@ -1,0 +1,102 @@
+#include "cuda/morphology/Morphology.h"
+
+#include "cuda/morphology/TableKernel.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+/** One pass of a grey dilation or erosion. */
+struct Pass
+{
+  Morphology operation;
+  FlatWindow window;
+  PixelValue boundary;
+
+  /** The axis of the image that the element's y stands for; its z stands for the other. */
+  int rowAxis = 1;
+};
+
+template <typename TBits>
+Launcher
+Prepare(const Pass & pass, PixelType type)
+{
+  using Lanes = KeyLanes<TBits>;
+  using Word = typename Lanes::Word;
+
+  // An erosion is a dilation in the opposite order. The neutral key of an integer is zero.
+  const Lanes           lanes(type, pass.operation == Morphology::Dilate ? Order::Ascending : Order::Descending);
+  const Word            finite = lanes.Encode(NeutralValue(pass.operation, type).As<TBits>());
+  const Dilation<Lanes> dilation{ lanes,
+                                  pass.boundary.As<TBits>(),
+                                  pass.window.infinity == Infinity::MadeFinite ? finite : 0 };
+
+  const TableProgram program = CompileElement(pass.window.element, MostTableRows<Word>);
+  Launcher           launcher{ "run tables", 8 * program.cost / Lanes::Count };
+  launcher.granule[pass.rowAxis] = std::max(1, 2 * program.haloY);
+  launcher.SetTable(program.instructions);
+  launcher.enqueue = [dilator = TableDilator(program), dilation, rowAxis = pass.rowAxis](const Operands & operands) {
+    dilator.Enqueue(operands.Transposed(1, rowAxis), dilation);
+  };
+  return launcher;
+}
+
+Plan
+AddPass(const Plan & input, const Pass & pass, const Extent & growth)
+{
+  Step step = StepAfter(input, SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis));
+  step.domain = input->domain.Padded(growth);
+  step.prepare = [pass, type = input->format.type](const DeviceLimits &) {
+    return VisitPixelBits(type, [&](auto zero) { return Prepare<decltype(zero)>(pass, type); });
+  };
+  return ToPlan(step);
+}
+} // namespace
+
+PixelValue
+NeutralValue(Morphology operation, PixelType type, Infinity infinity)
+{
+  return VisitPixelType(type, [=](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    if constexpr (Limits::has_infinity)
+    {
+      if (infinity == Infinity::Kept)
+      {
+        return PixelValue::Of(operation == Morphology::Dilate ? -Limits::infinity() : Limits::infinity());
+      }
+    }
+    return PixelValue::Of(operation == Morphology::Dilate ? Limits::lowest() : Limits::max());
+  });
+}
+
+Plan
+GrayscaleMorphology(const Plan &       input,
+                    Morphology         operation,
+                    const FlatWindow & window,
+                    PixelValue         boundary,
+                    const Extent &     growth)
+{
+  // Gathering a column costs a read per plane. From this radius on, a pass of its own is cheaper.
+  constexpr std::int64_t separateFromRadius = 3;
+
+  const Extent & radius = window.element.Radius();
+  if (!window.element.IsBox() || radius.z < separateFromRadius)
+  {
+    return AddPass(input, { operation, window, boundary }, growth);
+  }
+
+  const Pass across{ operation, { Element({ radius.x, radius.y, 0 }), window.infinity }, boundary };
+  const Pass along{ operation, { Element({ 0, radius.z, 0 }), window.infinity }, boundary, 2 };
+  return AddPass(AddPass(input, across, { growth.x, growth.y, 0 }), along, { 0, 0, growth.z });
+}
+
+Plan
+OpenOrClose(const Plan & input, Morphology first, const FlatWindow & window, bool safeBorder)
+{
+  // ITK pads with the first pass's neutral value, which is that pass's boundary anyway.
+  const PixelType type = input->format.type;
+  const Plan      half = GrayscaleMorphology(
+    input, first, window, NeutralValue(first, type), safeBorder ? window.element.Radius() : Extent{});
+  return Crop(GrayscaleMorphology(half, Opposite(first), window, NeutralValue(Opposite(first), type)), input->domain);
+}
+} // namespace cudafilters::internal

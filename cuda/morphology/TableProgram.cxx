@@ -1,0 +1,228 @@
+#include "cuda/morphology/TableProgram.h"
+
+#include <map>
+#include <tuple>
+
+namespace cudafilters::internal
+{
+namespace
+{
+using Code = TableInstruction::Code;
+using Shift = TableInstruction::Shift;
+
+/** In table reads. A Grow reads three and writes one, over the halo too, between two barriers. */
+constexpr int GrowCost = 7;
+constexpr int GatherCost = 4;
+
+/** Rows of the input are fetched four pixels at a time, so pieces start at multiples of four. */
+constexpr int Quad = 4;
+
+/** The x-runs, relative to a piece's corner, whose columns span the same planes. */
+struct Layer
+{
+  std::vector<Run> runs;
+
+  /** Points must come in memory order. */
+  void
+  Add(int x, int y)
+  {
+    if (!runs.empty() && runs.back().first.y == y && runs.back().first.x + runs.back().length == x)
+    {
+      ++runs.back().length;
+    }
+    else
+    {
+      runs.push_back({ { x, y }, 1 });
+    }
+  }
+
+  bool
+  IsRectangle() const
+  {
+    const Run & top = runs.front();
+    const auto  isLikeTop = [&](const Run & run) { return run.first.x == top.first.x && run.length == top.length; };
+    return std::all_of(runs.begin(), runs.end(), isLikeTop) &&
+           runs.back().first.y - top.first.y + 1 == static_cast<int>(runs.size());
+  }
+};
+
+/** The cheapest sequence of table lengths, from 1, that covers the runs. Each may triple the last. */
+std::vector<int>
+ChooseTableLengths(const std::vector<Run> & runs)
+{
+  std::vector<int> runsOfLength(1);
+  for (const Run & run : runs)
+  {
+    runsOfLength.resize(std::max<std::size_t>(runsOfLength.size(), run.length + 1));
+    ++runsOfLength[run.length];
+  }
+  const int longest = static_cast<int>(runsOfLength.size()) - 1;
+
+  // From a table of each length: the cost of all runs at least that long, and the next table, or 0.
+  std::vector<std::pair<int, int>> best(longest + 1);
+  for (int table = longest; table >= 1; --table)
+  {
+    std::vector<std::pair<int, int>> options;
+    int                              reads = 0;
+    for (int length = table; length <= longest; ++length)
+    {
+      if (length > table && length <= 3 * table)
+      {
+        options.emplace_back(reads + GrowCost + best[length].first, length);
+      }
+      reads += runsOfLength[length] * DivideUp(length, table);
+    }
+    options.emplace_back(reads, 0);
+    best[table] = *std::min_element(options.begin(), options.end());
+  }
+
+  std::vector<int> lengths;
+  for (int table = 1; table != 0; table = best[table].second)
+  {
+    lengths.push_back(table);
+  }
+  return lengths;
+}
+
+class Compiler
+{
+public:
+  /** Makes the table the maximum over `length` planes from `origin`. */
+  void
+  LoadTable(const Int3 & origin, int length)
+  {
+    const bool extends = m_ColumnLength > 0 && origin.x == m_Column.x && origin.y == m_Column.y &&
+                         origin.z <= m_Column.z && origin.z + length >= m_Column.z + m_ColumnLength;
+    for (int z = origin.z; z < origin.z + length; ++z)
+    {
+      if (!extends || z < m_Column.z || z >= m_Column.z + m_ColumnLength)
+      {
+        Emit({ { origin.x, origin.y, z }, !extends && z == origin.z ? Code::Restart : Code::Gather }, GatherCost);
+      }
+    }
+    m_Column = origin;
+    m_ColumnLength = length;
+    Emit({ {}, Code::Publish }, 1);
+  }
+
+  void
+  Cover(const Layer & layer)
+  {
+    for (const Run & run : layer.runs)
+    {
+      m_Program.haloX = std::max(m_Program.haloX, RoundUp(run.first.x + run.length - 1, Quad));
+      m_Program.haloY = std::max(m_Program.haloY, run.first.y);
+    }
+    if (layer.runs.size() > 2 && layer.IsRectangle())
+    {
+      const Run & top = layer.runs.front();
+      for (int table = 1; table < top.length; table *= 3)
+      {
+        Grow(0, table, std::min(3 * table, top.length));
+      }
+      CoverRuns(1, { { top.first, static_cast<int>(layer.runs.size()) } });
+    }
+    else
+    {
+      CoverRuns(0, layer.runs);
+    }
+  }
+
+  const TableProgram &
+  Program() const
+  {
+    return m_Program;
+  }
+
+private:
+  static Shift
+  Along(int axis, int distance, Int3 from = {})
+  {
+    from[axis] += distance;
+    return { static_cast<std::uint8_t>(from.x), static_cast<std::uint8_t>(from.y) };
+  }
+
+  void
+  Emit(const TableInstruction & instruction, int cost)
+  {
+    m_Program.instructions.push_back(instruction);
+    m_Program.cost += cost;
+  }
+
+  void
+  Grow(int axis, int from, int to)
+  {
+    Emit({ {}, Code::Grow, Along(axis, (to - from) / 2), Along(axis, to - from) }, GrowCost);
+  }
+
+  void
+  CoverRuns(int axis, const std::vector<Run> & runs)
+  {
+    const std::vector<int> lengths = ChooseTableLengths(runs);
+    for (std::size_t i = 0; i < lengths.size(); ++i)
+    {
+      const int          table = lengths[i];
+      const bool         isLast = i + 1 == lengths.size();
+      std::vector<Shift> shifts;
+      for (const Run & run : runs)
+      {
+        if (run.length < table || (!isLast && run.length >= lengths[i + 1]))
+        {
+          continue;
+        }
+        for (int covered = 0; covered < run.length; covered += table)
+        {
+          shifts.push_back(Along(axis, std::min(covered, run.length - table), run.first));
+        }
+      }
+      for (std::size_t k = 0; k < shifts.size(); k += 2)
+      {
+        Emit({ {}, Code::Take, shifts[k], shifts[std::min(k + 1, shifts.size() - 1)] }, 2);
+      }
+      if (!isLast)
+      {
+        Grow(axis, table, lengths[i + 1]);
+      }
+    }
+  }
+
+  TableProgram m_Program;
+  Int3         m_Column;
+  int          m_ColumnLength = 0;
+};
+
+/** The size of the fewest equal pieces, none larger than `most`, that cover `size`. */
+int
+PieceSize(int size, int most)
+{
+  return DivideUp(size, DivideUp(size, most));
+}
+} // namespace
+
+TableProgram
+CompileElement(const Element & element, int tableRows)
+{
+  // At least half of the table's width and height remains for the tile.
+  const Int3 radius = Convert<int>(element.Radius());
+  const Int3 corner{ -RoundUp(radius.x, Quad), -radius.y };
+  const int  pieceWidth = RoundUp(PieceSize(radius.x - corner.x + 1, TableWidth / 2), Quad);
+  const int  pieceHeight = PieceSize(2 * radius.y + 1, tableRows / 2);
+
+  // Sorted by piece, then by depth, so that nested columns follow each other.
+  std::map<std::tuple<int, int, int, int>, Layer> layers;
+  for (const Run & column : element.RunsAlong(2))
+  {
+    const Int3 at = column.first - corner;
+    layers[{ at.y / pieceHeight, at.x / pieceWidth, column.length, at.z }].Add(at.x % pieceWidth, at.y % pieceHeight);
+  }
+
+  Compiler compiler;
+  for (const auto & [key, layer] : layers)
+  {
+    const auto [pieceY, pieceX, depth, z] = key;
+    compiler.LoadTable(corner + Int3{ pieceX * pieceWidth, pieceY * pieceHeight, z }, depth);
+    compiler.Cover(layer);
+  }
+  return compiler.Program();
+}
+} // namespace cudafilters::internal

@@ -1,0 +1,42 @@
+#ifndef cudafilters_NetworkBuilder_h
+#define cudafilters_NetworkBuilder_h
+
+#include "cuda/runtime/Geometry.h"
+
+#include <vector>
+
+namespace cudafilters::internal
+{
+/** A straight-line program that finds the medians of a small tile of neighbouring windows. */
+struct Network
+{
+  enum class Operation : std::uint8_t
+  {
+    Load,
+    Min,
+    Max,
+    Xor
+  };
+
+  struct Node
+  {
+    Operation operation;
+
+    /** Two or three earlier nodes; for a load, the offset from the tile's first output. */
+    std::vector<int> operands;
+  };
+
+  std::vector<Node> nodes;
+
+  /** One node per output, in memory order. */
+  std::vector<int> medians;
+};
+
+/** Shares work between windows as Adams (2021) and Sugy (2025) do: sorts the samples that all
+ * windows hold, drops those that cannot be a median, halves the tile, and merges in what each half
+ * gains. */
+Network
+BuildMedianNetwork(const Extent & radius, const Extent & tile);
+} // namespace cudafilters::internal
+
+#endif

@@ -1,0 +1,104 @@
+#include "cuda/runtime/BlockPool.h"
+
+#include "cuda/runtime/Device.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace cudafilters::internal
+{
+Block
+BlockPool::TryAcquire(std::size_t bytes, std::size_t limit)
+{
+  const std::lock_guard lock(m_Mutex);
+  return TryAcquireLocked(bytes, limit);
+}
+
+Block
+BlockPool::Acquire(std::size_t bytes, std::size_t limit)
+{
+  std::unique_lock lock(m_Mutex);
+  m_Returned.wait(lock, [&] { return m_LentBytes + bytes <= limit; });
+  return TryAcquireLocked(bytes, limit);
+}
+
+void
+BlockPool::ShrinkTo(std::size_t bytes)
+{
+  const std::lock_guard lock(m_Mutex);
+  ShrinkToLocked(bytes);
+  m_MostLentBytes = m_LentBytes;
+}
+
+std::size_t
+BlockPool::HeldBytes() const
+{
+  const std::lock_guard lock(m_Mutex);
+  return m_HeldBytes;
+}
+
+bool
+BlockPool::Holds(const std::byte * data, std::size_t bytes) const
+{
+  const std::lock_guard lock(m_Mutex);
+  return std::any_of(m_Lent.begin(), m_Lent.end(), [&](const Entry & entry) {
+    return std::less_equal<>()(entry.data, data) && std::less_equal<>()(data + bytes, entry.data + entry.bytes);
+  });
+}
+
+Block
+BlockPool::TryAcquireLocked(std::size_t bytes, std::size_t limit)
+{
+  if (m_LentBytes + bytes > limit)
+  {
+    return nullptr;
+  }
+  ShrinkToLocked(limit);
+  const auto fit = std::find_if(m_Idle.begin(), m_Idle.end(), [&](const Entry & entry) {
+    return bytes <= entry.bytes && entry.bytes / 2 <= bytes;
+  });
+  if (fit != m_Idle.end())
+  {
+    return Lend(fit);
+  }
+
+  // A program that meets ever new sizes must not fill the whole limit with idle blocks.
+  ShrinkToLocked(std::min(limit, 2 * std::max(m_MostLentBytes, m_LentBytes + bytes)) - bytes);
+  Entries fresh(1);
+  fresh.front() = { m_Allocate(bytes), bytes };
+  m_HeldBytes += bytes;
+  m_Idle.splice(m_Idle.begin(), fresh);
+  return Lend(m_Idle.begin());
+}
+
+void
+BlockPool::ShrinkToLocked(std::size_t bytes)
+{
+  for (; m_HeldBytes > bytes && !m_Idle.empty(); m_Idle.pop_back())
+  {
+    m_Free(m_Idle.back().data, m_Idle.back().bytes);
+    m_HeldBytes -= m_Idle.back().bytes;
+  }
+}
+
+Block
+BlockPool::Lend(Entries::iterator idle)
+{
+  const auto giveBack = [this, idle](std::byte * data) {
+    if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+    {
+      m_Free(data, idle->bytes);
+      return;
+    }
+    const std::lock_guard lock(m_Mutex);
+    m_LentBytes -= idle->bytes;
+    m_Idle.splice(m_Idle.begin(), m_Lent, idle);
+    m_Returned.notify_all();
+  };
+  Block block(idle->data, giveBack);
+  m_Lent.splice(m_Lent.begin(), m_Idle, idle);
+  m_LentBytes += idle->bytes;
+  m_MostLentBytes = std::max(m_MostLentBytes, m_LentBytes);
+  return block;
+}
+} // namespace cudafilters::internal

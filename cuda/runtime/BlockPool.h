@@ -1,0 +1,72 @@
+#ifndef cudafilters_BlockPool_h
+#define cudafilters_BlockPool_h
+
+#include <condition_variable>
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace cudafilters::internal
+{
+/** Memory that goes back to where it came from with its last owner. */
+using Block = std::shared_ptr<std::byte>;
+
+/** Keeps blocks that are slow to allocate for the next run. Must outlive its blocks. */
+class BlockPool
+{
+public:
+  using Allocate = std::byte * (*)(std::size_t bytes);
+  using Free = void (*)(std::byte * data, std::size_t bytes);
+
+  BlockPool(Allocate allocate, Free free)
+    : m_Allocate(allocate)
+    , m_Free(free)
+  {}
+
+  /** Null if the blocks in use leave no room under `limit`. Idle blocks make way as needed. */
+  Block
+  TryAcquire(std::size_t bytes, std::size_t limit);
+
+  /** Waits for other threads to make room; `bytes` must not exceed `limit`. */
+  Block
+  Acquire(std::size_t bytes, std::size_t limit);
+
+  /** Frees idle blocks, oldest first, until the pool holds at most `bytes` or none is idle. */
+  void
+  ShrinkTo(std::size_t bytes);
+
+  std::size_t
+  HeldBytes() const;
+
+  bool
+  Holds(const std::byte * data, std::size_t bytes) const;
+
+private:
+  struct Entry
+  {
+    std::byte * data;
+    std::size_t bytes;
+  };
+  using Entries = std::list<Entry>;
+
+  Block
+  TryAcquireLocked(std::size_t bytes, std::size_t limit);
+  void
+  ShrinkToLocked(std::size_t bytes);
+  Block
+  Lend(Entries::iterator idle);
+
+  Allocate                m_Allocate;
+  Free                    m_Free;
+  mutable std::mutex      m_Mutex;
+  std::condition_variable m_Returned;
+  Entries                 m_Idle;
+  Entries                 m_Lent;
+  std::size_t             m_HeldBytes = 0;
+  std::size_t             m_LentBytes = 0;
+  std::size_t             m_MostLentBytes = 0;
+};
+} // namespace cudafilters::internal
+
+#endif

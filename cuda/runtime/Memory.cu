@@ -1,0 +1,196 @@
+#include "cuda/runtime/Memory.h"
+
+#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Geometry.h"
+#include "cuda/runtime/HostJob.h"
+#include "cuda/runtime/Settings.h"
+#include "cuda/runtime/System.h"
+
+#include <limits>
+
+namespace cudafilters
+{
+namespace internal
+{
+namespace
+{
+constexpr std::size_t PageBytes = 4096;
+
+std::byte *
+AllocateOnDevice(std::size_t bytes)
+{
+  void * data = nullptr;
+  Check(cudaMalloc(&data, bytes), "allocate device memory");
+  return static_cast<std::byte *>(data);
+}
+
+void
+FreeOnDevice(std::byte * data, std::size_t)
+{
+  if (!IsForkedChild())
+  {
+    cudaFree(data);
+  }
+}
+
+/** Registering our own pages is several times faster than cudaMallocHost, and the pixels survive
+ * a device reset and a fork. */
+std::byte *
+AllocatePinned(std::size_t bytes)
+{
+  std::byte * pages = MapPages(bytes);
+  const auto  touch = [pages](std::size_t begin, std::size_t end) {
+    for (std::size_t offset = begin; offset < end; offset += PageBytes)
+    {
+      pages[offset] = {};
+    }
+  };
+  HostJob(bytes, HugePageBytes, touch).Finish();
+
+  const cudaError_t status = cudaHostRegister(pages, bytes, cudaHostRegisterPortable);
+  if (status != cudaSuccess)
+  {
+    UnmapPages(pages, bytes);
+  }
+  Check(status, "pin host memory");
+  KeepPagesAcrossFork(pages, bytes);
+  return pages;
+}
+
+void
+FreePinned(std::byte * pages, std::size_t bytes)
+{
+  if (!IsForkedChild())
+  {
+    cudaHostUnregister(pages);
+  }
+  UnmapPages(pages, bytes);
+}
+
+struct Pools
+{
+  BlockPool device{ AllocateOnDevice, FreeOnDevice };
+  BlockPool images{ AllocatePinned, FreePinned };
+  BlockPool staging{ AllocatePinned, FreePinned };
+};
+
+/** Never destroyed: images may outlive every static object, and the CUDA runtime too. */
+Pools &
+ThePools()
+{
+  static auto & pools = *new Pools;
+  return pools;
+}
+
+Block
+AllocateOnHost(BlockPool & pinned, std::size_t bytes, std::size_t limit)
+{
+  bytes = RoundUp(bytes, bytes < HugePageBytes ? PageBytes : HugePageBytes);
+  Block block;
+  try
+  {
+    block = pinned.TryAcquire(bytes, limit);
+  }
+  catch (const DeviceError &)
+  {
+    pinned.ShrinkTo(0); // The next request may fare better; this one makes do with ordinary memory.
+  }
+  return block ? block : Block(MapPages(bytes), [bytes](std::byte * pages) { UnmapPages(pages, bytes); });
+}
+} // namespace
+
+std::size_t
+DeviceMemoryBudget()
+{
+  const std::size_t card = GetDeviceInfo().memoryBytes;
+  const std::size_t limit = GetMemoryLimit();
+  return limit == 0 ? card : std::min(limit, card);
+}
+
+std::size_t
+FreeDeviceMemory()
+{
+  ThePools().device.ShrinkTo(0);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  Check(cudaMemGetInfo(&free, &total), "measure free memory");
+  return free;
+}
+
+Block
+AllocateDeviceMemory(std::size_t bytes)
+{
+  // Another thread may have lowered the limit since the caller read it.
+  const std::size_t budget = std::max(bytes, DeviceMemoryBudget());
+
+  // A progress observer may run a filter of its own, which must not wait for its caller.
+  thread_local std::weak_ptr<std::byte> outerBlock;
+  BlockPool &                           pool = ThePools().device;
+  const bool                            nested = !outerBlock.expired();
+  const auto acquire = [&] { return nested ? pool.TryAcquire(bytes, budget) : pool.Acquire(bytes, budget); };
+
+  Block block;
+  try
+  {
+    block = acquire();
+  }
+  catch (const OutOfDeviceMemory &)
+  {
+    pool.ShrinkTo(0);
+    block = acquire();
+  }
+  if (!block)
+  {
+    throw OutOfDeviceMemory("an enclosing filter uses up the device memory limit");
+  }
+  if (!nested)
+  {
+    outerBlock = block;
+  }
+  return block;
+}
+
+Block
+AllocateImageMemory(std::size_t bytes)
+{
+  return AllocateOnHost(ThePools().images, bytes, GetPinnedMemoryLimit());
+}
+
+Block
+AllocateStagingMemory(std::size_t bytes)
+{
+  return AllocateOnHost(ThePools().staging, bytes, std::numeric_limits<std::size_t>::max());
+}
+
+bool
+IsPinned(const std::byte * data, std::size_t bytes)
+{
+  return ThePools().images.Holds(data, bytes);
+}
+} // namespace internal
+
+MemoryUsage
+GetMemoryUsage()
+{
+  if (internal::IsForkedChild())
+  {
+    return {};
+  }
+  const internal::Pools & pools = internal::ThePools();
+  return { pools.device.HeldBytes(), pools.images.HeldBytes() + pools.staging.HeldBytes() };
+}
+
+void
+ReleaseMemory()
+{
+  if (!internal::IsDeviceStarted() || !GetDeviceInfo().problem.empty())
+  {
+    return;
+  }
+  internal::Pools & pools = internal::ThePools();
+  pools.device.ShrinkTo(0);
+  pools.images.ShrinkTo(0);
+  pools.staging.ShrinkTo(0);
+}
+} // namespace cudafilters

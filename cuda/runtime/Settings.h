@@ -1,0 +1,59 @@
+#ifndef cudafilters_Settings_h
+#define cudafilters_Settings_h
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string_view>
+
+/** Settings for the whole process. A value set in code wins over the environment; a getter that
+ * meets a malformed environment variable throws std::invalid_argument. */
+namespace cudafilters
+{
+enum class DeviceMode : std::uint8_t
+{
+  Auto, ///< The GPU where that is possible and pays, otherwise ITK's CPU code.
+  Gpu,  ///< The GPU, or an exception.
+  Cpu   ///< ITK's CPU code; CUDA is never started.
+};
+
+std::ostream &
+operator<<(std::ostream & stream, DeviceMode mode);
+
+/** Reads "auto", "gpu" or "cpu". */
+DeviceMode
+ParseDeviceMode(std::string_view text);
+
+/** The mode of filters that have none of their own. Default: CUDAFILTERS_DEVICE, or Auto. */
+DeviceMode
+GetDefaultDeviceMode();
+void
+SetDefaultDeviceMode(DeviceMode mode);
+
+/** Reads a number of bytes with an optional binary suffix: "65536", "512M", "1.5GiB". */
+std::size_t
+ParseByteCount(std::string_view text);
+
+/** The device memory that all filters together may allocate, or 0 for whatever the card has.
+ * Default: CUDAFILTERS_MEMORY_LIMIT, or 0. */
+std::size_t
+GetMemoryLimit();
+void
+SetMemoryLimit(std::size_t bytes);
+
+/** The pinned host memory that output images may occupy; further outputs use ordinary memory.
+ * Default: a quarter of the machine's memory. */
+std::size_t
+GetPinnedMemoryLimit();
+void
+SetPinnedMemoryLimit(std::size_t bytes);
+
+namespace internal
+{
+/** Whether CUDAFILTERS_LOG asks for a line per run. */
+bool
+IsLogEnabled();
+} // namespace internal
+} // namespace cudafilters
+
+#endif

@@ -1,0 +1,36 @@
+#ifndef cudafilters_System_h
+#define cudafilters_System_h
+
+#include <cstddef>
+
+/** Every call to the operating system. */
+namespace cudafilters::internal
+{
+constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
+
+/** Private, untouched pages, huge where the system offers them. Throws std::bad_alloc. */
+std::byte *
+MapPages(std::size_t bytes);
+
+void
+UnmapPages(std::byte * pages, std::size_t bytes);
+
+/** Undoes a driver's request to hide pages from child processes. */
+void
+KeepPagesAcrossFork(std::byte * pages, std::size_t bytes);
+
+std::size_t
+PhysicalMemoryBytes();
+
+/** The cores that this process may run on. */
+unsigned int
+UsableCores();
+
+long
+ProcessId();
+
+bool
+IsStandardErrorATerminal();
+} // namespace cudafilters::internal
+
+#endif

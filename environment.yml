@@ -1,0 +1,20 @@
+# Everything that ./run needs to build, test and lint the project.
+name: cudafilters
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - libitk-devel=5.4.7
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cxx-compiler
+  - c-compiler
+  - cmake>=3.25
+  - ninja
+  - ccache
+  - cli11
+  - gtest
+  - libboost-devel
+  - clang-format=19
+  - clang-tools=19

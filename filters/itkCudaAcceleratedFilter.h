@@ -1,0 +1,58 @@
+#ifndef itkCudaAcceleratedFilter_h
+#define itkCudaAcceleratedFilter_h
+
+#include "itkCudaPorts.h"
+
+namespace itk
+{
+/** \class CudaAcceleratedFilter
+ * \brief Internal. Joins an ITK filter to CudaFilterBase, so that a subclass adds only MakePlan.
+ * \ingroup CudaFilters */
+template <typename TParent, CudaDetail::Accepts VAccepts = CudaDetail::Accepts::Scalars>
+class ITK_TEMPLATE_EXPORT CudaAcceleratedFilter
+  : public TParent
+  , public CudaFilterBase
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaAcceleratedFilter);
+
+  void
+  GenerateInputRequestedRegion() override
+  {
+    this->RequestInput();
+  }
+
+protected:
+  CudaAcceleratedFilter()
+    : CudaFilterBase(CudaDetail::PortsOf(this, VAccepts))
+  {}
+  ~CudaAcceleratedFilter() override = default;
+
+  void
+  GenerateData() override
+  {
+    this->Generate();
+  }
+
+  void
+  RequestInputForCpu(bool /*hasPlan*/) override
+  {
+    TParent::GenerateInputRequestedRegion();
+  }
+
+  void
+  GenerateOnCpu() override
+  {
+    TParent::GenerateData();
+  }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    TParent::PrintSelf(os, indent);
+    this->PrintDevice(os, indent);
+  }
+};
+} // namespace itk
+
+#endif

@@ -1,0 +1,125 @@
+#ifndef itkCudaChainImageFilter_h
+#define itkCudaChainImageFilter_h
+
+#include "itkCudaAcceleratedFilter.h"
+#include "itkCudaChain.h"
+#include "itkImageToImageFilter.h"
+
+namespace itk
+{
+/** \class CudaChainImageFilter
+ * \brief Runs a list of CUDA filters with one upload and one download.
+ *
+ * The pixels are those that the filters give one after another. The filters need no inputs, and the
+ * chain's device mode counts, not theirs. Changing one of them makes the chain run again.
+ *
+ * Images of RGBPixel, RGBAPixel, Vector or CovariantVector, and VectorImage, are filtered channel
+ * by channel. The filters in the list always work on scalar images:
+ *
+ * \code
+ * using Channel = itk::Image<std::uint8_t, 2>;
+ * auto chain = itk::CudaChainImageFilter<itk::Image<itk::RGBPixel<std::uint8_t>, 2>>::New();
+ * chain->AddFilter(itk::CudaMedianImageFilter<Channel, Channel>::New());
+ * \endcode
+ *
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage = TInputImage>
+class ITK_TEMPLATE_EXPORT CudaChainImageFilter
+  : public CudaAcceleratedFilter<ImageToImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaChainImageFilter);
+
+  using Self = CudaChainImageFilter;
+  using Superclass =
+    CudaAcceleratedFilter<ImageToImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
+  static_assert(ImageDimension <= 3, "A chain takes images of at most three dimensions.");
+
+  /** What the first filter takes, and what the last one makes. */
+  using InputChannelImageType = Image<CudaDetail::ComponentOf<TInputImage>, ImageDimension>;
+  using OutputChannelImageType = Image<CudaDetail::ComponentOf<TOutputImage>, ImageDimension>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaChainImageFilter);
+
+  /** Appends a filter and keeps it alive. Throws unless it takes the type of image that the last one makes. */
+  void
+  AddFilter(CudaFilterBase * filter)
+  {
+    if (filter == this)
+    {
+      itkExceptionMacro(<< "A chain cannot hold itself.");
+    }
+    m_Chain.Add(filter);
+    this->Modified();
+  }
+
+  void
+  ClearFilters()
+  {
+    m_Chain.Clear();
+    this->Modified();
+  }
+
+  SizeValueType
+  GetNumberOfFilters() const
+  {
+    return m_Chain.Size();
+  }
+
+  ModifiedTimeType
+  GetMTime() const override
+  {
+    return std::max(Superclass::GetMTime(), m_Chain.GetMTime());
+  }
+
+  void
+  UpdateOutputInformation() override
+  {
+    m_Chain.UpdateParameterInformation();
+    Superclass::UpdateOutputInformation();
+  }
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const override
+  {
+    return m_Chain.MakePlan(input);
+  }
+
+protected:
+  CudaChainImageFilter() = default;
+  ~CudaChainImageFilter() override = default;
+
+  CudaDetail::Region
+  MakeDomain(const CudaDetail::Region & input) const override
+  {
+    return m_Chain.MakeDomain(input);
+  }
+
+  void
+  RequestInputForCpu(bool hasPlan) override
+  {
+    hasPlan ? Superclass::RequestInputForCpu(hasPlan)
+            : ProcessObject::GenerateInputRequestedRegion(); // That asks for everything.
+  }
+
+  void
+  GenerateOutputInformation() override;
+
+  void
+  GenerateOnCpu() override;
+
+private:
+  CudaDetail::Chain m_Chain{ typeid(InputChannelImageType) };
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#include "itkCudaChainImageFilter.hxx"
+#endif
+
+#endif

@@ -1,0 +1,114 @@
+#ifndef itkCudaConvolutionImageFilter_h
+#define itkCudaConvolutionImageFilter_h
+
+#include "itkConvolutionImageFilter.h"
+#include "itkCudaAcceleratedFilter.h"
+#include "itkCudaBorders.h"
+#include "itkCudaLinearPlans.h"
+#include "itkImageBufferRange.h"
+#include "itkNormalizeToConstantImageFilter.h"
+
+namespace itk
+{
+/** \class CudaConvolutionImageFilter
+ * \brief Computes ConvolutionImageFilter's pixels on a CUDA device.
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TKernelImage = TInputImage, typename TOutputImage = TInputImage>
+class ITK_TEMPLATE_EXPORT CudaConvolutionImageFilter
+  : public CudaAcceleratedFilter<ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaConvolutionImageFilter);
+
+  using Self = CudaConvolutionImageFilter;
+  using Superclass = ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaConvolutionImageFilter);
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const override
+  {
+    const CudaDetail::Plan same = CudaDetail::Correlate(input,
+                                                        this->ReadWeights(),
+                                                        CudaDetail::ToBorder(this->GetBoundaryCondition()),
+                                                        CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaDetail::Crop(same, this->MakeDomain(input->domain));
+  }
+
+protected:
+  CudaConvolutionImageFilter() = default;
+  ~CudaConvolutionImageFilter() override = default;
+
+  DataObject *
+  GetParameterInput() const override
+  {
+    return const_cast<TKernelImage *>(this->GetKernelImage());
+  }
+
+  CudaDetail::Region
+  MakeDomain(const CudaDetail::Region & input) const override
+  {
+    if (this->GetOutputRegionMode() == Superclass::OutputRegionModeEnum::SAME)
+    {
+      return input;
+    }
+    const CudaDetail::Extent size = this->GetKernelSize();
+    const CudaDetail::Extent above{ size.x / 2, size.y / 2, size.z / 2 };
+    const CudaDetail::Extent below = size - above - CudaDetail::Extent{ 1, 1, 1 };
+    return { input.begin + below, input.end - above };
+  }
+
+private:
+  CudaDetail::Extent
+  GetKernelSize() const
+  {
+    if (this->GetKernelImage() == nullptr)
+    {
+      itkExceptionMacro(<< "The kernel image is not set.");
+    }
+    this->GetParameterInput()->UpdateOutputInformation();
+    return CudaDetail::ToRegion(this->GetKernelImage()->GetLargestPossibleRegion()).Size();
+  }
+
+  /** Plans are made before the pipeline updates its inputs, and a chain never does; so this updates the kernel itself.
+   */
+  CudaDetail::Weights
+  ReadWeights() const
+  {
+    const CudaDetail::Extent size = this->GetKernelSize();
+    this->GetParameterInput()->SetRequestedRegionToLargestPossibleRegion();
+    this->GetParameterInput()->Update();
+    const TKernelImage * kernel = this->GetKernelImage();
+    if (!CudaDetail::IsScalarImage<TKernelImage> || Volume(size) == 0 ||
+        kernel->GetBufferedRegion() != kernel->GetLargestPossibleRegion())
+    {
+      throw CudaDetail::GpuUnavailable("the GPU takes only a whole kernel image of integers, float or double");
+    }
+    if (!this->GetNormalize())
+    {
+      return WeightsOf(size, *kernel);
+    }
+
+    using RealImage =
+      Image<typename NumericTraits<typename TKernelImage::PixelType>::RealType, TKernelImage::ImageDimension>;
+    const auto normalize = NormalizeToConstantImageFilter<TKernelImage, RealImage>::New();
+    normalize->SetNumberOfWorkUnits(this->GetNumberOfWorkUnits());
+    normalize->SetInput(kernel);
+    normalize->Update();
+    return WeightsOf(size, *normalize->GetOutput());
+  }
+
+  template <typename TImage>
+  static CudaDetail::Weights
+  WeightsOf(const CudaDetail::Extent & size, const TImage & kernel)
+  {
+    const ImageBufferRange<const TImage> values(kernel);
+    return CudaDetail::ConvolutionWeights(size, { values.begin(), values.end() });
+  }
+};
+} // namespace itk
+
+#endif

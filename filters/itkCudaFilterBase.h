@@ -1,0 +1,190 @@
+#ifndef itkCudaFilterBase_h
+#define itkCudaFilterBase_h
+
+#include "cuda/runtime/Device.h"
+#include "cuda/runtime/Errors.h"
+#include "cuda/runtime/Plan.h"
+#include "cuda/runtime/Settings.h"
+#include "itkProcessObject.h"
+
+#include <optional>
+#include <typeinfo>
+
+#ifndef itkOverrideGetNameOfClassMacro // Before ITK 5.4.
+#define itkOverrideGetNameOfClassMacro(thisClass) itkTypeMacro(thisClass, unused)
+#endif
+
+namespace cudafilters
+{
+/** Where a filter last ran. */
+struct RunReport
+{
+  bool ranOnGpu = false;
+
+  /** For people, and free to change: the algorithms on the GPU, or the reason for the CPU. */
+  std::string detail = "not run yet";
+
+  std::size_t tiles = 0;
+  std::size_t uploadedBytes = 0;
+  std::size_t downloadedBytes = 0;
+};
+
+/** Writes "gpu (detail)" or "cpu (detail)". */
+std::ostream &
+operator<<(std::ostream & stream, const RunReport & report);
+} // namespace cudafilters
+
+namespace cudafilters::internal
+{
+class Chain;
+
+/** Calls a function when its scope ends, by an exception too. */
+class OnExit
+{
+public:
+  explicit OnExit(std::function<void()> function)
+    : m_Function(std::move(function))
+  {}
+  ITK_DISALLOW_COPY_AND_MOVE(OnExit);
+  ~OnExit()
+  {
+    m_Function();
+  }
+
+private:
+  std::function<void()> m_Function;
+};
+
+/** A filter's input and output, without their types. Throws GpuUnavailable for types that the GPU lacks. */
+class Ports
+{
+public:
+  Ports() = default;
+  ITK_DISALLOW_COPY_AND_MOVE(Ports);
+  virtual ~Ports() = default;
+
+  virtual itk::ProcessObject &
+  Filter() const = 0;
+  virtual const std::type_info &
+  InputType() const = 0;
+  virtual const std::type_info &
+  OutputType() const = 0;
+  virtual Plan
+  DescribeInput() const = 0;
+  virtual PixelType
+  OutputPixelType() const = 0;
+  virtual Region
+  RequestedOutput() const = 0;
+  virtual void
+  WidenRequestedInput(const Region & region) const = 0;
+  virtual View
+  ViewInput() const = 0;
+  virtual View
+  AllocateOutput() const = 0;
+
+  /** Updates the filter on `input`, an image of its input type, and leaves its connections as they were. */
+  virtual itk::DataObject::Pointer
+  FilterImage(const itk::DataObject & input) const = 0;
+};
+} // namespace cudafilters::internal
+
+namespace itk
+{
+namespace CudaDetail = cudafilters::internal;
+
+/** \class CudaFilterBase
+ * \brief What every CUDA filter adds to its ITK parent: the choice of device, and a report.
+ *
+ * A `dynamic_cast` to this class tells a CUDA filter from any other ProcessObject.
+ * Its protected members, and all that mention CudaDetail, are internal and may change.
+ *
+ * \ingroup CudaFilters */
+class CudaFilterBase
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaFilterBase);
+
+  /** Until it is set, a filter follows cudafilters::GetDefaultDeviceMode(). */
+  void
+  SetDeviceMode(cudafilters::DeviceMode mode);
+  cudafilters::DeviceMode
+  GetDeviceMode() const;
+
+  const cudafilters::RunReport &
+  GetLastRun() const
+  {
+    return m_LastRun;
+  }
+
+  /** Internal. Appends this filter's steps, or throws GpuUnavailable with the reason why it cannot.
+   * The caller casts the result to the output's type. */
+  virtual CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const = 0;
+
+protected:
+  friend class CudaDetail::Chain;
+
+  explicit CudaFilterBase(std::unique_ptr<CudaDetail::Ports> ports);
+  virtual ~CudaFilterBase();
+
+  /** The output's largest region, given the input's. */
+  virtual CudaDetail::Region
+  MakeDomain(const CudaDetail::Region & input) const
+  {
+    return input;
+  }
+
+  /** An input that holds parameters, such as a convolution's kernel. */
+  virtual DataObject *
+  GetParameterInput() const
+  {
+    return nullptr;
+  }
+
+  virtual void
+  RequestInputForCpu(bool hasPlan) = 0;
+
+  virtual void
+  GenerateOnCpu() = 0;
+
+  /** GenerateData: runs on the device that the mode and the work allow, and reports. */
+  void
+  Generate();
+
+  /** GenerateInputRequestedRegion: what the plan needs and what the CPU path does, since either may run. */
+  void
+  RequestInput();
+
+  /** Throws ProcessAborted if an observer asks for that. */
+  void
+  ReportProgress(double share);
+
+  void
+  PrintDevice(std::ostream & os, Indent indent) const;
+
+  const CudaDetail::Ports &
+  GetPorts() const
+  {
+    return *m_Ports;
+  }
+
+private:
+  CudaDetail::Plan
+  MakeCastPlan(const CudaDetail::Plan & input) const;
+
+  void
+  GenerateOnGpu(cudafilters::DeviceMode mode);
+
+  void
+  Report(cudafilters::RunReport report);
+
+  std::unique_ptr<CudaDetail::Ports>     m_Ports;
+  std::optional<cudafilters::DeviceMode> m_DeviceMode;
+  cudafilters::RunReport                 m_LastRun;
+
+  /** Set while a chain runs this filter on the CPU. The chain has chosen, and reports. */
+  bool m_ServesChain = false;
+};
+} // namespace itk
+
+#endif

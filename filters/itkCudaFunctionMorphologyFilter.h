@@ -1,0 +1,39 @@
+#ifndef itkCudaFunctionMorphologyFilter_h
+#define itkCudaFunctionMorphologyFilter_h
+
+#include "cuda/morphology/Morphology.h"
+#include "itkCudaAcceleratedFilter.h"
+#include "itkCudaBorders.h"
+
+namespace itk
+{
+/** \class CudaFunctionMorphologyFilter
+ * \brief Internal. The base of dilation and erosion by an element with heights.
+ * \ingroup CudaFilters */
+template <typename TParent, CudaDetail::Morphology VOperation>
+class ITK_TEMPLATE_EXPORT CudaFunctionMorphologyFilter : public CudaAcceleratedFilter<TParent>
+{
+public:
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const override
+  {
+    const auto &                    kernel = this->GetKernel();
+    std::vector<CudaDetail::Height> heights;
+    for (unsigned int i = 0; i < kernel.Size(); ++i)
+    {
+      if (kernel[i] > typename TParent::KernelPixelType{})
+      {
+        heights.push_back({ CudaDetail::ToTriple<int>(kernel.GetOffset(i)),
+                            CudaDetail::ToPixelValue(static_cast<typename TParent::PixelType>(kernel[i])) });
+      }
+    }
+    return CudaDetail::FunctionMorphology(input,
+                                          VOperation,
+                                          CudaDetail::ToRadius(kernel.GetRadius()),
+                                          heights,
+                                          CudaDetail::ToBorder(this->GetBoundaryCondition()));
+  }
+};
+} // namespace itk
+
+#endif

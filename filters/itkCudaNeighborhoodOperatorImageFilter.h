@@ -1,0 +1,50 @@
+#ifndef itkCudaNeighborhoodOperatorImageFilter_h
+#define itkCudaNeighborhoodOperatorImageFilter_h
+
+#include "cuda/linear/Linear.h"
+#include "itkCudaAcceleratedFilter.h"
+#include "itkCudaBorders.h"
+#include "itkNeighborhoodOperatorImageFilter.h"
+
+namespace itk
+{
+/** \class CudaNeighborhoodOperatorImageFilter
+ * \brief Computes NeighborhoodOperatorImageFilter's pixels on a CUDA device.
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage, typename TOperatorValueType = typename TOutputImage::PixelType>
+class ITK_TEMPLATE_EXPORT CudaNeighborhoodOperatorImageFilter
+  : public CudaAcceleratedFilter<NeighborhoodOperatorImageFilter<TInputImage, TOutputImage, TOperatorValueType>,
+                                 CudaDetail::Accepts::Channels>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaNeighborhoodOperatorImageFilter);
+
+  using Self = CudaNeighborhoodOperatorImageFilter;
+  using Superclass = NeighborhoodOperatorImageFilter<TInputImage, TOutputImage, TOperatorValueType>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaNeighborhoodOperatorImageFilter);
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const override
+  {
+    const auto & taps = this->GetOperator();
+    if (taps.Size() == 0)
+    {
+      throw CudaDetail::GpuUnavailable("the operator is empty");
+    }
+    const CudaDetail::Weights weights{ CudaDetail::ToRadius(taps.GetRadius()), { taps.Begin(), taps.End() } };
+    const auto *              condition = const_cast<Self *>(this)->GetBoundaryCondition(); // ITK's getter lacks const.
+    return CudaDetail::Correlate(
+      input, weights, CudaDetail::ToBorder(condition), CudaDetail::PixelTypeOfImage<TOutputImage>());
+  }
+
+protected:
+  CudaNeighborhoodOperatorImageFilter() = default;
+  ~CudaNeighborhoodOperatorImageFilter() override = default;
+};
+} // namespace itk
+
+#endif

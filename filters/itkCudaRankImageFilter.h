@@ -1,0 +1,64 @@
+#ifndef itkCudaRankImageFilter_h
+#define itkCudaRankImageFilter_h
+
+#include "cuda/rank/Rank.h"
+#include "itkCudaKernelFilter.h"
+#include "itkIndexRange.h"
+#include "itkRankImageFilter.h"
+
+namespace itk
+{
+/** \class CudaRankImageFilter
+ * \brief Computes RankImageFilter's pixels on a CUDA device.
+ * \ingroup CudaFilters */
+template <typename TInputImage,
+          typename TOutputImage,
+          typename TKernel = FlatStructuringElement<TInputImage::ImageDimension>>
+class ITK_TEMPLATE_EXPORT CudaRankImageFilter
+  : public CudaKernelFilter<RankImageFilter<TInputImage, TOutputImage, TKernel>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaRankImageFilter);
+
+  using Self = CudaRankImageFilter;
+  using Superclass = RankImageFilter<TInputImage, TOutputImage, TKernel>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaRankImageFilter);
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plan & input) const override
+  {
+    return CudaDetail::Rank(input, CudaDetail::ToElement(this->GetKernel()), this->GetRank());
+  }
+
+protected:
+  CudaRankImageFilter() = default;
+  ~CudaRankImageFilter() override = default;
+
+  /** Where the parent's histogram could lose its way from line to line, gives it one line at a time. */
+  void
+  DynamicThreadedGenerateData(const typename TOutputImage::RegionType & region) override
+  {
+    constexpr unsigned int dimension = TOutputImage::ImageDimension;
+    if (CudaDetail::IsHistogramReliable(region.GetSize(), this->GetInput()->GetRequestedRegion().GetSize(), dimension))
+    {
+      Superclass::DynamicThreadedGenerateData(region);
+      return;
+    }
+    const int axis = this->m_Axes[dimension - 1];
+    auto      starts = region;
+    starts.SetSize(axis, 1);
+    auto line = TOutputImage::SizeType::Filled(1);
+    line[axis] = region.GetSize(axis);
+    for (const auto & start : ImageRegionIndexRange<dimension>(starts))
+    {
+      Superclass::DynamicThreadedGenerateData({ start, line });
+    }
+  }
+};
+} // namespace itk
+
+#endif

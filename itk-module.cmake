@@ -1,0 +1,12 @@
+itk_module(CudaFilters
+  ENABLE_SHARED
+  DEPENDS
+    ITKBinaryMathematicalMorphology
+    ITKCommon
+    ITKConvolution
+    ITKImageFilterBase
+    ITKMathematicalMorphology
+    ITKSmoothing
+  EXCLUDE_FROM_DEFAULT
+  DESCRIPTION "ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels."
+)

@@ -1,0 +1,162 @@
+// Forces each algorithm, at the edges of its range. These tests also serve compute-sanitizer.
+#include "cuda/runtime/Tuning.h"
+#include "test/support/Test.h"
+
+namespace cudafilters::test
+{
+namespace
+{
+/** One type of each width; the order filters treat the rest alike. */
+std::vector<PixelType>
+Widths()
+{
+  constexpr std::array   all{ PixelType::UInt8, PixelType::Int16, PixelType::Float32, PixelType::Int64 };
+  std::vector<PixelType> types;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(types), IsInCatalog);
+  return types;
+}
+
+/** A size that spans blocks along every axis that the window does. */
+AnyImage
+ImageFor(PixelType type, const Extent & radius, Values values = Values::FullRange)
+{
+  return RandomImage({ type }, radius.z > 0 ? Extent{ 135, 19, 7 } : Extent{ 267, 75 }, values);
+}
+
+void
+ExpectAlgorithm(const std::string &            algorithm,
+                Filter                         filter,
+                const std::vector<Extent> &    radii,
+                const std::vector<PixelType> & types = Widths())
+{
+  for (const PixelType type : types)
+  {
+    for (const Extent & radius : radii)
+    {
+      EXPECT_TRUE(EqualsItk({ WithRadius(filter, radius) }, ImageFor(type, radius), algorithm))
+        << "radius " << radius.x << ',' << radius.y << ',' << radius.z;
+    }
+  }
+}
+
+TEST(Algorithm, EveryNetwork)
+{
+  std::vector<Extent> small;
+  std::vector<Extent> large{ { 3, 3, 0 }, { 4, 4, 0 }, { 5, 5, 0 }, { 3, 3, 1 }, { 3, 1, 3 } };
+  ForEachIndex({ {}, { 3, 3, 3 } }, [&](const Extent & radius) {
+    if (Volume(WindowSize(radius)) > 1)
+    {
+      (Volume(WindowSize(radius)) <= 27 ? small : large).push_back(radius);
+    }
+  });
+  ExpectAlgorithm("selection network", Filter::Median, small);
+  ExpectAlgorithm(
+    "selection network", Filter::Median, large, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+}
+
+TEST(Algorithm, SortedTile)
+{
+  ExpectAlgorithm("sorted tile", Filter::Median, { { 9, 9, 0 }, { 16, 15, 0 }, { 3, 3, 3 }, { 40, 1, 0 } });
+  ExpectAlgorithm("sorted tile", Filter::Rank, { { 2, 2, 0 }, { 20, 20, 0 }, { 4, 4, 4 } });
+  for (const PixelType type : Widths())
+  {
+    EXPECT_TRUE(EqualsItk({ WithBall(Filter::Rank, { 6, 6, 0 }, 2) }, ImageFor(type, {}), "sorted tile"));
+  }
+}
+
+TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const Filter filter : { Filter::Median, Filter::Rank })
+    {
+      EXPECT_TRUE(EqualsItk({ WithRadius(filter, { 95, 95, 0 }) }, RandomImage({ type }, { 19, 11 }), "bisection"));
+    }
+  }
+}
+
+TEST(Algorithm, RunTables)
+{
+  const std::vector<Extent> radii{ { 1, 1, 0 },   { 15, 15, 0 }, { 1, 1, 1 },  { 2, 2, 2 }, { 5, 4, 3 },
+                                   { 31, 31, 0 }, { 33, 32, 0 }, { 70, 3, 0 }, { 2, 70, 0 } };
+  for (const PixelType type : Widths())
+  {
+    for (const Extent & radius : radii)
+    {
+      const AnyImage image = ImageFor(type, radius);
+      for (FilterSettings settings :
+           { WithRadius(Filter::GrayscaleDilate, radius), WithBall(Filter::GrayscaleErode, radius, image.dimension) })
+      {
+        settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::HISTO;
+        EXPECT_TRUE(EqualsItk({ settings }, image, "run tables"))
+          << "radius " << radius.x << ',' << radius.y << ',' << radius.z;
+      }
+    }
+  }
+}
+
+TEST(Algorithm, BitPackedRunTables)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const Extent & radius : { Extent{ 1, 1, 0 }, Extent{ 3, 3, 3 }, Extent{ 40, 35, 0 } })
+    {
+      const AnyImage image = ImageFor(type, radius, Values::Labels);
+      FilterSettings settings = WithBall(Filter::BinaryMorphologicalClosing, radius, image.dimension);
+      settings.foreground = ValueOf(type, 2);
+      EXPECT_TRUE(EqualsItk({ settings }, image, "bit-packed"));
+    }
+  }
+}
+
+TEST(Algorithm, Sums)
+{
+  const std::vector<Extent> radii{ { 1, 1, 0 }, { 2, 2, 2 }, { 15, 15, 0 }, { 130, 1, 0 }, { 1, 40, 0 } };
+  ExpectAlgorithm("separable sums", Filter::Mean, radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+  ExpectAlgorithm("ordered window moments", Filter::Noise, radii);
+  if (IsInCatalog(PixelType::Float64))
+  {
+    ExpectAlgorithm("ordered window sums", Filter::Mean, radii, { PixelType::Float64 });
+  }
+
+  // A row too long for the shared memory of a small card.
+  GlobalTuning().sharedMemoryPerBlock = 64 << 10;
+  ExpectAlgorithm("ordered window sums", Filter::Mean, { { 300, 0, 0 } }, { PixelType::Int16 });
+}
+
+TEST(Algorithm, Gaussians)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const double sigma : { 0.3, 1.0, 2.0, 4.0, 10.0, 20.0 })
+    {
+      FilterSettings discrete = WithSigma(Filter::DiscreteGaussian, sigma);
+      discrete.maximumKernelWidth = 200;
+      EXPECT_TRUE(
+        EqualsItk({ discrete }, ImageFor(type, {}), sigma < 20 ? "fused separable passes" : "weighted window"))
+        << sigma;
+      EXPECT_TRUE(EqualsItk({ discrete }, ImageFor(type, { 1, 1, 1 }), "column pass")) << sigma;
+    }
+    EXPECT_TRUE(EqualsItk(
+      { WithSigma(Filter::SmoothingRecursiveGaussian, 3) }, RandomImage({ type }, { 130, 33, 17 }), "recursion"));
+  }
+}
+
+TEST(Algorithm, WeightedAndNonFlatWindows)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const Extent & radius : { Extent{ 1, 1, 1 }, Extent{ 130, 1, 0 }, Extent{ 2, 25, 0 } })
+    {
+      const AnyImage image = ImageFor(type, radius, Values::Bytes);
+      EXPECT_TRUE(
+        EqualsItk({ WithBall(Filter::NeighborhoodOperator, radius, image.dimension) }, image, "weighted window"));
+    }
+    EXPECT_TRUE(EqualsItk({ WithBall(Filter::GrayscaleFunctionDilate, { 2, 2, 0 }, 2) },
+                          ImageFor(type, {}, Values::Bytes),
+                          "non-flat window"));
+    EXPECT_TRUE(EqualsItk({ WithBall(Filter::WhiteTopHat, { 2, 2, 0 }, 2) }, ImageFor(type, {}), "subtract"));
+  }
+}
+} // namespace
+} // namespace cudafilters::test

@@ -1,0 +1,209 @@
+#include "cuda/runtime/Memory.h"
+#include "cuda/runtime/Tuning.h"
+#include "test/emulator/Faults.h"
+#include "test/support/Test.h"
+
+#include <future>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cudafilters::test
+{
+namespace
+{
+class Executor : public testing::Test
+{
+protected:
+  Executor()
+  {
+    ReleaseMemory();
+  }
+
+  const AnyImage    m_Volume = RandomImage({ PixelType::Int16 }, { 70, 50, 40 });
+  const std::size_t m_Bytes = m_Volume.GetView().Bytes();
+  const Steps       m_Median{ WithRadius(Filter::Median, { 1, 1, 1 }) };
+};
+
+TEST_F(Executor, TilesTheHardestPlansUnderALimitBelowTheImagesSize)
+{
+  SetMemoryLimit(m_Bytes / 3);
+  for (const FilterSettings & settings :
+       { WithBall(Filter::WhiteTopHat, { 2, 2, 2 }, 3), WithSigma(Filter::SmoothingRecursiveGaussian, 2) })
+  {
+    const auto [image, report] = FilterOnDevice({ settings }, m_Volume);
+    EXPECT_TRUE(AreEqual(image, FilterWithItk({ settings }, m_Volume)));
+    EXPECT_GT(report.tiles, 3U);
+    EXPECT_LE(GetMemoryUsage().deviceBytes, m_Bytes / 3);
+  }
+}
+
+TEST_F(Executor, MovesEachByteOnceWhateverTheSizeOfBands)
+{
+  const Steps    topHat{ WithBall(Filter::WhiteTopHat, { 2, 2, 2 }, 3) };
+  const AnyImage expected = FilterWithItk(topHat, m_Volume);
+  for (const std::size_t pinned : { std::size_t{ 0 }, m_Bytes * 100 })
+  {
+    for (const std::size_t band : { 777, 5000, 30000 })
+    {
+      ReleaseMemory(); // Fresh memory does not hold the last run's right answer.
+      SetPinnedMemoryLimit(pinned);
+      UseSmallBands(band);
+      const auto [image, report] = FilterOnDevice(topHat, m_Volume);
+      EXPECT_TRUE(AreEqual(image, expected));
+      EXPECT_EQ(report.uploadedBytes, m_Bytes);
+      EXPECT_EQ(report.downloadedBytes, m_Bytes);
+    }
+  }
+}
+
+TEST_F(Executor, KeepsLaunchesShortWithoutChangingPixels)
+{
+  GlobalTuning().launchInstructions = 1;
+  EXPECT_TRUE(EqualsItk(m_Median, m_Volume));
+}
+
+TEST_F(Executor, PoolsPinnedOutputsWithinTheirLimit)
+{
+  const std::byte * first = FilterOnDevice(m_Median, m_Volume).image.pixels.get();
+  const MemoryUsage usage = GetMemoryUsage();
+  {
+    const AnyImage second = FilterOnDevice(m_Median, m_Volume).image;
+    EXPECT_EQ(second.pixels.get(), first);
+    EXPECT_TRUE(IsPinned(first, m_Bytes));
+    EXPECT_EQ(GetMemoryUsage().pinnedBytes, usage.pinnedBytes);
+    EXPECT_EQ(GetMemoryUsage().deviceBytes, usage.deviceBytes);
+    EXPECT_TRUE(EqualsItk(m_Median, second));
+
+    ReleaseMemory();
+    SetPinnedMemoryLimit(m_Bytes * 3 / 2);
+    EXPECT_FALSE(IsPinned(FilterOnDevice(m_Median, m_Volume).image.pixels.get(), m_Bytes));
+  }
+  ReleaseMemory();
+  EXPECT_EQ(GetMemoryUsage().pinnedBytes + GetMemoryUsage().deviceBytes, 0U);
+}
+
+TEST_F(Executor, ReportsRisingProgress)
+{
+  UseSmallBands(10000);
+  const Pipeline     pipeline(m_Median, m_Volume, Classes::Cuda);
+  std::vector<float> shares;
+  pipeline.Last().AddObserver(itk::ProgressEvent(),
+                              [&](const itk::EventObject &) { shares.push_back(pipeline.Last().GetProgress()); });
+  pipeline.Update();
+  ASSERT_GT(shares.size(), 4U);
+  EXPECT_TRUE(std::is_sorted(shares.begin(), shares.end()));
+  EXPECT_EQ(shares.back(), 1.0F);
+}
+
+TEST_F(Executor, AbortsAndThenWorksAgain)
+{
+  UseSmallBands(10000);
+  const Pipeline pipeline(m_Median, m_Volume, Classes::Cuda);
+  const auto     tag = pipeline.Last().AddObserver(
+    itk::ProgressEvent(), [&](const itk::EventObject &) { pipeline.Last().AbortGenerateDataOn(); });
+  EXPECT_THROW(pipeline.Update(), itk::ProcessAborted);
+  pipeline.Last().RemoveObserver(tag);
+  EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk(m_Median, m_Volume)));
+}
+
+TEST_F(Executor, NamesALimitThatNoTileFits)
+{
+  SetMemoryLimit(100);
+  EXPECT_PRED2(Contains, ErrorOf([&] { FilterOnDevice(m_Median, m_Volume); }), "100 bytes of device memory");
+}
+
+TEST_F(Executor, KeepsThreadsApart)
+{
+  SetMemoryLimit(m_Bytes * 10); // Enough for a few of them at a time.
+  std::vector<std::future<testing::AssertionResult>> results;
+  for (int thread = 1; thread <= 8; ++thread)
+  {
+    results.push_back(std::async(std::launch::async, [&, thread] {
+      return EqualsItk({ WithSigma(Filter::DiscreteGaussian, 0.4 * thread) }, m_Volume);
+    }));
+  }
+  for (auto & result : results)
+  {
+    EXPECT_TRUE(result.get());
+  }
+}
+
+TEST_F(Executor, LetsAForkedChildReadAndFreeAnOutput)
+{
+  const AnyImage expected = FilterWithItk(m_Median, m_Volume);
+  AnyImage       output = FilterOnDevice(m_Median, m_Volume).image;
+  const pid_t    child = fork();
+  if (child == 0)
+  {
+    const bool equal = CountDifferences(output, expected) == 0;
+    output = {};
+    ReleaseMemory();
+    _exit(equal && Contains(ErrorOf([&] { FilterOnDevice(m_Median, m_Volume); }), "forked") ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(AreEqual(output, expected));
+}
+
+class DeviceFaults : public Executor
+{
+protected:
+  void
+  SetUp() override
+  {
+    if (!IsEmulated())
+    {
+      GTEST_SKIP() << "faults are injected on the emulated device";
+    }
+  }
+};
+
+TEST_F(DeviceFaults, NoFailedCallYieldsAWrongImage)
+{
+  itk::Object::GlobalWarningDisplayOff();
+  UseSmallBands(3000);
+  const AnyImage input = RandomImage({ PixelType::Int16 }, { 30, 20, 10 });
+  const Steps    steps{ WithBall(Filter::WhiteTopHat, { 1, 1, 1 }, 3) };
+  const AnyImage expected = FilterWithItk(steps, input);
+  SetDefaultDeviceMode(DeviceMode::Auto);
+  GetDeviceInfo();
+
+  int fallbacks = 0;
+  for (long calls = 0; emulatedFaults.callsUntilFailure < 0; ++calls)
+  {
+    ReleaseMemory();
+    emulatedFaults.callsUntilFailure = calls;
+    const auto [image, report] = FilterOnDevice(steps, input);
+    EXPECT_TRUE(AreEqual(image, expected)) << "call " << calls << " failed, and it ran on " << report;
+    fallbacks += report.ranOnGpu ? 0 : 1;
+  }
+  emulatedFaults.callsUntilFailure = -1;
+  itk::Object::GlobalWarningDisplayOn();
+  EXPECT_GT(fallbacks, 10);
+  ReleaseMemory();
+  EXPECT_EQ(GetMemoryUsage().pinnedBytes + GetMemoryUsage().deviceBytes, 0U);
+}
+
+TEST_F(DeviceFaults, ACrowdedCardMeansSmallerTiles)
+{
+  const auto free = std::exchange(emulatedFaults.freeBytes, m_Bytes);
+  const auto [image, report] = FilterOnDevice(m_Median, m_Volume);
+  ReleaseMemory();
+  emulatedFaults.freeBytes = free;
+  EXPECT_GT(report.tiles, 1U);
+  EXPECT_TRUE(AreEqual(image, FilterWithItk(m_Median, m_Volume)));
+}
+
+TEST(Settings, ByteCountsTakeBinarySuffixes)
+{
+  EXPECT_EQ(ParseByteCount("65536"), 65536U);
+  EXPECT_EQ(ParseByteCount("512M"), 512U << 20);
+  EXPECT_EQ(ParseByteCount("1.5GiB"), 3U << 29);
+  for (const char * text : { "", "M", "-1", "12 parsecs", "nan", "1e99G" })
+  {
+    EXPECT_THROW(ParseByteCount(text), std::invalid_argument) << text;
+  }
+}
+} // namespace
+} // namespace cudafilters::test

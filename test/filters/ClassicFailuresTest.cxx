@@ -1,0 +1,232 @@
+// Faults that tiled GPU filters are known for, each with its right answer.
+#include "cuda/runtime/Tuning.h"
+#include "test/support/Test.h"
+
+namespace cudafilters::test
+{
+namespace
+{
+template <typename T>
+AnyImage
+RowsOf(const std::vector<T> & row, int rows = 1)
+{
+  return ImageOf<T>({ static_cast<std::int64_t>(row.size()), rows }, [&](const Index & at, int) { return row[at.x]; });
+}
+
+template <typename T>
+std::vector<T>
+Filtered(const FilterSettings & settings, const AnyImage & input)
+{
+  return PixelsOf<T>(FilterOnDevice({ settings }, input).image);
+}
+
+template <typename T>
+AnyImage
+Flat(const Extent & size, T value, int channels = 1)
+{
+  return ImageOf<T>(size, [value](const Index &, int) { return value; }, channels);
+}
+
+TEST(ClassicFailure, DilatingInt32ByAMatrixLeavesNoSeams)
+{
+  const AnyImage input = ImageOf<std::int32_t>(
+    { 517, 203 }, [random = Random()](const Index &, int) mutable { return random.Between(1, 1 << 30); });
+  FilterSettings settings{ Filter::GrayscaleDilate };
+  settings.kernel = Kernel{ { 5, 3, 1 }, { 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 0 } };
+  UseSmallBands(20000);
+  const std::vector<std::int32_t> pixels = Filtered<std::int32_t>(settings, input);
+  EXPECT_GT(*std::min_element(pixels.begin(), pixels.end()), 0);
+  EXPECT_EQ(pixels, PixelsOf<std::int32_t>(FilterWithItk({ settings }, input)));
+}
+
+TEST(ClassicFailure, AFloatMedianIsTheSameForEveryTileSizeAndRun)
+{
+  const AnyImage        input = RandomImage({ PixelType::Float32 }, { 301, 157 });
+  const Steps           median{ WithRadius(Filter::Median, { 1, 1, 0 }) };
+  const AnyImage        expected = FilterWithItk(median, input);
+  std::set<std::size_t> tileCounts;
+  for (std::size_t limit = 2 << 10; limit <= 512 << 10; limit *= 2)
+  {
+    SetMemoryLimit(limit);
+    for (int run = 0; run < 2; ++run)
+    {
+      const auto [image, report] = FilterOnDevice(median, input);
+      EXPECT_TRUE(AreEqual(image, expected)) << report.tiles << " tiles";
+      tileCounts.insert(report.tiles);
+    }
+  }
+  EXPECT_GT(tileCounts.size(), 6U);
+}
+
+TEST(ClassicFailure, AMeanOfOneToFiveIsThree)
+{
+  const Extent             size = IsEmulated() ? Extent{ 5120, 56 } : Extent{ 5120, 3584 };
+  const AnyImage           input = ImageOf<float>(size, [](const Index & at, int) { return 1 + at.x % 5; });
+  const AnyImage           mean = FilterOnDevice({ WithRadius(Filter::Mean, { 2, 2, 0 }) }, input).image;
+  const std::vector<float> inside = PixelsOf<float>(Cropped(mean, mean.region.Padded({ -2, 0, 0 })));
+  EXPECT_EQ(std::count(inside.begin(), inside.end(), 3.0F), (size.x - 4) * size.y);
+}
+
+TEST(ClassicFailure, AnImpossibleLaunchThrowsAndNeverYieldsAWrongImage)
+{
+  const AnyImage input = RandomImage({ PixelType::UInt8 }, { 40, 9 });
+  const Steps    mean{ WithRadius(Filter::Mean, { 4000, 0, 0 }) };
+  GlobalTuning().sharedMemoryPerBlock = 100 << 20; // No card has this much, so the launch is refused.
+  EXPECT_THROW(FilterOnDevice(mean, input), itk::ExceptionObject);
+
+  SetDefaultDeviceMode(DeviceMode::Auto);
+  const auto [image, report] = FilterOnDevice(mean, input);
+  EXPECT_PRED2(Contains, report.detail, "could not launch");
+  EXPECT_TRUE(AreEqual(image, FilterWithItk(mean, input)));
+
+  GlobalTuning() = {};
+  EXPECT_TRUE(EqualsItk(mean, input));
+}
+
+TEST(ClassicFailure, ABinomialKernelIsRightOnBrightRgbAndAtItsBorders)
+{
+  FilterSettings binomial{ Filter::Convolution };
+  binomial.kernel = Kernel{ { 3, 3, 1 }, { 1, 2, 1, 2, 4, 2, 1, 2, 1 } };
+  binomial.normalize = true;
+  const Extent size{ 141, 37 };
+  const auto   bright = [](const Index & at, int channel) {
+    return 128 + (at.x * 37 + at.y * 91 + channel * std::int64_t{ 53 }) % 128;
+  };
+  const AnyImage input = ImageOf<std::uint8_t>(size, bright, 3);
+  const AnyImage expected = ImageOf<std::uint8_t>(
+    size,
+    [&](const Index & at, int channel) {
+      std::int64_t sum = 0;
+      ForEachIndex({ { -1, -1, 0 }, { 2, 2, 1 } }, [&](const Index & k) {
+        sum +=
+          (2 - std::abs(k.x)) * (2 - std::abs(k.y)) * bright(Max(Min(at + k, size - Extent{ 1, 1, 0 }), {}), channel);
+      });
+      return sum / 16;
+    },
+    3);
+
+  EXPECT_TRUE(AreEqual(FilterOnDevice({ binomial }, input).image, expected));
+  for (int channel = 0; channel < 3; ++channel)
+  {
+    EXPECT_TRUE(AreEqual(FilterOnDevice({ binomial }, input.Channel(channel)).image, expected.Channel(channel)));
+  }
+  const AnyImage white = Flat<std::uint8_t>(size, 255, 3);
+  EXPECT_TRUE(AreEqual(FilterOnDevice({ binomial }, white).image, white));
+}
+
+TEST(ClassicFailure, ARowBlurKeepsRgbaChannelsApart)
+{
+  const Extent   size{ 150, 7 };
+  const AnyImage constants =
+    ImageOf<float>(size, [](const Index &, int channel) { return std::array{ 1000.0, 0.0, -3.0, 0.25 }[channel]; }, 4);
+  const AnyImage noise = RandomImage({ PixelType::Float32, 4 }, size);
+  for (const int radius : { 0, 1, 2, 7, 8, 63, 64, 149, 150, 400 })
+  {
+    const Steps blur{ WithRadius(Filter::Mean, { radius, 0, 0 }) };
+    EXPECT_TRUE(AreEqual(FilterOnDevice(blur, constants).image, constants)) << radius;
+    EXPECT_TRUE(EqualsItk(blur, noise)) << radius;
+  }
+}
+
+TEST(ClassicFailure, AWindowMaySpanTheData)
+{
+  using Row = std::vector<std::uint8_t>;
+  const AnyImage input = RowsOf(Row{ 9, 1, 5 });
+  EXPECT_EQ(Filtered<std::uint8_t>(WithRadius(Filter::Median, { 4, 0, 0 }), input), (Row{ 9, 5, 5 }));
+  EXPECT_EQ(Filtered<std::uint8_t>(WithRadius(Filter::Rank, { 4, 0, 0 }), input), (Row{ 5, 5, 5 }));
+}
+
+TEST(ClassicFailure, AnIntegerMeanOfOnesIsOne)
+{
+  const AnyImage ones = Flat<std::uint8_t>({ 20, 20 }, 1);
+  for (int radius = 1; radius < 30; ++radius)
+  {
+    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(Filter::Mean, { radius, radius, 0 }) }, ones).image, ones))
+      << radius;
+  }
+}
+
+TEST(ClassicFailure, WideLabelsDoNotPassThroughDouble)
+{
+  constexpr std::int64_t base = std::int64_t{ 1 } << 53;
+  const AnyImage         input = RowsOf<std::int64_t>({ base + 3, base + 1, base + 5, base + 7 }, 4);
+  const auto filtered = [&](Filter filter) { return FilterOnDevice({ WithRadius(filter, { 1, 1, 0 }) }, input).image; };
+  EXPECT_TRUE(
+    AreEqual(filtered(Filter::GrayscaleErode), RowsOf<std::int64_t>({ base + 1, base + 1, base + 1, base + 5 }, 4)));
+  EXPECT_TRUE(AreEqual(filtered(Filter::Median), RowsOf<std::int64_t>({ base + 3, base + 3, base + 5, base + 7 }, 4)));
+}
+
+TEST(ClassicFailure, ANanAffectsOnlyTheWindowsThatHoldIt)
+{
+  const Index    hole{ 40, 20, 0 };
+  const AnyImage clean = RandomImage({ PixelType::Float32 }, { 90, 40 }, Values::Bytes);
+  const AnyImage input = Cropped(clean, clean.region);
+  *reinterpret_cast<float *>(input.GetView().AddressOf(hole)) = std::numeric_limits<float>::quiet_NaN();
+  for (const Filter filter :
+       { Filter::Median, Filter::Rank, Filter::GrayscaleDilate, Filter::GrayscaleErode, Filter::BoxMean })
+  {
+    for (const int radius : { 1, 8 })
+    {
+      const Steps    steps{ WithRadius(filter, { radius, radius, 0 }) };
+      const AnyImage actual = FilterOnDevice(steps, input).image;
+      const AnyImage expected = FilterWithItk(steps, clean);
+      CopyOnHost(actual.GetView().CroppedTo(Region{ hole, hole + Extent{ 1, 1, 1 } }.Padded(steps[0].radius)),
+                 expected.GetView());
+      EXPECT_TRUE(AreEqual(actual, expected)) << NameOf(filter);
+    }
+  }
+}
+
+TEST(ClassicFailure, ALongAxisDoesNotOverflowTheGrid)
+{
+  const AnyImage sevens = Flat<std::uint8_t>({ 3, IsEmulated() ? 6'000 : 6'000'000 }, 7);
+  for (const Filter filter : { Filter::Mean, Filter::Median, Filter::GrayscaleDilate })
+  {
+    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(filter, { 1, 1, 0 }) }, sevens).image, sevens));
+  }
+}
+
+TEST(ClassicFailure, AnEvenKernelIsCentredAsInItk)
+{
+  FilterSettings settings{ Filter::Convolution };
+  settings.kernel = Kernel{ { 2, 1, 1 }, { 1, 2 } };
+  EXPECT_EQ(Filtered<float>(settings, RowsOf<float>({ 0, 0, 1, 0, 0 })), (std::vector<float>{ 0, 1, 2, 0, 0 }));
+}
+
+TEST(ClassicFailure, ABoxOnAThinImageIsRightOnEitherDevice)
+{
+  const auto     ramp = [](const Index & at, int) { return 10 + at.x + at.y + 20 * at.z; };
+  const AnyImage input = ImageOf<std::int16_t>({ 30, 30, 3 }, ramp);
+  const AnyImage expected = ImageOf<std::int16_t>(
+    { 30, 30, 3 }, [&](const Index & at, int) { return ramp(Max(at - Index{ 5, 5, 5 }, {}), 0); });
+  for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
+  {
+    SetDefaultDeviceMode(mode);
+    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(Filter::GrayscaleErode, { 5, 5, 5 }) }, input).image, expected))
+      << mode;
+  }
+}
+
+TEST(ClassicFailure, ARankOnAThinImageIsRightOnEitherDevice)
+{
+  for (const Extent & size :
+       { Extent{ 1, 9, 8 }, Extent{ 9, 2, 8 }, Extent{ 2, 9, 8 }, Extent{ 9, 8, 1 }, Extent{ 1, 9 } })
+  {
+    const AnyImage input = RandomImage({ PixelType::Int16 }, size);
+    for (const Extent & radius : { Extent{ 2, 1, 1 }, Extent{ 1, 2, 1 }, Extent{ 1, 1, 2 } })
+    {
+      FilterSettings settings = WithBall(Filter::GrayscaleErode, radius, input.dimension);
+      settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
+      const AnyImage minimum = FilterWithItk({ settings }, input);
+      settings.filter = Filter::Rank;
+      settings.rank = 0;
+      for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
+      {
+        SetDefaultDeviceMode(mode);
+        EXPECT_TRUE(AreEqual(FilterOnDevice({ settings }, input).image, minimum)) << mode;
+      }
+    }
+  }
+}
+} // namespace
+} // namespace cudafilters::test

@@ -1,0 +1,107 @@
+// Filters whose input and output differ in type, and structuring elements of other classes.
+#include "itkBinaryBallStructuringElement.h"
+#include "itkCudaBinaryErodeImageFilter.h"
+#include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaGrayscaleDilateImageFilter.h"
+#include "itkCudaGrayscaleErodeImageFilter.h"
+#include "itkCudaMeanImageFilter.h"
+#include "itkCudaMedianImageFilter.h"
+#include "itkCudaMorphologicalGradientImageFilter.h"
+#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
+#include "itkCudaWhiteTopHatImageFilter.h"
+#include "test/support/TypedImages.h"
+
+namespace cudafilters::test
+{
+namespace
+{
+using Bytes = itk::Image<std::uint8_t, 2>;
+using Shorts = itk::Image<std::int16_t, 2>;
+using Floats = itk::Image<float, 2>;
+using Flat = itk::FlatStructuringElement<2>;
+
+template <typename TCuda, typename TSetUp>
+void
+Check(TSetUp setUp, Values values = Values::FullRange)
+{
+  ExpectParentsPixels<TCuda>(RandomImageFor<typename TCuda::InputImageType>(1, values), setUp);
+}
+
+const auto radiusTwo = [](auto & filter) { filter.SetRadius(2); };
+const auto ball = [](auto & filter) { filter.SetKernel(Flat::Ball({ 3, 2 })); };
+
+TEST(MixedTypes, MedianAndMean)
+{
+  Check<itk::CudaMedianImageFilter<Shorts, Floats>>(radiusTwo);
+  Check<itk::CudaMedianImageFilter<Floats, Bytes>>(radiusTwo);
+  Check<itk::CudaMeanImageFilter<Bytes, Floats>>(radiusTwo);
+  Check<itk::CudaMeanImageFilter<Floats, Shorts>>(radiusTwo);
+  Check<itk::CudaMedianImageFilter<itk::Image<long long, 3>, itk::Image<char, 3>>>(radiusTwo);
+}
+
+TEST(MixedTypes, Gaussians)
+{
+  const auto sigma = [](auto & filter) { filter.SetSigma(1.5); };
+  Check<itk::CudaDiscreteGaussianImageFilter<Shorts, Floats>>(sigma);
+  Check<itk::CudaDiscreteGaussianImageFilter<itk::Image<float, 3>, itk::Image<std::int16_t, 3>>>(sigma);
+  Check<itk::CudaSmoothingRecursiveGaussianImageFilter<Shorts, itk::Image<double, 2>>>(sigma);
+}
+
+TEST(MixedTypes, Convolution)
+{
+  const auto kernel = AsTyped<Bytes>(RandomImage({ PixelType::UInt8 }, { 4, 3 }));
+  for (const bool normalize : { false, true })
+  {
+    Check<itk::CudaConvolutionImageFilter<Shorts, Bytes, Floats>>([&](auto & filter) {
+      filter.SetKernelImage(kernel);
+      filter.SetNormalize(normalize);
+    });
+  }
+}
+
+TEST(MixedTypes, GrayscaleMorphology)
+{
+  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, Flat>>(ball);
+  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, Flat>>(radiusTwo);
+  Check<itk::CudaWhiteTopHatImageFilter<Shorts, Floats, Flat>>(ball);
+}
+
+TEST(MixedTypes, TheGradientWrapsOnlyWhereItksAlgorithmDoes)
+{
+  using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
+  for (const Algorithm algorithm : { Algorithm::BASIC, Algorithm::HISTO, Algorithm::ANCHOR })
+  {
+    Check<itk::CudaMorphologicalGradientImageFilter<Shorts, Floats, Flat>>([algorithm](auto & filter) {
+      filter.SetRadius(2);
+      filter.SetAlgorithm(algorithm);
+    });
+  }
+}
+
+TEST(MixedTypes, BinaryErosionByABallOfPixels)
+{
+  using Ball = itk::BinaryBallStructuringElement<std::int16_t, 2>;
+  const auto setUp = [](auto & filter) {
+    Ball element;
+    element.SetRadius(2);
+    element.CreateStructuringElement();
+    filter.SetKernel(element);
+    filter.SetForegroundValue(1);
+  };
+  Check<itk::CudaBinaryErodeImageFilter<Shorts, Bytes, Ball>>(setUp, Values::Labels);
+}
+
+TEST(MixedTypes, ErosionByAnAsymmetricNeighborhood)
+{
+  using Element = itk::Neighborhood<bool, 2>;
+  Check<itk::CudaGrayscaleErodeImageFilter<Shorts, Bytes, Element>>([](auto & filter) {
+    Element element;
+    element.SetRadius(2);
+    std::fill(element.Begin(), element.End(), false);
+    element[0] = element[1] = element[8] = true;
+    filter.SetKernel(element);
+  });
+}
+} // namespace
+} // namespace cudafilters::test

@@ -1,0 +1,136 @@
+// Seeded comparisons with ITK. CUDAFILTERS_TEST_SEED and CUDAFILTERS_TEST_CASES choose the cases.
+#include "cuda/runtime/Tuning.h"
+#include "test/support/RandomCase.h"
+
+namespace cudafilters::test
+{
+namespace
+{
+void
+ForEachSeed(int salt, const std::function<void(Random &)> & check)
+{
+  const int first = NumberFromEnvironment("CUDAFILTERS_TEST_SEED", 0);
+  const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 100);
+  for (int seed = first; seed < end && !testing::Test::HasFailure(); ++seed)
+  {
+    SCOPED_TRACE("CUDAFILTERS_TEST_SEED=" + std::to_string(seed));
+    Random random(std::int64_t{ seed } * 100 + salt);
+    EXPECT_NO_THROW(check(random));
+  }
+}
+
+Region
+ChoosePart(const Region & whole, Random & random)
+{
+  Region part = whole;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    part.begin[axis] += random.Between(0, static_cast<int>(whole.Size()[axis] - 1) / 2);
+    part.end[axis] -= random.Between(0, static_cast<int>(whole.Size()[axis] - 1) / 2);
+  }
+  return part;
+}
+
+/** Updates with random sizes of chunk, band and tile. A limit that no tile fits is raised. */
+AnyImage
+UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t imageBytes, Random & random)
+{
+  GlobalTuning() = {};
+  if (random.OneIn(2))
+  {
+    GlobalTuning().chunkBytes = 1 + imageBytes / random.Between(1, 40);
+    GlobalTuning().bandBytes = 1 + imageBytes / random.Between(1, 20);
+  }
+  SetPinnedMemoryLimit(random.OneIn(4) ? 0 : std::size_t{ 1 } << 30);
+  for (std::size_t limit = random.OneIn(2) ? 0 : 2000 + imageBytes / 2;; limit *= 4)
+  {
+    SetMemoryLimit(limit);
+    try
+    {
+      return pipeline.Update(region);
+    }
+    catch (const itk::ExceptionObject & error)
+    {
+      if (limit == 0 || !Contains(error.what(), "even the smallest tile"))
+      {
+        throw;
+      }
+    }
+  }
+}
+
+/** A median of radius 0 goes first, so that the filter gets no more input than it asks for. */
+void
+CheckPart(Steps steps, const AnyImage & input, const AnyImage & expected, DeviceMode mode, Random & random)
+{
+  Region region = random.OneIn(2) ? expected.region : ChoosePart(expected.region, random);
+  if (mode == DeviceMode::Cpu && IsFloatingPoint(input.format.type))
+  {
+    region = region.Padded({ 2, 2, 2 })
+               .CroppedTo(expected.region); // Thin parts take an algorithm that makes infinities finite.
+  }
+  const bool chained = steps.size() > 1 || input.format.channels > 1;
+  if (!chained && random.OneIn(2))
+  {
+    steps.insert(steps.begin(), WithRadius(Filter::Median, {}));
+  }
+  const Pipeline pipeline(steps, input, chained ? Classes::Chain : Classes::Cuda);
+  pipeline.SetDeviceMode(mode);
+  const AnyImage    actual = UpdateInPieces(pipeline, region, input.GetView().Bytes(), random);
+  const RunReport & report = pipeline.LastCuda().GetLastRun();
+  EXPECT_EQ(report.ranOnGpu, mode == DeviceMode::Gpu);
+  EXPECT_TRUE(AreEqual(Cropped(actual, region), Cropped(expected, region)))
+    << report << " in " << report.tiles << " tiles";
+}
+
+class RandomFilter : public testing::TestWithParam<Filter>
+{};
+
+TEST_P(RandomFilter, EqualsItk)
+{
+  ForEachSeed(static_cast<int>(GetParam()), [](Random & random) {
+    const RandomCase randomCase(GetParam(), random);
+    SCOPED_TRACE(randomCase);
+    const AnyImage expected = FilterWithItk({ randomCase.reference }, randomCase.input);
+    CheckPart({ randomCase.settings }, randomCase.input, expected, DeviceMode::Gpu, random);
+    if (random.OneIn(3))
+    {
+      CheckPart({ randomCase.settings }, randomCase.input, expected, DeviceMode::Cpu, random);
+    }
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(, RandomFilter, AllFilters(), FilterName);
+
+TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
+{
+  ForEachSeed(FilterCount, [](Random & random) {
+    const std::vector<PixelType> types = BuiltPixelTypes();
+    const Format                 format{ types[random.Bits() % types.size()], random.Between(1, 4) };
+    const Extent   size{ random.Between(4, 50), random.Between(4, 30), random.OneIn(2) ? 0 : random.Between(4, 9) };
+    const AnyImage input = RandomImage(format, size, Values::Labels, Random(random.Bits()));
+
+    Steps            steps;
+    AnyImage         expected = input;
+    testing::Message trace;
+    for (int count = random.Between(2, 4); count > 0;)
+    {
+      // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
+      const auto filter = static_cast<Filter>(random.Between(0, FilterCount - 1));
+      RandomCase step(filter, expected, random);
+      if (filter == Filter::BoxMean || (filter == Filter::Noise && IsFloatingPoint(format.type)))
+      {
+        continue;
+      }
+      step.settings.validRegionOnly = step.reference.validRegionOnly = step.settings.validRegionOnly && count == 1;
+      steps.push_back(step.settings);
+      expected = FilterWithItk({ step.reference }, expected);
+      trace << '\n' << step;
+      --count;
+    }
+    SCOPED_TRACE(trace);
+    CheckPart(steps, input, expected, random.OneIn(4) ? DeviceMode::Cpu : DeviceMode::Gpu, random);
+  });
+}
+} // namespace
+} // namespace cudafilters::test

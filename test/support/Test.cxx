@@ -1,0 +1,209 @@
+#include "test/support/Test.h"
+
+#include "cuda/runtime/Tuning.h"
+#include "test/emulator/Faults.h"
+
+namespace cudafilters::test
+{
+namespace
+{
+std::filesystem::path programFolder;
+
+std::filesystem::path
+PathFromEnvironment(const char * name, const char * fallback)
+{
+  const char * value = std::getenv(name);
+  return value != nullptr ? value : fallback;
+}
+
+class FreshSettings : public testing::EmptyTestEventListener
+{
+  void
+  OnTestStart(const testing::TestInfo & /*test*/) override
+  {
+    SetDefaultDeviceMode(DeviceMode::Gpu);
+    SetMemoryLimit(0);
+    SetPinnedMemoryLimit(m_PinnedLimit);
+    GlobalTuning() = {};
+  }
+
+  std::size_t m_PinnedLimit = GetPinnedMemoryLimit();
+};
+
+class FunctionTest : public testing::Test
+{
+public:
+  explicit FunctionTest(std::function<void()> body)
+    : m_Body(std::move(body))
+  {}
+
+  void
+  TestBody() override
+  {
+    m_Body();
+  }
+
+private:
+  std::function<void()> m_Body;
+};
+} // namespace
+
+bool
+IsEmulated()
+{
+  return &emulatedFaults != nullptr;
+}
+
+std::filesystem::path
+ProgramFolder()
+{
+  return programFolder;
+}
+
+std::filesystem::path
+DataFolder()
+{
+  return PathFromEnvironment("CUDAFILTERS_TEST_DATA", DEFAULT_DATA);
+}
+
+std::filesystem::path
+BaselineFolder()
+{
+  return PathFromEnvironment("CUDAFILTERS_TEST_BASELINES", DEFAULT_BASELINES);
+}
+
+int
+NumberFromEnvironment(const char * name, int fallback)
+{
+  const char * value = std::getenv(name);
+  return value != nullptr ? std::stoi(value) : fallback;
+}
+
+std::string
+NameOf(Filter filter)
+{
+  FilterSettings settings{ filter };
+  settings.kernel = Kernel{ { 1, 1, 1 }, { 1 } };
+  const std::string name =
+    Pipeline({ settings }, NewImage({ BuiltPixelTypes().front() }, { 1, 1 }), Classes::Itk).Last().GetNameOfClass();
+  return name.substr(0, name.rfind("ImageFilter"));
+}
+
+std::string
+Describe(const AnyImage & image)
+{
+  const Extent  size = image.region.Size();
+  const Index & begin = image.region.begin;
+  return (testing::Message() << image.dimension << "-D " << size.x << 'x' << size.y << 'x' << size.z << " from "
+                             << begin.x << ',' << begin.y << ',' << begin.z << " of " << image.format.channels << ' '
+                             << catalog::NameOf(image.format.type))
+    .GetString();
+}
+
+FilterSettings
+WithRadius(Filter filter, const Extent & radius)
+{
+  return { filter, radius };
+}
+
+FilterSettings
+WithBall(Filter filter, const Extent & radius, int dimension)
+{
+  return { filter, radius, MakeElement(Shape::Ball, radius, dimension) };
+}
+
+FilterSettings
+WithSigma(Filter filter, double sigma)
+{
+  FilterSettings settings{ filter };
+  settings.sigma = { sigma, sigma, sigma };
+  return settings;
+}
+
+void
+UseSmallBands(std::size_t bytes)
+{
+  GlobalTuning().chunkBytes = bytes;
+  GlobalTuning().bandBytes = bytes;
+}
+
+Outcome
+FilterOnDevice(const Steps & steps, const AnyImage & input)
+{
+  const Pipeline pipeline(steps, input, steps.size() > 1 || input.format.channels > 1 ? Classes::Chain : Classes::Cuda);
+  return { pipeline.Update(), pipeline.LastCuda().GetLastRun() };
+}
+
+testing::AssertionResult
+AreEqual(const AnyImage & actual, const AnyImage & expected)
+{
+  const std::int64_t count = CountDifferences(actual, expected);
+  if (count == 0)
+  {
+    return testing::AssertionSuccess();
+  }
+  testing::AssertionResult failure = testing::AssertionFailure() << count << " pixels differ in " << Describe(actual);
+  if (Describe(actual) != Describe(expected))
+  {
+    return failure << ", which should be " << Describe(expected);
+  }
+
+  int shown = 0;
+  ForEachIndex(actual.region, [&](const Index & at) {
+    const Region pixel{ at, at + Extent{ 1, 1, 1 } };
+    const auto   number = [&](const AnyImage & image) {
+      return *Converted(Cropped(image, pixel), PixelType::Float64).Data<double>();
+    };
+    if (shown < 3 && CountDifferences(Cropped(actual, pixel), Cropped(expected, pixel)) > 0)
+    {
+      failure << "\n  " << ++shown << ". at " << at.x << ',' << at.y << ',' << at.z << ": " << number(actual)
+              << " instead of " << number(expected);
+    }
+  });
+  return failure;
+}
+
+testing::AssertionResult
+EqualsItk(const Steps & steps, const AnyImage & input, const std::string & algorithm)
+{
+  const auto [image, report] = FilterOnDevice(steps, input);
+  if (!report.ranOnGpu || !Contains(report.detail, algorithm))
+  {
+    return testing::AssertionFailure() << Describe(input) << " ran on " << report << ", not on gpu (" << algorithm
+                                       << ')';
+  }
+  return AreEqual(image, FilterWithItk(steps, input));
+}
+
+std::string
+ErrorOf(const std::function<void()> & work)
+{
+  try
+  {
+    work();
+    return "";
+  }
+  catch (const std::exception & error)
+  {
+    return error.what();
+  }
+}
+
+void
+AddTest(const std::string & suite, const std::string & name, const std::function<void()> & body)
+{
+  testing::RegisterTest(
+    suite.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__, [body] { return new FunctionTest(body); });
+}
+} // namespace cudafilters::test
+
+int
+main(int argc, char ** argv)
+{
+  namespace test = cudafilters::test;
+  test::programFolder = std::filesystem::absolute(argv[0]).parent_path();
+  testing::InitGoogleTest(&argc, argv);
+  testing::UnitTest::GetInstance()->listeners().Append(new test::FreshSettings);
+  test::AddPublishedCases();
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,262 @@
+#include "test/support/Test.h"
+#include "wrapping/cli/ImageFile.h"
+
+#include <fstream>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cudafilters::test
+{
+namespace
+{
+namespace fs = std::filesystem;
+using cli::ImageFile;
+
+/** Runs the command in a folder of its own. */
+class Command : public testing::Test
+{
+protected:
+  struct Result
+  {
+    int         status;
+    std::string out;
+    std::string err;
+  };
+
+  Command()
+  {
+    fs::create_directory(m_Folder);
+    m_Volume.spacing = { 0.5, 1, 3 };
+    Write(ImageFile::Of(m_Volume), "in.nrrd");
+  }
+
+  ~Command() override
+  {
+    fs::remove_all(m_Folder);
+  }
+
+  void
+  Write(const ImageFile & file, const std::string & name) const
+  {
+    cli::WriteImageFile(file, m_Folder / name);
+  }
+
+  ImageFile
+  Read(const std::string & name) const
+  {
+    return cli::ReadImageFile(m_Folder / name);
+  }
+
+  std::string
+  TextOf(const std::string & name) const
+  {
+    return (std::ostringstream() << std::ifstream(m_Folder / name).rdbuf()).str();
+  }
+
+  Result
+  Run(const std::string & arguments, const std::string & variables = "") const
+  {
+    const std::string line = "cd '" + m_Folder.string() + "' && CUDAFILTERS_DEVICE=gpu " + variables + " '" +
+                             (ProgramFolder() / "cudafilters").string() + "' " + arguments + " >stdout 2>stderr";
+    const int status = std::system(line.c_str());
+    return { WEXITSTATUS(status), TextOf("stdout"), TextOf("stderr") };
+  }
+
+  void
+  ExpectSettings(const std::string & name, const std::string & options, const FilterSettings & settings) const
+  {
+    const Result result = Run(name + " in.nrrd out.mha " + options);
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_TRUE(AreEqual(Read("out.mha").VolumeAt(0), FilterWithItk({ settings }, m_Volume))) << name << ' ' << options;
+  }
+
+  const fs::path m_Folder = fs::temp_directory_path() / ("cudafilters test " + std::to_string(getpid()));
+  AnyImage       m_Volume = RandomImage({ PixelType::Int16 }, { 40, 30, 8 }, Values::Labels);
+};
+
+TEST_F(Command, EachNameRunsItsFilterWithSimpleItksDefaults)
+{
+  const Extent one{ 1, 1, 1 };
+  for (const auto & [name, filter] : { std::pair{ "median", Filter::Median },
+                                       { "rank", Filter::Rank },
+                                       { "mean", Filter::Mean },
+                                       { "box-mean", Filter::BoxMean },
+                                       { "noise", Filter::Noise },
+                                       { "gaussian", Filter::DiscreteGaussian },
+                                       { "recursive-gaussian", Filter::SmoothingRecursiveGaussian } })
+  {
+    ExpectSettings(name, "", { filter });
+  }
+  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::GrayscaleDilate },
+                                       { "erode", Filter::GrayscaleErode },
+                                       { "open", Filter::GrayscaleMorphologicalOpening },
+                                       { "close", Filter::GrayscaleMorphologicalClosing },
+                                       { "white-top-hat", Filter::WhiteTopHat },
+                                       { "black-top-hat", Filter::BlackTopHat },
+                                       { "gradient", Filter::MorphologicalGradient } })
+  {
+    ExpectSettings(name, "", WithBall(filter, one, 3));
+  }
+  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::BinaryDilate },
+                                       { "erode", Filter::BinaryErode },
+                                       { "open", Filter::BinaryMorphologicalOpening },
+                                       { "close", Filter::BinaryMorphologicalClosing },
+                                       { "median", Filter::BinaryMedian } })
+  {
+    FilterSettings settings = WithBall(filter, one, 3);
+    settings.foreground = ValueOf(PixelType::Int16, 2);
+    settings.background = ValueOf(PixelType::Int16, 0);
+    ExpectSettings(name, "--binary 2", settings);
+  }
+}
+
+TEST_F(Command, OptionsReachTheFilter)
+{
+  ExpectSettings("median", "--radius 2,1,0", WithRadius(Filter::Median, { 2, 1, 0 }));
+  ExpectSettings("mean", "--radius 2mm", WithRadius(Filter::Mean, { 4, 2, 1 }));
+  ExpectSettings("erode", "--radius 2 --shape box", WithRadius(Filter::GrayscaleErode, { 2, 2, 2 }));
+  ExpectSettings("gaussian", "--sigma 2.5", WithSigma(Filter::DiscreteGaussian, 2.5));
+
+  FilterSettings rank{ Filter::Rank, {}, MakeElement(Shape::Cross, { 2, 2, 2 }, 3), 0.25F };
+  ExpectSettings("rank", "--radius 2 --shape cross --rank 0.25", rank);
+
+  FilterSettings derivative = WithSigma(Filter::RecursiveGaussian, 0.6);
+  derivative.direction = 1;
+  derivative.order = 2;
+  ExpectSettings("recursive-gaussian", "--sigma 0.6 --axis 1 --order 2", derivative);
+
+  const AnyImage kernel = RandomImage({ PixelType::UInt8 }, { 5, 3 }, Values::Bytes);
+  Write(ImageFile::Of(kernel), "kernel.png");
+  FilterSettings settings{ Filter::Convolution,
+                           {},
+                           Kernel{ { 5, 3, 1 }, PixelsOf<double>(Converted(kernel, PixelType::Float64)) } };
+  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::GrayscaleDilate },
+                                       { "correlate", Filter::NeighborhoodOperator },
+                                       { "function-dilate", Filter::GrayscaleFunctionDilate },
+                                       { "function-erode", Filter::GrayscaleFunctionErode },
+                                       { "convolve", Filter::Convolution } })
+  {
+    settings.filter = filter;
+    ExpectSettings(name, "--kernel kernel.png", settings);
+  }
+  settings.normalize = true;
+  settings.border = Border{ Border::Kind::Constant, ValueOf(PixelType::Int16, -7) };
+  ExpectSettings("convolve", "--kernel kernel.png --normalize --boundary -7", settings);
+
+  ASSERT_EQ(Run("convolve in.nrrd out.mhd --kernel kernel.png --valid").status, 0);
+  EXPECT_EQ(Read("out.mhd").axes[0].size, 36U);
+  EXPECT_EQ(Read("out.mhd").axes[0].origin, 1.0);
+}
+
+TEST_F(Command, FiltersAnObliqueSeriesVolumeByVolume)
+{
+  ImageFile series{ { { 20, 0.5, 1, { 0.6, 0.8, 0, 0 } },
+                      { 10, 2, -2, { -0.8, 0.6, 0, 0 } },
+                      { 5, 3, 3, { 0, 0, 1, 0 } },
+                      { 3, 2, 0, { 0, 0, 0, 1 } } },
+                    { PixelType::Float32 } };
+  series.pixels = RandomImage(series.format, { 20, 10, 15 }).pixels;
+  Write(series, "series.nii.gz");
+  ASSERT_EQ(Run("median series.nii.gz out.nii.gz").status, 0);
+  const ImageFile output = Read("out.nii.gz");
+  ASSERT_EQ(output.VolumeCount(), 3U);
+  for (std::size_t i = 0; i < 3; ++i)
+  {
+    EXPECT_TRUE(AreEqual(output.VolumeAt(i), FilterWithItk({ FilterSettings{ Filter::Median } }, series.VolumeAt(i))));
+    EXPECT_NEAR(output.axes[i].spacing, series.axes[i].spacing, 1e-6);
+    EXPECT_NEAR(output.axes[i].origin, series.axes[i].origin, 1e-6);
+    EXPECT_NEAR(output.axes[i].direction[0], series.axes[i].direction[0], 1e-6);
+  }
+}
+
+TEST_F(Command, FiltersColorPerChannelAndCanKeepAlpha)
+{
+  const AnyImage photo = RandomImage({ PixelType::UInt8, 4 }, { 30, 20 });
+  ImageFile      file = ImageFile::Of(photo);
+  file.pixelKind = itk::IOPixelEnum::RGBA;
+  Write(file, "photo.png");
+  const AnyImage expected = FilterWithItk({ FilterSettings{ Filter::Median } }, photo);
+  ASSERT_EQ(Run("median photo.png out.png").status, 0);
+  EXPECT_TRUE(AreEqual(Read("out.png").VolumeAt(0), expected));
+
+  CopyOnHost(photo.GetView().Channel(3), expected.GetView().Channel(3));
+  ASSERT_EQ(Run("median photo.png out.png --keep-alpha --verify").status, 0);
+  EXPECT_TRUE(AreEqual(Read("out.png").VolumeAt(0), expected));
+}
+
+TEST_F(Command, SaysWhereItRan)
+{
+  const Result gpu = Run("median in.nrrd out.nrrd --verify", "CUDAFILTERS_LOG=1 CUDAFILTERS_MEMORY_LIMIT=16K");
+  EXPECT_EQ(gpu.err, "cudafilters: CudaMedianImageFilter ran on gpu (selection network)\n");
+  EXPECT_PRED2(Contains, gpu.out, "; 0 differing pixels");
+
+  const Result cpu = Run("median in.nrrd out.nrrd --device cpu --quiet", "CUDAFILTERS_LOG=1");
+  EXPECT_EQ(cpu.out + cpu.err, "cudafilters: CudaMedianImageFilter ran on cpu (the device mode is cpu)\n");
+  EXPECT_PRED2(Contains, Run("info").out, GetDeviceInfo().name);
+  EXPECT_PRED2(Contains, Run("dilate --help").out, "--shape");
+}
+
+TEST_F(Command, WorksWithoutAGpuUnlessThatIsForbidden)
+{
+  const std::string noCard = "LD_PRELOAD= CUDA_VISIBLE_DEVICES=";
+  EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd --device auto", noCard).out, "ran on cpu (");
+  EXPECT_TRUE(AreEqual(Read("out.nrrd").VolumeAt(0), FilterWithItk({ FilterSettings{ Filter::Median } }, m_Volume)));
+  EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd", noCard).err, "cannot run on the GPU");
+}
+
+TEST_F(Command, RefusesBadInputInOneLineAndKeepsAnExistingFile)
+{
+  std::ofstream(m_Folder / "old.png") << "precious";
+  std::ofstream(m_Folder / "empty.nrrd").close();
+  std::ofstream(m_Folder / "huge.mhd") << "ObjectType = Image\nNDims = 3\nDimSize = 90000 90000 90000\nElementType = "
+                                          "MET_SHORT\nElementDataFile = huge.raw\n";
+  Write(ImageFile::Of(RandomImage({ PixelType::UInt8 }, { 9, 9, 3 })), "bytes.nrrd");
+  const std::vector<std::array<std::string, 3>> cases{
+    { "median missing.nrrd old.png", "'missing.nrrd': no such file" },
+    { "median empty.nrrd old.png", "is empty" },
+    { "median huge.mhd old.png", "memory" },
+    { "median in.nrrd out.xyz", "'out.xyz': not a known image format" },
+    { "median in.nrrd nowhere/out.nrrd", "no such folder" },
+    { "median in.nrrd old.png", "cannot write 'old.png'" },
+    { "median bytes.nrrd old.png", "cannot hold 9x9x3" },
+    { "median in.nrrd old.png --radius -1", "--radius -1" },
+    { "median in.nrrd old.png --radius 1,2", "3 axes" },
+    { "median in.nrrd old.png --radius 99999", "--radius 99999" },
+    { "median in.nrrd old.png --binary 70000", "int16" },
+    { "rank in.nrrd old.png --rank nan", "--rank" },
+    { "gaussian in.nrrd old.png --sigma 32", "recursive-gaussian" },
+    { "blur in.nrrd old.png", "'blur' is not a filter" },
+    { "median in.nrrd old.png", "CUDAFILTERS_DEVICE", "CUDAFILTERS_DEVICE=fast" },
+    { "median in.nrrd old.png", "CUDAFILTERS_MEMORY_LIMIT", "CUDAFILTERS_MEMORY_LIMIT=lots" },
+  };
+  for (const auto & [arguments, message, variables] : cases)
+  {
+    const Result result = Run(arguments, variables);
+    EXPECT_NE(result.status, 0) << arguments;
+    EXPECT_PRED2(Contains, result.err, message);
+    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
+  }
+  EXPECT_EQ(TextOf("old.png"), "precious");
+}
+
+TEST_F(Command, VerifiesTheMainFiltersOnRealImages)
+{
+  if (IsEmulated() || !fs::exists(DataFolder() / "ct"))
+  {
+    GTEST_SKIP() << "needs a real card and the data folder";
+  }
+  for (const char * image : { "ct/torso_ct.nrrd", "mr/head_t1.nii.gz", "microscopy/cells_uint16_high.tif" })
+  {
+    for (const char * filter : { "median --radius 2",
+                                 "mean --radius 2",
+                                 "gaussian --sigma 2",
+                                 "dilate --radius 3",
+                                 "erode --radius 3 --shape box" })
+    {
+      const Result result = Run(filter + (" '" + fs::absolute(DataFolder() / image).string() + "' out.nrrd --verify"));
+      EXPECT_PRED2(Contains, result.out, "; 0 differing pixels") << filter << ' ' << image << ": " << result.err;
+    }
+  }
+}
+} // namespace
+} // namespace cudafilters::test

@@ -1,0 +1,106 @@
+#include "wrapping/catalog/Pipeline.h"
+
+namespace cudafilters::catalog
+{
+namespace
+{
+template <typename T, typename... TBuilt>
+constexpr bool IsAmong = (std::is_same_v<T, TBuilt> || ...);
+
+const TypedCatalog *
+FindCatalog(PixelType type, int dimension)
+{
+  return VisitPixelType(type, [dimension](auto zero) -> const TypedCatalog * {
+    using Pixel = decltype(zero);
+    if constexpr (IsAmong<Pixel, CATALOG_PIXELS>)
+    {
+      return dimension == 2 ? &CatalogOf<Pixel, 2>() : &CatalogOf<Pixel, 3>();
+    }
+    else
+    {
+      return nullptr;
+    }
+  });
+}
+
+itk::DataObject &
+OutputOf(itk::ProcessObject & filter)
+{
+  return *filter.GetIndexedOutputs().front();
+}
+} // namespace
+
+bool
+IsInCatalog(PixelType type)
+{
+  return FindCatalog(type, 2) != nullptr;
+}
+
+Pipeline::Pipeline(const Steps & steps, const AnyImage & input, Classes classes)
+  : m_Catalog(FindCatalog(input.format.type, input.dimension))
+{
+  if (m_Catalog == nullptr)
+  {
+    throw std::invalid_argument("this build leaves out " + NameOf(input.format.type) +
+                                " pixels; see CudaFilters_PIXEL_TYPES");
+  }
+  if (steps.empty() || (input.format.channels > 1 && classes != Classes::Chain))
+  {
+    throw std::invalid_argument("a pipeline needs a step, and a chain for several channels");
+  }
+
+  for (const FilterSettings & settings : steps)
+  {
+    m_Steps.push_back(m_Catalog->MakeFilter(settings, classes != Classes::Itk));
+  }
+  m_Connected = classes == Classes::Chain ? std::vector{ m_Catalog->MakeChain(m_Steps) } : m_Steps;
+
+  itk::DataObject::Pointer image = m_Catalog->ToItk(input, classes == Classes::Chain);
+  for (const MadeFilter & made : m_Connected)
+  {
+    m_Catalog->Connect(*image, *made.filter);
+    image = &OutputOf(*made.filter);
+  }
+}
+
+void
+Pipeline::SetDeviceMode(DeviceMode mode) const
+{
+  for (const MadeFilter & made : m_Connected)
+  {
+    dynamic_cast<itk::CudaFilterBase &>(*made.filter).SetDeviceMode(mode);
+  }
+}
+
+AnyImage
+Pipeline::Update(const std::optional<Region> & region) const
+{
+  itk::DataObject & output = OutputOf(Last());
+  output.UpdateOutputInformation();
+  region ? m_Catalog->Request(output, *region) : output.SetRequestedRegionToLargestPossibleRegion();
+  output.PropagateRequestedRegion();
+  output.UpdateOutputData();
+  return m_Catalog->FromItk(output);
+}
+
+AnyImage
+FilterWithItk(const Steps & steps, const AnyImage & input)
+{
+  if (input.format.channels == 1)
+  {
+    return Pipeline(steps, input, Classes::Itk).Update();
+  }
+
+  AnyImage output;
+  for (int channel = 0; channel < input.format.channels; ++channel)
+  {
+    const AnyImage plane = FilterWithItk(steps, input.Channel(channel));
+    if (channel == 0)
+    {
+      output = AnyImage{ input.format, plane.dimension, plane.region, plane.spacing }.Allocated();
+    }
+    CopyOnHost(plane.GetView(), output.GetView().Channel(channel));
+  }
+  return output;
+}
+} // namespace cudafilters::catalog

@@ -1,0 +1,24 @@
+#ifndef cudafilters_Commands_h
+#define cudafilters_Commands_h
+
+#include "wrapping/cli/Request.h"
+
+namespace cudafilters::cli
+{
+enum ExitStatus : std::uint8_t
+{
+  Success = 0,
+  Failure = 1,
+  BadUsage = 2,
+  PixelsDiffer = 3
+};
+
+/** Fails if no card is usable. */
+ExitStatus
+PrintInfo();
+
+ExitStatus
+RunFilter(const Request & request);
+} // namespace cudafilters::cli
+
+#endif

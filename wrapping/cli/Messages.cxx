@@ -1,0 +1,66 @@
+#include "wrapping/cli/Messages.h"
+
+#include "cuda/runtime/System.h"
+#include "itkMacro.h"
+
+#include <iomanip>
+#include <iostream>
+#include <regex>
+
+namespace cudafilters::cli
+{
+namespace
+{
+constexpr int BarWidth = 50;
+} // namespace
+
+std::string
+OneLine(const std::exception & error)
+{
+  if (dynamic_cast<const std::bad_alloc *>(&error) != nullptr)
+  {
+    return "out of memory";
+  }
+  const auto *      fromItk = dynamic_cast<const itk::ExceptionObject *>(&error);
+  const std::string text = fromItk != nullptr ? fromItk->GetDescription() : error.what();
+  const std::regex  noise(R"((ITK ERROR|itk::ERROR): |\(0x[0-9a-f]+\)|\s+$)");
+  return std::regex_replace(std::regex_replace(text, noise, ""), std::regex(R"(\s*\n\s*)"), " ");
+}
+
+std::string
+ToText(Clock::duration duration)
+{
+  const double       seconds = std::chrono::duration<double>(duration).count();
+  const double       number = seconds < 1 ? 1000 * seconds : seconds;
+  std::ostringstream text;
+  text << std::fixed
+       << std::setprecision(number < 10    ? 2
+                            : number < 100 ? 1
+                                           : 0)
+       << number << (seconds < 1 ? " ms" : " s");
+  return text.str();
+}
+
+ProgressBar::~ProgressBar()
+{
+  if (m_ShownPercent >= 0)
+  {
+    std::cerr << '\r' << std::string(BarWidth + 8, ' ') << '\r';
+  }
+}
+
+void
+ProgressBar::Show(double share)
+{
+  const auto percent = static_cast<int>(100 * share);
+  if (percent <= m_ShownPercent || Clock::now() - m_Start < std::chrono::milliseconds(500) ||
+      !internal::IsStandardErrorATerminal())
+  {
+    return;
+  }
+  m_ShownPercent = percent;
+  std::string bar(BarWidth * percent / 100, '#');
+  bar.resize(BarWidth, '.');
+  std::cerr << "\r[" + bar + "] " + std::to_string(percent) + "%";
+}
+} // namespace cudafilters::cli

@@ -1,0 +1,39 @@
+#ifndef cudafilters_Messages_h
+#define cudafilters_Messages_h
+
+#include <chrono>
+#include <exception>
+#include <string>
+
+namespace cudafilters::cli
+{
+using Clock = std::chrono::steady_clock;
+
+/** An error's message, without ITK's source locations and addresses. */
+std::string
+OneLine(const std::exception & error);
+
+/** Such as "3.2 ms" or "12 s". */
+std::string
+ToText(Clock::duration duration);
+
+/** Appears on a terminal once work has taken a while, and vanishes with this object. */
+class ProgressBar
+{
+public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar &) = delete;
+  ProgressBar &
+  operator=(const ProgressBar &) = delete;
+  ~ProgressBar();
+
+  void
+  Show(double share);
+
+private:
+  Clock::time_point m_Start = Clock::now();
+  int               m_ShownPercent = -1;
+};
+} // namespace cudafilters::cli
+
+#endif
