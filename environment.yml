@@ -18,3 +18,4 @@ dependencies:
   - libboost-devel
   - clang-format=19
   - clang-tools=19
+  - ruff

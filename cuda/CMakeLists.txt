@@ -39,7 +39,8 @@ target_include_directories(CudaFiltersDevice
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_features(CudaFiltersDevice PUBLIC cxx_std_17)
-set_target_properties(CudaFiltersDevice PROPERTIES CUDA_RUNTIME_LIBRARY Static EXPORT_NAME Device)
+set_target_properties(CudaFiltersDevice PROPERTIES CUDA_RUNTIME_LIBRARY Static EXPORT_NAME Device
+  EXPORT_COMPILE_COMMANDS OFF)
 
 find_package(Threads REQUIRED)
 target_link_libraries(CudaFiltersDevice PRIVATE Threads::Threads)

@@ -1,6 +1,6 @@
 #include "Grid.h"
 
-#include <boost/context/fiber.hpp>
+#include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <deque>
 #include <numeric>
@@ -14,6 +14,8 @@ namespace emulator
 {
 namespace
 {
+namespace context = boost::context;
+
 struct Stack
 {
   const void * bottom = nullptr;
@@ -38,26 +40,16 @@ ConfirmSwitch([[maybe_unused]] Stack & from)
 #endif
 }
 
-/** Runs one device thread after another, and is never destroyed. */
+/** Runs one device thread after another, and is never destroyed.
+ * Boost's own fiber class must stay on one host thread; its bare contexts may move between them. */
 class Fiber
 {
 public:
   Fiber()
   {
-    boost::context::protected_fixedsize_stack allocator(std::size_t{ 512 } << 10);
-    const boost::context::stack_context       stack = allocator.allocate();
+    const context::stack_context stack = context::protected_fixedsize_stack(std::size_t{ 512 } << 10).allocate();
     m_Own = { static_cast<char *>(stack.sp) - stack.size, stack.size };
-    const auto serve = [this](boost::context::fiber && scheduler) -> boost::context::fiber {
-      m_Other = std::move(scheduler);
-      ConfirmSwitch(m_Scheduler);
-      for (;;)
-      {
-        (*m_Thread)();
-        m_Thread = nullptr;
-        Suspend();
-      }
-    };
-    m_Self = { std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack), allocator, serve };
+    m_Self = context::detail::make_fcontext(stack.sp, stack.size, Serve);
   }
 
   void
@@ -76,22 +68,35 @@ public:
   Resume()
   {
     AnnounceSwitch(m_Own);
-    m_Self = std::move(m_Self).resume();
+    m_Self = context::detail::jump_fcontext(m_Self, this).fctx;
     ConfirmSwitch(m_Own);
   }
 
-  /** Not inlined: a fiber may wake on another host thread, so Boost must look up its thread-local state anew. */
-  [[gnu::noinline]] void
+  void
   Suspend()
   {
     AnnounceSwitch(m_Scheduler);
-    m_Other = std::move(m_Other).resume();
+    m_Other = context::detail::jump_fcontext(m_Other, nullptr).fctx;
     ConfirmSwitch(m_Scheduler);
   }
 
 private:
-  boost::context::fiber         m_Self;
-  boost::context::fiber         m_Other;
+  static void
+  Serve(context::detail::transfer_t first)
+  {
+    Fiber & fiber = *static_cast<Fiber *>(first.data);
+    fiber.m_Other = first.fctx;
+    ConfirmSwitch(fiber.m_Scheduler);
+    for (;;)
+    {
+      (*fiber.m_Thread)();
+      fiber.m_Thread = nullptr;
+      fiber.Suspend();
+    }
+  }
+
+  context::detail::fcontext_t   m_Self;
+  context::detail::fcontext_t   m_Other = nullptr;
   Stack                         m_Own;
   Stack                         m_Scheduler;
   const std::function<void()> * m_Thread = nullptr;

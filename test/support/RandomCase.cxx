@@ -32,6 +32,13 @@ IsFunction(Filter filter)
   return IsAmong(filter, { Filter::GrayscaleFunctionDilate, Filter::GrayscaleFunctionErode });
 }
 
+bool
+HasInfinity(const AnyImage & image)
+{
+  const std::vector<double> pixels = PixelsOf<double>(Converted(image, PixelType::Float64));
+  return std::any_of(pixels.begin(), pixels.end(), [](double pixel) { return std::isinf(pixel); });
+}
+
 Values
 ChooseValues(Filter filter, PixelType type, Random & random)
 {
@@ -216,6 +223,10 @@ RandomCase::RandomCase(Filter filter, AnyImage image, Random & random)
   if (IsGrayscale(filter) && random.OneIn(3))
   {
     settings.algorithm = random.Among({ Algorithm::BASIC, Algorithm::HISTO });
+  }
+  if (filter > Filter::GrayscaleErode && !settings.kernel && !settings.algorithm && HasInfinity(input))
+  {
+    settings.algorithm = Algorithm::HISTO; // Near the border, ANCHOR keeps some infinities and not others.
   }
   const bool thin = !IsHistogramReliable(input.region.Size(), input.region.Size(), input.dimension);
   if (thin && IsFloatingPoint(type))

@@ -1,0 +1,19 @@
+# Installs the build in a temporary folder, and builds the manual's example there with the C++ compiler alone.
+set(CMAKE_EXECUTE_PROCESS_COMMAND_ECHO STDOUT)
+execute_process(COMMAND mktemp -d OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+file(COPY ${EXAMPLES}/ DESTINATION ${folder}/source)
+
+execute_process(COMMAND ${CMAKE_COMMAND} --install ${BUILD} --prefix ${folder}/prefix OUTPUT_QUIET
+  COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CMAKE_COMMAND} -S ${folder}/source -B ${folder}/build -G ${GENERATOR}
+  -DCMAKE_PREFIX_PATH=${folder}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${folder}/build COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${folder}/prefix/bin/cudafilters --version COMMAND_ERROR_IS_FATAL ANY)
+
+set(ENV{CUDAFILTERS_DEVICE} gpu)
+execute_process(COMMAND ${BUILD}/bin/on-device any ${folder}/build/denoise OUTPUT_VARIABLE output
+  COMMAND_ERROR_IS_FATAL ANY)
+file(REMOVE_RECURSE ${folder})
+if(NOT output MATCHES "median ran on gpu .* left 0.*chain ran on gpu .* left 0")
+  message(FATAL_ERROR "The example printed: ${output}")
+endif()
