@@ -11,7 +11,8 @@ include(GNUInstallDirs)
 include(cmake/CompileOptions.cmake)
 
 set(CudaFilters_ITK_MODULES
-  ITKCommon ITKBinaryMathematicalMorphology ITKConvolution ITKImageFilterBase ITKMathematicalMorphology ITKSmoothing)
+  ITKCommon ITKBinaryMathematicalMorphology ITKConvolution ITKImageFilterBase ITKImageIntensity ITKLabelVoting
+  ITKMathematicalMorphology ITKSmoothing)
 if(NOT ITK_SOURCE_DIR)
   find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ${CudaFilters_ITK_MODULES})
   set(BUILD_SHARED_LIBS ${ITK_BUILD_SHARED})

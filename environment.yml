@@ -16,6 +16,7 @@ dependencies:
   - cli11
   - gtest
   - libboost-devel
+  - clang-19
   - clang-format=19
   - clang-tools=19
   - ruff

@@ -5,6 +5,8 @@ itk_module(CudaFilters
     ITKCommon
     ITKConvolution
     ITKImageFilterBase
+    ITKImageIntensity
+    ITKLabelVoting
     ITKMathematicalMorphology
     ITKSmoothing
   EXCLUDE_FROM_DEFAULT

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 target_include_directories(CudaFilters SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
-target_link_libraries(CudaFilters "$<BUILD_INTERFACE:${ITK_LIBRARIES}>")
+target_link_libraries(CudaFilters PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARIES}>")
 
 set(header_directory ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/CudaFilters)

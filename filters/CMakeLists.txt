@@ -2,8 +2,7 @@ add_library(CudaFilters itkCudaChain.cxx itkCudaFilterBase.cxx itkCudaLinearPlan
 add_library(CudaFilters::CudaFilters ALIAS CudaFilters)
 target_include_directories(CudaFilters PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 
-# The plain signature, since ITK's module macros use it on this target too.
-target_link_libraries(CudaFilters CudaFiltersDevice)
+target_link_libraries(CudaFilters PUBLIC CudaFiltersDevice)
 
 function(cudafilters_install_headers destination)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/filters/ ${PROJECT_SOURCE_DIR}/cuda DESTINATION ${destination}

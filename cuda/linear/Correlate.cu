@@ -19,7 +19,7 @@ __launch_bounds__(TileThreads)
 
 template <typename T>
 __global__ void
-__launch_bounds__(TileThreads)
+__launch_bounds__(TileThreads, 3)
   ColumnKernel(Pixels input, Pixels output, Tiling tiling, int radius, const double * weights)
 {
   const Int3 at = tiling.Origin() + Int3{ ThreadIndex() % TileWidth, ThreadIndex() / TileWidth * Span };
@@ -37,16 +37,22 @@ __launch_bounds__(TileThreads)
   });
 }
 
+struct FusedShape
+{
+  Int3 radius;
+  int  tileWidth;
+};
+
 /** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order. */
 template <typename T>
 __global__ void
-__launch_bounds__(TileThreads)
-  FusedKernel(Pixels input, Pixels output, Tiling tiling, Int3 radius, const double * weights)
+__launch_bounds__(TileThreads, 3)
+  FusedKernel(Pixels input, Pixels output, Tiling tiling, FusedShape shape, const double * weights)
 {
   const Int3 origin = tiling.Origin();
-  const Int3 taps = WindowSize(radius);
-  FillTableByColumns(origin, radius.x, [&](const Int3 & at, SpanValues & values) {
-    const WeightedSums terms = CorrelateColumn<T>(input, at, weights, radius.y);
+  const Int3 taps = WindowSize(shape.radius);
+  FillTableByColumns(origin, shape.tileWidth, shape.radius.x, [&](const Int3 & at, SpanValues & values) {
+    const WeightedSums terms = CorrelateColumn<T>(input, at, weights, shape.radius.y);
     VisitPixelType(output.type, [&](auto zero) {
 #pragma unroll
       for (int i = 0; i < Span; ++i)
@@ -55,8 +61,11 @@ __launch_bounds__(TileThreads)
   });
   __syncthreads();
   WeightedSums terms{ weights + taps.y };
-  SlideAlongTable(taps.x, TablePitch(taps.x), terms);
-  StoreRowSpans(terms.sums, output, origin);
+  if (RowSpanOffset().x < shape.tileWidth)
+  {
+    SlideAlongTable(taps.x, TablePitch(taps.x), terms);
+  }
+  StoreRowSpans(terms.sums, output, origin, shape.tileWidth);
 }
 
 /** The three kernels take the same arguments but for the shape of their window. */
@@ -65,9 +74,10 @@ void
 LaunchWeighted(void (*kernel)(Pixels, Pixels, Tiling, TShape, const double *),
                const Operands & operands,
                const TShape &   shape,
-               std::size_t      sharedBytes)
+               std::size_t      sharedBytes,
+               int              tileWidth = TileWidth)
 {
-  const Tiling tiling = TilesOf(operands.output);
+  const Tiling tiling = TilesOf(operands.output, tileWidth);
   Launch(kernel,
          { tiling.Blocks(), TileThreads, sharedBytes },
          operands.stream,
@@ -135,7 +145,12 @@ Fuse(const Plan & input, const Weights & alongY, const Weights & alongX, PixelTy
     Launcher launcher = WeightedLauncher("fused separable passes", weights);
     launcher.enqueue = [radius](const Operands & operands) {
       VisitPixelType(operands.input.format.type, [&](auto zero) {
-        LaunchWeighted(FusedKernel<decltype(zero)>, operands, radius, TableBytes(WindowSize(radius).x));
+        const int tileWidth = TileWidthFor(operands.output, radius.x);
+        LaunchWeighted(FusedKernel<decltype(zero)>,
+                       operands,
+                       FusedShape{ radius, tileWidth },
+                       TableBytes(WindowSize(radius).x),
+                       tileWidth);
       });
     };
     return launcher;

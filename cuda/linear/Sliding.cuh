@@ -1,6 +1,7 @@
 #ifndef cudafilters_Sliding_cuh
 #define cudafilters_Sliding_cuh
 
+#include "cuda/runtime/Knob.h"
 #include "cuda/runtime/Pixels.cuh"
 
 /** The parts that all windowed sums are built from. A block makes one tile of one plane, and each
@@ -13,9 +14,21 @@ constexpr int TileHeight = 16;
 constexpr int TileThreads = TileWidth * TileHeight / Span;
 
 inline Tiling
-TilesOf(const View & output)
+TilesOf(const View & output, int width = TileWidth, int depth = 1)
 {
-  return { output.region.Size(), { TileWidth, TileHeight, 1 } };
+  return { output.region.Size(), { width, TileHeight, depth } };
+}
+
+/** The width of tile for FillTableByColumns. One that leaves room for the halo fills its table in one
+ * round of the threads rather than two, which is worth some more tiles. */
+inline int
+TileWidthFor(const View & output, int radius)
+{
+  const std::int64_t narrow = TileWidth - RoundUp(2 * radius, Span);
+  const std::int64_t width = output.region.Size().x;
+  return narrow > 0 && 100 * DivideUp(width, narrow) <= Knob("NARROW", 125) * DivideUp<std::int64_t>(width, TileWidth)
+           ? narrow
+           : TileWidth;
 }
 
 /** Odd, so that the rows of a table in shared memory start in different banks. */
@@ -95,53 +108,58 @@ Slide(int taps, TLoad load, TTerms & terms, std::int64_t firstTap = 0)
   }
 }
 
-/** Calls `use(i, pixel)` for the first `count` of a span of pixels down a column, clamping at the border. */
-template <typename T, typename TUse>
-__device__ __forceinline__ void
-ReadColumn(const Pixels & input, const Int3 & top, int count, TUse use)
+/** The column of pixels through a point, which repeats its ends beyond the border. */
+template <typename T>
+class Column
 {
-  const Int3 at = input.Clamp(top);
-  const T *  pixel = input.Row<T>(at.y, at.z) + at.x;
-  T          pixels[Span]{};
-  if (input.begin.y <= top.y && top.y + Span <= input.end.y)
+public:
+  __device__
+  Column(const Pixels & input, const Int3 & at)
+    : m_Top(input.Row<T>(input.begin.y, input.Clamp(at).z) + input.Clamp(at).x)
+    , m_Stride(input.stride.y)
+    , m_Offset(at.y - input.begin.y)
+    , m_Last(input.end.y - input.begin.y - 1)
+  {}
+
+  /** The pixel `dy` rows below the point. */
+  __device__ T
+  operator[](int dy) const
   {
+    return m_Top[static_cast<unsigned int>(std::max(0, std::min(m_Offset + dy, m_Last))) * m_Stride];
+  }
+
+  /** A span of samples from `first` on, of which only `count` matter. All loads go out before the first is used. */
+  __device__ __forceinline__ void
+  Read(int first, int count, double * samples) const
+  {
+    T pixels[Span];
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
-      if (i < count)
-      {
-        pixels[i] = pixel[i * input.stride.y];
-      }
+      pixels[i] = i < count ? (*this)[first + i] : T{};
     }
-  }
-  else
-  {
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
-      pixels[i] = pixel[(input.Clamp(top + Int3{ 0, i }).y - at.y) * input.stride.y];
+      samples[i] = static_cast<double>(pixels[i]);
     }
   }
-#pragma unroll
-  for (int i = 0; i < Span; ++i)
-  {
-    if (i < count)
-    {
-      use(i, pixels[i]);
-    }
-  }
-}
+
+private:
+  const T *    m_Top;
+  std::int64_t m_Stride;
+  int          m_Offset;
+  int          m_Last;
+};
 
 /** The weighted sums of the span that runs down from `at`. */
 template <typename T>
 __device__ __forceinline__ WeightedSums
 CorrelateColumn(const Pixels & input, const Int3 & at, const double * weights, int radius)
 {
-  WeightedSums terms{ weights };
-  const auto   load = [&](int first, int count, double * samples) {
-    ReadColumn<T>(
-      input, at + Int3{ 0, first - radius }, count, [&](int i, T pixel) { samples[i] = static_cast<double>(pixel); });
-  };
+  WeightedSums    terms{ weights };
+  const Column<T> column(input, at - Int3{ 0, radius });
+  const auto      load = [&](int first, int count, double * samples) { column.Read(first, count, samples); };
   Slide(2 * radius + 1, load, terms);
   return terms;
 }
@@ -149,9 +167,9 @@ CorrelateColumn(const Pixels & input, const Int3 & at, const double * weights, i
 /** Fills a table for a row filter of this radius: `makeSpan(at, values)` gives the span that runs down from `at`. */
 template <typename TMakeSpan>
 __device__ __forceinline__ void
-FillTableByColumns(const Int3 & origin, int radius, TMakeSpan makeSpan)
+FillTableByColumns(const Int3 & origin, int tileWidth, int radius, TMakeSpan makeSpan)
 {
-  const int width = TileWidth + 2 * radius;
+  const int width = tileWidth + 2 * radius;
   const int pitch = TablePitch(2 * radius + 1);
   for (int item = ThreadIndex(); item < 2 * width; item += TileThreads)
   {
@@ -191,7 +209,7 @@ SlideAlongTable(int taps, int pitch, TTerms & terms, int rowShift = 0, std::int6
 
 /** Casts and stores the threads' spans along x, by way of the table so that stores coalesce. */
 __device__ __forceinline__ void
-StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & origin)
+StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & origin, int tileWidth = TileWidth)
 {
   constexpr int pitch = TablePitch(1);
   constexpr int rowsAtOnce = TileThreads / TileWidth;
@@ -208,7 +226,7 @@ StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & ori
       table[own.y * pitch + own.x + i] = CastPixel<T>(values[i]);
     __syncthreads();
     T *       pixel = output.Row<T>(at.y, at.z) + at.x;
-    const int rows = output.HasColumn(at.x) ? output.end.y - at.y : 0;
+    const int rows = offset.x < tileWidth && output.HasColumn(at.x) ? output.end.y - at.y : 0;
 #pragma unroll
     for (int y = 0; y < TileHeight; y += rowsAtOnce)
       if (y < rows)
@@ -263,9 +281,16 @@ FoldWindow(const Pixels & input, const Int3 & origin, const Window & window, TTe
         for (int item = ThreadIndex(); item < width * DivideUp(height, Span); item += TileThreads)
         {
           const Int3 offset{ item % width, item / width * Span };
-          ReadColumn<T>(input, origin - window.radius + piece + offset, height - offset.y, [&](int i, T pixel) {
-            SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = static_cast<double>(pixel);
-          });
+          SpanValues samples;
+          Column<T>(input, origin - window.radius + piece + offset).Read(0, height - offset.y, samples);
+#pragma unroll
+          for (int i = 0; i < Span; ++i)
+          {
+            if (offset.y + i < height)
+            {
+              SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = samples[i];
+            }
+          }
         }
         __syncthreads();
         for (int row = 0; row < rows; ++row)

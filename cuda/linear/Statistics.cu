@@ -9,10 +9,30 @@ namespace
 /** Divides sums by the number of a window's pixels that lie in [begin, end). */
 struct Divisor
 {
-  Int3 radius;
-  bool cropped;
-  Int3 begin;
-  Int3 end;
+  Int3   radius;
+  bool   cropped;
+  Int3   begin;
+  Int3   end;
+  double reciprocal; // Of a whole window's count.
+
+  /** For finite sums of floats or integers. With an integer divisor, one correction of the product
+   * with the reciprocal gives the correctly rounded quotient. */
+  __device__ void
+  DivideExactSums(SpanValues & sums, const Int3 & origin) const
+  {
+    if (cropped)
+    {
+      Divide(sums, origin);
+      return;
+    }
+    const double whole = Volume(Convert<double>(WindowSize(radius)));
+#pragma unroll
+    for (double & sum : sums)
+    {
+      const double estimate = sum * reciprocal;
+      sum = std::fma(std::fma(-estimate, whole, sum), reciprocal, estimate);
+    }
+  }
 
   __device__ void
   Divide(SpanValues & sums, const Int3 & origin) const
@@ -45,12 +65,13 @@ public:
     __syncthreads();
   }
 
-  __device__ void
+  __device__ float
   Include(float value)
   {
     const unsigned int magnitude = __float_as_uint(value) << 1;
     m_Smallest = std::min(m_Smallest, magnitude - 1); // Zero wraps, and so never counts.
     m_Largest = std::max(m_Largest, magnitude);
+    return value;
   }
 
   __device__ void
@@ -83,9 +104,11 @@ struct AnyInteger
 {
   __device__ explicit AnyInteger(unsigned int * /*shared*/) {}
   template <typename T>
-  __device__ static void
-  Include(T /*value*/)
-  {}
+  __device__ static T
+  Include(T value)
+  {
+    return value;
+  }
   __device__ static void
   Publish()
   {}
@@ -96,61 +119,125 @@ struct AnyInteger
   }
 };
 
-/** Sums along z, y and then x. A tile of floats that turns out to need ITK's order starts again. */
+template <typename T>
+__device__ __forceinline__ void
+StoreOrderedMeans(const Pixels &  input,
+                  const Pixels &  output,
+                  const Int3 &    origin,
+                  int             tileWidth,
+                  const Window &  window,
+                  const Divisor & divisor)
+{
+  PlainSums terms;
+  FoldWindow<T>(input, origin, window, terms);
+  divisor.Divide(terms.sums, origin);
+  StoreRowSpans(terms.sums, output, origin, tileWidth);
+}
+
+/** Running sums take differences, which may be this many times a window's largest sum. */
+constexpr double Headroom = 2;
+
+/** The sums of an odd number of `taps` from each position of a span on. `enter(i)` is called once for
+ * every sample, and `leave(i)` for those that drop out again. */
+template <typename TEnter, typename TLeave>
+__device__ __forceinline__ void
+RunningSums(int taps, TEnter enter, TLeave leave, SpanValues & sums)
+{
+#pragma unroll
+  for (int i = 1; i < Span; ++i)
+  {
+    sums[i] = enter(taps - 1 + i) - leave(i - 1);
+  }
+  sums[0] = enter(0);
+#pragma unroll 2
+  for (int tap = 1; tap < taps; tap += 2)
+  {
+    sums[0] += enter(tap) + enter(tap + 1);
+  }
+#pragma unroll
+  for (int i = 1; i < Span; ++i)
+  {
+    sums[i] += sums[i - 1];
+  }
+}
+
+/** Running sums along all axes. A block marches through `tile.z` planes: each adds the 2-D sums of the
+ * plane that enters the window minus the one that leaves it. Floats that turn out to need ITK's order
+ * get it from there on. */
 template <typename T>
 __global__ void
-__launch_bounds__(TileThreads)
-  SeparableMeanKernel(Pixels input, Pixels output, Tiling tiling, Window window, Divisor divisor)
+__launch_bounds__(TileThreads, 3)
+  RunningMeanKernel(Pixels input, Pixels output, Tiling tiling, Int3 tile, Window window, Divisor divisor)
 {
-  const Int3                                                           origin = tiling.Origin();
-  const Int3                                                           radius = window.radius;
-  const Int3                                                           taps = WindowSize(radius);
+  const Int3     radius = window.radius;
+  const Int3     taps = WindowSize(radius);
+  const Int3     first = tiling.Origin();
+  const int      end = std::min(first.z + tile.z, output.end.z);
+  const double * row = SharedMemory<double>() + RowSpanOffset().y * TablePitch(taps.x) + RowSpanOffset().x;
   std::conditional_t<std::is_integral_v<T>, AnyInteger, ExponentRange> range(SharedMemory<unsigned int>() +
                                                                              TableBytes(taps.x) / sizeof(unsigned int));
 
-  FillTableByColumns(origin, radius.x, [&](const Int3 & at, SpanValues & values) {
-    const auto sumPlanes = [&](int first, int count, double * samples) {
-#pragma unroll
-      for (int i = 0; i < Span; ++i)
-        samples[i] = 0;
-      for (int dz = -radius.z; dz <= radius.z && count > 0; ++dz)
+  SpanValues totals{};
+  Int3       origin = first - Int3{ 0, 0, 2 * radius.z };
+  for (; origin.z < end; ++origin.z)
+  {
+    FillTableByColumns(origin, tile.x, radius.x, [&](const Int3 & at, SpanValues & values) {
+      const Column<T> ahead(input, at + Int3{ 0, -radius.y, radius.z });
+      const auto      enter = [&](int i) { return static_cast<double>(range.Include(ahead[i])); };
+      RunningSums(taps.y, enter, [&](int i) { return static_cast<double>(ahead[i]); }, values);
+      if (origin.z > first.z)
       {
-        ReadColumn<T>(input, at + Int3{ 0, first - radius.y, dz }, count, [&](int i, T pixel) {
-          range.Include(pixel);
-          samples[i] += static_cast<double>(pixel);
-        });
+        const auto behind = [column = Column<T>(input, at - Int3{ 0, radius.y, radius.z + 1 })](int i) {
+          return static_cast<double>(column[i]);
+        };
+        SpanValues leaving;
+        RunningSums(taps.y, behind, behind, leaving);
+#pragma unroll
+        for (int i = 0; i < Span; ++i)
+          values[i] -= leaving[i];
       }
-    };
-    PlainSums column;
-    Slide(taps.y, sumPlanes, column);
-    std::memcpy(values, column.sums, sizeof(values));
-  });
-  range.Publish();
-  __syncthreads();
+    });
+    range.Publish();
+    __syncthreads();
+    if (!range.AreSumsExact(Headroom * Volume(Convert<double>(taps))))
+    {
+      break;
+    }
 
-  PlainSums terms;
-  if (range.AreSumsExact(Volume(Convert<double>(taps))))
-  {
-    SlideAlongTable(taps.x, TablePitch(taps.x), terms);
+    SpanValues means{};
+    if (RowSpanOffset().x < tile.x)
+    {
+      const auto sample = [row](int i) { return row[i]; };
+      RunningSums(taps.x, sample, sample, means);
+    }
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      means[i] = totals[i] += means[i];
+    }
+    if (origin.z >= first.z)
+    {
+      divisor.DivideExactSums(means, origin);
+      StoreRowSpans(means, output, origin, tile.x);
+    }
+    __syncthreads();
   }
-  else
+
+  if constexpr (!std::is_integral_v<T>)
   {
-    FoldWindow<T>(input, origin, window, terms);
+    for (origin.z = std::max(origin.z, first.z); origin.z < end; ++origin.z)
+    {
+      StoreOrderedMeans<T>(input, output, origin, tile.x, window, divisor);
+    }
   }
-  divisor.Divide(terms.sums, origin);
-  StoreRowSpans(terms.sums, output, origin);
 }
 
 template <typename T>
 __global__ void
 __launch_bounds__(TileThreads)
-  OrderedMeanKernel(Pixels input, Pixels output, Tiling tiling, Window window, Divisor divisor)
+  OrderedMeanKernel(Pixels input, Pixels output, Tiling tiling, Int3 tile, Window window, Divisor divisor)
 {
-  const Int3 origin = tiling.Origin();
-  PlainSums  terms;
-  FoldWindow<T>(input, origin, window, terms);
-  divisor.Divide(terms.sums, origin);
-  StoreRowSpans(terms.sums, output, origin);
+  StoreOrderedMeans<T>(input, output, tiling.Origin(), tile.x, window, divisor);
 }
 
 struct Moments : PlainSums
@@ -205,15 +292,16 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
   if constexpr (sizeof(T) <= 4)
   {
     const std::size_t tableBytes = TableBytes(WindowSize(window.radius).x) + 2 * sizeof(unsigned int);
-    const bool        mayBeExact =
-      std::ldexp(Volume(taps), std::numeric_limits<T>::digits) <= std::ldexp(1.0, std::numeric_limits<double>::digits);
+    const bool        mayBeExact = std::ldexp(Headroom * Volume(taps), std::numeric_limits<T>::digits) <=
+                            std::ldexp(1.0, std::numeric_limits<double>::digits);
     if (mayBeExact && tableBytes <= limits.sharedMemoryPerBlock)
     {
-      launcher.algorithm = "separable sums";
-      kernel = SeparableMeanKernel<T>;
+      launcher.algorithm = "running sums";
+      launcher.granule.z = radius.z + 1;
+      kernel = RunningMeanKernel<T>;
       if constexpr (std::is_integral_v<T>)
       {
-        launcher.cost = 60 + 3 * (taps.x + taps.y) + 2 * (taps.y + Span) * taps.z;
+        launcher.cost = 80 + taps.x + 3 * taps.y;
         sharedBytes = 0;
       }
       sharedBytes = std::max(sharedBytes, tableBytes);
@@ -226,14 +314,21 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
     const Divisor divisor{ window.radius,
                            edge == WindowEdge::Crop,
                            Convert<int>(counted.begin - output.region.begin),
-                           Convert<int>(counted.end - output.region.begin) };
-    const Tiling  tiling = TilesOf(output);
+                           Convert<int>(counted.end - output.region.begin),
+                           1 / Volume(taps) };
+    // A march starts with a window's depth of planes that give no output, so it should be some times deeper.
+    const Int3 tile =
+      kernel == OrderedMeanKernel<T>
+        ? Int3{ TileWidth, TileHeight, 1 }
+        : Int3{ TileWidthFor(output, window.radius.x), TileHeight, std::max(1, Knob("MARCH", 12) * window.radius.z) };
+    const Tiling tiling = TilesOf(output, tile.x, tile.z);
     Launch(kernel,
            { tiling.Blocks(), TileThreads, sharedBytes },
            operands.stream,
            Pixels(operands.input, output),
            Pixels(output),
            tiling,
+           tile,
            window,
            divisor);
   };

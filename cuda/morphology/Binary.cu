@@ -24,9 +24,9 @@ struct BitLanes
   static constexpr int Count = 1;
 
   __device__ static Word
-  Max(Word a, Word b, Word c = 0)
+  Max(Word a, Word b)
   {
-    return a | b | c;
+    return a | b;
   }
   __device__ static Quad<Word>
   ToWords(const Quad<Bits> (&rows)[Count])
@@ -212,7 +212,7 @@ BinaryMorphology(const Plan &         input,
 
     // Every band packs its own halo, so bands should be thick in comparison.
     launcher.granule = { 1, Slabs * (radius.y / 2 + 1), radius.z + 1 };
-    launcher.SetTable(program.instructions);
+    launcher.table = program.Bytes();
     launcher.scratchBytes = [radius](const Extent & size) { return PackedRegions({ {}, size }, radius).Bytes(); };
     launcher.enqueue = [=, dilator = TableDilator(program)](const Operands & operands) {
       VisitPixelBits(type, [&](auto zero) {

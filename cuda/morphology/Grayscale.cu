@@ -34,7 +34,7 @@ Prepare(const Pass & pass, PixelType type)
   const TableProgram program = CompileElement(pass.window.element, MostTableRows<Word>);
   Launcher           launcher{ "run tables", 8 * program.cost / Lanes::Count };
   launcher.granule[pass.rowAxis] = std::max(1, 2 * program.haloY);
-  launcher.SetTable(program.instructions);
+  launcher.table = program.Bytes();
   launcher.enqueue = [dilator = TableDilator(program), dilation, rowAxis = pass.rowAxis](const Operands & operands) {
     dilator.Enqueue(operands.Transposed(1, rowAxis), dilation);
   };
@@ -76,18 +76,28 @@ GrayscaleMorphology(const Plan &       input,
                     PixelValue         boundary,
                     const Extent &     growth)
 {
-  // Gathering a column costs a read per plane. From this radius on, a pass of its own is cheaper.
-  constexpr std::int64_t separateFromRadius = 3;
-
   const Extent & radius = window.element.Radius();
-  if (!window.element.IsBox() || radius.z < separateFromRadius)
+  if (!window.element.IsBox())
   {
     return AddPass(input, { operation, window, boundary }, growth);
   }
 
-  const Pass across{ operation, { Element({ radius.x, radius.y, 0 }), window.infinity }, boundary };
-  const Pass along{ operation, { Element({ 0, radius.z, 0 }), window.infinity }, boundary, 2 };
-  return AddPass(AddPass(input, across, { growth.x, growth.y, 0 }), along, { 0, 0, growth.z });
+  // From these radii on, an axis is cheaper in a pass of its own: along z each plane costs a read,
+  // and along y the halos of two axes together waste most of the table.
+  const Extent alone{ 0,
+                      std::min(radius.x, radius.y) >= Knob("SEPY", 24) ? 1 : 0,
+                      radius.z >= Knob("SEPZ", 3) ? 1 : 0 };
+  Plan         plan = AddPass(
+    input, { operation, { Element(radius - radius * alone), window.infinity }, boundary }, growth - growth * alone);
+  for (const int axis : { 1, 2 })
+  {
+    if (alone[axis] != 0)
+    {
+      const Pass along{ operation, { Element({ 0, radius[axis], 0 }), window.infinity }, boundary, axis };
+      plan = AddPass(plan, along, SwapAxes(Extent{ 0, growth[axis], 0 }, 1, axis));
+    }
+  }
+  return plan;
 }
 
 Plan

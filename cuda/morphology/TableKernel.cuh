@@ -3,6 +3,7 @@
 
 #include "cuda/morphology/TableProgram.h"
 #include "cuda/runtime/Keys.cuh"
+#include "cuda/runtime/Knob.h"
 
 /** The kernel that runs a TableProgram. A thread owns four rows of four words. */
 namespace cudafilters::internal
@@ -43,52 +44,64 @@ struct Patch
   }
 };
 
-/** A thread's place in the table. A row holds the first words of all threads, then the second words
- * and so on, which keeps reads at any shift free of bank conflicts. Shifts that leave the row read
- * other words, but only on behalf of the halo. */
-template <typename TWord>
+/** A thread's place in the table. Shifts that leave a row read other words, but only on behalf of the halo. */
+template <typename TLanes>
 class TableCursor
 {
 public:
+  using Word = typename TLanes::Word;
+
   __device__
   TableCursor(int firstRow, int lane)
-    : m_Words(SharedMemory<TWord>() + firstRow * TableWidth + lane)
+    : m_Words(SharedMemory<Word>() + firstRow * TableWidth + lane)
   {}
 
-  __device__ TWord &
-  operator()(int row, int i, TableInstruction::Shift shift = {}) const
+  /** Takes the table at each of `count` shifts into `patch`. */
+  __device__ void
+  Fold(Patch<Word> & patch, const TableOperand * shifts, int count) const
   {
-    const unsigned int x = i + shift.x;
-    return (m_Words + (shift.y * TableWidth + x % QuadSize * WarpSize + x / QuadSize))[row * TableWidth];
+#pragma unroll 1
+    for (int k = 0; k < count; ++k)
+    {
+      const TableOperand slots = shifts[k];
+      patch.Assign([&](int row, int i) {
+        return TLanes::Max(patch.words[row][i], (m_Words + slots.values[i])[row * TableWidth]);
+      });
+    }
   }
 
   /** Every thread of the block must call this. */
   __device__ void
-  Replace(const Patch<TWord> & patch) const
+  Replace(const Patch<Word> & patch) const
   {
     __syncthreads();
-    Patch<TWord>().Assign([&](int row, int i) { return (*this)(row, i) = patch.words[row][i]; });
+    Patch<Word>().Assign([&](int row, int i) { return m_Words[TableSlot(i, row)] = patch.words[row][i]; });
     __syncthreads();
   }
 
 private:
-  TWord * m_Words;
+  Word * m_Words;
 };
 
+/** Takes the input at `at` into `column`. */
 template <typename TLanes>
-__device__ Patch<typename TLanes::Word>
-           LoadPatch(const Pixels & input, const Int3 & at, int laneRows, const Dilation<TLanes> & dilation)
+__device__ void
+FoldPlane(Patch<typename TLanes::Word> & column,
+          const Pixels &                 input,
+          const Int3 &                   at,
+          int                            laneRows,
+          const Dilation<TLanes> &       dilation)
 {
   using Bits = typename TLanes::Bits;
   const Bits   outside = dilation.boundary;
   const Bits * first = input.Row<Bits>(at.y, at.z);
 
-  Quad<Bits> quads[RowsPerWarp][TLanes::Count];
-  const auto loadEach = [&](auto load) {
+  RawQuad<Bits> quads[RowsPerWarp][TLanes::Count];
+  const auto    loadEach = [&](auto load) {
 #pragma unroll
-    for (int row = 0; row < RowsPerWarp; ++row)
+    for (int lane = 0; lane < TLanes::Count; ++lane)
 #pragma unroll
-      for (int lane = 0; lane < TLanes::Count; ++lane)
+      for (int row = 0; row < RowsPerWarp; ++row)
         quads[row][lane] = load(row + lane * laneRows);
   };
 
@@ -96,86 +109,78 @@ __device__ Patch<typename TLanes::Word>
   const bool whole = input.stride.y % QuadSize == 0 && Quad<Bits>::CanMove(input, first, at.x);
   if (whole || at.x + QuadSize <= input.begin.x || at.x >= input.end.x)
   {
-    const bool         present = whole && input.begin.z <= at.z && at.z < input.end.z;
-    const unsigned int rows = present ? input.end.y - input.begin.y : 0;
+    const bool          present = whole && input.begin.z <= at.z && at.z < input.end.z;
+    const unsigned int  rows = present ? input.end.y - input.begin.y : 0;
+    const RawQuad<Bits> beyond = ToRaw(Quad<Bits>{ { outside, outside, outside, outside } });
     loadEach([&](int dy) {
-      const bool inside = static_cast<unsigned int>(at.y + dy - input.begin.y) < rows;
-      return inside ? *reinterpret_cast<const Quad<Bits> *>(first + at.x + dy * input.stride.y)
-                    : Quad<Bits>{ { outside, outside, outside, outside } };
+      RawQuad<Bits> quad = beyond;
+      if (static_cast<unsigned int>(at.y + dy - input.begin.y) < rows)
+      {
+        quad = *reinterpret_cast<const RawQuad<Bits> *>(first + at.x + dy * input.stride.y);
+      }
+      return quad;
     });
   }
   else
   {
-    loadEach([&](int dy) { return Quad<Bits>::Load(input, at + Int3{ 0, dy }, outside); });
+    loadEach([&](int dy) { return ToRaw(Quad<Bits>::Load(input, at + Int3{ 0, dy }, outside)); });
   }
 
-  Patch<typename TLanes::Word> patch;
-  patch.Assign([&](int row, int i) { return dilation.lanes.ToWords(quads[row]).values[i]; });
-  return patch;
+  column.Assign(
+    [&](int row, int i) { return TLanes::Max(column.words[row][i], dilation.lanes.ToWords(quads[row]).values[i]); });
 }
 
-/** `tile` is the output of one lane. */
+/** `tile` is the output of one lane. The program's operands follow its rounds. */
 template <typename TLanes>
 __global__ void
-__launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
-  TableKernel(Pixels                   input,
-              Pixels                   output,
-              Tiling                   tiling,
-              Int3                     tile,
-              Dilation<TLanes>         dilation,
-              const TableInstruction * program,
-              int                      length)
+__launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize) TableKernel(Pixels           input,
+                                                                                             Pixels           output,
+                                                                                             Tiling           tiling,
+                                                                                             Int3             tile,
+                                                                                             Dilation<TLanes> dilation,
+                                                                                             const TableRound * rounds,
+                                                                                             int roundCount)
 {
   using Word = typename TLanes::Word;
-  using Code = TableInstruction::Code;
 
-  const int               lane = ThreadIndex() % WarpSize;
-  const int               firstRow = ThreadIndex() / WarpSize * RowsPerWarp;
-  const int               tableRows = ThreadCount() / WarpSize * RowsPerWarp;
-  const Int3              at = tiling.Origin() + Int3{ lane * QuadSize, firstRow };
-  const TableCursor<Word> table(firstRow, lane);
+  const int                 lane = ThreadIndex() % WarpSize;
+  const int                 firstRow = ThreadIndex() / WarpSize * RowsPerWarp;
+  const int                 tableRows = ThreadCount() / WarpSize * RowsPerWarp;
+  const Int3                at = tiling.Origin() + Int3{ lane * QuadSize, firstRow };
+  const TableCursor<TLanes> table(firstRow, lane);
 
   Patch<Word> column{};
   Patch<Word> result;
   result.Assign([&](int, int) { return dilation.floor; });
 
-  for (const TableInstruction * next = program; next < program + length; ++next)
+  const auto * operands = reinterpret_cast<const TableOperand *>(rounds + roundCount);
+  for (int index = 0; index < roundCount;)
   {
-    const TableInstruction now = *next;
-    if (now.code == Code::Take)
+    TableRound round = rounds[index];
+    if (round.restarts != 0)
     {
-      if (firstRow < tile.y)
-      {
-        result.Assign([&](int row, int i) {
-          return TLanes::Max(result.words[row][i], table(row, i, now.a), table(row, i, now.b));
-        });
-      }
+      column = {};
     }
-    else if (now.code == Code::Grow)
+#pragma unroll 1
+    for (int plane = 0; plane < round.planes; ++plane)
     {
-      Patch<Word> grown{};
-      if (firstRow + now.b.y < tableRows)
-      {
-        grown.Assign(
-          [&](int row, int i) { return TLanes::Max(table(row, i), table(row, i, now.a), table(row, i, now.b)); });
-      }
-      table.Replace(grown);
+      const TableOperand offset = *operands++;
+      FoldPlane(column, input, at + Int3{ offset.values[0], offset.values[1], offset.values[2] }, tile.y, dilation);
     }
-    else if (now.code == Code::Publish)
+
+    for (Patch<Word> own = column;;) // The thread's part of the table.
     {
-      table.Replace(column);
-    }
-    else
-    {
-      const Patch<Word> plane = LoadPatch(input, at + now.origin, tile.y, dilation);
-      if (now.code == Code::Restart)
+      table.Replace(own);
+      table.Fold(result, operands, firstRow < tile.y ? round.resultShifts : 0);
+      operands += round.resultShifts;
+      round = ++index < roundCount ? rounds[index] : TableRound{};
+      if (round.growShifts == 0)
       {
-        column = plane;
+        break;
       }
-      else
-      {
-        column.Assign([&](int row, int i) { return TLanes::Max(column.words[row][i], plane.words[row][i]); });
-      }
+      operands += round.growShifts;
+      const bool staysInTable = firstRow + operands[-1].values[0] / TableWidth < tableRows;
+      table.Fold(own, operands - round.growShifts, staysInTable ? round.growShifts : 0);
     }
   }
 
@@ -189,12 +194,12 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
   }
 }
 
-/** A compiled element, without its instructions, which wait in Operands::table. */
+/** A compiled element, whose TableProgram::Bytes wait in Operands::table. */
 class TableDilator
 {
 public:
   explicit TableDilator(const TableProgram & program)
-    : m_Length(static_cast<int>(program.instructions.size()))
+    : m_RoundCount(static_cast<int>(program.rounds.size()))
     , m_HaloX(program.haloX)
     , m_HaloY(program.haloY)
   {}
@@ -206,9 +211,9 @@ public:
     using Word = typename TLanes::Word;
 
     // Small tables leave room for more blocks at once; large ones waste less on the halo.
-    constexpr int leastRows = 32;
-    constexpr int rowsPerHaloRow = 8;
-    const int     mostRows = std::clamp(RoundUp(rowsPerHaloRow * m_HaloY, RowsPerWarp), leastRows, MostTableRows<Word>);
+    const int leastRows = Knob("LEAST", 32);
+    const int rowsPerHaloRow = Knob("PERHALO", 8);
+    const int mostRows = std::clamp(RoundUp(rowsPerHaloRow * m_HaloY, RowsPerWarp), leastRows, MostTableRows<Word>);
 
     const Extent size = operands.output.region.Size();
     const int    laneRows = DivideUp(static_cast<int>(size.y), TLanes::Count);
@@ -223,12 +228,12 @@ public:
            tiling,
            tile,
            dilation,
-           static_cast<const TableInstruction *>(operands.table),
-           m_Length);
+           static_cast<const TableRound *>(operands.table),
+           m_RoundCount);
   }
 
 private:
-  int m_Length;
+  int m_RoundCount;
   int m_HaloX;
   int m_HaloY;
 };

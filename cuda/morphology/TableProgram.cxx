@@ -1,5 +1,6 @@
 #include "cuda/morphology/TableProgram.h"
 
+#include <cstring>
 #include <map>
 #include <tuple>
 
@@ -7,11 +8,8 @@ namespace cudafilters::internal
 {
 namespace
 {
-using Code = TableInstruction::Code;
-using Shift = TableInstruction::Shift;
-
-/** In table reads. A Grow reads three and writes one, over the halo too, between two barriers. */
-constexpr int GrowCost = 7;
+/** In table reads. Growing a table reads two and writes one, over the halo too, between two barriers. */
+constexpr int GrowCost = 5;
 constexpr int GatherCost = 4;
 
 /** Rows of the input are fetched four pixels at a time, so pieces start at multiples of four. */
@@ -93,16 +91,18 @@ public:
   {
     const bool extends = m_ColumnLength > 0 && origin.x == m_Column.x && origin.y == m_Column.y &&
                          origin.z <= m_Column.z && origin.z + length >= m_Column.z + m_ColumnLength;
+    StartRound().restarts = extends ? 0 : 1;
     for (int z = origin.z; z < origin.z + length; ++z)
     {
       if (!extends || z < m_Column.z || z >= m_Column.z + m_ColumnLength)
       {
-        Emit({ { origin.x, origin.y, z }, !extends && z == origin.z ? Code::Restart : Code::Gather }, GatherCost);
+        ++CurrentRound().planes;
+        m_Program.operands.push_back({ { origin.x, origin.y, z } });
+        m_Program.cost += GatherCost;
       }
     }
     m_Column = origin;
     m_ColumnLength = length;
-    Emit({ {}, Code::Publish }, 1);
   }
 
   void
@@ -135,24 +135,42 @@ public:
   }
 
 private:
-  static Shift
-  Along(int axis, int distance, Int3 from = {})
+  TableRound &
+  CurrentRound()
   {
-    from[axis] += distance;
-    return { static_cast<std::uint8_t>(from.x), static_cast<std::uint8_t>(from.y) };
+    return m_Program.rounds.back();
+  }
+
+  TableRound &
+  StartRound()
+  {
+    m_Program.cost += 2;
+    return m_Program.rounds.emplace_back();
   }
 
   void
-  Emit(const TableInstruction & instruction, int cost)
+  EmitShift(int axis, int distance, Int3 from = {})
   {
-    m_Program.instructions.push_back(instruction);
-    m_Program.cost += cost;
+    from[axis] += distance;
+    TableOperand & shift = m_Program.operands.emplace_back();
+    for (int i = 0; i < Quad; ++i)
+    {
+      shift.values[i] = TableSlot(from.x + i, from.y);
+    }
+
+    m_Program.cost += 1;
   }
 
+  /** From runs of one length to runs at most three times as long. */
   void
   Grow(int axis, int from, int to)
   {
-    Emit({ {}, Code::Grow, Along(axis, (to - from) / 2), Along(axis, to - from) }, GrowCost);
+    const int shifts = DivideUp(to, from) - 1;
+    StartRound().growShifts = shifts;
+    for (int i = 1; i <= shifts; ++i)
+    {
+      EmitShift(axis, std::min(i * from, to - from));
+    }
   }
 
   void
@@ -161,9 +179,9 @@ private:
     const std::vector<int> lengths = ChooseTableLengths(runs);
     for (std::size_t i = 0; i < lengths.size(); ++i)
     {
-      const int          table = lengths[i];
-      const bool         isLast = i + 1 == lengths.size();
-      std::vector<Shift> shifts;
+      const int  table = lengths[i];
+      const bool isLast = i + 1 == lengths.size();
+
       for (const Run & run : runs)
       {
         if (run.length < table || (!isLast && run.length >= lengths[i + 1]))
@@ -172,13 +190,11 @@ private:
         }
         for (int covered = 0; covered < run.length; covered += table)
         {
-          shifts.push_back(Along(axis, std::min(covered, run.length - table), run.first));
+          ++CurrentRound().resultShifts;
+          EmitShift(axis, std::min(covered, run.length - table), run.first);
         }
       }
-      for (std::size_t k = 0; k < shifts.size(); k += 2)
-      {
-        Emit({ {}, Code::Take, shifts[k], shifts[std::min(k + 1, shifts.size() - 1)] }, 2);
-      }
+
       if (!isLast)
       {
         Grow(axis, table, lengths[i + 1]);
@@ -187,8 +203,9 @@ private:
   }
 
   TableProgram m_Program;
-  Int3         m_Column;
-  int          m_ColumnLength = 0;
+
+  Int3 m_Column;
+  int  m_ColumnLength = 0;
 };
 
 /** The size of the fewest equal pieces, none larger than `most`, that cover `size`. */
@@ -198,6 +215,16 @@ PieceSize(int size, int most)
   return DivideUp(size, DivideUp(size, most));
 }
 } // namespace
+
+std::vector<std::byte>
+TableProgram::Bytes() const
+{
+  const std::size_t      roundBytes = sizeof(TableRound) * rounds.size();
+  std::vector<std::byte> bytes(roundBytes + sizeof(TableOperand) * operands.size());
+  std::memcpy(bytes.data(), rounds.data(), roundBytes);
+  std::memcpy(bytes.data() + roundBytes, operands.data(), bytes.size() - roundBytes);
+  return bytes;
+}
 
 TableProgram
 CompileElement(const Element & element, int tableRows)

@@ -3,41 +3,52 @@
 
 #include "cuda/runtime/Element.h"
 
+#include <cstddef>
+
 namespace cudafilters::internal
 {
 /** The words in a row of the table: four for each thread of a warp. */
 constexpr int TableWidth = 128;
 
-/** An instruction for the kernel that dilates by any flat element.
+/** Where word x of row y lies in the table. A row holds the first words of all threads, then the second
+ * words and so on, which keeps reads at any shift free of bank conflicts. */
+constexpr int
+TableSlot(int x, int y)
+{
+  return y * TableWidth + x % 4 * (TableWidth / 4) + x / 4;
+}
+
+/** A program for the kernel that dilates by any flat element is a list of rounds.
  *
  * A block owns one tile of one output plane. Its threads hold two images in registers, the *column*
- * and the *result*, and share a third, the *table*. Column and table cover the tile and its halo. */
-struct TableInstruction
+ * and the *result*, and share a third, the *table*. Column and table cover the tile and its halo.
+ * Each round makes a new table and takes some shifts of it into the result. */
+struct alignas(16) TableRound
 {
-  enum class Code : std::int16_t
-  {
-    Restart, ///< column = input shifted by `origin`.
-    Gather,  ///< column = max(column, input shifted by `origin`).
-    Publish, ///< table = column.
-    Grow,    ///< table = max(table, table shifted by `a`, table shifted by `b`).
-    Take     ///< result = max(result, table shifted by `a`, table shifted by `b`).
-  };
+  /** Whether the column starts afresh. */
+  int restarts = 0;
 
-  struct Shift
-  {
-    std::uint8_t x;
-    std::uint8_t y;
-  };
+  /** The new table is the column, after that has taken in this many shifted planes of the input; */
+  int planes = 0;
 
-  Int3  origin{};
-  Code  code{};
-  Shift a{};
-  Shift b{};
+  /** or else the maximum of the old table and this many shifts of it. */
+  int growShifts = 0;
+
+  int resultShifts = 0;
+};
+
+/** The offset of a plane; or, for a shift, the slots that a thread's four words come from. */
+struct alignas(16) TableOperand
+{
+  int values[4];
 };
 
 struct TableProgram
 {
-  std::vector<TableInstruction> instructions;
+  std::vector<TableRound> rounds;
+
+  /** Of all rounds, in the order of their use. */
+  std::vector<TableOperand> operands;
 
   /** The columns and rows by which the table exceeds the tile. */
   int haloX = 0;
@@ -45,6 +56,10 @@ struct TableProgram
 
   /** Words read or written per word of the table. */
   double cost = 0;
+
+  /** The rounds, then the operands. */
+  std::vector<std::byte>
+  Bytes() const;
 };
 
 /** Compiles an element for a table of at most `tableRows` rows.

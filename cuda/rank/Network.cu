@@ -78,14 +78,14 @@ __launch_bounds__(Volume(Layout<TNetwork>::Threads()))
     return unravel(std::min(round * Volume(threads) + ThreadIndex(), Volume(quads) - 1), quads) *
            Int3{ QuadSize, 1, 1 };
   };
-  Quad<typename TLanes::Bits> pixels[rounds][TLanes::Count];
+  RawQuad<typename TLanes::Bits> pixels[rounds][TLanes::Count];
 #pragma unroll
   for (int round = 0; round < rounds; ++round)
 #pragma unroll
     for (int lane = 0; lane < TLanes::Count; ++lane)
     {
-      pixels[round][lane] = Quad<typename TLanes::Bits>::LoadClamped(
-        input, origin - Block::Halo() + quadOf(round) + Int3{ 0, lane * laneRows });
+      pixels[round][lane] = ToRaw(Quad<typename TLanes::Bits>::LoadClamped(
+        input, origin - Block::Halo() + quadOf(round) + Int3{ 0, lane * laneRows }));
     }
 #pragma unroll
   for (int round = 0; round < rounds; ++round)

@@ -98,7 +98,7 @@ struct KeyLanes : KeyMap<TBits>
   }
 
   __device__ Quad<Word>
-             ToWords(const Quad<Bits> (&rows)[Count]) const
+             ToWords(const RawQuad<Bits> (&rows)[Count]) const
   {
     const auto & bits = rows[0].values;
     return { { this->Encode(bits[0]), this->Encode(bits[1]), this->Encode(bits[2]), this->Encode(bits[3]) } };
@@ -144,12 +144,11 @@ struct KeyLanes<TBits, true> : KeyMap<TBits>
 
   /** An 8-bit key fills both bytes of its lane. */
   __device__ Quad<Word>
-             ToWords(const Quad<Bits> (&rows)[Count]) const
+             ToWords(const RawQuad<Bits> (&rows)[Count]) const
   {
-    Word raw[Count][sizeof(Bits)];
-    std::memcpy(raw, rows, sizeof(raw));
+
     const auto pair = [&](int part, unsigned int bytes) {
-      return __byte_perm(raw[0][part] ^ Flips(), raw[1][part] ^ Flips(), bytes);
+      return __byte_perm(rows[0].values[part] ^ Flips(), rows[1].values[part] ^ Flips(), bytes);
     };
     if constexpr (sizeof(Bits) == 1)
     {

@@ -183,6 +183,19 @@ constexpr int QuadSize = 4;
 
 template <typename T>
 using Quad = Pack<T, QuadSize>;
+
+/** A quad's bytes in whole registers. Given narrow pixels, the compiler would take them apart and join them again. */
+template <typename TBits>
+using RawQuad = std::conditional_t<sizeof(TBits) < 4, Pack<std::uint32_t, sizeof(TBits)>, Quad<TBits>>;
+
+template <typename TBits>
+__device__ RawQuad<TBits>
+           ToRaw(const Quad<TBits> & quad)
+{
+  RawQuad<TBits> raw;
+  std::memcpy(&raw, &quad, sizeof(raw));
+  return raw;
+}
 } // namespace cudafilters::internal
 
 #endif

@@ -18,6 +18,7 @@ struct Options
   bool                     skipItk = false;
   bool                     skipFirstCall = false;
   bool                     firstCallOnly = false;
+  bool                     profile = false;
 };
 
 template <typename TWork>
@@ -118,8 +119,18 @@ Measure(const std::string & name, const Options & options, const std::string & p
   const Workload   workload(name, options.image);
   const AnyImage & input = workload.input;
   const Pipeline   pipeline = MakePipeline(workload);
-  const AnyImage   result = pipeline.Update();
-  const Plan       plan = pipeline.LastCuda().MakePlan(Source(input.format, input.region, input.spacing));
+  const Plan       plan =
+    Cast(pipeline.LastCuda().MakePlan(Source(input.format, input.region, input.spacing)), input.format.type);
+  const AnyImage resident = input.Allocated();
+  const auto     timeKernels = [&] {
+    return MedianOf(TimeKernels(plan, input.GetView(), resident.GetView(), options.runs));
+  };
+  if (options.profile)
+  {
+    std::cout << name << '\t' << timeKernels() << "\t-\t-\t-\tunchecked\n";
+    return;
+  }
+  const AnyImage result = pipeline.Update();
 
   std::optional<double> itkTime;
   if (options.skipItk)
@@ -134,9 +145,7 @@ Measure(const std::string & name, const Options & options, const std::string & p
     Demand(result, expected, "from ITK's");
   }
 
-  const AnyImage resident = result.Allocated();
-  const double   kernelTime =
-    MedianOf(TimeKernels(Cast(plan, input.format.type), input.GetView(), resident.GetView(), options.runs));
+  const double kernelTime = timeKernels();
   Demand(resident, result, "when the image stays on the device");
   std::vector<double> updateTimes(options.runs);
   std::generate(updateTimes.begin(), updateTimes.end(), [&] { return TimeUpdate(workload); });
@@ -159,6 +168,7 @@ Main(int argc, char ** argv)
     ->capture_default_str();
   app.add_flag("--skip-itk", options.skipItk, "Do not time ITK, and check only crops against it");
   app.add_flag("--skip-first-call", options.skipFirstCall, "Do not start a process for each workload");
+  app.add_flag("--profile", options.profile, "For a profiler: run only the kernels on the whole image, unchecked");
   app.add_flag("--first-call-only", options.firstCallOnly)->group("");
   CLI11_PARSE(app, argc, argv);
 

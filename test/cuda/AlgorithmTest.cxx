@@ -112,7 +112,7 @@ TEST(Algorithm, BitPackedRunTables)
 TEST(Algorithm, Sums)
 {
   const std::vector<Extent> radii{ { 1, 1, 0 }, { 2, 2, 2 }, { 15, 15, 0 }, { 130, 1, 0 }, { 1, 40, 0 } };
-  ExpectAlgorithm("separable sums", Filter::Mean, radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+  ExpectAlgorithm("running sums", Filter::Mean, radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
   ExpectAlgorithm("ordered window moments", Filter::Noise, radii);
   if (IsInCatalog(PixelType::Float64))
   {
