@@ -2,18 +2,17 @@
 
 #include "cuda/runtime/Pixels.cuh"
 
-/** One thread filters one line, since splitting a line would reorder ITK's arithmetic.
- *
- * The causal result is needed again on the way back. Storing it would double the traffic, so the
- * way out keeps only the recursion's state at the start of each chunk, and the way back repeats
- * the chunk from there. Views are transposed so that lines run along y. */
+/** Splitting a recursion would reorder ITK's arithmetic, so a line gets two threads: one runs the causal
+ * recursion from its start and the other the anticausal one from its end. Each keeps its results until
+ * they meet in the middle, and from there on adds the other's. Views are transposed so that lines run along y. */
 namespace cudafilters::internal
 {
 namespace
 {
 constexpr int Taps = 4;
 constexpr int ChunkLength = 16;
-constexpr int LinesPerBlock = 64;
+constexpr int LinesPerBlock = WarpSize;
+constexpr int Threads = 2 * LinesPerBlock;
 constexpr int ChunkPitch = ChunkLength + 1;
 
 template <typename T>
@@ -41,41 +40,69 @@ struct RecursionState
     history[0] = value;
   }
 
-  /** The output that lies `done` samples from the start of the recursion. */
+  /** The output that lies `done` samples from the start of the recursion. Before the start, nothing changes. */
   __device__ double
-  Step(const Recursion & recursion, int done)
+  Step(const Recursion & recursion, double input, int done)
   {
     const auto dot = [](const double(&values)[Taps], auto weight) {
       return values[0] * weight(0) + values[1] * weight(1) + values[2] * weight(2) + values[3] * weight(3);
     };
+    Push(inputs, input);
     const double forward = dot(inputs, [&](int k) { return recursion.input[k]; });
     const double feedback =
-      done >= Taps ? dot(outputs, [&](int k) { return recursion.feedback[k]; })
-                   : dot(outputs, [&](int k) { return k < done ? recursion.feedback[k] : recursion.boundary[k]; });
-    Push(outputs, forward - feedback);
+      dot(outputs, [&](int k) { return k < done ? recursion.feedback[k] : recursion.boundary[k]; });
+    Push(outputs, done < 0 ? outputs[0] : forward - feedback);
     return outputs[0];
   }
 };
 
-/** Moves chunks between the block's lines and its threads. Lines that are rows in memory go through
- * shared memory, so that neighbouring threads always touch neighbouring pixels. */
+/** Whole chunks on both sides of the middle. */
+constexpr int
+PaddedLength(int length)
+{
+  return RoundUp(length, 2 * ChunkLength);
+}
+
+__device__ int
+LineOfThread()
+{
+  return ThreadIndex() % LinesPerBlock;
+}
+
+/** Moves chunks between the block's lines and a warp, in the order of that warp's steps. Lines that are rows in
+ * memory go through shared memory, so that neighbouring threads always touch neighbouring pixels. */
 template <bool VLinesAreRows>
 class LineMover
 {
 public:
-  __device__ explicit LineMover(const Int3 & origin)
-    : m_Origin(origin)
+  /** `start` is where the block's first line takes step 0, and `direction` is 1 or -1. */
+  __device__
+  LineMover(const Int3 & start, int direction)
+    : m_Start(start)
+    , m_Direction(direction)
   {}
 
   /** Lines and samples beyond the border repeat the last one. */
   template <typename T>
   __device__ void
-  Load(const Pixels & input, int start, Chunk<T> & chunk) const
+  Load(const Pixels & input, int step, Chunk<T> & chunk) const
   {
+    const Int3 first = PositionOf(step, 0);
+    const bool whole = input.Has(first) && input.Has(PositionOf(step, ChunkLength - 1));
+    const T *  pixel = &input.At<T>(first);
+    if (whole)
+    {
+#pragma unroll
+      for (int k = 0; k < ChunkLength; ++k, pixel += StrideIn(input))
+      {
+        chunk[k] = *pixel;
+      }
+      return;
+    }
 #pragma unroll
     for (int k = 0; k < ChunkLength; ++k)
     {
-      chunk[k] = input.At<T>(input.Clamp(PositionOf(start, k)));
+      chunk[k] = input.At<T>(input.Clamp(PositionOf(step, k)));
     }
   }
 
@@ -84,11 +111,11 @@ public:
   __device__ void
   Distribute(Chunk<T> & chunk) const
   {
-    Exchange(chunk, [](int k) { return SlotOf(MovedSample(k)); }, [](int k) { return SlotOf({ ThreadIndex(), k }); });
+    Exchange(chunk, [](int k) { return MovedSample(k); }, [](int k) { return Int3{ LineOfThread(), k }; });
   }
 
   __device__ void
-  Store(const Pixels & output, int start, const Chunk<double> & values) const
+  Store(const Pixels & output, int step, const Chunk<double> & values) const
   {
     VisitPixelType(output.type, [&](auto zero) {
       using T = decltype(zero);
@@ -96,39 +123,43 @@ public:
 #pragma unroll
       for (int k = 0; k < ChunkLength; ++k)
         chunk[k] = CastPixel<T>(values[k]);
-      Exchange(chunk, [](int k) { return SlotOf({ ThreadIndex(), k }); }, [](int k) { return SlotOf(MovedSample(k)); });
+      Exchange(chunk, [](int k) { return Int3{ LineOfThread(), k }; }, [](int k) { return MovedSample(k); });
+      const bool whole = output.Has(PositionOf(step, 0)) && output.Has(PositionOf(step, ChunkLength - 1));
+      T *        pixel = &output.At<T>(PositionOf(step, 0));
+
 #pragma unroll
-      for (int k = 0; k < ChunkLength; ++k)
-        if (const Int3 at = PositionOf(start, k); output.Has(at))
-          output.At<T>(at) = chunk[k];
+      for (int k = 0; k < ChunkLength; ++k, pixel += StrideIn(output))
+        if (whole || output.Has(PositionOf(step, k)))
+          *pixel = chunk[k];
     });
   }
 
 private:
-  /** The line, within the block, and the sample, within the chunk, that this thread moves k-th. */
+  /** The line, within the block, and the step, within the chunk, that this thread moves k-th. */
   __device__ static Int3
   MovedSample(int k)
   {
     if constexpr (VLinesAreRows)
     {
-      return { ThreadIndex() / ChunkLength + k * (LinesPerBlock / ChunkLength), ThreadIndex() % ChunkLength };
+      return { LineOfThread() / ChunkLength + k * (LinesPerBlock / ChunkLength), LineOfThread() % ChunkLength };
     }
     else
     {
-      return { ThreadIndex(), k };
+      return { LineOfThread(), k };
     }
   }
 
-  __device__ static int
-  SlotOf(const Int3 & sample)
+  __device__ Int3
+  PositionOf(int step, int k) const
   {
-    return sample.x * ChunkPitch + sample.y;
+    return m_Start + (MovedSample(k) + Int3{ 0, step }) * Int3{ 1, m_Direction };
   }
 
-  __device__ Int3
-  PositionOf(int start, int k) const
+  /** From one pixel that this thread moves to the next. */
+  __device__ std::int64_t
+             StrideIn(const Pixels & pixels) const
   {
-    return m_Origin + MovedSample(k) + Int3{ 0, start };
+    return VLinesAreRows ? LinesPerBlock / ChunkLength * pixels.stride.x : m_Direction * pixels.stride.y;
   }
 
   template <typename T, typename TFrom, typename TTo>
@@ -137,104 +168,103 @@ private:
   {
     if constexpr (VLinesAreRows)
     {
+      const auto slot = [](const Int3 & sample) -> T & {
+        return SharedMemory<T>()[(ThreadIndex() - LineOfThread() + sample.x) * ChunkPitch + sample.y];
+      };
       __syncthreads();
 #pragma unroll
       for (int k = 0; k < ChunkLength; ++k)
       {
-        SharedMemory<T>()[from(k)] = chunk[k];
+        slot(from(k)) = chunk[k];
       }
       __syncthreads();
 #pragma unroll
       for (int k = 0; k < ChunkLength; ++k)
       {
-        chunk[k] = SharedMemory<T>()[to(k)];
+        chunk[k] = slot(to(k));
       }
     }
   }
 
-  Int3 m_Origin;
+  Int3 m_Start;
+  int  m_Direction;
 };
 
 template <typename T, bool VLinesAreRows>
 __global__ void
-__launch_bounds__(LinesPerBlock) RecursiveKernel(Pixels    input,
-                                                 Pixels    output,
-                                                 Tiling    tiling,
-                                                 Recursion causal,
-                                                 Recursion anticausal,
-                                                 double *  checkpoints)
+__launch_bounds__(Threads, 6)
+  RecursiveKernel(Pixels input, Pixels output, Tiling tiling, Recursion causal, Recursion anticausal, double * scratch)
 {
-  const Int3                     origin = tiling.Origin() + Int3{ 0, input.begin.y };
-  const LineMover<VLinesAreRows> mover(origin);
+  const bool                     backward = ThreadIndex() >= LinesPerBlock;
+  const Recursion                recursion = backward ? anticausal : causal;
   const int                      length = input.end.y - input.begin.y;
-  const int                      chunks = DivideUp(length, ChunkLength);
-  const auto                     pixelAt = [&](int sample) {
-    return static_cast<double>(input.At<T>(input.Clamp(origin + Int3{ ThreadIndex(), sample })));
+  const int                      steps = PaddedLength(length);
+  const int                      idleSteps = backward ? steps - length : 0;
+  const Int3                     start = tiling.Origin() + Int3{ 0, input.begin.y + (backward ? steps - 1 : 0) };
+  const LineMover<VLinesAreRows> mover(start, backward ? -1 : 1);
+
+  // The first half's results of this line in one direction, by step.
+  const auto kept = [&](bool ofBackward, int step) {
+    return scratch + (std::int64_t{ blockIdx.x } * steps + (ofBackward ? steps / 2 : 0) + step) * LinesPerBlock +
+           LineOfThread();
   };
-  const auto checkpoint = [&](int chunk, int k) -> double & {
-    return checkpoints[((std::int64_t{ blockIdx.x } * chunks + chunk) * Taps + k) * LinesPerBlock + ThreadIndex()];
-  };
-  const auto runCausal = [&](RecursionState & state, int start, const Chunk<T> & samples, Chunk<double> & results) {
+
+  // The anticausal recursion lags a sample behind its position.
+  T              previous = input.At<T>(input.Clamp(start + Int3{ LineOfThread() }));
+  RecursionState state(static_cast<double>(previous));
+  Chunk<T>       upcoming;
+  mover.Load(input, 0, upcoming);
+  for (int step = 0; step < steps; step += ChunkLength)
+  {
+    Chunk<T> samples;
+    mover.Distribute(upcoming);
 #pragma unroll
     for (int i = 0; i < ChunkLength; ++i)
     {
-      RecursionState::Push(state.inputs, static_cast<double>(samples[i]));
-      results[i] = state.Step(causal, start == 0 ? i : Taps);
+      samples[i] = backward ? previous : upcoming[i];
+      previous = upcoming[i];
     }
-  };
+    mover.Load(input, step + ChunkLength, upcoming);
 
-  Chunk<T>       current;
-  Chunk<T>       upcoming;
-  Chunk<double>  results;
-  const double   firstPixel = pixelAt(0);
-  RecursionState forward(firstPixel);
-  mover.Load(input, 0, upcoming);
-  for (int chunk = 0;; ++chunk)
-  {
-    mover.Distribute(upcoming);
-    std::memcpy(current, upcoming, sizeof(current));
+    const bool    pastMiddle = 2 * step >= steps;
+    Chunk<double> results;
+    if (2 * step == steps)
+    {
+      __syncthreads();
+    }
 #pragma unroll
-    for (int k = 0; k < Taps; ++k)
+    for (int i = 0; i < ChunkLength; ++i)
     {
-      checkpoint(chunk, k) = forward.outputs[k];
+      // Adding a negative zero changes no number.
+      results[i] = pastMiddle ? kept(!backward, steps - 1 - step)[-i * LinesPerBlock] : -0.0;
     }
-    if (chunk == chunks - 1)
-    {
-      break;
-    }
-    mover.Load(input, (chunk + 1) * ChunkLength, upcoming);
-    runCausal(forward, chunk * ChunkLength, current, results);
-  }
 
-  RecursionState backward(pixelAt(length - 1));
-  for (int chunk = chunks - 1; chunk >= 0; --chunk)
-  {
-    const int start = chunk * ChunkLength;
-    mover.Load(input, start - ChunkLength, upcoming);
+    const auto run = [&](auto done) {
 #pragma unroll
-    for (int k = 0; k < Taps; ++k)
+      for (int i = 0; i < ChunkLength; ++i)
+        results[i] += state.Step(recursion, static_cast<double>(samples[i]), done(i));
+    };
+    if (step - idleSteps >= Taps)
     {
-      forward.outputs[k] = checkpoint(chunk, k);
+      run([](int) { return Taps; });
     }
-    mover.Distribute(upcoming);
-#pragma unroll
-    for (int k = 0; k < Taps; ++k)
+    else
     {
-      forward.inputs[k] = static_cast<double>(upcoming[ChunkLength - 1 - k]);
+      run([&](int i) { return step - idleSteps + i; });
     }
-    runCausal(forward, start, current, results);
 
-#pragma unroll
-    for (int i = ChunkLength - 1; i >= 0; --i)
+    if (pastMiddle)
     {
-      if (const int done = length - 1 - start - i; done >= 0)
+      mover.Store(output, step, results);
+    }
+    else
+    {
+#pragma unroll
+      for (int i = 0; i < ChunkLength; ++i)
       {
-        results[i] += backward.Step(anticausal, done);
-        RecursionState::Push(backward.inputs, static_cast<double>(current[i]));
+        kept(backward, step)[i * LinesPerBlock] = results[i];
       }
     }
-    mover.Store(output, start, results);
-    std::memcpy(current, upcoming, sizeof(current));
   }
 }
 
@@ -255,8 +285,8 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
   const Extent lines = SwapAxes(input->domain.Size(), 1, axis);
   Launcher     launcher{ "recursion", 120 };
   launcher.granule = SwapAxes(Extent{ linesPerLaunch, WholeLine, DivideUp(linesPerLaunch, lines.x) }, 1, axis);
-  launcher.scratchBytes = [axis, chunks = DivideUp<std::int64_t>(lines.y, ChunkLength)](const Extent & size) {
-    return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * chunks * Taps * LinesPerBlock;
+  launcher.scratchBytes = [axis, steps = PaddedLength(static_cast<int>(lines.y))](const Extent & size) {
+    return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * steps * LinesPerBlock;
   };
   launcher.enqueue = [=](const Operands & given) {
     const Operands operands = given.Transposed(1, axis);
@@ -265,7 +295,7 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
       return axis == 0 ? RecursiveKernel<decltype(zero), true> : RecursiveKernel<decltype(zero), false>;
     });
     Launch(kernel,
-           { tiling.Blocks(), LinesPerBlock, sizeof(double) * LinesPerBlock * ChunkPitch },
+           { tiling.Blocks(), Threads, sizeof(double) * Threads * ChunkPitch },
            operands.stream,
            Pixels(operands.input, operands.output),
            Pixels(operands.output),

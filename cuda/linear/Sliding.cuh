@@ -1,7 +1,6 @@
 #ifndef cudafilters_Sliding_cuh
 #define cudafilters_Sliding_cuh
 
-#include "cuda/runtime/Knob.h"
 #include "cuda/runtime/Pixels.cuh"
 
 /** The parts that all windowed sums are built from. A block makes one tile of one plane, and each
@@ -20,15 +19,14 @@ TilesOf(const View & output, int width = TileWidth, int depth = 1)
 }
 
 /** The width of tile for FillTableByColumns. One that leaves room for the halo fills its table in one
- * round of the threads rather than two, which is worth some more tiles. */
+ * round of the threads rather than two, which is worth a tenth more tiles. */
 inline int
 TileWidthFor(const View & output, int radius)
 {
   const std::int64_t narrow = TileWidth - RoundUp(2 * radius, Span);
   const std::int64_t width = output.region.Size().x;
-  return narrow > 0 && 100 * DivideUp(width, narrow) <= Knob("NARROW", 125) * DivideUp<std::int64_t>(width, TileWidth)
-           ? narrow
-           : TileWidth;
+  return narrow > 0 && 10 * DivideUp(width, narrow) <= 11 * DivideUp<std::int64_t>(width, TileWidth) ? narrow
+                                                                                                     : TileWidth;
 }
 
 /** Odd, so that the rows of a table in shared memory start in different banks. */
@@ -115,8 +113,9 @@ class Column
 public:
   __device__
   Column(const Pixels & input, const Int3 & at)
-    : m_Top(input.Row<T>(input.begin.y, input.Clamp(at).z) + input.Clamp(at).x)
-    , m_Stride(input.stride.y)
+    : m_Top(
+        Opaque(reinterpret_cast<const std::byte *>(input.Row<T>(input.begin.y, input.Clamp(at).z) + input.Clamp(at).x)))
+    , m_RowBytes(input.stride.y * sizeof(T))
     , m_Offset(at.y - input.begin.y)
     , m_Last(input.end.y - input.begin.y - 1)
   {}
@@ -125,7 +124,8 @@ public:
   __device__ T
   operator[](int dy) const
   {
-    return m_Top[static_cast<unsigned int>(std::max(0, std::min(m_Offset + dy, m_Last))) * m_Stride];
+    const unsigned int row = std::max(0, std::min(m_Offset + dy, m_Last));
+    return __ldg(reinterpret_cast<const T *>(m_Top + row * m_RowBytes));
   }
 
   /** A span of samples from `first` on, of which only `count` matter. All loads go out before the first is used. */
@@ -146,10 +146,10 @@ public:
   }
 
 private:
-  const T *    m_Top;
-  std::int64_t m_Stride;
-  int          m_Offset;
-  int          m_Last;
+  const std::byte * m_Top;
+  std::size_t       m_RowBytes;
+  int               m_Offset;
+  int               m_Last;
 };
 
 /** The weighted sums of the span that runs down from `at`. */

@@ -163,16 +163,16 @@ RunningSums(int taps, TEnter enter, TLeave leave, SpanValues & sums)
 
 /** Running sums along all axes. A block marches through `tile.z` planes: each adds the 2-D sums of the
  * plane that enters the window minus the one that leaves it. Floats that turn out to need ITK's order
- * get it from there on. */
-template <typename T>
+ * get it from there on. A window of one plane needs no march, and then half the registers. */
+template <typename T, bool VMarches>
 __global__ void
-__launch_bounds__(TileThreads, 3)
+__launch_bounds__(TileThreads, VMarches ? 2 : 4)
   RunningMeanKernel(Pixels input, Pixels output, Tiling tiling, Int3 tile, Window window, Divisor divisor)
 {
-  const Int3     radius = window.radius;
+  const Int3     radius = window.radius * Int3{ 1, 1, VMarches ? 1 : 0 };
   const Int3     taps = WindowSize(radius);
   const Int3     first = tiling.Origin();
-  const int      end = std::min(first.z + tile.z, output.end.z);
+  const int      end = VMarches ? std::min(first.z + tile.z, output.end.z) : first.z + 1;
   const double * row = SharedMemory<double>() + RowSpanOffset().y * TablePitch(taps.x) + RowSpanOffset().x;
   std::conditional_t<std::is_integral_v<T>, AnyInteger, ExponentRange> range(SharedMemory<unsigned int>() +
                                                                              TableBytes(taps.x) / sizeof(unsigned int));
@@ -185,7 +185,7 @@ __launch_bounds__(TileThreads, 3)
       const Column<T> ahead(input, at + Int3{ 0, -radius.y, radius.z });
       const auto      enter = [&](int i) { return static_cast<double>(range.Include(ahead[i])); };
       RunningSums(taps.y, enter, [&](int i) { return static_cast<double>(ahead[i]); }, values);
-      if (origin.z > first.z)
+      if (VMarches && origin.z > first.z)
       {
         const auto behind = [column = Column<T>(input, at - Int3{ 0, radius.y, radius.z + 1 })](int i) {
           return static_cast<double>(column[i]);
@@ -219,6 +219,10 @@ __launch_bounds__(TileThreads, 3)
     {
       divisor.DivideExactSums(means, origin);
       StoreRowSpans(means, output, origin, tile.x);
+    }
+    if constexpr (!VMarches)
+    {
+      return;
     }
     __syncthreads();
   }
@@ -298,7 +302,7 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
     {
       launcher.algorithm = "running sums";
       launcher.granule.z = radius.z + 1;
-      kernel = RunningMeanKernel<T>;
+      kernel = radius.z > 0 ? RunningMeanKernel<T, true> : RunningMeanKernel<T, false>;
       if constexpr (std::is_integral_v<T>)
       {
         launcher.cost = 80 + taps.x + 3 * taps.y;
@@ -317,10 +321,9 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
                            Convert<int>(counted.end - output.region.begin),
                            1 / Volume(taps) };
     // A march starts with a window's depth of planes that give no output, so it should be some times deeper.
-    const Int3 tile =
-      kernel == OrderedMeanKernel<T>
-        ? Int3{ TileWidth, TileHeight, 1 }
-        : Int3{ TileWidthFor(output, window.radius.x), TileHeight, std::max(1, Knob("MARCH", 12) * window.radius.z) };
+    const Int3   tile = kernel == OrderedMeanKernel<T>
+                          ? Int3{ TileWidth, TileHeight, 1 }
+                          : Int3{ TileWidthFor(output, window.radius.x), TileHeight, std::max(1, 12 * window.radius.z) };
     const Tiling tiling = TilesOf(output, tile.x, tile.z);
     Launch(kernel,
            { tiling.Blocks(), TileThreads, sharedBytes },

@@ -17,6 +17,12 @@ constexpr int Slabs = 32;
 constexpr int WarpsPerBlock = 4;
 constexpr int Threads = WarpsPerBlock * WarpSize;
 
+/** The slabs whose loads a thread has in flight at once. */
+constexpr int Batch = 8;
+
+template <typename TBits>
+using SlabStack = QuadStack<TBits, 1, Batch>;
+
 struct BitLanes
 {
   using Bits = std::uint32_t;
@@ -33,10 +39,10 @@ struct BitLanes
   {
     return rows[0];
   }
-  __device__ static Bits
-  ToPixel(Word word, int /*lane*/)
+  __device__ static void
+  ToPixels(const Quad<Word> & words, Quad<Bits> (&rows)[Count])
   {
-    return word;
+    rows[0] = words;
   }
 };
 
@@ -52,10 +58,34 @@ struct Labels
   TBits boundary;
   Word  complement;
 
+  /** Tests pixel `i` where it lies in its register. */
   __device__ bool
-  IsForeground(TBits pixel) const
+  IsForeground(const RawQuad<TBits> & quad, int i) const
   {
-    return ((pixel ^ foreground) & significant) == 0;
+    return ((quad.values[i / PerRegister] ^ foreground * Ones) & significant * UnitOf(i)) == 0;
+  }
+
+  /** Makes pixel `i` foreground if `set`. Otherwise foreground becomes background, and other labels stay. */
+  __device__ void
+  Label(RawQuad<TBits> & quad, int i, bool set) const
+  {
+    if (set || IsForeground(quad, i))
+    {
+      Register & pixels = quad.values[i / PerRegister];
+      pixels ^=
+        (pixels ^ (set ? foreground * Ones : background * Ones)) & std::numeric_limits<TBits>::max() * UnitOf(i);
+    }
+  }
+
+private:
+  using Register = std::common_type_t<TBits, std::uint32_t>;
+  static constexpr int      PerRegister = sizeof(Register) / sizeof(TBits);
+  static constexpr Register Ones = std::numeric_limits<Register>::max() / std::numeric_limits<TBits>::max();
+
+  static constexpr Register
+  UnitOf(int i)
+  {
+    return Register{ 1 } << 8 * sizeof(TBits) * (i % PerRegister);
   }
 };
 
@@ -75,15 +105,21 @@ __launch_bounds__(Threads) PackKernel(Pixels input, Pixels packed, Tiling tiling
     return;
   }
   Quad<Word> words{ { labels.complement, labels.complement, labels.complement, labels.complement } };
-#pragma unroll 8
-  for (int slab = 0; slab < Slabs; ++slab)
-  {
-    const auto pixels = Quad<TBits>::Load(input, at + Int3{ 0, slab * slabRows }, labels.boundary);
 #pragma unroll
-    for (int i = 0; i < QuadSize; ++i)
-    {
-      words.values[i] ^= labels.IsForeground(pixels.values[i]) ? Word{ 1 } << slab : 0;
-    }
+  for (int first = 0; first < Slabs; first += Batch)
+  {
+    typename SlabStack<TBits>::Quads pixels;
+    SlabStack<TBits>(input, at + Int3{ 0, first * slabRows }, slabRows).Load(input, pixels, labels.boundary);
+#pragma unroll
+    for (int k = 0; k < Batch; ++k)
+#pragma unroll
+      for (int i = 0; i < QuadSize; ++i)
+      {
+        if (labels.IsForeground(pixels[0][k], i))
+        {
+          words.values[i] ^= Word{ 1 } << (first + k);
+        }
+      }
   }
   words.Store(packed, at);
 }
@@ -92,35 +128,27 @@ template <typename TBits>
 __global__ void
 __launch_bounds__(Threads) UnpackKernel(Pixels packed, Pixels input, Pixels output, Tiling tiling, Labels<TBits> labels)
 {
-  constexpr int batch = 8;
-  const Int3    at = QuadOfThread(tiling);
+  const Int3 at = QuadOfThread(tiling);
   if (!packed.Has(at))
   {
     return;
   }
   const auto words = Quad<Word>::Load(packed, at, 0);
-  const auto inSlab = [&](int slab) { return at + Int3{ 0, slab * packed.end.y }; };
-
-  for (int first = 0; first < Slabs; first += batch)
+  const int  slabRows = packed.end.y;
+#pragma unroll 1
+  for (int first = 0; first < Slabs; first += Batch)
   {
-    Quad<TBits> quads[batch];
+    const Int3                       top = at + Int3{ 0, first * slabRows };
+    typename SlabStack<TBits>::Quads pixels;
+    SlabStack<TBits>(input, top, slabRows).Load(input, pixels, 0);
 #pragma unroll
-    for (int k = 0; k < batch; ++k)
-    {
-      quads[k] = Quad<TBits>::Load(input, inSlab(first + k), 0);
-    }
-#pragma unroll
-    for (int k = 0; k < batch; ++k)
-    {
+    for (int k = 0; k < Batch; ++k)
 #pragma unroll
       for (int i = 0; i < QuadSize; ++i)
       {
-        TBits &    pixel = quads[k].values[i];
-        const bool set = ((words.values[i] ^ labels.complement) >> first & 1U << k) != 0;
-        pixel = set ? labels.foreground : labels.IsForeground(pixel) ? labels.background : pixel;
+        labels.Label(pixels[0][k], i, ((words.values[i] ^ labels.complement) >> first & 1U << k) != 0);
       }
-      quads[k].Store(output, inSlab(first + k));
-    }
+    SlabStack<TBits>(output, top, slabRows).Store(output, pixels);
   }
 }
 

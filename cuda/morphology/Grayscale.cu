@@ -1,5 +1,6 @@
 #include "cuda/morphology/Morphology.h"
 
+#include "cuda/morphology/SmallBoxKernel.cuh"
 #include "cuda/morphology/TableKernel.cuh"
 
 namespace cudafilters::internal
@@ -30,6 +31,13 @@ Prepare(const Pass & pass, PixelType type)
   const Dilation<Lanes> dilation{ lanes,
                                   pass.boundary.As<TBits>(),
                                   pass.window.infinity == Infinity::MadeFinite ? finite : 0 };
+
+  const Int3 radius = Convert<int>(pass.window.element.Radius());
+  if (pass.window.element.IsBox() && radius == Int3{ radius.x, radius.x } && 0 < radius.x &&
+      radius.x <= LargestSmallBox)
+  {
+    return PrepareSmallBox(radius.x, dilation);
+  }
 
   const TableProgram program = CompileElement(pass.window.element, MostTableRows<Word>);
   Launcher           launcher{ "run tables", 8 * program.cost / Lanes::Count };
@@ -83,10 +91,8 @@ GrayscaleMorphology(const Plan &       input,
   }
 
   // From these radii on, an axis is cheaper in a pass of its own: along z each plane costs a read,
-  // and along y the halos of two axes together waste most of the table.
-  const Extent alone{ 0,
-                      std::min(radius.x, radius.y) >= Knob("SEPY", 24) ? 1 : 0,
-                      radius.z >= Knob("SEPZ", 3) ? 1 : 0 };
+  // and along y the halos of two axes together waste too much of the table.
+  const Extent alone{ 0, std::min(radius.x, radius.y) >= 8 ? 1 : 0, radius.z >= 3 ? 1 : 0 };
   Plan         plan = AddPass(
     input, { operation, { Element(radius - radius * alone), window.infinity }, boundary }, growth - growth * alone);
   for (const int axis : { 1, 2 })

@@ -1,48 +1,21 @@
 #ifndef cudafilters_TableKernel_cuh
 #define cudafilters_TableKernel_cuh
 
+#include "cuda/morphology/Dilation.cuh"
 #include "cuda/morphology/TableProgram.h"
-#include "cuda/runtime/Keys.cuh"
-#include "cuda/runtime/Knob.h"
 
 /** The kernel that runs a TableProgram. A thread owns four rows of four words. */
 namespace cudafilters::internal
 {
 constexpr int RowsPerWarp = 4;
 
-/** With the spare rows that shifted reads run into, a table fits the 64 KiB of the smallest card. */
+/** The most rows whose threads get all the registers that they need. With the spare rows that shifted reads
+ * run into, such a table also fits the 64 KiB of the smallest card. */
 template <typename TWord>
-constexpr int MostTableRows = (64 << 10) / (TableWidth * static_cast<int>(sizeof(TWord))) - RowsPerWarp;
-
-template <typename TLanes>
-struct Dilation
-{
-  TLanes                lanes;
-  typename TLanes::Bits boundary;
-
-  /** The key that results start from. */
-  typename TLanes::Word floor;
-};
+constexpr int MostTableRows = sizeof(TWord) <= 4 ? 96 : 60;
 
 template <typename TWord>
-struct Patch
-{
-  TWord words[RowsPerWarp][QuadSize];
-
-  /** Sets every word to `function(row, i)`. */
-  template <typename TFunction>
-  __device__ void
-  Assign(TFunction function)
-  {
-#pragma unroll
-    for (int row = 0; row < RowsPerWarp; ++row)
-#pragma unroll
-      for (int i = 0; i < QuadSize; ++i)
-      {
-        words[row][i] = function(row, i);
-      }
-  }
-};
+using TablePatch = Patch<TWord, RowsPerWarp>;
 
 /** A thread's place in the table. Shifts that leave a row read other words, but only on behalf of the halo. */
 template <typename TLanes>
@@ -58,77 +31,29 @@ public:
 
   /** Takes the table at each of `count` shifts into `patch`. */
   __device__ void
-  Fold(Patch<Word> & patch, const TableOperand * shifts, int count) const
+  Fold(TablePatch<Word> & patch, const TableOperand * shifts, int count) const
   {
 #pragma unroll 1
     for (int k = 0; k < count; ++k)
     {
       const TableOperand slots = shifts[k];
-      patch.Assign([&](int row, int i) {
-        return TLanes::Max(patch.words[row][i], (m_Words + slots.values[i])[row * TableWidth]);
-      });
+      patch.Assign(
+        [&](int row, int i) { return TLanes::Max(patch(row, i), (m_Words + slots.values[i])[row * TableWidth]); });
     }
   }
 
   /** Every thread of the block must call this. */
   __device__ void
-  Replace(const Patch<Word> & patch) const
+  Replace(const TablePatch<Word> & patch) const
   {
     __syncthreads();
-    Patch<Word>().Assign([&](int row, int i) { return m_Words[TableSlot(i, row)] = patch.words[row][i]; });
+    TablePatch<Word>().Assign([&](int row, int i) { return m_Words[TableSlot(i, row)] = patch(row, i); });
     __syncthreads();
   }
 
 private:
   Word * m_Words;
 };
-
-/** Takes the input at `at` into `column`. */
-template <typename TLanes>
-__device__ void
-FoldPlane(Patch<typename TLanes::Word> & column,
-          const Pixels &                 input,
-          const Int3 &                   at,
-          int                            laneRows,
-          const Dilation<TLanes> &       dilation)
-{
-  using Bits = typename TLanes::Bits;
-  const Bits   outside = dilation.boundary;
-  const Bits * first = input.Row<Bits>(at.y, at.z);
-
-  RawQuad<Bits> quads[RowsPerWarp][TLanes::Count];
-  const auto    loadEach = [&](auto load) {
-#pragma unroll
-    for (int lane = 0; lane < TLanes::Count; ++lane)
-#pragma unroll
-      for (int row = 0; row < RowsPerWarp; ++row)
-        quads[row][lane] = load(row + lane * laneRows);
-  };
-
-  // Most threads can decide once, for all their rows, that quads move whole or lie wholly outside.
-  const bool whole = input.stride.y % QuadSize == 0 && Quad<Bits>::CanMove(input, first, at.x);
-  if (whole || at.x + QuadSize <= input.begin.x || at.x >= input.end.x)
-  {
-    const bool          present = whole && input.begin.z <= at.z && at.z < input.end.z;
-    const unsigned int  rows = present ? input.end.y - input.begin.y : 0;
-    const RawQuad<Bits> beyond = ToRaw(Quad<Bits>{ { outside, outside, outside, outside } });
-    loadEach([&](int dy) {
-      RawQuad<Bits> quad = beyond;
-      if (static_cast<unsigned int>(at.y + dy - input.begin.y) < rows)
-      {
-        quad = *reinterpret_cast<const RawQuad<Bits> *>(first + at.x + dy * input.stride.y);
-      }
-      return quad;
-    });
-  }
-  else
-  {
-    loadEach([&](int dy) { return ToRaw(Quad<Bits>::Load(input, at + Int3{ 0, dy }, outside)); });
-  }
-
-  column.Assign(
-    [&](int row, int i) { return TLanes::Max(column.words[row][i], dilation.lanes.ToWords(quads[row]).values[i]); });
-}
 
 /** `tile` is the output of one lane. The program's operands follow its rounds. */
 template <typename TLanes>
@@ -142,6 +67,7 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
                                                                                              int roundCount)
 {
   using Word = typename TLanes::Word;
+  using Stack = QuadStack<typename TLanes::Bits, RowsPerWarp, TLanes::Count>;
 
   const int                 lane = ThreadIndex() % WarpSize;
   const int                 firstRow = ThreadIndex() / WarpSize * RowsPerWarp;
@@ -149,8 +75,9 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
   const Int3                at = tiling.Origin() + Int3{ lane * QuadSize, firstRow };
   const TableCursor<TLanes> table(firstRow, lane);
 
-  Patch<Word> column{};
-  Patch<Word> result;
+  Stack            planes;
+  TablePatch<Word> column{};
+  TablePatch<Word> result;
   result.Assign([&](int, int) { return dilation.floor; });
 
   const auto * operands = reinterpret_cast<const TableOperand *>(rounds + roundCount);
@@ -160,15 +87,18 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
     if (round.restarts != 0)
     {
       column = {};
+      planes = Stack(input, at + Int3{ operands->values[0], operands->values[1] }, tile.y);
     }
 #pragma unroll 1
     for (int plane = 0; plane < round.planes; ++plane)
     {
-      const TableOperand offset = *operands++;
-      FoldPlane(column, input, at + Int3{ offset.values[0], offset.values[1], offset.values[2] }, tile.y, dilation);
+      typename Stack::Quads pixels;
+      planes.Load(input, pixels, dilation.boundary, operands++->values[2]);
+      column.Assign(
+        [&](int row, int i) { return TLanes::Max(column(row, i), dilation.lanes.ToWords(pixels[row]).values[i]); });
     }
 
-    for (Patch<Word> own = column;;) // The thread's part of the table.
+    for (TablePatch<Word> own = column;;) // The thread's part of the table.
     {
       table.Replace(own);
       table.Fold(result, operands, firstRow < tile.y ? round.resultShifts : 0);
@@ -184,13 +114,9 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
     }
   }
 
-#pragma unroll
-  for (int row = 0; row < RowsPerWarp; ++row)
+  if (firstRow < tile.y && lane * QuadSize < tile.x)
   {
-    if (firstRow + row < tile.y && lane * QuadSize < tile.x)
-    {
-      StoreWords(dilation.lanes, result.words[row], output, at + Int3{ 0, row }, tile.y);
-    }
+    StorePatch(dilation.lanes, result, output, at, tile.y, std::min(tile.y - firstRow, +RowsPerWarp));
   }
 }
 
@@ -210,10 +136,10 @@ public:
   {
     using Word = typename TLanes::Word;
 
-    // Small tables leave room for more blocks at once; large ones waste less on the halo.
-    const int leastRows = Knob("LEAST", 32);
-    const int rowsPerHaloRow = Knob("PERHALO", 8);
-    const int mostRows = std::clamp(RoundUp(rowsPerHaloRow * m_HaloY, RowsPerWarp), leastRows, MostTableRows<Word>);
+    // Small tables let more blocks run at once, and large ones waste less on the halo. Only whole shares of
+    // the largest fill a multiprocessor.
+    const int blocksAtOnce = std::clamp(MostTableRows<Word> / (3 * m_HaloY + 1), 1, 3);
+    const int mostRows = MostTableRows<Word> / blocksAtOnce / RowsPerWarp * RowsPerWarp;
 
     const Extent size = operands.output.region.Size();
     const int    laneRows = DivideUp(static_cast<int>(size.y), TLanes::Count);

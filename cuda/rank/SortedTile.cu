@@ -142,6 +142,13 @@ struct TileShape
   {
     return (outputs.x + outputs.y + outputs.z) * SetPitch();
   }
+
+  template <typename TBits>
+  constexpr std::size_t
+  SharedBytes() const
+  {
+    return sizeof(unsigned int) * AllSetWords() + sizeof(Sample<TBits>) * SortSlot(Samples());
+  }
 };
 
 /** A thread builds one word of all the sets of one axis: it marks where each sample comes into
@@ -310,32 +317,34 @@ __launch_bounds__(MostThreads) SortedTileKernel(Pixels               input,
 }
 
 /** Grows a tile one slice at a time, along the axis that adds the most outputs per sample. */
-Int3
-LargestTile(const Int3 & radius, int samples, const Extent & imageSize)
+template <typename TBits>
+TileShape
+LargestTile(const Int3 & radius, int log2Samples, const Extent & imageSize, const DeviceLimits & limits)
 {
   constexpr std::int64_t longestSide = 64; // Longer ones need too many sets.
-  Int3                   outputs{ 1, 1, 1 };
-  for (;;)
+  for (TileShape shape{ radius, { 1, 1, 1 }, log2Samples };;)
   {
-    Int3   best = outputs;
-    double bestYield = 0;
+    TileShape best = shape;
+    double    bestYield = 0;
     for (int axis = 0; axis < 3; ++axis)
     {
-      Int3 grown = outputs;
-      ++grown[axis];
-      const int    inputs = Volume(grown + radius + radius);
-      const double yield = static_cast<double>(Volume(grown)) / inputs;
-      if (grown[axis] <= std::min(longestSide, imageSize[axis]) && inputs <= samples && yield > bestYield)
+      TileShape grown = shape;
+      ++grown.outputs[axis];
+      const double yield = static_cast<double>(Volume(grown.outputs)) / Volume(grown.Inputs());
+      const bool   fits = grown.outputs[axis] <= std::min(longestSide, imageSize[axis]) &&
+                        Volume(grown.Inputs()) <= grown.Samples() &&
+                        grown.SharedBytes<TBits>() <= limits.sharedMemoryPerBlock;
+      if (fits && yield > bestYield)
       {
         best = grown;
         bestYield = yield;
       }
     }
-    if (best == outputs)
+    if (best.outputs == shape.outputs)
     {
-      return outputs;
+      return shape;
     }
-    outputs = best;
+    shape = best;
   }
 }
 
@@ -356,11 +365,10 @@ Prepare(const Selection & selection, const DeviceLimits & limits)
     {
       continue;
     }
-    const TileShape   shape{ radius, LargestTile(radius, 1 << log2Samples, selection.imageSize), log2Samples };
-    const std::size_t sharedBytes =
-      sizeof(unsigned int) * shape.AllSetWords() + sizeof(Sample<TBits>) * SortSlot(shape.Samples());
-    const double perSample = 100 + 3.0 * sizeof(Sample<TBits>) * SortRounds(log2Samples);
-    const double cost = perSample * shape.Samples() / Volume(shape.outputs) + 6 * shape.SetWords() +
+    const TileShape   shape = LargestTile<TBits>(radius, log2Samples, selection.imageSize, limits);
+    const std::size_t sharedBytes = shape.SharedBytes<TBits>();
+    const double      perSample = 100 + 3.0 * sizeof(Sample<TBits>) * SortRounds(log2Samples);
+    const double      cost = perSample * shape.Samples() / Volume(shape.outputs) + 6 * shape.SetWords() +
                         (element.IsBox() ? 0 : 25 * boxSamples);
     if (sharedBytes > limits.sharedMemoryPerBlock || (best && best->cost <= cost))
     {

@@ -104,6 +104,13 @@ struct KeyLanes : KeyMap<TBits>
     return { { this->Encode(bits[0]), this->Encode(bits[1]), this->Encode(bits[2]), this->Encode(bits[3]) } };
   }
 
+  __device__ void
+  ToPixels(const Quad<Word> & words, RawQuad<Bits> (&rows)[Count]) const
+  {
+    const auto & keys = words.values;
+    rows[0] = { { this->Decode(keys[0]), this->Decode(keys[1]), this->Decode(keys[2]), this->Decode(keys[3]) } };
+  }
+
   __device__ Bits
   ToPixel(Word word, int /*lane*/) const
   {
@@ -146,7 +153,6 @@ struct KeyLanes<TBits, true> : KeyMap<TBits>
   __device__ Quad<Word>
              ToWords(const RawQuad<Bits> (&rows)[Count]) const
   {
-
     const auto pair = [&](int part, unsigned int bytes) {
       return __byte_perm(rows[0].values[part] ^ Flips(), rows[1].values[part] ^ Flips(), bytes);
     };
@@ -157,6 +163,27 @@ struct KeyLanes<TBits, true> : KeyMap<TBits>
     else
     {
       return { { pair(0, 0x5410), pair(0, 0x7632), pair(1, 0x5410), pair(1, 0x7632) } };
+    }
+  }
+
+  __device__ void
+  ToPixels(const Quad<Word> & words, RawQuad<Bits> (&rows)[Count]) const
+  {
+    const auto & keys = words.values;
+    if constexpr (sizeof(Bits) == 1)
+    {
+      const Word left = __byte_perm(keys[0], keys[1], 0x6240) ^ Flips();
+      const Word right = __byte_perm(keys[2], keys[3], 0x6240) ^ Flips();
+      rows[0] = { { __byte_perm(left, right, 0x5410) } };
+      rows[1] = { { __byte_perm(left, right, 0x7632) } };
+    }
+    else
+    {
+      const auto pair = [&](int first, unsigned int bytes) {
+        return __byte_perm(keys[first], keys[first + 1], bytes) ^ Flips();
+      };
+      rows[0] = { { pair(0, 0x5410), pair(2, 0x5410) } };
+      rows[1] = { { pair(0, 0x7632), pair(2, 0x7632) } };
     }
   }
 

@@ -85,6 +85,24 @@ ThreadCount()
   return static_cast<int>(blockDim.x);
 }
 
+/** Keeps the compiler from reasoning about how `value` came to be, where that leads to worse code. */
+template <typename T>
+__device__ T
+Opaque(T value)
+{
+#ifdef __CUDACC__
+  if constexpr (sizeof(T) == 8)
+  {
+    asm volatile("" : "+l"(value));
+  }
+  else
+  {
+    asm volatile("" : "+r"(value));
+  }
+#endif
+  return value;
+}
+
 /** The block's LaunchShape::sharedBytes. */
 template <typename T>
 __device__ T *

@@ -196,6 +196,15 @@ __device__ RawQuad<TBits>
   std::memcpy(&raw, &quad, sizeof(raw));
   return raw;
 }
+
+template <typename TBits>
+__device__ Quad<TBits>
+           FromRaw(const RawQuad<TBits> & raw)
+{
+  Quad<TBits> quad;
+  std::memcpy(&quad, &raw, sizeof(quad));
+  return quad;
+}
 } // namespace cudafilters::internal
 
 #endif

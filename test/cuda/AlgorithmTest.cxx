@@ -64,6 +64,13 @@ TEST(Algorithm, SortedTile)
   }
 }
 
+TEST(Algorithm, SortedTileShrinksToFitSharedMemory)
+{
+  GlobalTuning().sharedMemoryPerBlock = 64 << 10;
+  EXPECT_TRUE(EqualsItk(
+    { WithRadius(Filter::Median, { 24, 24, 0 }) }, RandomImage({ PixelType::Float32 }, { 70, 60 }), "sorted tile"));
+}
+
 TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
 {
   for (const PixelType type : Widths())
@@ -75,10 +82,27 @@ TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
   }
 }
 
+TEST(Algorithm, BoxInRegisters)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const std::int64_t radius : { 1, 2, 3 })
+    {
+      for (const Extent & size : { Extent{ 267, 75 }, Extent{ 256, 70, 2 } })
+      {
+        FilterSettings settings =
+          WithRadius(radius == 2 ? Filter::GrayscaleErode : Filter::GrayscaleDilate, { radius, radius, 0 });
+        settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::HISTO;
+        EXPECT_TRUE(EqualsItk({ settings }, RandomImage({ type }, size), "box in registers")) << radius;
+      }
+    }
+  }
+}
+
 TEST(Algorithm, RunTables)
 {
-  const std::vector<Extent> radii{ { 1, 1, 0 },   { 15, 15, 0 }, { 1, 1, 1 },  { 2, 2, 2 }, { 5, 4, 3 },
-                                   { 31, 31, 0 }, { 33, 32, 0 }, { 70, 3, 0 }, { 2, 70, 0 } };
+  const std::vector<Extent> radii{ { 1, 2, 0 }, { 4, 4, 0 },   { 7, 7, 0 },   { 8, 8, 0 },  { 1, 1, 1 }, { 2, 2, 2 },
+                                   { 5, 4, 3 }, { 31, 31, 0 }, { 33, 32, 0 }, { 70, 3, 0 }, { 2, 70, 0 } };
   for (const PixelType type : Widths())
   {
     for (const Extent & radius : radii)

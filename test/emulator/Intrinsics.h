@@ -52,6 +52,13 @@ __byte_perm(unsigned int low, unsigned int high, unsigned int selectors)
   return result;
 }
 
+template <typename T>
+T
+__ldg(const T * address)
+{
+  return *address;
+}
+
 inline int
 __popc(unsigned int word)
 {
