@@ -68,7 +68,7 @@ protected:
            !CudaDetail::LinesOf(kernel) && !FollowsLines(this->GetAlgorithm()) && CudaDetail::HasMembers(kernel);
   }
 
-  /** Where the parent's algorithm is known to go wrong, takes the next slower one. */
+  /** Where the parent's algorithm is known to go wrong, takes another. */
   void
   GenerateOnCpu() final
   {
@@ -81,6 +81,11 @@ protected:
         (part != whole || !CudaDetail::AreLinesReliable(this->GetKernel().GetRadius(), whole, dimension)))
     {
       algorithm = this->DoesHistogramAgreeWithLines() ? Algorithm::HISTO : Algorithm::BASIC;
+    }
+    if (algorithm == Algorithm::ANCHOR && CudaDetail::IsPlainBox(this->GetKernel()) &&
+        std::is_floating_point_v<typename TParent::InputImageType::PixelType>)
+    {
+      algorithm = Algorithm::VHGW; // ANCHOR takes numbers that are almost equal for equal.
     }
     if (algorithm == Algorithm::HISTO && !CudaDetail::IsHistogramReliable(part, whole, dimension))
     {

@@ -243,6 +243,10 @@ RandomCase::RandomCase(Filter filter, AnyImage image, Random & random)
   {
     reference.algorithm = Algorithm::HISTO;
   }
+  else if (!settings.kernel && !settings.algorithm && IsFloatingPoint(type))
+  {
+    reference.algorithm = Algorithm::VHGW; // ANCHOR takes numbers that are almost equal for equal.
+  }
 }
 
 std::ostream &
