@@ -10,7 +10,7 @@ dependencies:
   - cuda-cudart-static
   - cxx-compiler
   - c-compiler
-  - cmake>=3.25
+  - cmake>=3.29
   - ninja
   - ccache
   - cli11
@@ -20,3 +20,13 @@ dependencies:
   - clang-format=19
   - clang-tools=19
   - ruff
+  - python=3.12
+  - pip
+  - nanobind
+  - numpy
+  - dask-core
+  - distributed
+  - zarr
+  - simpleitk
+  - pytest
+  - mypy

@@ -28,6 +28,7 @@ add_library(CudaFiltersDevice SHARED
   runtime/Memory.cu
   runtime/Plan.cxx
   runtime/Queues.cu
+  runtime/ResidentRun.cu
   runtime/Settings.cxx
   runtime/Stage.cxx
   runtime/System.cxx

@@ -23,7 +23,8 @@ public:
   }
 
 protected:
-  CudaAcceleratedFilter()
+  /** The default argument outlives the parent's constructor. */
+  explicit CudaAcceleratedFilter(const CudaDetail::WithoutFactory & /*whileConstructing*/ = {})
     : CudaFilterBase(CudaDetail::PortsOf(this, VAccepts))
   {}
   ~CudaAcceleratedFilter() override = default;

@@ -58,6 +58,18 @@ public:
     this->Modified();
   }
 
+  /** AddFilter for wrapped languages, which do not see CudaFilterBase. */
+  void
+  AddProcessObject(ProcessObject * filter)
+  {
+    auto * cuda = dynamic_cast<CudaFilterBase *>(filter);
+    if (filter != nullptr && cuda == nullptr)
+    {
+      itkExceptionMacro(<< filter->GetNameOfClass() << " is not a CUDA filter.");
+    }
+    this->AddFilter(cuda);
+  }
+
   void
   ClearFilters()
   {

@@ -2,17 +2,42 @@
 
 #include "cuda/runtime/Copy.h"
 #include "cuda/runtime/Executor.h"
+#include "itkCudaLog.h"
 #include "itkMultiThreaderBase.h"
 #include "itkOutputWindow.h"
 
 #include <atomic>
-#include <iostream>
+#include <sstream>
 
 std::ostream &
 cudafilters::operator<<(std::ostream & stream, const RunReport & report)
 {
   return stream << (report.ranOnGpu ? "gpu (" : "cpu (") << report.detail << ')';
 }
+
+namespace cudafilters::internal
+{
+namespace
+{
+thread_local int scopesWithoutFactory = 0;
+} // namespace
+
+WithoutFactory::WithoutFactory()
+{
+  ++scopesWithoutFactory;
+}
+
+WithoutFactory::~WithoutFactory()
+{
+  --scopesWithoutFactory;
+}
+
+bool
+WithoutFactory::IsInForce()
+{
+  return scopesWithoutFactory > 0;
+}
+} // namespace cudafilters::internal
 
 namespace itk
 {
@@ -59,6 +84,20 @@ CudaFilterBase::SetDeviceMode(DeviceMode mode)
     m_DeviceMode = mode;
     m_Ports->Filter().Modified();
   }
+}
+
+void
+CudaFilterBase::SetDeviceMode(const std::string & name)
+{
+  SetDeviceMode(cudafilters::ParseDeviceMode(name));
+}
+
+std::string
+CudaFilterBase::DescribeLastRun() const
+{
+  std::ostringstream text;
+  text << m_LastRun;
+  return text.str();
 }
 
 DeviceMode
@@ -146,6 +185,7 @@ CudaFilterBase::Generate()
   {
     throw MemoryAllocationError(__FILE__, __LINE__, About(filter, "out of host memory"), ITK_LOCATION);
   }
+  const WithoutFactory withoutFactory;
   GenerateOnCpu();
   Report({ false, reason });
 }
@@ -191,11 +231,6 @@ void
 CudaFilterBase::Report(cudafilters::RunReport report)
 {
   m_LastRun = std::move(report);
-  if (IsLogEnabled())
-  {
-    std::ostringstream line; // One write, so that the lines of several threads stay whole.
-    line << "cudafilters: " << m_Ports->Filter().GetNameOfClass() << " ran on " << m_LastRun << '\n';
-    std::cerr << line.str();
-  }
+  LogRun(m_Ports->Filter(), m_LastRun);
 }
 } // namespace itk

@@ -55,6 +55,19 @@ private:
   std::function<void()> m_Function;
 };
 
+/** While one exists, CudaFilterFactory leaves this thread's calls of New() alone. Parents make their parts that way,
+ * and the CPU path must not find GPU filters among them. */
+class WithoutFactory
+{
+public:
+  WithoutFactory();
+  ITK_DISALLOW_COPY_AND_MOVE(WithoutFactory);
+  ~WithoutFactory();
+
+  static bool
+  IsInForce();
+};
+
 /** A filter's input and output, without their types. Throws GpuUnavailable for types that the GPU lacks. */
 class Ports
 {
@@ -107,6 +120,9 @@ public:
   /** Until it is set, a filter follows cudafilters::GetDefaultDeviceMode(). */
   void
   SetDeviceMode(cudafilters::DeviceMode mode);
+  /** Takes "auto", "gpu" or "cpu". */
+  void
+  SetDeviceMode(const std::string & name);
   cudafilters::DeviceMode
   GetDeviceMode() const;
 
@@ -115,6 +131,10 @@ public:
   {
     return m_LastRun;
   }
+
+  /** GetLastRun as text, for wrapped languages. */
+  std::string
+  DescribeLastRun() const;
 
   /** Internal. Appends this filter's steps, or throws GpuUnavailable with the reason why it cannot.
    * The caller casts the result to the output's type. */

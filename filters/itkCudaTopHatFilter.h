@@ -29,7 +29,8 @@ protected:
     {
       return Algorithm::HISTO; // BASIC gives the same, and asking is slow.
     }
-    const auto inner = TInner::New();
+    const CudaDetail::WithoutFactory withoutFactory;
+    const auto                       inner = TInner::New();
     inner->SetKernel(this->GetKernel());
     return inner->GetAlgorithm();
   }

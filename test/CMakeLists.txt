@@ -1,3 +1,8 @@
+if(COMMAND itk_module_test) # ITK's module system adds this folder itself.
+  include(module/InItkModuleSystem.cmake)
+  return()
+endif()
+
 cmake_minimum_required(VERSION 3.29) # For TEST_LAUNCHER.
 
 find_package(GTest CONFIG REQUIRED)
@@ -25,9 +30,10 @@ add_executable(cudafilters-test
   support/Images.cxx
   support/RandomCase.cxx
   support/Test.cxx
-  wrapping/CommandTest.cxx)
+  wrapping/CommandTest.cxx
+  wrapping/FactoryTest.cxx)
 add_dependencies(cudafilters-test cudafilters CudaFiltersEmulated)
-target_link_libraries(cudafilters-test PRIVATE CudaFiltersFiles GTest::gtest)
+target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles GTest::gtest)
 target_compile_options(cudafilters-test PRIVATE -O1) # Halves the time to compile.
 set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_DATA=\"${CudaFilters_TEST_DATA}\";DEFAULT_BASELINES=\"${CMAKE_CURRENT_SOURCE_DIR}/Baseline\"")
@@ -46,6 +52,34 @@ add_test(NAME InstalledPackage COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY
   -DEXAMPLES=${PROJECT_SOURCE_DIR}/Documentation/examples -DGENERATOR=${CMAKE_GENERATOR}
   -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledPackage.cmake)
 
-# Never built: it gives the linter a command line for the example.
-add_library(CudaFiltersExample OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/Documentation/examples/Denoise.cxx)
-target_link_libraries(CudaFiltersExample PRIVATE CudaFilters)
+# Never built: it gives the linter a command line for sources that other builds compile.
+file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx)
+add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx)
+target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersFactory)
+
+if(TARGET CudaFiltersPlugin)
+  # Stand-ins for programs with another ITK: all that the plug-in sees of one is a library's name and version.
+  add_library(CudaFiltersOtherItk SHARED wrapping/OtherItk.cxx)
+  set_target_properties(CudaFiltersOtherItk PROPERTIES OUTPUT_NAME ITKCommon-0.1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_executable(other-itk wrapping/OtherItkHost.cxx)
+  target_link_libraries(other-itk PRIVATE CudaFiltersOtherItk)
+  add_executable(static-itk wrapping/OtherItkHost.cxx wrapping/OtherItk.cxx)
+
+  # Knows nothing of this project.
+  add_executable(plain-itk wrapping/PlainItk.cxx)
+  target_include_directories(plain-itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  target_link_libraries(plain-itk PRIVATE ${ITK_LIBRARIES})
+  target_compile_options(plain-itk PRIVATE -O0)
+endif()
+
+if(CudaFilters_BUILD_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND ${on_device} any ${Python_EXECUTABLE} -m pytest -ra ${file})
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "== [0-9]+ skipped in" ENVIRONMENT_MODIFICATION
+      "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin;CUDAFILTERS_TEST_DATA=set:${CudaFilters_TEST_DATA}")
+  endforeach()
+endif()

@@ -1,4 +1,4 @@
-# Installs the build in a temporary folder, and builds the manual's example there with the C++ compiler alone.
+# Installs the build in a temporary folder, and builds the manual's examples there with the C++ compiler alone.
 set(CMAKE_EXECUTE_PROCESS_COMMAND_ECHO STDOUT)
 execute_process(COMMAND mktemp -d OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 file(COPY ${EXAMPLES}/ DESTINATION ${folder}/source)
@@ -11,9 +11,11 @@ execute_process(COMMAND ${CMAKE_COMMAND} --build ${folder}/build COMMAND_ERROR_I
 execute_process(COMMAND ${folder}/prefix/bin/cudafilters --version COMMAND_ERROR_IS_FATAL ANY)
 
 set(ENV{CUDAFILTERS_DEVICE} gpu)
-execute_process(COMMAND ${BUILD}/bin/on-device any ${folder}/build/denoise OUTPUT_VARIABLE output
-  COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${BUILD}/bin/on-device any sh -c
+  "'${folder}/build/denoise' && '${folder}/build/factory' && '${folder}/prefix/bin/cudafilters' exec '${BUILD}/bin/plain-itk' 2>&1"
+  OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE_RECURSE ${folder})
-if(NOT output MATCHES "median ran on gpu .* left 0.*chain ran on gpu .* left 0")
+if(NOT output MATCHES "median ran on gpu .* left 0.*chain ran on gpu .* left 0"
+    OR NOT output MATCHES "factory: CudaMedianImageFilter\nWithout: MedianImageFilter.*3 filters ran on the GPU")
   message(FATAL_ERROR "The example printed: ${output}")
 endif()

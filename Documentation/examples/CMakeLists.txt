@@ -5,3 +5,6 @@ find_package(CudaFilters REQUIRED)
 
 add_executable(denoise Denoise.cxx)
 target_link_libraries(denoise PRIVATE CudaFilters::CudaFilters)
+
+add_executable(factory Factory.cxx)
+target_link_libraries(factory PRIVATE CudaFilters::Factory)

@@ -173,24 +173,6 @@ RunStage(const TiledStage &       tiled,
     execution.downloadedBytes += wavefront.Output().Bytes();
   });
 }
-
-void
-NoteAlgorithms(const Stage & stage, std::string & list)
-{
-  const std::string separator = ", ";
-  for (std::size_t step = 1; step < stage.Steps().size(); ++step)
-  {
-    const std::string & name = stage.LauncherOf(step).algorithm;
-    if (list.empty())
-    {
-      list = name;
-    }
-    else if (list.find(name) == std::string::npos)
-    {
-      list += separator + name;
-    }
-  }
-}
 } // namespace
 
 Tuning &
@@ -239,7 +221,7 @@ Execute(const Plan & plan, const View & input, const View & output, const Progre
       progress((static_cast<double>(first) + share * static_cast<double>(last - first)) / static_cast<double>(end));
     };
     RunStage(tiled, source, target, stageProgress, execution);
-    NoteAlgorithms(tiled.stage, execution.algorithms);
+    tiled.stage.NoteAlgorithms(execution.algorithms);
 
     source = target;
     sourceMemory = targetMemory;

@@ -53,6 +53,9 @@ namespace internal
 /** Whether CUDAFILTERS_LOG asks for a line per run. */
 bool
 IsLogEnabled();
+
+/** Names the file in which `cudafilters exec` collects a line per run. */
+constexpr const char * TallyVariable = "CUDAFILTERS_INTERNAL_TALLY";
 } // namespace internal
 } // namespace cudafilters
 

@@ -119,4 +119,22 @@ Stage::Overhead(const Extent & output, const Extent & tile) const
   return static_cast<double>(Volume(DivideUp(output, tile))) * static_cast<double>(Footprint(tile)) /
          static_cast<double>(Footprint(output));
 }
+
+void
+Stage::NoteAlgorithms(std::string & list) const
+{
+  const std::string separator = ", ";
+  for (std::size_t step = 1; step < Steps().size(); ++step)
+  {
+    const std::string & name = LauncherOf(step).algorithm;
+    if (list.empty())
+    {
+      list = name;
+    }
+    else if (list.find(name) == std::string::npos)
+    {
+      list += separator + name;
+    }
+  }
+}
 } // namespace cudafilters::internal

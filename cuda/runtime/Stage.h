@@ -60,6 +60,10 @@ public:
   double
   Overhead(const Extent & output, const Extent & tile) const;
 
+  /** Adds the names that a list, separated by commas, lacks. */
+  void
+  NoteAlgorithms(std::string & list) const;
+
 private:
   std::vector<Plan>        m_Steps;
   std::vector<Launcher>    m_Launchers;

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <cstdio>
 #include <new>
+#include <system_error>
 #include <thread>
 
 #ifdef _WIN32
 #define NOMINMAX
 #include <io.h>
+#include <process.h>
 #include <windows.h>
 #else
+#include <csignal>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #endif
 
@@ -66,6 +71,29 @@ IsStandardErrorATerminal()
   return _isatty(_fileno(stderr)) != 0;
 }
 
+std::filesystem::path
+ProgramPath()
+{
+  std::wstring path(32768, 0);
+  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  return path;
+}
+
+int
+RunProgram(char ** command, const std::map<std::string, std::string> & variables)
+{
+  for (const auto & [name, value] : variables)
+  {
+    _putenv_s(name.c_str(), value.c_str());
+  }
+  const intptr_t status = _spawnvp(_P_WAIT, command[0], command);
+  if (status == -1)
+  {
+    throw std::system_error(errno, std::generic_category(), std::string("cannot run ") + command[0]);
+  }
+  return static_cast<int>(status);
+}
+
 #else
 
 std::byte *
@@ -116,6 +144,43 @@ bool
 IsStandardErrorATerminal()
 {
   return isatty(STDERR_FILENO) != 0;
+}
+
+std::filesystem::path
+ProgramPath()
+{
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+int
+RunProgram(char ** command, const std::map<std::string, std::string> & variables)
+{
+  for (const auto & [name, value] : variables)
+  {
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+  static pid_t child = 0;
+  if (const int error = posix_spawnp(&child, command[0], nullptr, nullptr, command, environ); error != 0)
+  {
+    throw std::system_error(error, std::generic_category(), std::string("cannot run ") + command[0]);
+  }
+
+  // The terminal's signals reach the child by themselves.
+  struct sigaction forward{};
+  forward.sa_flags = SA_SIGINFO | SA_RESTART;
+  forward.sa_sigaction = [](int number, siginfo_t * sender, void *) {
+    if (sender->si_code == SI_USER)
+    {
+      kill(child, number);
+    }
+  };
+  for (const int number : { SIGHUP, SIGINT, SIGQUIT, SIGTERM })
+  {
+    sigaction(number, &forward, nullptr);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 #endif

@@ -2,6 +2,9 @@
 #define cudafilters_System_h
 
 #include <cstddef>
+#include <filesystem>
+#include <map>
+#include <string>
 
 /** Every call to the operating system. */
 namespace cudafilters::internal
@@ -31,6 +34,14 @@ ProcessId();
 
 bool
 IsStandardErrorATerminal();
+
+std::filesystem::path
+ProgramPath();
+
+/** Sets environment variables, runs a command and returns its exit status as a shell does. The command gets this
+ * process's interruptions. Throws std::system_error if it cannot start. */
+int
+RunProgram(char ** command, const std::map<std::string, std::string> & variables);
 } // namespace cudafilters::internal
 
 #endif

@@ -2,7 +2,11 @@
 
 namespace cudafilters::internal
 {
-Wavefront::Wavefront(const Stage & stage, const Region & tile, std::byte * memory, const Tuning & tuning)
+Wavefront::Wavefront(const Stage &                                stage,
+                     const Region &                               tile,
+                     std::byte *                                  memory,
+                     const Tuning &                               tuning,
+                     const std::optional<std::pair<View, View>> & ends)
   : m_Stage(stage)
   , m_Memory(memory)
   , m_Tuning(tuning)
@@ -19,8 +23,13 @@ Wavefront::Wavefront(const Stage & stage, const Region & tile, std::byte * memor
   for (std::size_t i = 0; i < regions.size(); ++i)
   {
     const bool transferred = i == 0 || i + 1 == regions.size();
-    m_Buffers.push_back((transferred ? View::Interleaved : View::Planar)(next, stage.Steps()[i]->format, regions[i]));
     m_Fronts.push_back(regions[i].begin[m_Axis]);
+    if (transferred && ends)
+    {
+      m_Buffers.push_back((i == 0 ? ends->first : ends->second).CroppedTo(regions[i]));
+      continue;
+    }
+    m_Buffers.push_back((transferred ? View::Interleaved : View::Planar)(next, stage.Steps()[i]->format, regions[i]));
     next += RoundUp(m_Buffers.back().Bytes(), Stage::Alignment);
   }
 }
@@ -90,8 +99,11 @@ Wavefront::NextBand(std::size_t step) const
   const std::int64_t samples = SliceBytes(step) / static_cast<std::int64_t>(SizeOf(description.format.type));
   const auto         affordable =
     static_cast<std::int64_t>(m_Tuning.launchInstructions / (launcher.cost * static_cast<double>(samples)));
-  const std::int64_t worthwhile = DivideUp(static_cast<std::int64_t>(m_Tuning.bandBytes), SliceBytes(step));
-  const std::int64_t least = RoundUp(std::max<std::int64_t>(1, std::min(worthwhile, affordable)), granule);
+  // The first step sets the pace. Each of its bands leads to a launch of every step, so long plans take thicker ones.
+  const auto         thickness = static_cast<std::int64_t>(std::min<std::size_t>(m_Buffers.size() / 2, 4));
+  const std::int64_t worthwhile = thickness * DivideUp(static_cast<std::int64_t>(m_Tuning.bandBytes), SliceBytes(step));
+  const std::int64_t awaited = std::min(step == 1 ? worthwhile : worthwhile / 2, affordable);
+  const std::int64_t least = RoundUp(std::max<std::int64_t>(1, awaited), granule);
   const std::int64_t most = std::max(least, std::min(mostBandsAtOnce * worthwhile, affordable));
 
   std::int64_t slices = std::min(ready, most);

@@ -11,8 +11,13 @@ namespace cudafilters::internal
 class Wavefront
 {
 public:
-  /** `memory` holds Stage::Footprint bytes, and the stage's tables at its start. */
-  Wavefront(const Stage & stage, const Region & tile, std::byte * memory, const Tuning & tuning);
+  /** `memory` holds Stage::Footprint bytes, and the stage's tables at its start. If `ends` has the input
+   * and the output, which lie on the device already, `memory` needs no room for them. */
+  Wavefront(const Stage &                                stage,
+            const Region &                               tile,
+            std::byte *                                  memory,
+            const Tuning &                               tuning,
+            const std::optional<std::pair<View, View>> & ends = std::nullopt);
 
   const View &
   Input() const

@@ -119,10 +119,9 @@ Measure(const std::string & name, const Options & options, const std::string & p
   const Workload   workload(name, options.image);
   const AnyImage & input = workload.input;
   const Pipeline   pipeline = MakePipeline(workload);
-  const Plan       plan =
-    Cast(pipeline.LastCuda().MakePlan(Source(input.format, input.region, input.spacing)), input.format.type);
-  const AnyImage resident = input.Allocated();
-  const auto     timeKernels = [&] {
+  const Plan       plan = pipeline.MakePlan(input);
+  const AnyImage   resident = input.Allocated();
+  const auto       timeKernels = [&] {
     return MedianOf(TimeKernels(plan, input.GetView(), resident.GetView(), options.runs));
   };
   if (options.profile)

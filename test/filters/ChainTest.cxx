@@ -119,7 +119,8 @@ TEST_P(ChainOn, RefusesFiltersThatDoNotFit)
   const auto chain = NewChain();
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->AddFilter(nullptr); }), "null");
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->AddFilter(chain); }), "itself");
-  chain->AddFilter(MeanToFloats::New());
+  EXPECT_PRED2(Contains, ErrorOf([&] { chain->AddProcessObject(Median::Superclass::New()); }), "not a CUDA filter");
+  chain->AddProcessObject(MeanToFloats::New());
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->AddFilter(Median::New()); }), "filter 2, a CudaMedianImageFilter");
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->Update(); }), "last filter");
   EXPECT_EQ(chain->GetNumberOfFilters(), 1U);

@@ -7,6 +7,13 @@ namespace
 template <typename T, typename... TBuilt>
 constexpr bool IsAmong = (std::is_same_v<T, TBuilt> || ...);
 
+itk::DataObject &
+OutputOf(itk::ProcessObject & filter)
+{
+  return *filter.GetIndexedOutputs().front();
+}
+} // namespace
+
 const TypedCatalog *
 FindCatalog(PixelType type, int dimension)
 {
@@ -23,13 +30,6 @@ FindCatalog(PixelType type, int dimension)
   });
 }
 
-itk::DataObject &
-OutputOf(itk::ProcessObject & filter)
-{
-  return *filter.GetIndexedOutputs().front();
-}
-} // namespace
-
 bool
 IsInCatalog(PixelType type)
 {
@@ -38,6 +38,7 @@ IsInCatalog(PixelType type)
 
 Pipeline::Pipeline(const Steps & steps, const AnyImage & input, Classes classes)
   : m_Catalog(FindCatalog(input.format.type, input.dimension))
+  , m_Classes(classes)
 {
   if (m_Catalog == nullptr)
   {
@@ -49,6 +50,7 @@ Pipeline::Pipeline(const Steps & steps, const AnyImage & input, Classes classes)
     throw std::invalid_argument("a pipeline needs a step, and a chain for several channels");
   }
 
+  const WithoutFactory withoutFactory;
   for (const FilterSettings & settings : steps)
   {
     m_Steps.push_back(m_Catalog->MakeFilter(settings, classes != Classes::Itk));
@@ -72,9 +74,27 @@ Pipeline::SetDeviceMode(DeviceMode mode) const
   }
 }
 
+Plan
+Pipeline::MakePlan(const AnyImage & input) const
+{
+  return Cast(LastCuda().MakePlan(Source(input.format, input.region, input.spacing)), input.format.type);
+}
+
+void
+Pipeline::OfferOutput(const AnyImage & image) const
+{
+  OutputOf(Last()).Graft(m_Catalog->ToItk(image, m_Classes == Classes::Chain));
+}
+
 AnyImage
 Pipeline::Update(const std::optional<Region> & region) const
 {
+  std::optional<WithoutFactory> withoutFactory;
+  if (m_Classes == Classes::Itk)
+  {
+    withoutFactory.emplace();
+  }
+
   itk::DataObject & output = OutputOf(Last());
   output.UpdateOutputInformation();
   region ? m_Catalog->Request(output, *region) : output.SetRequestedRegionToLargestPossibleRegion();

@@ -9,7 +9,7 @@ using Steps = std::vector<FilterSettings>;
 
 enum class Classes : std::uint8_t
 {
-  Itk,  ///< ITK's own filters, one after another.
+  Itk,  ///< ITK's own filters, one after another, whatever factory is registered.
   Cuda, ///< Their CUDA subclasses, one after another.
   Chain ///< One CudaChainImageFilter; the only choice for an image with several channels.
 };
@@ -17,6 +17,10 @@ enum class Classes : std::uint8_t
 /** Whether this build has the filters for a pixel type. */
 bool
 IsInCatalog(PixelType type);
+
+/** Null if this build leaves out the pixel type. */
+const TypedCatalog *
+FindCatalog(PixelType type, int dimension);
 
 /** An ITK pipeline of at least one step, on one image. */
 class Pipeline
@@ -40,12 +44,22 @@ public:
   void
   SetDeviceMode(DeviceMode mode) const;
 
+  /** What the last CUDA filter or chain would run on the GPU for the whole of `input`, whose pixels it ignores.
+   * Throws GpuUnavailable if that would fall back. */
+  Plan
+  MakePlan(const AnyImage & input) const;
+
+  /** Lets the last filter write into these pixels, which must cover its output. It may choose others. */
+  void
+  OfferOutput(const AnyImage & image) const;
+
   /** Makes at least `region` of the output, or else all of it. Another update may reuse the pixels. */
   AnyImage
   Update(const std::optional<Region> & region = std::nullopt) const;
 
 private:
   const TypedCatalog *    m_Catalog;
+  Classes                 m_Classes;
   std::vector<MadeFilter> m_Steps;
   std::vector<MadeFilter> m_Connected;
 };

@@ -1,6 +1,7 @@
 // Compiled once for each CATALOG_PIXEL and CATALOG_DIMENSION.
 #include "itkCudaChainImageFilter.h"
 #include "wrapping/catalog/FilterMaker.h"
+#include "wrapping/catalog/Overrides.h"
 
 namespace cudafilters::catalog
 {
@@ -38,6 +39,21 @@ public:
   MakeFilter(const FilterSettings & settings, bool cuda) const override
   {
     return FilterMaker<Scalars>(settings, cuda).Make();
+  }
+
+  std::vector<Override>
+  Overrides() const override
+  {
+    using Heights = itk::Neighborhood<double, Dimension>;
+    std::vector<Override> overrides;
+    AddFlatOverrides<Scalars, itk::FlatStructuringElement<Dimension>>(overrides);
+    AddSmoothingOverrides<Scalars, Scalars>(overrides);
+    AddOverrides<itk::CudaBinaryMedianImageFilter<Scalars, Scalars>,
+                 itk::CudaConvolutionImageFilter<Scalars, itk::Image<double, Dimension>>,
+                 itk::CudaGrayscaleFunctionDilateImageFilter<Scalars, Scalars, Heights>,
+                 itk::CudaGrayscaleFunctionErodeImageFilter<Scalars, Scalars, Heights>,
+                 itk::CudaNeighborhoodOperatorImageFilter<Scalars, Scalars, double>>(overrides);
+    return overrides;
   }
 
   MadeFilter

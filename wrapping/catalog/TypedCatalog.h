@@ -14,6 +14,23 @@ struct MadeFilter
   std::shared_ptr<void> boundaryCondition{};
 };
 
+/** What a factory needs to answer a parent's New() with its CUDA class. */
+struct Override
+{
+  const char * parentId;
+  const char * cudaId;
+  itk::LightObject::Pointer (*make)();
+
+  template <typename TCuda>
+  static Override
+  With()
+  {
+    return { typeid(typename TCuda::Superclass).name(), typeid(TCuda).name(), [] {
+              return itk::LightObject::Pointer(TCuda::New().GetPointer());
+            } };
+  }
+};
+
 /** All that needs ITK's templates, for one pixel type and dimension. Each has a source file of its own. */
 class TypedCatalog
 {
@@ -22,9 +39,13 @@ public:
   ITK_DISALLOW_COPY_AND_MOVE(TypedCatalog);
   virtual ~TypedCatalog() = default;
 
-  /** A filter of scalar images: the CUDA class, or its parent. */
+  /** A filter of scalar images: the CUDA class, or whatever its parent's New() gives. */
   virtual MadeFilter
   MakeFilter(const FilterSettings & settings, bool cuda) const = 0;
+
+  /** One for each class that MakeFilter makes. */
+  virtual std::vector<Override>
+  Overrides() const = 0;
 
   /** A chain, of vector images, that runs these CUDA filters. */
   virtual MadeFilter

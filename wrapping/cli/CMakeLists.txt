@@ -8,9 +8,10 @@ target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersCatalog PRIVATE ${ITK_LIBRARIES})
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
-add_executable(cudafilters Commands.cxx Request.cxx main.cxx)
+add_executable(cudafilters Commands.cxx Exec.cxx Request.cxx main.cxx)
 target_compile_definitions(cudafilters PRIVATE
-  CUDAFILTERS_VERSION="${PROJECT_VERSION}" CUDAFILTERS_ARCHITECTURES="${architectures}")
+  CUDAFILTERS_VERSION="${PROJECT_VERSION}" CUDAFILTERS_ARCHITECTURES="${architectures}"
+  CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 target_link_libraries(cudafilters PRIVATE CudaFiltersFiles CLI11::CLI11 Threads::Threads)
 install(TARGETS cudafilters)
 

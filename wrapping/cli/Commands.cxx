@@ -26,7 +26,7 @@ public:
     : m_Request(request)
     , m_Mode(mode)
     , m_Input(input)
-    , m_Steps{ Resolve(request, input.VolumeAt(0)) }
+    , m_Steps{ SettingsFor(request, input.VolumeAt(0)) }
   {}
 
   ImageFile

@@ -19,6 +19,10 @@ PrintInfo();
 
 ExitStatus
 RunFilter(const Request & request);
+
+/** Runs a program with the plug-in, and returns its exit status. `command` ends with a null pointer. */
+int
+Exec(char ** command);
 } // namespace cudafilters::cli
 
 #endif

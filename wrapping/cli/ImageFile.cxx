@@ -12,7 +12,7 @@
 #include "itkPNGImageIOFactory.h"
 #include "itkTIFFImageIOFactory.h"
 #include "itkVTKImageIOFactory.h"
-#include "wrapping/cli/Messages.h"
+#include "wrapping/catalog/Options.h"
 
 #include <mutex>
 #include <random>

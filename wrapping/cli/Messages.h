@@ -9,10 +9,6 @@ namespace cudafilters::cli
 {
 using Clock = std::chrono::steady_clock;
 
-/** An error's message, without ITK's source locations and addresses. */
-std::string
-OneLine(const std::exception & error);
-
 /** Such as "3.2 ms" or "12 s". */
 std::string
 ToText(Clock::duration duration);

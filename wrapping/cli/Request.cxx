@@ -1,244 +1,37 @@
 #include "wrapping/cli/Request.h"
 
 #include "itkCudaElements.h"
-#include "itkCudaLinearPlans.h"
 #include "wrapping/cli/ImageFile.h"
 
-#include <charconv>
 #include <iostream>
-#include <numeric>
 
 namespace cudafilters::cli
 {
 namespace
 {
-/** A radius of 255 in 3-D, or 5792 in 2-D. */
-constexpr double LargestWindow = 1 << 27;
-
-[[noreturn]] void
-Refuse(const std::string & option, const std::string & text, const std::string & cause)
-{
-  throw std::invalid_argument(option + " " + text + ": " + cause);
-}
-
-template <typename T>
-std::optional<T>
-ParseNumber(std::string_view text)
-{
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value)
-                                                                                          : std::nullopt;
-}
-
-/** One value for all axes, or one for each. `parse(part, axis)` reads one. */
-template <typename TParse>
-Triple<double>
-ParsePerAxis(const std::string & option, const std::string & text, int dimension, TParse parse)
-{
-  std::vector<std::string> parts;
-  std::istringstream       stream(text + ",");
-  for (std::string part; std::getline(stream, part, ',');)
-  {
-    parts.push_back(part);
-  }
-  if (parts.size() != 1 && static_cast<int>(parts.size()) != dimension)
-  {
-    Refuse(option, text, "give one value, or one for each of the image's " + std::to_string(dimension) + " axes");
-  }
-  Triple<double> values;
-  for (int axis = 0; axis < dimension; ++axis)
-  {
-    values[axis] = parse(parts[axis % parts.size()], axis);
-  }
-  return values;
-}
-
-bool
-EndsInMillimetres(std::string_view text)
-{
-  return text.size() > 2 && text.substr(text.size() - 2) == "mm";
-}
-
-std::optional<double>
-ParseLength(std::string_view text)
-{
-  return ParseNumber<double>(text.substr(0, text.size() - (EndsInMillimetres(text) ? 2 : 0)));
-}
-
-Extent
-ParseRadius(const std::string & text, const AnyImage & image)
-{
-  const bool           physical = EndsInMillimetres(text);
-  const Triple<double> radius =
-    ParsePerAxis("--radius", text, image.dimension, [&](const std::string & part, int axis) {
-      const std::optional<double> length = ParseLength(part);
-      if (!length || *length < 0 || (!physical && (EndsInMillimetres(part) || *length != std::round(*length))))
-      {
-        Refuse("--radius", text, "expected zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm");
-      }
-      return physical ? std::round(*length / image.spacing[axis]) : *length;
-    });
-  if (!(Volume(WindowSize(radius)) <= LargestWindow))
-  {
-    Refuse("--radius", text, "the window would have more than 2^27 pixels");
-  }
-  return Convert<std::int64_t>(radius);
-}
-
-Triple<double>
-ParseSigma(const Request & request, const AnyImage & image)
-{
-  const bool discrete = request.settings.filter == Filter::DiscreteGaussian;
-  return ParsePerAxis("--sigma", request.sigma, image.dimension, [&](const std::string & part, int) {
-    const std::optional<double> sigma = ParseLength(part);
-    if (!sigma || *sigma < 0 || (*sigma == 0 && !discrete))
-    {
-      Refuse("--sigma", request.sigma, "expected a positive length, such as 1.5 or 1,1,2.5");
-    }
-    return *sigma;
-  });
-}
-
-void
-CheckDiscreteRange(const Request & request, const FilterSettings & settings, const AnyImage & image)
-{
-  bool truncated = false;
-  for (int axis = 0; axis < image.dimension; ++axis)
-  {
-    const double  pixels = settings.sigma[axis] / image.spacing[axis];
-    const Weights taps = GaussianWeights(axis, pixels * pixels, settings.maximumError, settings.maximumKernelWidth + 1);
-    if (!std::isfinite(taps.values.front()))
-    {
-      Refuse(
-        "--sigma", request.sigma, "beyond the discrete Gaussian's range of about 26 pixels; use recursive-gaussian");
-    }
-    truncated = truncated || taps.radius[axis] > settings.maximumKernelWidth;
-  }
-  if (truncated)
-  {
-    std::cerr << "cudafilters: warning: the kernel is cut off at " << settings.maximumKernelWidth
-              << " pixels, as ITK's is; recursive-gaussian has no such limit\n";
-  }
-}
-
-PixelValue
-ParsePixel(const std::string & option, const std::string & text, PixelType type)
-{
-  return VisitPixelType(type, [&](auto zero) {
-    const auto value = ParseNumber<decltype(zero)>(text);
-    if (!value)
-    {
-      Refuse(option, text, "not a value that the image's " + NameOf(type) + " pixels can hold");
-    }
-    return PixelValue::Of(*value);
-  });
-}
-
-Border
-ParseBorder(const std::string & text, PixelType type)
-{
-  if (text == "zero-flux" || text == "periodic")
-  {
-    return { text == "periodic" ? Border::Kind::Periodic : Border::Kind::Clamp };
-  }
-  if (!ParseNumber<double>(text))
-  {
-    Refuse("--boundary", text, "expected zero-flux, periodic or a pixel value");
-  }
-  return { Border::Kind::Constant, ParsePixel("--boundary", text, type) };
-}
-
 Kernel
-ReadKernel(const Request & request, int dimension)
+ReadKernel(const std::string & path)
 {
-  const ImageFile file = ReadImageFile(request.kernel);
-  const AnyImage  image = file.VolumeAt(0);
-  const Extent    size = image.region.Size();
-  const auto      refuse = [&](const char * cause) { Refuse("--kernel", request.kernel.string(), cause); };
+  const ImageFile file = ReadImageFile(path);
   if (file.format.channels != 1)
   {
-    refuse("a kernel must have one channel");
+    throw std::invalid_argument("--kernel " + path + ": a kernel must have one channel");
   }
-  if (file.VolumeCount() != 1 || (dimension == 2 && size.z != 1))
+  if (file.VolumeCount() != 1)
   {
-    refuse("the kernel has more dimensions than the image");
+    throw std::invalid_argument("--kernel " + path + ": the kernel has more dimensions than the image");
   }
-  if (request.settings.filter != Filter::Convolution && Volume(size) % 2 == 0)
-  {
-    refuse("the kernel must have an odd number of pixels along every axis");
-  }
-
-  Kernel kernel = VisitPixelType(file.format.type, [&](auto zero) {
+  const AnyImage image = file.VolumeAt(0);
+  return VisitPixelType(file.format.type, [&](auto zero) {
     const auto * values = image.Data<decltype(zero)>();
-    return Kernel{ size, { values, values + Volume(size) } };
+    return Kernel{ image.region.Size(), { values, values + Volume(image.region.Size()) } };
   });
-  if (std::all_of(kernel.values.begin(), kernel.values.end(), [](double value) { return value == 0; }))
-  {
-    refuse("all its pixels are zero");
-  }
-  if (request.settings.normalize && std::accumulate(kernel.values.begin(), kernel.values.end(), 0.0) == 0)
-  {
-    refuse("its pixels add up to zero, so --normalize cannot divide by their sum");
-  }
-  return kernel;
 }
 
-Filter
-BinaryVersionOf(Filter filter)
+/** Where ITK's own choice of algorithm goes wrong, --verify needs another as its reference. */
+void
+ChooseReliableAlgorithm(FilterSettings & settings, const AnyImage & image)
 {
-  switch (filter)
-  {
-    case Filter::GrayscaleDilate:
-      return Filter::BinaryDilate;
-    case Filter::GrayscaleErode:
-      return Filter::BinaryErode;
-    case Filter::GrayscaleMorphologicalOpening:
-      return Filter::BinaryMorphologicalOpening;
-    case Filter::GrayscaleMorphologicalClosing:
-      return Filter::BinaryMorphologicalClosing;
-    default:
-      return Filter::BinaryMedian;
-  }
-}
-} // namespace
-
-FilterSettings
-Resolve(const Request & request, const AnyImage & image)
-{
-  const PixelType type = image.format.type;
-  FilterSettings  settings = request.settings;
-  settings.radius = ParseRadius(request.radius, image);
-  settings.sigma = ParseSigma(request, image);
-  if (settings.filter == Filter::DiscreteGaussian)
-  {
-    CheckDiscreteRange(request, settings, image);
-  }
-  if (static_cast<int>(settings.direction) >= image.dimension)
-  {
-    Refuse("--axis", std::to_string(settings.direction), "the image has only axes 0 and 1");
-  }
-  if (!request.boundary.empty())
-  {
-    settings.border = ParseBorder(request.boundary, type);
-  }
-  if (!request.foreground.empty())
-  {
-    settings.filter = BinaryVersionOf(settings.filter);
-    settings.foreground = ParsePixel("--binary", request.foreground, type);
-    settings.background = ParsePixel("--background", request.background, type);
-  }
-
-  if (!request.kernel.empty())
-  {
-    settings.kernel = ReadKernel(request, image.dimension);
-  }
-  else if (request.shape != Shape::Box)
-  {
-    settings.kernel = MakeElement(request.shape, settings.radius, image.dimension);
-  }
-
-  // So that --verify has a true reference.
   using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
   const Extent size = image.region.Size();
   if (!IsHistogramReliable(size, size, image.dimension))
@@ -249,6 +42,24 @@ Resolve(const Request & request, const AnyImage & image)
   {
     settings.algorithm = Algorithm::HISTO;
   }
+  else if (!settings.kernel && IsFloatingPoint(image.format.type))
+  {
+    settings.algorithm = Algorithm::VHGW;
+  }
+}
+} // namespace
+
+FilterSettings
+SettingsFor(const Request & request, const AnyImage & image)
+{
+  Options options = static_cast<const Options &>(request);
+  if (!options.kernelName.empty())
+  {
+    options.settings.kernel = ReadKernel(options.kernelName);
+  }
+  FilterSettings settings = Resolve(
+    options, image, [](const std::string & warning) { std::cerr << "cudafilters: warning: " << warning << '\n'; });
+  ChooseReliableAlgorithm(settings, image);
   return settings;
 }
 } // namespace cudafilters::cli

@@ -164,7 +164,7 @@ private:
   CLI::Option &
   AddKernel(const std::string & description)
   {
-    return *m_App.add_option("--kernel", m_Request.kernel, description)->type_name("IMAGE");
+    return *m_App.add_option("--kernel", m_Request.kernelName, description)->type_name("IMAGE");
   }
 
   CLI::App & m_App;
@@ -218,6 +218,15 @@ Main(int argc, char ** argv)
   const std::list<FilterCommand> commands = AddFilters(app);
   const CLI::App & info = *app.add_subcommand("info", "Describe the device and the build")->group("Other commands");
 
+  CLI::App & exec =
+    *app.add_subcommand("exec", "Run any program so that its ITK filters use the GPU")->group("Other commands");
+  exec.usage("Usage: cudafilters exec PROGRAM ARGS...")
+    ->footer("The program must use a shared ITK of the version that info shows.");
+
+  if (argc > 2 && argv[1] == exec.get_name() && argv[2][0] != '-')
+  {
+    return Exec(argv + 2); // The rest is not ours to parse.
+  }
   if (argc > 1 && argv[1][0] != '-' && app.get_subcommand_no_throw(argv[1]) == nullptr)
   {
     throw CLI::ValidationError("'" + std::string(argv[1]) + "' is not a filter");
@@ -242,6 +251,10 @@ Main(int argc, char ** argv)
   {
     return PrintInfo();
   }
+  if (exec.parsed())
+  {
+    throw CLI::RequiredError("exec: PROGRAM");
+  }
   std::cerr << app.help();
   return BadUsage;
 }
@@ -263,7 +276,7 @@ main(int argc, char ** argv)
   }
   catch (const std::exception & error)
   {
-    std::cerr << "cudafilters: " << cli::OneLine(error) << '\n';
+    std::cerr << "cudafilters: " << cudafilters::catalog::OneLine(error) << '\n';
     return cli::Failure;
   }
 }

@@ -1,0 +1,24 @@
+#include "itkCudaLog.h"
+
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+namespace cudafilters::internal
+{
+void
+LogRun(const itk::ProcessObject & filter, const RunReport & report)
+{
+  // Each line is one write, so that the lines of several threads and processes stay whole.
+  std::ostringstream line;
+  line << filter.GetNameOfClass() << " ran on " << report << '\n';
+  if (IsLogEnabled())
+  {
+    std::cerr << "cudafilters: " + line.str();
+  }
+  if (const char * tally = std::getenv(TallyVariable))
+  {
+    std::ofstream(tally, std::ios::app) << line.str();
+  }
+}
+} // namespace cudafilters::internal

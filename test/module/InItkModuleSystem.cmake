@@ -1,0 +1,5 @@
+itk_module_test()
+add_executable(CudaFiltersModuleTest module/ModuleTest.cxx)
+target_link_libraries(CudaFiltersModuleTest ${CudaFilters-Test_LIBRARIES})
+itk_add_test(NAME CudaFiltersModuleTest COMMAND CudaFiltersModuleTest)
+set_tests_properties(CudaFiltersModuleTest PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,43 @@
+"""Filters an image through ITK's own Python wrapping of the module."""
+
+import os
+
+import numpy as np
+
+np.bool = bool  # ITK 5.2 uses this name, which NumPy 1.24 lacks.
+
+import itk  # noqa: E402
+
+ON_GPU = os.environ.get("CUDAFILTERS_DEVICE") == "gpu"
+image = itk.image_from_array(np.random.default_rng(0).integers(0, 256, (40, 50), np.uint8))
+ball = itk.FlatStructuringElement[2].Ball(3)
+
+
+def check(cuda, expected):
+    cuda.Update()
+    print(cuda.GetNameOfClass(), "ran on", cuda.DescribeLastRun())
+    assert cuda.DescribeLastRun().startswith("gpu") or not ON_GPU
+    np.testing.assert_array_equal(itk.array_from_image(cuda.GetOutput()), itk.array_from_image(expected))
+
+
+names = [name for name in dir(itk) if name.startswith("Cuda") and name.endswith("ImageFilter")]
+assert len(names) == 25, names
+for name in names:
+    assert getattr(itk, name).New().GetNameOfClass() == name
+
+median = itk.CudaMedianImageFilter.New(image, Radius=2)
+expected = itk.median_image_filter(image, radius=2)
+check(median, expected)
+np.testing.assert_array_equal(itk.cuda_median_image_filter(image, radius=2), expected)
+
+dilate = itk.CudaGrayscaleDilateImageFilter.New(image, Kernel=ball)
+check(dilate, itk.grayscale_dilate_image_filter(image, kernel=ball))
+
+chain = itk.CudaChainImageFilter.New(image)
+chain.AddProcessObject(median)
+chain.AddProcessObject(dilate)
+check(chain, itk.grayscale_dilate_image_filter(expected, kernel=ball))
+
+median.SetDeviceMode("cpu")
+median.Update()
+assert median.DescribeLastRun().startswith("cpu")

@@ -1,0 +1,45 @@
+"""Random images, and one call of each filter."""
+
+from functools import partial
+
+import numpy as np
+
+import cudafilters as cf
+
+
+def random_image(shape=(9, 21, 34), dtype="int16", seed=0):
+    return (np.random.default_rng(seed).random(shape) * 120).astype(dtype)
+
+
+WEIGHTS = np.random.default_rng(1).random((3, 5, 3))
+
+CALLS = {
+    "median": partial(cf.median, radius=(1, 2, 0)),
+    "binary_median": partial(cf.median, binary=3),
+    "rank": partial(cf.rank, radius=2, rank=0.25, shape="ball"),
+    "mean": partial(cf.mean, radius=2),
+    "box_mean": partial(cf.box_mean, radius=2),
+    "noise": cf.noise,
+    "gaussian": partial(cf.gaussian, sigma=(0.5, 1, 1.5)),
+    "periodic_gaussian": partial(cf.gaussian, boundary="periodic"),
+    "recursive_gaussian": partial(cf.recursive_gaussian, sigma=2),
+    "derivative": partial(cf.recursive_gaussian, axis=1, order=1),
+    "convolve": partial(cf.convolve, kernel=WEIGHTS, normalize=True, boundary=7),
+    "valid_convolve": partial(cf.convolve, kernel=WEIGHTS[:2, :4], valid=True),
+    "correlate": partial(cf.correlate, kernel=WEIGHTS),
+    "dilate": partial(cf.dilate, kernel=WEIGHTS > 0.5),
+    "erode": partial(cf.erode, shape="box"),
+    "open": partial(cf.open, radius=2),
+    "close": partial(cf.close, shape="cross", safe_border=False),
+    "binary_close": partial(cf.close, radius=2, binary=3),
+    "white_top_hat": cf.white_top_hat,
+    "black_top_hat": cf.black_top_hat,
+    "gradient": cf.gradient,
+    "function_dilate": partial(cf.function_dilate, kernel=9 * WEIGHTS),
+    "function_erode": partial(cf.function_erode, kernel=9 * WEIGHTS),
+    "chain": lambda image, **common: cf.chain(image, cf.median, cf.gaussian, partial(cf.close, radius=2), **common),
+}
+
+
+def assert_same(actual, expected):
+    np.testing.assert_array_equal(actual, expected, strict=True)

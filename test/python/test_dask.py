@@ -1,0 +1,57 @@
+import os
+
+import numpy as np
+import pytest
+from cases import CALLS, assert_same, random_image
+
+import cudafilters as cf
+
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+
+IMAGE = random_image((30, 45, 52))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_blocks_give_the_pixels_of_the_whole(name):
+    lazy = CALLS[name](da.from_array(IMAGE, chunks=(14, 22, 17)))
+    expected = CALLS[name](IMAGE)
+    assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+    assert_same(lazy.compute(), expected)
+
+
+def test_it_is_lazy_and_runs_in_both_workers(client):
+    def where(block):
+        return np.full_like(block, os.getpid() * cf.last_run().ran_on_gpu, np.int64)
+
+    before = cf.last_run()
+    lazy = cf.median(da.from_array(IMAGE, chunks=8))
+    assert lazy.numblocks == (4, 6, 7)
+    workers = set(np.unique(lazy.map_blocks(where, dtype=np.int64, meta=np.empty(0)).compute()))
+    assert workers == set(client.run(os.getpid).values()) and len(workers) == 2
+    assert cf.last_run() is before
+
+
+def test_only_the_axes_of_whole_lines_are_joined():
+    with da.core.config.set({"array.chunk-size": "20KiB"}):
+        lazy = cf.recursive_gaussian(da.from_array(IMAGE, chunks=10), axis=0)
+    assert lazy.numblocks[0] == 1 and lazy.npartitions > 1
+    assert_same(lazy.compute(), cf.recursive_gaussian(IMAGE, axis=0))
+
+
+def test_chunks_thinner_than_the_reach_and_channels():
+    image = random_image((4, 40, 50), "uint8")
+    options = {"radius": 3, "channel_axis": 0, "keep_alpha": True}
+    assert_same(cf.close(da.from_array(image, chunks=(1, 1, 50)), **options).compute(), cf.close(image, **options))
+
+
+def test_bad_options_fail_before_computing():
+    with pytest.raises(ValueError, match="radius"):
+        cf.median(da.from_array(IMAGE), -1)

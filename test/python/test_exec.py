@@ -1,0 +1,67 @@
+"""Unchanged programs under `cudafilters exec`."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = str(Path(__file__).parents[2] / "Documentation/examples/simpleitk_script.py")
+
+
+def run(*command, **variables):
+    return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **variables}, check=False)
+
+
+@pytest.mark.parametrize(("command", "filters"), [(["plain-itk"], 3), ([sys.executable, SCRIPT, "40"], 6)])
+def test_same_hashes(command, filters):
+    plain = run(*command)
+    fast = run("cudafilters", "exec", *command, CUDAFILTERS_LOG="1")
+    assert plain.returncode == fast.returncode == 0, fast.stderr
+    assert fast.stdout == plain.stdout and len(plain.stdout.splitlines()) == filters
+    assert fast.stderr.count("ImageFilter ran on gpu") == filters
+    assert fast.stderr.endswith(f"cudafilters: {filters} filters ran on the GPU\n")
+
+
+def test_cpu_mode_runs_no_part_of_a_filter_on_the_gpu():
+    result = run("cudafilters", "exec", "plain-itk", CUDAFILTERS_DEVICE="cpu")
+    assert result.stderr == "cudafilters: 0 filters ran on the GPU and 3 on the CPU: the device mode is cpu\n"
+
+
+def test_the_reference_of_verify_stays_itk(tmp_path):
+    image = tmp_path / "in.mha"
+    header = "NDims = 2\nDimSize = 16 16\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n"
+    image.write_bytes(header.encode() + bytes(range(256)))
+    result = run("cudafilters", "exec", "cudafilters", "white-top-hat", image, tmp_path / "out.mha", "--verify")
+    assert "0 differing pixels" in result.stdout
+    assert result.stderr == "cudafilters: 1 filter ran on the GPU\n"
+
+
+@pytest.mark.parametrize(
+    ("program", "reason"),
+    [("true", "never loaded the plug-in"), ("other-itk", "uses ITK 0.1.0"), ("static-itk", "linked in statically")],
+)
+def test_it_says_why_nothing_ran(program, reason):
+    result = run("cudafilters", "exec", program)
+    assert result.returncode == 0
+    summary = result.stderr.splitlines()[-1]
+    assert summary.startswith("cudafilters: 0 filters ran on the GPU: ") and reason in summary
+
+
+def test_arguments_status_and_signals_pass_through():
+    result = run("cudafilters", "exec", "sh", "-c", 'echo "$1"; exit 7', "sh", "--help me")
+    assert (result.returncode, result.stdout) == (7, "--help me\n")
+
+    command = ["cudafilters", "exec", "sh", "-c", "echo; sleep 1; echo; exec sleep 100"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.read(2)
+        process.terminate()
+        assert process.wait() == 128 + signal.SIGTERM
+
+    missing = run("cudafilters", "exec", "no-such-program")
+    assert (missing.returncode, missing.stderr) == (
+        1,
+        "cudafilters: cannot run no-such-program: No such file or directory\n",
+    )

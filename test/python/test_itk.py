@@ -1,0 +1,47 @@
+"""Needs pip's itk, which test/wheel installs."""
+
+import gc
+import os
+from pathlib import Path
+
+import pytest
+from cases import assert_same, random_image
+
+import cudafilters as cf
+
+itk = pytest.importorskip("itk")
+
+
+def assert_same_image(actual, expected):
+    assert type(actual) is type(expected)
+    for getter in ("GetLargestPossibleRegion", "GetOrigin", "GetSpacing", "GetDirection"):
+        assert getattr(actual, getter)() == getattr(expected, getter)()
+    assert_same(itk.array_from_image(actual), itk.array_from_image(expected))
+
+
+def test_a_real_ct():
+    path = Path(os.environ.get("CUDAFILTERS_TEST_DATA", ""), "ct/torso_ct.nrrd")
+    if not path.exists():
+        pytest.skip("the public images are missing")
+    image = itk.imread(path, itk.SS)
+    assert_same_image(cf.median(image, (2, 1, 1)), itk.median_image_filter(image, radius=(2, 1, 1)))
+    assert cf.last_run().ran_on_gpu
+
+
+def test_geometry_and_a_region_that_does_not_start_at_zero():
+    image = itk.image_from_array(random_image(dtype="float32"))
+    image.SetRegions(itk.ImageRegion[3]([4, -2, 7], itk.size(image)))
+    image.SetSpacing((0.5, 1, 2))
+    image.SetOrigin((1, 2, 3))
+    result = cf.gaussian(image, 2)
+    gc.collect()
+    assert_same_image(result, itk.discrete_gaussian_image_filter(image, variance=4))
+
+
+@pytest.mark.parametrize("kind", ["rgb", "vector"])
+def test_channels(kind):
+    pixels = random_image((20, 30, 3), "uint8" if kind == "rgb" else "float32")
+    image_type = itk.Image[itk.RGBPixel[itk.UC], 2] if kind == "rgb" else itk.VectorImage[itk.F, 2]
+    result = cf.median(itk.image_from_array(pixels, ttype=image_type))
+    assert type(result) is image_type
+    assert_same(itk.array_from_image(result), cf.median(pixels, channel_axis=-1))

@@ -1,0 +1,38 @@
+# ITK's Python wrapping. ITK adds this folder itself; the other hosts have folders of their own.
+itk_wrap_module(CudaFilters)
+
+# Wraps each <prefix><name>ImageFilter for ITK's scalar images. In `mangled` and `types`, <I> stands for the image,
+# <P> for its pixel and <SE> for the flat structuring element.
+macro(cudafilters_wrap prefix method mangled types)
+  set(WRAPPER_AUTO_INCLUDE_HEADERS OFF)
+  itk_wrap_include("itkCudaWrapping.h")
+  foreach(filter ${ARGN})
+    itk_wrap_class("${prefix}${filter}ImageFilter" ${method})
+    foreach(d ${ITK_WRAP_IMAGE_DIMS})
+      if(d LESS_EQUAL 3 OR NOT filter STREQUAL Chain)
+        foreach(t ${WRAP_ITK_SCALAR})
+          cudafilters_expand(suffix "${mangled}" ITKM)
+          cudafilters_expand(arguments "${types}" ITKT)
+          itk_wrap_template("${suffix}" "${arguments}")
+        endforeach()
+      endif()
+    endforeach()
+    itk_end_wrap_class()
+  endforeach()
+endmacro()
+
+function(cudafilters_expand result text table)
+  string(REPLACE "<I>" "${${table}_I${t}${d}}" text "${text}")
+  string(REPLACE "<P>" "${${table}_${t}}" text "${text}")
+  string(REPLACE "<SE>" "${${table}_SE${d}}" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# ITK wraps two of our parents only in its optional Review module.
+if(ITKReview IN_LIST ITK_CONFIG_MODULES_ENABLED OR ITKReview IN_LIST ITK_MODULES_ENABLED)
+  set(review_wraps_parents ON)
+  list(APPEND WRAPPER_LIBRARY_DEPENDS ITKReview)
+endif()
+
+itk_auto_load_submodules()
+itk_end_wrap_module()

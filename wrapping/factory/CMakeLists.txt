@@ -1,0 +1,27 @@
+set(common_pixels uint8_t int16_t uint16_t float)
+list(JOIN common_pixels , pixel_list)
+
+add_library(CudaFiltersFactory SHARED itkCudaFilterFactory.cxx)
+add_library(CudaFilters::Factory ALIAS CudaFiltersFactory)
+set_target_properties(CudaFiltersFactory PROPERTIES EXPORT_NAME Factory)
+set_source_files_properties(itkCudaFilterFactory.cxx PROPERTIES COMPILE_DEFINITIONS COMMON_PIXELS=${pixel_list})
+target_include_directories(CudaFiltersFactory PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(CudaFiltersFactory PUBLIC CudaFilters PRIVATE CudaFiltersCatalog)
+cudafilters_compile_per_image(CudaFiltersFactory MoreOverrides.cxx ${common_pixels})
+
+install(TARGETS CudaFiltersFactory EXPORT CudaFiltersTargets)
+install(FILES itkCudaFilterFactory.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)
+
+# ITK opens every library in a folder of ITK_AUTOLOAD_PATH, so the plug-in has a folder to itself.
+if(LINUX)
+  add_library(CudaFiltersPlugin MODULE Plugin.cxx)
+  add_dependencies(CudaFiltersPlugin CudaFiltersFactory)
+  target_include_directories(CudaFiltersPlugin PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(CudaFiltersPlugin PRIVATE
+    BUILT_FOR_ITK="${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR}.${ITK_VERSION_PATCH}"
+    FACTORY_LIBRARY="$<TARGET_FILE_NAME:CudaFiltersFactory>")
+  target_link_libraries(CudaFiltersPlugin PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(CudaFiltersPlugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/.."
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudafilters-plugin)
+  install(TARGETS CudaFiltersPlugin DESTINATION ${CMAKE_INSTALL_LIBDIR}/cudafilters-plugin)
+endif()

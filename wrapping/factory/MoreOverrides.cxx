@@ -1,0 +1,35 @@
+// Compiled once for each CATALOG_PIXEL and CATALOG_DIMENSION.
+#include "wrapping/factory/MoreOverrides.h"
+
+#include "itkBinaryBallStructuringElement.h"
+#include "wrapping/catalog/Overrides.h"
+
+namespace cudafilters::catalog
+{
+template <>
+void
+AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> & overrides)
+{
+  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
+  using Floats = itk::Image<float, CATALOG_DIMENSION>;
+  using Ball = itk::BinaryBallStructuringElement<CATALOG_PIXEL, CATALOG_DIMENSION>;
+
+  AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>,
+               itk::CudaConvolutionImageFilter<Image>>(overrides);
+  if constexpr (!std::is_same_v<Image, Floats>)
+  {
+    AddSmoothingOverrides<Image, Floats>(overrides);
+  }
+  else
+  {
+    AddOverrides<itk::CudaNeighborhoodOperatorImageFilter<Floats, Floats>>(overrides);
+  }
+}
+} // namespace cudafilters::catalog

@@ -1,0 +1,122 @@
+#include "itkCudaFilterFactory.h"
+
+#include "itkVersion.h"
+#include "wrapping/catalog/Pipeline.h"
+#include "wrapping/factory/MoreOverrides.h"
+
+namespace itk
+{
+namespace
+{
+using cudafilters::catalog::Override;
+
+class Creator : public CreateObjectFunctionBase
+{
+public:
+  using Pointer = SmartPointer<Creator>;
+
+  itkFactorylessNewMacro(Creator);
+
+  /** Null makes ITK construct the parent. */
+  LightObject::Pointer
+  CreateObject() override
+  {
+    return CudaDetail::WithoutFactory::IsInForce() ? nullptr : m_Override.make();
+  }
+
+  void
+  SetOverride(const Override & entry)
+  {
+    m_Override = entry;
+  }
+
+private:
+  Override m_Override{};
+};
+
+template <typename... TCommon>
+std::vector<Override>
+AllOverrides()
+{
+  namespace catalog = cudafilters::catalog;
+  std::vector<Override> all;
+  (catalog::AddMoreOverrides<TCommon, 2>(all), ...);
+  (catalog::AddMoreOverrides<TCommon, 3>(all), ...);
+  for (int type = 0; type <= static_cast<int>(CudaDetail::PixelType::Float64); ++type)
+  {
+    for (const int dimension : { 2, 3 })
+    {
+      if (const catalog::TypedCatalog * typed =
+            catalog::FindCatalog(static_cast<CudaDetail::PixelType>(type), dimension))
+      {
+        const std::vector<Override> overrides = typed->Overrides();
+        all.insert(all.end(), overrides.begin(), overrides.end());
+      }
+    }
+  }
+  return all;
+}
+
+ObjectFactoryBase *
+FindRegistered()
+{
+  for (ObjectFactoryBase * factory : ObjectFactoryBase::GetRegisteredFactories())
+  {
+    if (dynamic_cast<CudaFilterFactory *>(factory) != nullptr)
+    {
+      return factory;
+    }
+  }
+  return nullptr;
+}
+} // namespace
+
+CudaFilterFactory::CudaFilterFactory()
+{
+  for (const Override & entry : AllOverrides<COMMON_PIXELS>())
+  {
+    const auto creator = Creator::New();
+    creator->SetOverride(entry);
+    this->RegisterOverride(entry.parentId, entry.cudaId, "The same pixels from a CUDA device", true, creator);
+  }
+}
+
+void
+CudaFilterFactory::RegisterOneFactory()
+{
+  if (FindRegistered() == nullptr)
+  {
+    ObjectFactoryBase::RegisterFactory(New());
+  }
+}
+
+void
+CudaFilterFactory::UnRegisterOneFactory()
+{
+  while (ObjectFactoryBase * factory = FindRegistered())
+  {
+    ObjectFactoryBase::UnRegisterFactory(factory);
+  }
+}
+
+const char *
+CudaFilterFactory::GetITKSourceVersion() const
+{
+  return ITK_SOURCE_VERSION;
+}
+
+const char *
+CudaFilterFactory::GetDescription() const
+{
+  return "CUDA versions of the median, morphology and smoothing filters";
+}
+} // namespace itk
+
+/** What the plug-in gives ITK as its `itkLoad`. The caller registers the result, and this reference is never given up:
+ * the factory's code stays loaded for as long. */
+extern "C" itk::ObjectFactoryBase *
+cudafiltersLoadFactory() // NOLINT(readability-identifier-naming)
+{
+  static const auto & factory = *new itk::CudaFilterFactory::Pointer(itk::CudaFilterFactory::New());
+  return factory;
+}

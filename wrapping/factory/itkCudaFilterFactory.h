@@ -1,0 +1,49 @@
+#ifndef itkCudaFilterFactory_h
+#define itkCudaFilterFactory_h
+
+#include "itkCudaFilterBase.h"
+#include "itkObjectFactoryBase.h"
+
+namespace itk
+{
+/** \class CudaFilterFactory
+ * \brief Makes the New() of ITK's filters return their CUDA subclasses.
+ *
+ * It knows a fixed list of template arguments, which the manual gives. Link CudaFilters::Factory.
+ *
+ * \ingroup CudaFilters */
+class CudaFilterFactory : public ObjectFactoryBase
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaFilterFactory);
+
+  using Self = CudaFilterFactory;
+  using Superclass = ObjectFactoryBase;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkFactorylessNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaFilterFactory);
+
+  /** Does nothing if such a factory is registered already. As with all of ITK's factories, no other thread
+   * may call any New() meanwhile. */
+  static void
+  RegisterOneFactory();
+
+  /** Undoes the registration, or the plug-in's. Filters that exist stay as they are. */
+  static void
+  UnRegisterOneFactory();
+
+  const char *
+  GetITKSourceVersion() const override;
+
+  const char *
+  GetDescription() const override;
+
+protected:
+  CudaFilterFactory();
+  ~CudaFilterFactory() override = default;
+};
+} // namespace itk
+
+#endif

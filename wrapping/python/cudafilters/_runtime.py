@@ -1,0 +1,58 @@
+"""The device, its memory, and where filters ran."""
+
+import threading
+from dataclasses import dataclass
+
+from . import _native
+
+_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class DeviceInfo:
+    """The card that filters run on. `problem` is empty if it is usable, and otherwise says why not."""
+
+    problem: str
+    name: str
+    compute_capability: tuple[int, int]
+    memory_bytes: int
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """Where a filter ran. `detail` names the algorithms or the reason for the CPU; its wording may change."""
+
+    ran_on_gpu: bool
+    detail: str
+    tiles: int
+    uploaded_bytes: int
+    downloaded_bytes: int
+
+    def __str__(self) -> str:
+        return f"{'gpu' if self.ran_on_gpu else 'cpu'} ({self.detail})"
+
+
+def device_info() -> DeviceInfo:
+    """Describes the card. The first call starts CUDA, which takes some tenths of a second."""
+    info = _native.device_info()
+    return DeviceInfo(info.problem, info.name, divmod(info.compute_capability, 10), info.memory_bytes)
+
+
+def last_run() -> RunReport | None:
+    """The report of the last filter that this thread finished."""
+    return getattr(_thread, "last_run", None)
+
+
+def remember_run(job: _native.Job) -> None:
+    run = job.last_run()
+    _thread.last_run = RunReport(run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes)
+
+
+def set_memory_limit(limit: int | str | None) -> None:
+    """Bounds the device memory for host images, in bytes or as in "512M"; larger images are cut into tiles."""
+    _native.set_memory_limit(str(limit or 0))
+
+
+def release_memory() -> None:
+    """Frees the device and pinned memory that is kept for the next filter."""
+    _native.release_memory()
