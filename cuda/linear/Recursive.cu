@@ -82,28 +82,12 @@ public:
     , m_Direction(direction)
   {}
 
-  /** Lines and samples beyond the border repeat the last one. */
+  /** Samples beyond the border are zero. */
   template <typename T>
   __device__ void
   Load(const Pixels & input, int step, Chunk<T> & chunk) const
   {
-    const Int3 first = PositionOf(step, 0);
-    const bool whole = input.Has(first) && input.Has(PositionOf(step, ChunkLength - 1));
-    const T *  pixel = &input.At<T>(first);
-    if (whole)
-    {
-#pragma unroll
-      for (int k = 0; k < ChunkLength; ++k, pixel += StrideIn(input))
-      {
-        chunk[k] = *pixel;
-      }
-      return;
-    }
-#pragma unroll
-    for (int k = 0; k < ChunkLength; ++k)
-    {
-      chunk[k] = input.At<T>(input.Clamp(PositionOf(step, k)));
-    }
+    ForEachPixel<T>(input, step, [&](int k, const T * pixel, bool present) { chunk[k] = present ? *pixel : T{}; });
   }
 
   /** Completes a Load. Apart from it, so that a load can be in flight during the work on another chunk. */
@@ -124,13 +108,10 @@ public:
       for (int k = 0; k < ChunkLength; ++k)
         chunk[k] = CastPixel<T>(values[k]);
       Exchange(chunk, [](int k) { return Int3{ LineOfThread(), k }; }, [](int k) { return MovedSample(k); });
-      const bool whole = output.Has(PositionOf(step, 0)) && output.Has(PositionOf(step, ChunkLength - 1));
-      T *        pixel = &output.At<T>(PositionOf(step, 0));
-
-#pragma unroll
-      for (int k = 0; k < ChunkLength; ++k, pixel += StrideIn(output))
-        if (whole || output.Has(PositionOf(step, k)))
+      ForEachPixel<T>(output, step, [&](int k, T * pixel, bool present) {
+        if (present)
           *pixel = chunk[k];
+      });
     });
   }
 
@@ -149,17 +130,23 @@ private:
     }
   }
 
-  __device__ Int3
-  PositionOf(int step, int k) const
+  /** Free of branches, each of which would stall a warp that may be alone on its scheduler. */
+  template <typename T, typename TVisit>
+  __device__ void
+  ForEachPixel(const Pixels & pixels, int step, TVisit visit) const
   {
-    return m_Start + (MovedSample(k) + Int3{ 0, step }) * Int3{ 1, m_Direction };
-  }
-
-  /** From one pixel that this thread moves to the next. */
-  __device__ std::int64_t
-             StrideIn(const Pixels & pixels) const
-  {
-    return VLinesAreRows ? LinesPerBlock / ChunkLength * pixels.stride.x : m_Direction * pixels.stride.y;
+    const Int3         first = m_Start + (MovedSample(0) + Int3{ 0, step }) * Int3{ 1, m_Direction };
+    const int          along = VLinesAreRows ? 0 : 1;
+    const int          distance = VLinesAreRows ? LinesPerBlock / ChunkLength : m_Direction;
+    const Int3         offset = first - pixels.begin;
+    const Int3         size = pixels.end - pixels.begin;
+    const unsigned int count = 0 <= offset[1 - along] && offset[1 - along] < size[1 - along] ? size[along] : 0;
+    T *                pixel = &pixels.At<T>(first);
+#pragma unroll
+    for (int k = 0; k < ChunkLength; ++k, pixel += distance * pixels.stride[along])
+    {
+      visit(k, pixel, static_cast<unsigned int>(offset[along] + k * distance) < count);
+    }
   }
 
   template <typename T, typename TFrom, typename TTo>
@@ -192,7 +179,7 @@ private:
 
 template <typename T, bool VLinesAreRows>
 __global__ void
-__launch_bounds__(Threads, 6)
+__launch_bounds__(Threads)
   RecursiveKernel(Pixels input, Pixels output, Tiling tiling, Recursion causal, Recursion anticausal, double * scratch)
 {
   const bool                     backward = ThreadIndex() >= LinesPerBlock;
@@ -209,13 +196,25 @@ __launch_bounds__(Threads, 6)
            LineOfThread();
   };
 
-  // The anticausal recursion lags a sample behind its position.
-  T              previous = input.At<T>(input.Clamp(start + Int3{ LineOfThread() }));
-  RecursionState state(static_cast<double>(previous));
+  const T        edge = input.At<T>(input.Clamp(start + Int3{ LineOfThread() }));
+  RecursionState state(static_cast<double>(edge));
+  T              previous = edge; // The anticausal recursion lags a sample behind its position.
   Chunk<T>       upcoming;
   mover.Load(input, 0, upcoming);
   for (int step = 0; step < steps; step += ChunkLength)
   {
+    const bool    pastMiddle = 2 * step >= steps;
+    Chunk<double> others;
+    if (2 * step == steps)
+    {
+      __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < ChunkLength; ++i)
+    {
+      others[i] = pastMiddle ? kept(!backward, steps - 1 - step)[-i * LinesPerBlock] : 0;
+    }
+
     Chunk<T> samples;
     mover.Distribute(upcoming);
 #pragma unroll
@@ -226,23 +225,11 @@ __launch_bounds__(Threads, 6)
     }
     mover.Load(input, step + ChunkLength, upcoming);
 
-    const bool    pastMiddle = 2 * step >= steps;
     Chunk<double> results;
-    if (2 * step == steps)
-    {
-      __syncthreads();
-    }
-#pragma unroll
-    for (int i = 0; i < ChunkLength; ++i)
-    {
-      // Adding a negative zero changes no number.
-      results[i] = pastMiddle ? kept(!backward, steps - 1 - step)[-i * LinesPerBlock] : -0.0;
-    }
-
-    const auto run = [&](auto done) {
+    const auto    run = [&](auto done) {
 #pragma unroll
       for (int i = 0; i < ChunkLength; ++i)
-        results[i] += state.Step(recursion, static_cast<double>(samples[i]), done(i));
+        results[i] = state.Step(recursion, static_cast<double>(done(i) > 0 ? samples[i] : edge), done(i));
     };
     if (step - idleSteps >= Taps)
     {
@@ -255,6 +242,11 @@ __launch_bounds__(Threads, 6)
 
     if (pastMiddle)
     {
+#pragma unroll
+      for (int i = 0; i < ChunkLength; ++i)
+      {
+        results[i] += others[i];
+      }
       mover.Store(output, step, results);
     }
     else

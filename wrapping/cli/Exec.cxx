@@ -5,6 +5,7 @@
 #include <iostream>
 #include <random>
 #include <set>
+#include <utility>
 
 namespace cudafilters::cli
 {

@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -213,14 +214,9 @@ BindJob(nb::module_ & module)
                             int                                dimension,
                             const Axes<std::int64_t> &         size,
                             const Axes<double> &               spacing,
-                            const std::optional<std::string> & device) {
-    const auto warn = [](const std::string & warning) {
-      constexpr int framesOfThePackage = 5;
-      if (PyErr_WarnEx(PyExc_UserWarning, InPythonTerms(warning).c_str(), framesOfThePackage) != 0)
-      {
-        throw nb::python_error();
-      }
-    };
+                            const std::optional<std::string> & device,
+                            const Warn &                       warnInPython) {
+    const auto     warn = [&](const std::string & warning) { warnInPython(InPythonTerms(warning)); };
     const AnyImage image{ { ParsePixelType(type), channels }, dimension, { {}, FromAxes(size) }, FromAxes(spacing) };
     new (job) Job(steps, image, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt, warn);
   };
@@ -240,7 +236,8 @@ BindJob(nb::module_ & module)
          nb::arg("dimension"),
          nb::arg("size"),
          nb::arg("spacing"),
-         nb::arg("device").none())
+         nb::arg("device").none(),
+         nb::arg("warn"))
     .def("output_region",
          [](const Job & job) {
            const Region region = job.Output().region;

@@ -26,7 +26,8 @@ def filter_array(array: NDArray[Any], request: Request) -> NDArray[Any]:
     dense = np.require(array, array.dtype.newbyteorder("="), ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
     if array.dtype == bool:
         result = _run(job, request, dense.view(np.uint8))
-        return np.not_equal(result, 0, out=result.view(bool))
+        np.minimum(result, 1, out=result)
+        return result.view(bool)
     return _run(job, request, dense)
 
 

@@ -2,6 +2,8 @@
 
 import math
 import numbers
+import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
@@ -85,6 +87,7 @@ class Request:
             [*size, 1][:3],
             [*spacing, 1][:3],
             self.device,
+            _warn_caller,
         )
 
     def output_slices(self, job: _native.Job, array_axes: int) -> tuple[slice, ...]:
@@ -142,6 +145,13 @@ class Request:
                 raise ValueError(f"kernel {options.kernel_name}: the kernel has more dimensions than the image")
             settings.set_kernel(np.array(step.kernel, ndmin=3))
         return options
+
+
+def _warn_caller(message: str) -> None:
+    level = 1
+    while sys._getframe(level).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(message, stacklevel=level + 1)
 
 
 def _to_text(name: str, value: Any) -> str:
