@@ -13,6 +13,8 @@ import cupy as cp
 import cupyx
 from cupyx.scipy import ndimage
 
+import cudafilters
+
 TYPES = {
     "u8": ("uint8", 255),
     "i8": ("int8", 127),
@@ -26,7 +28,15 @@ TYPES = {
     "f64": ("float64", 1),
 }
 NAME = re.compile(r"([23])d-(\w+)-(r|s|box|ball)([\d.x]+)-(\w+)(-zero)?(?:@([\dx]+))?")
-PEERS = ["npp_kernel_ms", "cupy_kernel_ms", "cupy_host_to_host_ms", "cupy_pinned_ms", "device_copy_ms", "bus_floor_ms"]
+COLUMNS = [
+    "npp_kernel_ms",
+    "cupy_kernel_ms",
+    "cupy_host_to_host_ms",
+    "cupy_pinned_ms",
+    "device_copy_ms",
+    "bus_floor_ms",
+    "numpy_to_numpy_ms",
+]
 
 # CuPy's time grows with the window. Larger ones would take many seconds, or minutes to compile.
 LARGEST_WINDOW = {"median": 1000, "rank": 1000, "dilate": 40000, "binary": 40000}
@@ -68,6 +78,18 @@ def make_filter(family, element, extents):
     }.get(family)
 
 
+def make_ours(family, element, extents):
+    """The same workload through our Python package, or None."""
+    return {
+        "median": lambda image: cudafilters.median(image, extents, device="gpu"),
+        "mean": lambda image: cudafilters.mean(image, extents, device="gpu"),
+        "gauss": lambda image: cudafilters.gaussian(image, extents, device="gpu"),
+        "recursive": lambda image: cudafilters.recursive_gaussian(image, extents, device="gpu"),
+        "dilate": lambda image: cudafilters.dilate(image, extents, shape=element, device="gpu"),
+        "binary": lambda image: cudafilters.dilate(image, extents, shape=element, binary=1, device="gpu"),
+    }.get(family)
+
+
 def milliseconds(work):
     """The median of nine warm runs, or one warm run of slow work."""
     times = []
@@ -98,6 +120,8 @@ def measure_peers(name):
         image.get(stream=down, out=pinned_output, blocking=False)
 
     times = {"device_copy_ms": milliseconds(lambda: cp.copyto(other, image)), "bus_floor_ms": milliseconds(both_ways)}
+    if ours := make_ours(family, element, per_axis(extents, int(dimension))):
+        times["numpy_to_numpy_ms"] = milliseconds(lambda: ours(pageable))
     if run := make_filter(family, element, per_axis(extents, int(dimension))):
 
         def through_pinned_memory():
@@ -120,13 +144,13 @@ def measure_peers(name):
 def main():
     ours = subprocess.run(["cudafilters-benchmark", *sys.argv[1:]], stdout=subprocess.PIPE, text=True, check=False)
     header, *rows = (line.split("\t") for line in ours.stdout.splitlines())
-    print(*header[:-1], *PEERS, header[-1], sep="\t")
+    print(*header[:-1], *COLUMNS, header[-1], sep="\t")
     ratios = {"kernel against the faster peer": [], "Update against ITK": []}
     for name, kernel, update, first_call, itk, algorithm in rows:
         times = measure_peers(name)
-        cells = [f"{times[peer]:.5g}" if peer in times else "-" for peer in PEERS]
+        cells = [f"{times[peer]:.5g}" if peer in times else "-" for peer in COLUMNS]
         print(name, kernel, update, first_call, itk, *cells, algorithm, sep="\t", flush=True)
-        if kernels := [times[peer] for peer in PEERS[:2] if peer in times]:
+        if kernels := [times[peer] for peer in COLUMNS[:2] if peer in times]:
             ratios["kernel against the faster peer"].append(min(kernels) / float(kernel))
         if itk != "-":
             ratios["Update against ITK"].append(float(itk) / float(update))

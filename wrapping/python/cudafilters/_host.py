@@ -57,7 +57,7 @@ def filter_itk_image(image: Any, request: Request) -> Any:
     begin, end = job.output_region()
 
     region = sys.modules["itk"].ImageRegion[dimension]()
-    region.SetIndex([image.GetBufferedRegion().GetIndex(axis) + begin[axis] for axis in range(dimension)])
+    region.SetIndex([image.GetBufferedRegion().GetIndex()[axis] + begin[axis] for axis in range(dimension)])
     region.SetSize([end[axis] - begin[axis] for axis in range(dimension)])
     result = type(image).New()
     result.CopyInformation(image)
