@@ -52,8 +52,12 @@ Prepare(const Pass & pass, PixelType type)
 Plan
 AddPass(const Plan & input, const Pass & pass, const Extent & growth)
 {
-  Step step = StepAfter(input, SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis));
-  step.domain = input->domain.Padded(growth);
+  // Margins of whole quads keep rows aligned in the images between passes. No result depends on the extra pixels.
+  const auto inQuads = [](const Extent & margin) {
+    return Extent{ RoundUp<std::int64_t>(margin.x, QuadSize), margin.y, margin.z };
+  };
+  Step step = StepAfter(input, inQuads(SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis)));
+  step.domain = input->domain.Padded(inQuads(growth));
   step.prepare = [pass, type = input->format.type](const DeviceLimits &) {
     return VisitPixelBits(type, [&](auto zero) { return Prepare<decltype(zero)>(pass, type); });
   };

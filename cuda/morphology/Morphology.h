@@ -36,7 +36,7 @@ struct FlatWindow
 };
 
 /** The extreme of input(x + k) over the element's offsets k, with `boundary` beyond the border.
- * The result's domain is the input's, padded by `growth`, which must not exceed the radius. */
+ * The result's domain is the input's, padded by at least `growth`, which must not exceed the radius. */
 Plan
 GrayscaleMorphology(const Plan &       input,
                     Morphology         operation,

@@ -1,5 +1,6 @@
 // Checks workloads against ITK, times them, and writes one line of tab-separated values for each.
 #include "cuda/runtime/KernelTimes.h"
+#include "cuda/runtime/System.h"
 #include "test/benchmark/Workload.h"
 
 #include <CLI/CLI.hpp>
@@ -189,7 +190,7 @@ Main(int argc, char ** argv)
   {
     try
     {
-      Measure(name, options, argv[0]);
+      Measure(name, options, ProgramPath().string());
     }
     catch (const std::exception & error)
     {

@@ -1,5 +1,6 @@
 #include "test/support/Test.h"
 
+#include "cuda/runtime/System.h"
 #include "cuda/runtime/Tuning.h"
 #include "test/emulator/Faults.h"
 
@@ -7,7 +8,6 @@ namespace cudafilters::test
 {
 namespace
 {
-std::filesystem::path programFolder;
 
 std::filesystem::path
 PathFromEnvironment(const char * name, const char * fallback)
@@ -57,7 +57,7 @@ IsEmulated()
 std::filesystem::path
 ProgramFolder()
 {
-  return programFolder;
+  return ProgramPath().parent_path();
 }
 
 std::filesystem::path
@@ -201,7 +201,7 @@ int
 main(int argc, char ** argv)
 {
   namespace test = cudafilters::test;
-  test::programFolder = std::filesystem::absolute(argv[0]).parent_path();
+
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new test::FreshSettings);
   test::AddPublishedCases();
