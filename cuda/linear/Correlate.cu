@@ -37,22 +37,26 @@ __launch_bounds__(TileThreads, 3)
   });
 }
 
+constexpr int ShortRadius = (Span - 1) / 2;
+
 struct FusedShape
 {
   Int3 radius;
   int  tileWidth;
 };
 
-/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order. */
-template <typename T>
+/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order.
+ * Knowing that neither slides beyond one span saves enough registers for another block. */
+template <typename T, bool VShort>
 __global__ void
-__launch_bounds__(TileThreads, 3)
+__launch_bounds__(TileThreads, VShort ? 4 : 3)
   FusedKernel(Pixels input, Pixels output, Tiling tiling, FusedShape shape, const double * weights)
 {
   const Int3 origin = tiling.Origin();
-  const Int3 taps = WindowSize(shape.radius);
-  FillTableByColumns(origin, shape.tileWidth, shape.radius.x, [&](const Int3 & at, SpanValues & values) {
-    const WeightedSums terms = CorrelateColumn<T>(input, at, weights, shape.radius.y);
+  const Int3 radius = VShort ? Min(shape.radius, Int3{ ShortRadius, ShortRadius }) : shape.radius;
+  const Int3 taps = WindowSize(radius);
+  FillTableByColumns(origin, shape.tileWidth, radius.x, [&](const Int3 & at, SpanValues & values) {
+    const WeightedSums terms = CorrelateColumn<T>(input, at, weights, radius.y);
     VisitPixelType(output.type, [&](auto zero) {
 #pragma unroll
       for (int i = 0; i < Span; ++i)
@@ -145,8 +149,9 @@ Fuse(const Plan & input, const Weights & alongY, const Weights & alongX, PixelTy
     Launcher launcher = WeightedLauncher("fused separable passes", weights);
     launcher.enqueue = [radius](const Operands & operands) {
       VisitPixelType(operands.input.format.type, [&](auto zero) {
-        const int tileWidth = TileWidthFor(operands.output, radius.x);
-        LaunchWeighted(FusedKernel<decltype(zero)>,
+        const int tileWidth = TileWidthFor(operands.output, radius.x, 0.1);
+        LaunchWeighted(std::max(radius.x, radius.y) <= ShortRadius ? FusedKernel<decltype(zero), true>
+                                                                   : FusedKernel<decltype(zero), false>,
                        operands,
                        FusedShape{ radius, tileWidth },
                        TableBytes(WindowSize(radius).x),

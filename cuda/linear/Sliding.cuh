@@ -19,14 +19,14 @@ TilesOf(const View & output, int width = TileWidth, int depth = 1)
 }
 
 /** The width of tile for FillTableByColumns. One that leaves room for the halo fills its table in one
- * round of the threads rather than two, which is worth a tenth more tiles. */
+ * round of the threads rather than two, which is worth up to `extraTiles` as a share of more tiles. */
 inline int
-TileWidthFor(const View & output, int radius)
+TileWidthFor(const View & output, int radius, double extraTiles)
 {
   const std::int64_t narrow = TileWidth - RoundUp(2 * radius, Span);
   const std::int64_t width = output.region.Size().x;
-  return narrow > 0 && 10 * DivideUp(width, narrow) <= 11 * DivideUp<std::int64_t>(width, TileWidth) ? narrow
-                                                                                                     : TileWidth;
+  const auto tiles = [width](std::int64_t tileWidth) { return static_cast<double>(DivideUp(width, tileWidth)); };
+  return narrow > 0 && tiles(narrow) <= (1 + extraTiles) * tiles(TileWidth) ? narrow : TileWidth;
 }
 
 /** Odd, so that the rows of a table in shared memory start in different banks. */
@@ -225,12 +225,16 @@ StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & ori
     for (int i = 0; i < Span; ++i)
       table[own.y * pitch + own.x + i] = CastPixel<T>(values[i]);
     __syncthreads();
+    T pixels[Span]{}; // Read apart from the stores, which would otherwise each branch and wait.
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+      pixels[i] = table[(offset.y + i * rowsAtOnce) * pitch + offset.x];
     T *       pixel = output.Row<T>(at.y, at.z) + at.x;
     const int rows = offset.x < tileWidth && output.HasColumn(at.x) ? output.end.y - at.y : 0;
 #pragma unroll
-    for (int y = 0; y < TileHeight; y += rowsAtOnce)
-      if (y < rows)
-        pixel[y * output.stride.y] = table[(offset.y + y) * pitch + offset.x];
+    for (int i = 0; i < Span; ++i, pixel += rowsAtOnce * output.stride.y)
+      if (i * rowsAtOnce < rows)
+        *pixel = pixels[i];
   });
 }
 

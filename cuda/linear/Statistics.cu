@@ -321,9 +321,10 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
                            Convert<int>(counted.end - output.region.begin),
                            1 / Volume(taps) };
     // A march starts with a window's depth of planes that give no output, so it should be some times deeper.
-    const Int3   tile = kernel == OrderedMeanKernel<T>
-                          ? Int3{ TileWidth, TileHeight, 1 }
-                          : Int3{ TileWidthFor(output, window.radius.x), TileHeight, std::max(1, 12 * window.radius.z) };
+    const Int3 tile =
+      kernel == OrderedMeanKernel<T>
+        ? Int3{ TileWidth, TileHeight, 1 }
+        : Int3{ TileWidthFor(output, window.radius.x, 0.25), TileHeight, std::max(1, 12 * window.radius.z) };
     const Tiling tiling = TilesOf(output, tile.x, tile.z);
     Launch(kernel,
            { tiling.Blocks(), TileThreads, sharedBytes },

@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import time
+import timeit
 
 import cupy as cp
 import cupyx
@@ -121,7 +122,9 @@ def measure_peers(name):
 
     times = {"device_copy_ms": milliseconds(lambda: cp.copyto(other, image)), "bus_floor_ms": milliseconds(both_ways)}
     if ours := make_ours(family, element, per_axis(extents, int(dimension))):
-        times["numpy_to_numpy_ms"] = milliseconds(lambda: ours(pageable))
+        times["numpy_to_numpy_ms"] = 1000 * statistics.median(
+            timeit.repeat(lambda: ours(pageable), number=1, repeat=16)[1:]
+        )
     if run := make_filter(family, element, per_axis(extents, int(dimension))):
 
         def through_pinned_memory():

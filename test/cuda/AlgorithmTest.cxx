@@ -152,7 +152,7 @@ TEST(Algorithm, Gaussians)
 {
   for (const PixelType type : Widths())
   {
-    for (const double sigma : { 0.3, 1.0, 2.0, 4.0, 10.0, 20.0 })
+    for (const double sigma : { 0.3, 1.0, 1.3, 2.0, 4.0, 10.0, 20.0 })
     {
       FilterSettings discrete = WithSigma(Filter::DiscreteGaussian, sigma);
       discrete.maximumKernelWidth = 200;
