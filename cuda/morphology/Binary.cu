@@ -79,7 +79,7 @@ struct Labels
 
 private:
   using Register = std::common_type_t<TBits, std::uint32_t>;
-  static constexpr int      PerRegister = sizeof(Register) / sizeof(TBits);
+  static constexpr int      PerRegister = std::numeric_limits<Register>::digits / std::numeric_limits<TBits>::digits;
   static constexpr Register Ones = std::numeric_limits<Register>::max() / std::numeric_limits<TBits>::max();
 
   static constexpr Register

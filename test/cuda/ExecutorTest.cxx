@@ -37,6 +37,28 @@ TEST_F(Executor, TilesTheHardestPlansUnderALimitBelowTheImagesSize)
   }
 }
 
+TEST_F(Executor, TakesNoMoreDeviceMemoryThanTheManualSays)
+{
+  // In images of 16-bit pixels, the input and the output included.
+  constexpr std::size_t                                     constants = 16 << 10;
+  const AnyImage                                            image = RandomImage({ PixelType::Int16 }, { 64, 64, 32 });
+  const std::vector<std::pair<FilterSettings, std::size_t>> cases{
+    { m_Median.front(), 2 },
+    { WithRadius(Filter::Median, { 3, 3, 3 }), 2 },
+    { WithRadius(Filter::Mean, { 2, 2, 2 }), 2 },
+    { WithBall(Filter::GrayscaleDilate, { 3, 3, 3 }, 3), 2 },
+    { WithRadius(Filter::GrayscaleDilate, { 9, 9, 9 }), 2 + 2 },
+    { WithSigma(Filter::DiscreteGaussian, 2), 2 + 1 },
+    { WithSigma(Filter::SmoothingRecursiveGaussian, 2), 2 + 4 + 3 * 2 }
+  };
+  for (const auto & [settings, images] : cases)
+  {
+    ReleaseMemory();
+    FilterOnDevice({ settings }, image);
+    EXPECT_LE(GetMemoryUsage().deviceBytes, images * image.GetView().Bytes() + constants) << NameOf(settings.filter);
+  }
+}
+
 TEST_F(Executor, MovesEachByteOnceWhateverTheSizeOfBands)
 {
   const Steps    topHat{ WithBall(Filter::WhiteTopHat, { 2, 2, 2 }, 3) };

@@ -50,8 +50,9 @@ using Ranges = std::map<const char *, std::size_t>;
 bool
 Contains(const Ranges & ranges, const void * data, std::size_t bytes)
 {
-  auto range = ranges.upper_bound(static_cast<const char *>(data));
-  return range != ranges.begin() && (--range, static_cast<const char *>(data) + bytes <= range->first + range->second);
+  const auto * first = static_cast<const char *>(data);
+  const auto   next = ranges.upper_bound(first);
+  return next != ranges.begin() && first + bytes <= std::prev(next)->first + std::prev(next)->second;
 }
 
 struct Device
@@ -129,7 +130,9 @@ WithDevice(TCall call)
 bool
 IsTimeToFail()
 {
-  return emulatedFaults.callsUntilFailure >= 0 && emulatedFaults.callsUntilFailure-- == 0;
+  const long calls = emulatedFaults.callsUntilFailure;
+  emulatedFaults.callsUntilFailure = std::max(calls - 1, -1L);
+  return calls == 0;
 }
 } // namespace
 

@@ -207,6 +207,23 @@ TEST(ClassicFailure, ABoxOnAThinImageIsRightOnEitherDevice)
   }
 }
 
+TEST(ClassicFailure, ABoxTellsAlmostEqualNumbersApartOnEitherDevice)
+{
+  AnyImage image = RandomImage({ PixelType::Float32 }, { 60, 50 }, Values::Bytes);
+  std::for_each_n(image.Data<float>(), 60 * 50, [](float & pixel) { pixel *= 1e-11F; });
+  for (const Filter filter : { Filter::GrayscaleDilate, Filter::GrayscaleMorphologicalOpening })
+  {
+    FilterSettings reference = WithRadius(filter, { 2, 2, 0 });
+    const Pipeline pipeline({ reference }, image, Classes::Cuda);
+    reference.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
+    for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
+    {
+      pipeline.SetDeviceMode(mode);
+      EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk({ reference }, image))) << NameOf(filter) << " on " << mode;
+    }
+  }
+}
+
 TEST(ClassicFailure, ARankOnAThinImageIsRightOnEitherDevice)
 {
   for (const Extent & size :

@@ -17,7 +17,7 @@ template <typename TCuda, typename TSetUp>
 bool
 EqualsParent(const Image & input, TSetUp setUp)
 {
-  const auto update = [&](auto filter) {
+  const auto update = [&](const auto & filter) {
     setUp(*filter);
     filter->SetInput(&input);
     filter->Update();

@@ -116,15 +116,17 @@ Job::RunOnHost(const void * input, void * output, const std::function<bool()> & 
   return output != nullptr ? target.pixels : result.pixels;
 }
 
+const ResidentRun &
+Job::Resident()
+{
+  return m_Resident ? *m_Resident : m_Resident.emplace(MakePipeline(m_Input).MakePlan(m_Input));
+}
+
 std::size_t
 Job::ScratchBytes()
 {
   const DeviceScope scope;
-  if (!m_Resident)
-  {
-    m_Resident.emplace(MakePipeline(m_Input).MakePlan(m_Input));
-  }
-  return m_Resident->ScratchBytes() + Stage::Alignment;
+  return Resident().ScratchBytes() + Stage::Alignment;
 }
 
 void
@@ -133,9 +135,9 @@ Job::RunOnDevice(const void * input, void * output, void * scratch, Stream strea
   const DeviceScope scope;
   std::size_t       room = ScratchBytes();
   auto * aligned = static_cast<std::byte *>(std::align(Stage::Alignment, room - Stage::Alignment, scratch, room));
-  m_Resident->Prepare(aligned, stream);
-  m_Resident->Enqueue(input, output, aligned, stream);
-  m_LastRun = { true, m_Resident->Algorithms(), 1 };
+  Resident().Prepare(aligned, stream);
+  Resident().Enqueue(input, output, aligned, stream);
+  m_LastRun = { true, Resident().Algorithms(), 1 };
   LogRun(MakePipeline(m_Input).Last(), m_LastRun);
 }
 } // namespace cudafilters::python

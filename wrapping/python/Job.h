@@ -52,6 +52,10 @@ private:
   Pipeline
   MakePipeline(const AnyImage & input) const;
 
+  /** Needs a DeviceScope. */
+  const ResidentRun &
+  Resident();
+
   Steps                      m_Steps;
   AnyImage                   m_Input;
   std::optional<DeviceMode>  m_Mode;
