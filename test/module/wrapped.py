@@ -9,6 +9,8 @@ np.bool = bool  # ITK 5.2 uses this name, which NumPy 1.24 lacks.
 import itk  # noqa: E402
 
 ON_GPU = os.environ.get("CUDAFILTERS_DEVICE") == "gpu"
+if not ON_GPU:
+    print("Skipped: checking the kernels needs CUDAFILTERS_DEVICE=gpu. This run checks only the wrapping.")
 image = itk.image_from_array(np.random.default_rng(0).integers(0, 256, (40, 50), np.uint8))
 ball = itk.FlatStructuringElement[2].Ball(3)
 
