@@ -9,6 +9,7 @@ add_custom_target(CudaFiltersNetworks DEPENDS MedianNetworks.cuh)
 add_library(CudaFiltersDevice SHARED
   rank/Network.cu
   linear/Correlate.cu
+  linear/LongWindow.cu
   linear/Recursive.cu
   linear/Statistics.cu
   morphology/Arithmetic.cu

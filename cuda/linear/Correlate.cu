@@ -1,5 +1,6 @@
 #include "cuda/linear/Linear.h"
 
+#include "cuda/linear/LongWindow.h"
 #include "cuda/linear/Sliding.cuh"
 
 namespace cudafilters::internal
@@ -116,6 +117,7 @@ Prepare(const Weights & weights)
     {
       Launcher launcher = WeightedLauncher("column pass", weights.values);
       launcher.granule = SwapAxes(Extent{ 1, Span, 1 }, 1, axis);
+      launcher.block = SwapAxes(launcher.block, 1, axis);
       launcher.enqueue = [axis, radius = static_cast<int>(weights.radius[axis])](const Operands & operands) {
         LaunchWeighted(ColumnKernel<T>, operands.Transposed(1, axis), radius, 0);
       };
@@ -171,7 +173,13 @@ Correlate(const Plan & input, const Weights & weights, const Border & border, Pi
     StepAfter(border.kind == Border::Kind::Clamp ? input : Pad(input, weights.radius, border), weights.radius);
   step.format.type = type;
   step.domain = input->domain;
-  step.prepare = [weights, inputType = input->format.type](const DeviceLimits &) {
+  step.prepare = [weights, inputType = input->format.type](const DeviceLimits & limits) {
+    if (IsLongWindow(weights.radius, limits))
+    {
+      Launcher launcher = PrepareLongWindow({ LongWindow::Result::WeightedSum, weights.radius });
+      launcher.SetTable(weights.values);
+      return launcher;
+    }
     return VisitPixelType(inputType, [&](auto zero) { return Prepare<decltype(zero)>(weights); });
   };
   return ToPlan(step);

@@ -277,6 +277,7 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
   const Extent lines = SwapAxes(input->domain.Size(), 1, axis);
   Launcher     launcher{ "recursion", 120 };
   launcher.granule = SwapAxes(Extent{ linesPerLaunch, WholeLine, DivideUp(linesPerLaunch, lines.x) }, 1, axis);
+  launcher.block = SwapAxes(Extent{ LinesPerBlock, WholeLine, 1 }, 1, axis);
   launcher.scratchBytes = [axis, steps = PaddedLength(static_cast<int>(lines.y))](const Extent & size) {
     return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * steps * LinesPerBlock;
   };

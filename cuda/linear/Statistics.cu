@@ -1,5 +1,6 @@
 #include "cuda/linear/Linear.h"
 
+#include "cuda/linear/LongWindow.h"
 #include "cuda/linear/Sliding.cuh"
 
 namespace cudafilters::internal
@@ -312,6 +313,12 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
     }
   }
 
+  const bool mayAddInOrder = kernel == OrderedMeanKernel<T> || !std::is_integral_v<T>;
+  if (mayAddInOrder && IsLongWindow(radius, limits))
+  {
+    return PrepareLongWindow({ LongWindow::Result::Mean, radius, edge == WindowEdge::Crop ? domain : Region{} });
+  }
+
   launcher.enqueue = [=](const Operands & operands) {
     const View &  output = operands.output;
     const Region  counted = domain.CroppedTo(operands.input.region);
@@ -370,8 +377,10 @@ Noise(const Plan & input, const Extent & radius, PixelType type)
   };
   Step step = StepAfter(input, radius);
   step.format.type = type;
-  step.prepare = [enqueue, radius](const DeviceLimits &) {
-    return Launcher{ "ordered window moments", 2 * OrderedCost(radius), { 1, TileHeight, 1 }, enqueue };
+  step.prepare = [enqueue, radius](const DeviceLimits & limits) {
+    return IsLongWindow(radius, limits)
+             ? PrepareLongWindow({ LongWindow::Result::Deviation, radius })
+             : Launcher{ "ordered window moments", 2 * OrderedCost(radius), { 1, TileHeight, 1 }, enqueue };
   };
   return ToPlan(step);
 }

@@ -240,6 +240,7 @@ BinaryMorphology(const Plan &         input,
 
     // Every band packs its own halo, so bands should be thick in comparison.
     launcher.granule = { 1, Slabs * (radius.y / 2 + 1), radius.z + 1 };
+    launcher.block = { TableWidth, std::int64_t{ Slabs } * MostTableRows<Word>, 1 };
     launcher.table = program.Bytes();
     launcher.scratchBytes = [radius](const Extent & size) { return PackedRegions({ {}, size }, radius).Bytes(); };
     launcher.enqueue = [=, dilator = TableDilator(program)](const Operands & operands) {

@@ -42,6 +42,7 @@ Prepare(const Pass & pass, PixelType type)
   const TableProgram program = CompileElement(pass.window.element, MostTableRows<Word>);
   Launcher           launcher{ "run tables", 8 * program.cost / Lanes::Count };
   launcher.granule[pass.rowAxis] = std::max(1, 2 * program.haloY);
+  launcher.block = SwapAxes(Extent{ TableWidth, MostTableRows<Word>, 1 }, 1, pass.rowAxis);
   launcher.table = program.Bytes();
   launcher.enqueue = [dilator = TableDilator(program), dilation, rowAxis = pass.rowAxis](const Operands & operands) {
     dilator.Enqueue(operands.Transposed(1, rowAxis), dilation);

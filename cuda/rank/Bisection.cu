@@ -7,7 +7,80 @@ namespace cudafilters::internal
 {
 namespace
 {
+/** What one pass over a window finds on either side of a pivot. */
 template <typename TBits>
+struct Tally
+{
+  TBits        below; // The largest key that is not above the pivot.
+  TBits        above; // The smallest that is.
+  std::int64_t notAbove;
+
+  __device__ void
+  Add(const Tally & other)
+  {
+    *this = { std::max(below, other.below), std::min(above, other.above), notAbove + other.notAbove };
+  }
+};
+
+/** One thread visits a whole window. */
+struct Alone
+{
+  static constexpr int Groups = 1;
+  static constexpr int Lanes = 1;
+
+  __device__ static int
+  Member()
+  {
+    return 0;
+  }
+
+  template <typename TBits>
+  __device__ static Tally<TBits>
+  Join(const Tally<TBits> & own)
+  {
+    return own;
+  }
+};
+
+/** A block shares one window: its groups take turns at the runs, and a group's lanes at a run's pixels. */
+struct WholeBlock
+{
+  static constexpr int Groups = 128;
+  static constexpr int Lanes = 8;
+  static constexpr int Threads = Groups * Lanes;
+
+  __device__ static int
+  Member()
+  {
+    return ThreadIndex();
+  }
+
+  template <typename TBits>
+  __device__ static Tally<TBits>
+  Join(Tally<TBits> own)
+  {
+    auto * tallies = SharedMemory<Tally<TBits>>();
+    __syncthreads();
+    tallies[Member()] = own;
+    for (int stride = WarpSize; stride > 0; stride /= WarpSize)
+    {
+      __syncthreads();
+      if (Member() < stride)
+      {
+        for (int i = 1; i < WarpSize; ++i)
+        {
+          own.Add(tallies[Member() + i * stride]);
+        }
+        tallies[Member()] = own;
+      }
+    }
+    __syncthreads();
+    return tallies[0];
+  }
+  static_assert(Threads == WarpSize * WarpSize);
+};
+
+template <typename TBits, typename TTeam>
 struct Bisect
 {
   Pixels        input;
@@ -20,7 +93,7 @@ struct Bisect
   __device__ void
   ForEachKey(const Int3 & at, TVisit visit) const
   {
-    for (int i = 0; i < runCount; ++i)
+    for (int i = TTeam::Member() / TTeam::Lanes; i < runCount; i += TTeam::Groups)
     {
       const Int3    first = at + runs[i].first;
       const Int3    nearest = input.Clamp(first);
@@ -32,7 +105,7 @@ struct Bisect
         begin = std::max(begin, input.begin.x);
         end = input.HasRow(first.y, first.z) ? std::min(end, input.end.x) : begin;
       }
-      for (int x = begin; x < end; ++x)
+      for (int x = begin + TTeam::Member() % TTeam::Lanes; x < end; x += TTeam::Lanes)
       {
         visit(keys.Encode(row[input.Clamp({ x }).x]));
       }
@@ -43,59 +116,105 @@ struct Bisect
   __device__ TBits
   operator()(const Int3 & at) const
   {
-    TBits        low = std::numeric_limits<TBits>::max();
-    TBits        high = 0;
-    std::int64_t samples = 0;
-    ForEachKey(at, [&](TBits key) {
-      low = std::min(low, key);
-      high = std::max(high, key);
-      ++samples;
-    });
-    const std::int64_t position = choice.PositionAmong(samples);
+    Tally<TBits> all{ 0, std::numeric_limits<TBits>::max(), 0 };
+    ForEachKey(at, [&](TBits key) { all.Add({ key, key, 1 }); });
+    all = TTeam::Join(all);
+    const std::int64_t position = choice.PositionAmong(all.notAbove);
 
+    TBits low = all.above;
+    TBits high = all.below;
     while (low < high)
     {
       const auto   pivot = static_cast<TBits>(low + (high - low) / 2);
-      TBits        below = low;
-      TBits        above = high;
-      std::int64_t notAbove = 0;
+      Tally<TBits> tally{ low, high, 0 };
       ForEachKey(at, [&](TBits key) {
         const bool isAbove = key > pivot;
-        below = isAbove ? below : std::max(below, key);
-        above = isAbove ? std::min(above, key) : above;
-        notAbove += isAbove ? 0 : 1;
+        tally.Add({ isAbove ? low : key, isAbove ? key : high, isAbove ? 0 : 1 });
       });
-      low = position < notAbove ? low : above;
-      high = position < notAbove ? below : high;
+      tally = TTeam::Join(tally);
+      low = position < tally.notAbove ? low : tally.above;
+      high = position < tally.notAbove ? tally.below : high;
     }
     return keys.Decode(low);
   }
 };
+
+template <typename TBits>
+__global__ void
+__launch_bounds__(WholeBlock::Threads)
+  BlockPerPixelKernel(Pixels output, Tiling tiling, Bisect<TBits, WholeBlock> bisect)
+{
+  const TBits result = bisect(tiling.Origin());
+  if (ThreadIndex() == 0)
+  {
+    output.At<TBits>(tiling.Origin()) = result;
+  }
+}
+
+template <typename TBits>
+void
+Enqueue(const Operands & operands, const Bisect<TBits, Alone> & bisect)
+{
+  LaunchPerPixel<1>(AsBits(operands.output), operands.stream, bisect);
+}
+
+template <typename TBits>
+void
+Enqueue(const Operands & operands, const Bisect<TBits, WholeBlock> & bisect)
+{
+  const Tiling tiling(operands.output.region.Size(), { 1, 1, 1 });
+  Launch(BlockPerPixelKernel<TBits>,
+         { tiling.Blocks(), WholeBlock::Threads, sizeof(Tally<TBits>) * WholeBlock::Threads },
+         operands.stream,
+         Pixels(operands.output),
+         tiling,
+         bisect);
+}
+
+template <typename TTeam>
+std::function<void(const Operands &)>
+EnqueueWith(const Selection & selection, int runCount)
+{
+  return [runCount, choice = selection.choice, type = selection.type](const Operands & operands) {
+    VisitPixelBits(type, [&](auto zero) {
+      using Bits = decltype(zero);
+      Enqueue(operands,
+              Bisect<Bits, TTeam>{ Pixels(operands.input, operands.output),
+                                   static_cast<const Run *>(operands.table),
+                                   runCount,
+                                   choice,
+                                   KeyMap<Bits>(type) });
+    });
+  };
+}
 } // namespace
 
 Launcher
 PrepareBisection(const Selection & selection)
 {
+  // More would keep one thread busy for over a twentieth of a second.
+  constexpr double mostCostAlone = 1e7;
+
   const std::vector<Run> runs = selection.element.RunsAlong(0);
+  const auto             runCount = static_cast<int>(runs.size());
   const auto             samples = static_cast<double>(selection.element.Count());
   const double           passes = 2 + std::min(std::log2(samples), 8.0 * static_cast<double>(SizeOf(selection.type)));
 
-  Launcher launcher{ "bisection",
-                     passes * (14 * samples + 20 * static_cast<double>(runs.size())),
-                     { 1, PerPixelRows, 1 } };
+  Launcher launcher{ "bisection", passes * (14 * samples + 20.0 * runCount) };
   launcher.SetTable(runs);
-  launcher.enqueue = [runCount = static_cast<int>(runs.size()), choice = selection.choice, type = selection.type](
-                       const Operands & operands) {
-    VisitPixelBits(type, [&](auto zero) {
-      using Bits = decltype(zero);
-      const Bisect<Bits> bisect{ Pixels(operands.input, operands.output),
-                                 static_cast<const Run *>(operands.table),
-                                 runCount,
-                                 choice,
-                                 KeyMap<Bits>(type) };
-      LaunchPerPixel<1>(AsBits(operands.output), operands.stream, bisect);
-    });
-  };
+  if (launcher.cost <= mostCostAlone)
+  {
+    launcher.granule.y = PerPixelRows;
+    launcher.block = { PerPixelWidth, std::int64_t{ 4 } * PerPixelRows, 1 };
+    launcher.enqueue = EnqueueWith<Alone>(selection, runCount);
+  }
+  else
+  {
+    launcher.algorithm = "bisection by blocks";
+    launcher.cost += passes * 20.0 * runCount * (WholeBlock::Lanes - 1);
+    launcher.block = { 1, 1, 1 };
+    launcher.enqueue = EnqueueWith<WholeBlock>(selection, runCount);
+  }
   return launcher;
 }
 } // namespace cudafilters::internal

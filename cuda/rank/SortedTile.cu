@@ -376,6 +376,7 @@ Prepare(const Selection & selection, const DeviceLimits & limits)
     }
 
     best = Launcher{ "sorted tile", cost, Convert<std::int64_t>(shape.outputs) };
+    best->block = best->granule;
     best->SetTable(element.Mask());
     best->enqueue = [shape,
                      sharedBytes,

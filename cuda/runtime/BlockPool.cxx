@@ -8,18 +8,11 @@
 namespace cudafilters::internal
 {
 Block
-BlockPool::TryAcquire(std::size_t bytes, std::size_t limit)
-{
-  const std::lock_guard lock(m_Mutex);
-  return TryAcquireLocked(bytes, limit);
-}
-
-Block
-BlockPool::Acquire(std::size_t bytes, std::size_t limit)
+BlockPool::TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::milliseconds patience)
 {
   std::unique_lock lock(m_Mutex);
-  m_Returned.wait(lock, [&] { return m_LentBytes + bytes <= limit; });
-  return TryAcquireLocked(bytes, limit);
+  const bool       hasRoom = m_Returned.wait_for(lock, patience, [&] { return m_LentBytes + bytes <= limit; });
+  return hasRoom ? AcquireLocked(bytes, limit) : nullptr;
 }
 
 void
@@ -47,12 +40,8 @@ BlockPool::Holds(const std::byte * data, std::size_t bytes) const
 }
 
 Block
-BlockPool::TryAcquireLocked(std::size_t bytes, std::size_t limit)
+BlockPool::AcquireLocked(std::size_t bytes, std::size_t limit)
 {
-  if (m_LentBytes + bytes > limit)
-  {
-    return nullptr;
-  }
   ShrinkToLocked(limit);
   const auto fit = std::find_if(m_Idle.begin(), m_Idle.end(), [&](const Entry & entry) {
     return bytes <= entry.bytes && entry.bytes / 2 <= bytes;

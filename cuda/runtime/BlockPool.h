@@ -1,6 +1,7 @@
 #ifndef cudafilters_BlockPool_h
 #define cudafilters_BlockPool_h
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <list>
@@ -24,13 +25,10 @@ public:
     , m_Free(free)
   {}
 
-  /** Null if the blocks in use leave no room under `limit`. Idle blocks make way as needed. */
+  /** Null if the blocks in use leave no room under `limit`, nor make it within `patience`.
+   * Idle blocks make way as needed. */
   Block
-  TryAcquire(std::size_t bytes, std::size_t limit);
-
-  /** Waits for other threads to make room; `bytes` must not exceed `limit`. */
-  Block
-  Acquire(std::size_t bytes, std::size_t limit);
+  TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::milliseconds patience = {});
 
   /** Frees idle blocks, oldest first, until the pool holds at most `bytes` or none is idle. */
   void
@@ -51,7 +49,7 @@ private:
   using Entries = std::list<Entry>;
 
   Block
-  TryAcquireLocked(std::size_t bytes, std::size_t limit);
+  AcquireLocked(std::size_t bytes, std::size_t limit);
   void
   ShrinkToLocked(std::size_t bytes);
   Block

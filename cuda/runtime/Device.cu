@@ -1,7 +1,10 @@
 #include "cuda/runtime/Device.h"
 
 #include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Context.h"
+#include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
+#include "cuda/runtime/Tuning.h"
 
 #include <atomic>
 
@@ -11,10 +14,61 @@ namespace
 {
 using internal::Check;
 
-constexpr int Card = 0;
-
 /** The process that started CUDA, or zero. */
 std::atomic<long> owner{ 0 };
+
+std::atomic<unsigned long long> contextId{ 0 };
+
+template <typename TFunction>
+TFunction *
+FindInDriver(const char * name)
+{
+  void * function = nullptr;
+#if CUDART_VERSION >= 12050
+  Check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault), "start");
+#else
+  Check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), "start");
+#endif
+  if (function == nullptr)
+  {
+    throw internal::GpuUnavailable(std::string("the NVIDIA driver lacks ") + name);
+  }
+  return reinterpret_cast<TFunction *>(function);
+}
+
+/** The runtime could restore a caller's card only by starting a context on it, which takes its memory. */
+struct Contexts
+{
+  int (*getCurrent)(void **) = FindInDriver<int(void **)>("cuCtxGetCurrent");
+  int (*setCurrent)(void *) = FindInDriver<int(void *)>("cuCtxSetCurrent");
+  int (*getId)(void *, unsigned long long *) = FindInDriver<int(void *, unsigned long long *)>("cuCtxGetId");
+};
+
+const Contexts &
+TheContexts()
+{
+  static const Contexts contexts;
+  return contexts;
+}
+
+/** Makes the card current, and returns the context that was. */
+void *
+Enter(int card)
+{
+  void * callers = nullptr;
+  TheContexts().getCurrent(&callers);
+  const cudaError_t status = cudaSetDevice(card);
+  if (status != cudaSuccess)
+  {
+    TheContexts().setCurrent(callers);
+  }
+  Check(status, "select the card");
+  if (unsigned long long id = 0; TheContexts().getId(nullptr, &id) == 0)
+  {
+    contextId = id;
+  }
+  return callers;
+}
 
 /** Loads only if the library holds code that this card can run. */
 __global__ void
@@ -27,8 +81,14 @@ Dotted(int major, int minor)
   return std::to_string(major) + "." + std::to_string(minor);
 }
 
+struct Card
+{
+  DeviceInfo             info;
+  internal::DeviceLimits limits;
+};
+
 void
-Inspect(DeviceInfo & info)
+Inspect(DeviceInfo & info, internal::DeviceLimits & limits)
 {
   info.runtimeVersion = CUDART_VERSION;
   cudaDriverGetVersion(&info.driverVersion);
@@ -44,51 +104,60 @@ Inspect(DeviceInfo & info)
   }
 
   cudaDeviceProp properties{};
-  Check(cudaGetDeviceProperties(&properties, Card), "find a card");
+  Check(cudaGetDeviceProperties(&properties, info.card), ("find card " + std::to_string(info.card)).c_str());
   info.name = properties.name;
   info.computeCapability = 10 * properties.major + properties.minor;
   info.memoryBytes = properties.totalGlobalMem;
   info.sharedMemoryPerBlock = properties.sharedMemPerBlockOptin;
 
-  int callersDevice = Card;
-  cudaGetDevice(&callersDevice);
-  Check(cudaSetDevice(Card), "start");
+  int floatsPerDouble = 0;
+  cudaDeviceGetAttribute(&floatsPerDouble, cudaDevAttrSingleToDoublePrecisionPerfRatio, info.card);
+  limits = { info.sharedMemoryPerBlock, properties.multiProcessorCount, floatsPerDouble > 4 };
+
+  void *             callersContext = Enter(info.card);
   cudaFuncAttributes attributes{};
   const cudaError_t  status = cudaFuncGetAttributes(&attributes, Probe);
-  cudaSetDevice(callersDevice);
+  TheContexts().setCurrent(callersContext);
   const std::string action = "load this build's kernels on the " + info.name + " (compute capability " +
                              Dotted(properties.major, properties.minor) + ")";
   Check(status, action.c_str());
 }
 
-DeviceInfo
+Card
 Start()
 {
+  Card card;
+  card.info.card = GetCard();
   owner = internal::ProcessId();
-  DeviceInfo info;
   try
   {
-    Inspect(info);
+    Inspect(card.info, card.limits);
   }
   catch (const internal::GpuUnavailable & error)
   {
-    info.problem = error.what();
+    card.info.problem = error.what();
   }
-  return info;
+  return card;
+}
+
+/** Never destroyed: filters may run while the process exits. */
+const Card &
+TheCard()
+{
+  if (internal::IsForkedChild())
+  {
+    static const auto & forked = *new Card{ { "this process was forked after CUDA started", "" }, {} };
+    return forked;
+  }
+  static const auto & card = *new Card(Start());
+  return card;
 }
 } // namespace
 
 const DeviceInfo &
 GetDeviceInfo()
 {
-  // Never destroyed: filters may run while the process exits.
-  if (internal::IsForkedChild())
-  {
-    static const auto & forked = *new DeviceInfo{ "this process was forked after CUDA started", "" };
-    return forked;
-  }
-  static const auto & info = *new DeviceInfo(Start());
-  return info;
+  return TheCard().info;
 }
 
 namespace internal
@@ -105,25 +174,43 @@ IsForkedChild()
   return IsDeviceStarted() && owner != ProcessId();
 }
 
+unsigned long long
+ContextId()
+{
+  return contextId;
+}
+
+Tuning &
+GlobalTuning()
+{
+  static Tuning tuning;
+  return tuning;
+}
+
+DeviceLimits
+GetDeviceLimits()
+{
+  DeviceLimits limits = TheCard().limits;
+  if (const std::size_t pretended = GlobalTuning().sharedMemoryPerBlock; pretended != 0)
+  {
+    limits.sharedMemoryPerBlock = pretended;
+  }
+  return limits;
+}
+
 DeviceScope::DeviceScope()
 {
-  if (const std::string & problem = GetDeviceInfo().problem; !problem.empty())
+  const DeviceInfo & info = GetDeviceInfo();
+  if (!info.problem.empty())
   {
-    throw GpuUnavailable(problem);
+    throw GpuUnavailable(info.problem);
   }
-  Check(cudaGetDevice(&m_CallersDevice), "name the current card");
-  if (m_CallersDevice != Card)
-  {
-    Check(cudaSetDevice(Card), "select the card");
-  }
+  m_CallersContext = Enter(info.card);
 }
 
 DeviceScope::~DeviceScope()
 {
-  if (m_CallersDevice != Card)
-  {
-    cudaSetDevice(m_CallersDevice);
-  }
+  TheContexts().setCurrent(m_CallersContext);
 }
 } // namespace internal
 } // namespace cudafilters

@@ -6,7 +6,7 @@
 
 namespace cudafilters
 {
-/** The card that filters run on: the first that CUDA_VISIBLE_DEVICES leaves visible. */
+/** The card that filters run on; SetCard chooses it. */
 struct DeviceInfo
 {
   /** Empty if the card is usable; otherwise the reason, and other fields may be unset. */
@@ -18,6 +18,7 @@ struct DeviceInfo
   int         runtimeVersion = 0;
   std::size_t memoryBytes = 0;
   std::size_t sharedMemoryPerBlock = 0;
+  int         card = 0;
 };
 
 /** Starts CUDA on the first call, which takes a few tenths of a second. Call it early, from any
@@ -48,7 +49,21 @@ IsDeviceStarted();
 bool
 IsForkedChild();
 
-/** Makes the card current for this thread, and restores the caller's choice afterwards.
+/** What the choice of algorithm and the size of launches depend on. */
+struct DeviceLimits
+{
+  std::size_t sharedMemoryPerBlock = 0;
+  int         multiprocessors = 1;
+
+  /** Cards for the desktop have one unit for `double` to 32 or 64 for `float`. */
+  bool hasSlowDoubles = false;
+};
+
+/** Needs a usable card. */
+DeviceLimits
+GetDeviceLimits();
+
+/** Makes the card current for this thread, and restores the caller's context afterwards.
  * Throws GpuUnavailable if there is no usable card. */
 class DeviceScope
 {
@@ -60,7 +75,7 @@ public:
   ~DeviceScope();
 
 private:
-  int m_CallersDevice = 0;
+  void * m_CallersContext = nullptr;
 };
 } // namespace internal
 } // namespace cudafilters

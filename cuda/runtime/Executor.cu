@@ -6,6 +6,8 @@
 #include "cuda/runtime/Tuning.h"
 #include "cuda/runtime/Wavefront.h"
 
+#include <numeric>
+
 namespace cudafilters::internal
 {
 namespace
@@ -16,6 +18,12 @@ constexpr double TolerableOverhead = 3;
 /** Rounds of bands that the host may enqueue ahead of the device; an abort waits for them. */
 constexpr std::size_t RoundsInFlight = 6;
 static_assert(RoundsInFlight <= Queue::Depth);
+
+/** The same for slow rounds, in units of the longest launch. */
+constexpr double WorkInFlight = 3;
+
+/** While nothing can be computed yet, an abort is heard after this many chunks. */
+constexpr int ChunksBetweenReports = 64;
 
 struct TiledStage
 {
@@ -74,7 +82,10 @@ ChooseStage(const std::vector<Plan> & steps, const std::vector<Region> & regions
 
 /** Chooses a stage and gets its memory, settling for less while other programs crowd the card. */
 TiledStage
-AllocateStage(const std::vector<Plan> & steps, const std::vector<Region> & regions, std::size_t first)
+AllocateStage(const std::vector<Plan> &     steps,
+              const std::vector<Region> &   regions,
+              std::size_t                   first,
+              const std::function<void()> & whileWaiting)
 {
   for (std::size_t budget = DeviceMemoryBudget();;)
   {
@@ -82,7 +93,7 @@ AllocateStage(const std::vector<Plan> & steps, const std::vector<Region> & regio
     const std::size_t bytes = tiled.stage.Footprint(tiled.tile);
     try
     {
-      tiled.memory = AllocateDeviceMemory(bytes);
+      tiled.memory = AllocateDeviceMemory(bytes, whileWaiting);
       return tiled;
     }
     catch (const OutOfDeviceMemory &)
@@ -104,34 +115,51 @@ RunTile(Wavefront &              wavefront,
   Download     download(output.CroppedTo(wavefront.Output().region), wavefront.Output().data, queues.download);
   cudaStream_t compute = queues.compute.GetStream();
 
-  std::size_t        rounds = 0;
-  std::deque<double> inFlight; // The progress at the end of each unfinished round.
-  const auto         finishOldestRound = [&] {
+  struct Round
+  {
+    double work;
+    double progress; // At its end.
+  };
+  std::deque<Round> inFlight;
+  std::size_t       rounds = 0;
+  double            done = 0;
+  const auto        finishOldestRound = [&] {
     queues.compute.EventOf(rounds - inFlight.size()).Wait();
-    progress(inFlight.front());
+    done = inFlight.front().progress;
     inFlight.pop_front();
+    progress(done);
+  };
+  const auto isFarAhead = [&] {
+    const auto addWork = [](double sum, const Round & round) { return sum + round.work; };
+    return inFlight.size() == RoundsInFlight ||
+           std::accumulate(inFlight.begin(), inFlight.end(), 0.0, addWork) > WorkInFlight;
   };
 
-  while (!wavefront.IsComplete())
+  for (std::int64_t idleChunks = 0; !wavefront.IsComplete();)
   {
     if (!upload.IsAllEnqueued())
     {
       upload.EnqueueNext().Precede(compute);
     }
-    if (!wavefront.Advance(upload.EnqueuedBytes(), compute))
+    const double work = wavefront.Advance(upload.EnqueuedBytes(), compute);
+    if (work == 0)
     {
+      if (++idleChunks % ChunksBetweenReports == 0)
+      {
+        progress(done);
+      }
       continue;
     }
 
     Event & computed = queues.compute.EventOf(rounds++);
     computed.Record(compute);
-    inFlight.push_back(wavefront.Progress());
+    inFlight.push_back({ work, wavefront.Progress() });
     if (wavefront.OutputBytes() > download.EnqueuedBytes())
     {
       computed.Precede(queues.download.GetStream());
       download.EnqueueUpTo(wavefront.OutputBytes());
     }
-    if (inFlight.size() == RoundsInFlight)
+    while (isFarAhead())
     {
       finishOldestRound();
     }
@@ -175,20 +203,6 @@ RunStage(const TiledStage &       tiled,
 }
 } // namespace
 
-Tuning &
-GlobalTuning()
-{
-  static Tuning tuning;
-  return tuning;
-}
-
-DeviceLimits
-GetDeviceLimits()
-{
-  const std::size_t pretended = GlobalTuning().sharedMemoryPerBlock;
-  return { pretended != 0 ? pretended : GetDeviceInfo().sharedMemoryPerBlock };
-}
-
 Execution
 Execute(const Plan & plan, const View & input, const View & output, const ProgressCallback & progress)
 {
@@ -206,7 +220,8 @@ Execute(const Plan & plan, const View & input, const View & output, const Progre
   Block sourceMemory;
   for (std::size_t first = 0; first < end;)
   {
-    const TiledStage  tiled = AllocateStage(steps, regions, first);
+    const TiledStage tiled =
+      AllocateStage(steps, regions, first, [&] { progress(static_cast<double>(first) / static_cast<double>(end)); });
     const std::size_t last = tiled.lastStep;
     View              target = output;
     Block             targetMemory;

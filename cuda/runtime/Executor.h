@@ -17,9 +17,6 @@ struct Execution
 /** Receives the share of the work that is done, on the calling thread. Throw from it to abort. */
 using ProgressCallback = std::function<void(double)>;
 
-DeviceLimits
-GetDeviceLimits();
-
 /** Fills `output` with its region of the plan's image, tiling as memory requires.
  *
  * Both views are interleaved host memory, and `input` covers all that the plan needs of its source.

@@ -1,13 +1,14 @@
 #include "cuda/runtime/Memory.h"
 
 #include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Context.h"
 #include "cuda/runtime/Device.h"
 #include "cuda/runtime/Geometry.h"
 #include "cuda/runtime/HostJob.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
 
-#include <limits>
+#include <optional>
 
 namespace cudafilters
 {
@@ -16,6 +17,9 @@ namespace internal
 namespace
 {
 constexpr std::size_t PageBytes = 4096;
+
+/** Enough for sixteen filters at once. */
+constexpr std::size_t MostStagingBytes = std::size_t{ 512 } << 20;
 
 std::byte *
 AllocateOnDevice(std::size_t bytes)
@@ -68,18 +72,29 @@ FreePinned(std::byte * pages, std::size_t bytes)
   UnmapPages(pages, bytes);
 }
 
-struct Pools
+BlockPool &
+DevicePool()
 {
-  BlockPool device{ AllocateOnDevice, FreeOnDevice };
+  struct Pool : BlockPool
+  {
+    Pool()
+      : BlockPool(AllocateOnDevice, FreeOnDevice)
+    {}
+  };
+  return OfThisContext<Pool>();
+}
+
+struct HostPools
+{
   BlockPool images{ AllocatePinned, FreePinned };
   BlockPool staging{ AllocatePinned, FreePinned };
 };
 
 /** Never destroyed: images may outlive every static object, and the CUDA runtime too. */
-Pools &
+HostPools &
 ThePools()
 {
-  static auto & pools = *new Pools;
+  static auto & pools = *new HostPools;
   return pools;
 }
 
@@ -111,7 +126,7 @@ DeviceMemoryBudget()
 std::size_t
 FreeDeviceMemory()
 {
-  ThePools().device.ShrinkTo(0);
+  DevicePool().ShrinkTo(0);
   std::size_t free = 0;
   std::size_t total = 0;
   Check(cudaMemGetInfo(&free, &total), "measure free memory");
@@ -119,16 +134,24 @@ FreeDeviceMemory()
 }
 
 Block
-AllocateDeviceMemory(std::size_t bytes)
+AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiting)
 {
   // Another thread may have lowered the limit since the caller read it.
   const std::size_t budget = std::max(bytes, DeviceMemoryBudget());
 
   // A progress observer may run a filter of its own, which must not wait for its caller.
   thread_local std::weak_ptr<std::byte> outerBlock;
-  BlockPool &                           pool = ThePools().device;
+  BlockPool &                           pool = DevicePool();
   const bool                            nested = !outerBlock.expired();
-  const auto acquire = [&] { return nested ? pool.TryAcquire(bytes, budget) : pool.Acquire(bytes, budget); };
+  const auto                            acquire = [&] {
+    Block block = pool.TryAcquire(bytes, budget);
+    while (!block && !nested)
+    {
+      whileWaiting();
+      block = pool.TryAcquire(bytes, budget, std::chrono::milliseconds(50));
+    }
+    return block;
+  };
 
   Block block;
   try
@@ -160,7 +183,7 @@ AllocateImageMemory(std::size_t bytes)
 Block
 AllocateStagingMemory(std::size_t bytes)
 {
-  return AllocateOnHost(ThePools().staging, bytes, std::numeric_limits<std::size_t>::max());
+  return AllocateOnHost(ThePools().staging, bytes, MostStagingBytes);
 }
 
 bool
@@ -177,8 +200,8 @@ GetMemoryUsage()
   {
     return {};
   }
-  const internal::Pools & pools = internal::ThePools();
-  return { pools.device.HeldBytes(), pools.images.HeldBytes() + pools.staging.HeldBytes() };
+  const internal::HostPools & pools = internal::ThePools();
+  return { internal::DevicePool().HeldBytes(), pools.images.HeldBytes() + pools.staging.HeldBytes() };
 }
 
 void
@@ -188,9 +211,15 @@ ReleaseMemory()
   {
     return;
   }
-  internal::Pools & pools = internal::ThePools();
-  pools.device.ShrinkTo(0);
-  pools.images.ShrinkTo(0);
-  pools.staging.ShrinkTo(0);
+  std::optional<internal::DeviceScope> scope;
+  try
+  {
+    scope.emplace();
+    internal::DevicePool().ShrinkTo(0);
+  }
+  catch (const internal::GpuUnavailable &) // NOLINT(bugprone-empty-catch): the card is lost, the host's memory is not.
+  {}
+  internal::ThePools().images.ShrinkTo(0);
+  internal::ThePools().staging.ShrinkTo(0);
 }
 } // namespace cudafilters

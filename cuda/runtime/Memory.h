@@ -3,6 +3,8 @@
 
 #include "cuda/runtime/BlockPool.h"
 
+#include <functional>
+
 /** The pools. Allocation needs a DeviceScope; blocks may be released anywhere, at any time. */
 namespace cudafilters::internal
 {
@@ -14,15 +16,16 @@ DeviceMemoryBudget();
 std::size_t
 FreeDeviceMemory();
 
-/** Waits while other threads' runs use up the budget. Throws OutOfDeviceMemory. */
+/** Waits while other threads' runs use up the budget, and meanwhile calls `whileWaiting`, which may throw.
+ * Throws OutOfDeviceMemory. */
 Block
-AllocateDeviceMemory(std::size_t bytes);
+AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiting = [] {});
 
 /** Host memory for an image: pinned, unless the pinned limit is reached or the driver refuses. */
 Block
 AllocateImageMemory(std::size_t bytes);
 
-/** Host memory for transfers: pinned, unless the driver refuses. */
+/** Host memory for transfers: pinned, unless very many run at once or the driver refuses. */
 Block
 AllocateStagingMemory(std::size_t bytes);
 

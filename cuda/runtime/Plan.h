@@ -1,6 +1,7 @@
 #ifndef cudafilters_Plan_h
 #define cudafilters_Plan_h
 
+#include "cuda/runtime/Device.h"
 #include "cuda/runtime/View.h"
 
 #include <functional>
@@ -24,11 +25,14 @@ struct Operands
   const void * table = nullptr;
   void *       scratch = nullptr;
   Stream       stream = nullptr;
+  int          phase = 0;
 
   Operands
   Transposed(int a, int b) const
   {
-    return { input.Transposed(a, b), secondInput.Transposed(a, b), output.Transposed(a, b), table, scratch, stream };
+    return {
+      input.Transposed(a, b), secondInput.Transposed(a, b), output.Transposed(a, b), table, scratch, stream, phase
+    };
   }
 };
 
@@ -37,7 +41,7 @@ struct Launcher
 {
   std::string algorithm;
 
-  /** Roughly the instructions per output pixel; keeps single launches short. */
+  /** Roughly the instructions per output pixel and phase; keeps single launches short. */
   double cost = 0;
 
   /** Bands are multiples of this size, so that they waste no part of a block. */
@@ -55,6 +59,12 @@ struct Launcher
   /** Otherwise the executor calls `enqueue` once per channel. */
   bool mixesChannels = false;
 
+  /** About the output that one multiprocessor works on at a time. Launches are not cut finer. */
+  Extent block{ 128, 16, 1 };
+
+  /** A step may do its work on one output in several launches, which keep their state in the scratch. */
+  int phases = 1;
+
   template <typename T>
   void
   SetTable(const std::vector<T> & entries)
@@ -62,12 +72,6 @@ struct Launcher
     const auto * bytes = reinterpret_cast<const std::byte *>(entries.data());
     table.assign(bytes, bytes + entries.size() * sizeof(T));
   }
-};
-
-/** The limits of the card that the choice of algorithm depends on. */
-struct DeviceLimits
-{
-  std::size_t sharedMemoryPerBlock = 0;
 };
 
 /** The reach of a step that reads every pixel along an axis. */

@@ -1,5 +1,7 @@
 #include "cuda/runtime/Queues.cuh"
 
+#include "cuda/runtime/Context.h"
+
 #include <list>
 #include <mutex>
 
@@ -14,7 +16,7 @@ BorrowQueues()
     std::list<Queues> idle;
     std::list<Queues> lent;
   };
-  static auto & shelf = *new Shelf; // Never destroyed: CUDA may shut down first.
+  auto & shelf = OfThisContext<Shelf>();
 
   std::unique_lock lock(shelf.mutex);
   if (shelf.idle.empty())
@@ -25,7 +27,7 @@ BorrowQueues()
   shelf.lent.splice(shelf.lent.begin(), shelf.idle, queues);
   lock.unlock();
 
-  const auto giveBack = [queues](Queues *) {
+  const auto giveBack = [&shelf, queues](Queues *) {
     for (const Queue * queue : { &queues->upload, &queues->compute, &queues->download })
     {
       cudaStreamSynchronize(queue->GetStream());

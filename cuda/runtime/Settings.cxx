@@ -1,11 +1,13 @@
 #include "cuda/runtime/Settings.h"
 
+#include "cuda/runtime/Device.h"
 #include "cuda/runtime/System.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <locale>
@@ -44,6 +46,7 @@ private:
 };
 
 Override<DeviceMode>  deviceMode;
+Override<int>         chosenCard;
 Override<std::size_t> memoryLimit;
 Override<std::size_t> pinnedMemoryLimit;
 
@@ -82,6 +85,17 @@ ParseSwitch(std::string_view text)
     throw std::invalid_argument("'" + std::string(text) + "' is not 0 or 1");
   }
   return text == "1";
+}
+
+int
+ParseCard(std::string_view text)
+{
+  int card = -1;
+  if (std::from_chars(text.data(), text.data() + text.size(), card).ptr != text.data() + text.size() || card < 0)
+  {
+    throw std::invalid_argument("'" + std::string(text) + "' is not a card's number, such as 0 or 1");
+  }
+  return card;
 }
 } // namespace
 
@@ -137,6 +151,27 @@ SetDefaultDeviceMode(DeviceMode mode)
   deviceMode.Set(mode);
 }
 
+int
+GetCard()
+{
+  return chosenCard.ValueOr([] { return FromEnvironment("CUDAFILTERS_CARD", ParseCard, 0); });
+}
+
+void
+SetCard(int card)
+{
+  if (card < 0)
+  {
+    throw std::invalid_argument("a card's number cannot be " + std::to_string(card));
+  }
+  if (internal::IsDeviceStarted() && card != GetDeviceInfo().card)
+  {
+    throw std::logic_error("choose the card before CUDA starts; it runs on card " +
+                           std::to_string(GetDeviceInfo().card));
+  }
+  chosenCard.Set(card);
+}
+
 std::size_t
 GetMemoryLimit()
 {
@@ -152,7 +187,7 @@ SetMemoryLimit(std::size_t bytes)
 std::size_t
 GetPinnedMemoryLimit()
 {
-  static const std::size_t quarter = internal::PhysicalMemoryBytes() / 4;
+  static const std::size_t quarter = internal::UsableMemoryBytes() / 4;
   return pinnedMemoryLimit.ValueOr([] { return quarter; });
 }
 
@@ -160,6 +195,15 @@ void
 SetPinnedMemoryLimit(std::size_t bytes)
 {
   pinnedMemoryLimit.Set(bytes);
+}
+
+void
+internal::CheckEnvironment()
+{
+  GetDefaultDeviceMode();
+  GetCard();
+  GetMemoryLimit();
+  IsLogEnabled();
 }
 
 bool

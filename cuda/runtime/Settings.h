@@ -30,6 +30,13 @@ GetDefaultDeviceMode();
 void
 SetDefaultDeviceMode(DeviceMode mode);
 
+/** The number of the card that filters run on, among those that CUDA_VISIBLE_DEVICES leaves visible.
+ * Default: CUDAFILTERS_CARD, or 0. Choosing another after CUDA has started throws std::logic_error. */
+int
+GetCard();
+void
+SetCard(int card);
+
 /** Reads a number of bytes with an optional binary suffix: "65536", "512M", "1.5GiB". */
 std::size_t
 ParseByteCount(std::string_view text);
@@ -50,6 +57,10 @@ SetPinnedMemoryLimit(std::size_t bytes);
 
 namespace internal
 {
+/** Throws if any variable is malformed, so that a program can fail before it does any work. */
+void
+CheckEnvironment();
+
 /** Whether CUDAFILTERS_LOG asks for a line per run. */
 bool
 IsLogEnabled();

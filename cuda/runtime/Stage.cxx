@@ -28,7 +28,8 @@ Detach(const std::vector<Plan> & steps)
 } // namespace
 
 Stage::Stage(const std::vector<Plan> & steps, const DeviceLimits & limits)
-  : m_Steps(Detach(steps))
+  : m_Limits(limits)
+  , m_Steps(Detach(steps))
 {
   for (const Plan & step : m_Steps)
   {

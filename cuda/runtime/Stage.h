@@ -31,6 +31,12 @@ public:
     return m_Launchers[step];
   }
 
+  const DeviceLimits &
+  Limits() const
+  {
+    return m_Limits;
+  }
+
   /** What belongs at the start of the block. */
   const std::vector<std::byte> &
   Tables() const
@@ -65,6 +71,7 @@ public:
   NoteAlgorithms(std::string & list) const;
 
 private:
+  DeviceLimits             m_Limits;
   std::vector<Plan>        m_Steps;
   std::vector<Launcher>    m_Launchers;
   std::vector<std::byte>   m_Tables;

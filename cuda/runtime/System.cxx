@@ -1,7 +1,9 @@
 #include "cuda/runtime/System.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
+#include <fstream>
 #include <new>
 #include <system_error>
 #include <thread>
@@ -13,9 +15,12 @@
 #include <windows.h>
 #else
 #include <csignal>
+#include <fcntl.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
@@ -46,7 +51,7 @@ KeepPagesAcrossFork(std::byte *, std::size_t)
 {}
 
 std::size_t
-PhysicalMemoryBytes()
+UsableMemoryBytes()
 {
   MEMORYSTATUSEX status{ sizeof(MEMORYSTATUSEX) };
   GlobalMemoryStatusEx(&status);
@@ -69,6 +74,24 @@ bool
 IsStandardErrorATerminal()
 {
   return _isatty(_fileno(stderr)) != 0;
+}
+
+std::function<void()>
+MuteStandardStreams()
+{
+  return [] {};
+}
+
+void
+BeforeInterruption(void (*cleanUp)())
+{
+  static const auto run = cleanUp;
+  SetConsoleCtrlHandler(
+    [](DWORD) {
+      run();
+      return FALSE;
+    },
+    TRUE);
 }
 
 std::filesystem::path
@@ -121,9 +144,31 @@ KeepPagesAcrossFork(std::byte * pages, std::size_t bytes)
 }
 
 std::size_t
-PhysicalMemoryBytes()
+UsableMemoryBytes()
 {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  for (const auto resource : { RLIMIT_AS, RLIMIT_DATA })
+  {
+    rlimit limit{};
+    bytes = getrlimit(resource, &limit) == 0 ? std::min<std::size_t>(bytes, limit.rlim_cur) : bytes;
+  }
+  const auto obey = [&bytes](const std::filesystem::path & file) {
+    if (std::size_t limit = 0; std::ifstream(file) >> limit)
+    {
+      bytes = std::min(bytes, limit);
+    }
+  };
+  obey("/sys/fs/cgroup/memory/memory.limit_in_bytes");
+  std::filesystem::path group = "/sys/fs/cgroup";
+  obey(group / "memory.max");
+  if (std::string own; std::getline(std::ifstream("/proc/self/cgroup"), own) && own.rfind("0::/", 0) == 0)
+  {
+    for (const std::filesystem::path & part : std::filesystem::path(own.substr(4)))
+    {
+      obey((group /= part) / "memory.max");
+    }
+  }
+  return bytes;
 }
 
 unsigned int
@@ -144,6 +189,56 @@ bool
 IsStandardErrorATerminal()
 {
   return isatty(STDERR_FILENO) != 0;
+}
+
+std::function<void()>
+MuteStandardStreams()
+{
+  const auto redirect = [](int output, int error) {
+    std::fflush(stdout);
+    dup2(output, STDOUT_FILENO);
+    dup2(error, STDERR_FILENO);
+    close(output);
+    close(error);
+  };
+  const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (output < 0 || error < 0)
+  {
+    close(std::max(output, error));
+    return [] {};
+  }
+  redirect(open("/dev/null", O_WRONLY), open("/dev/null", O_WRONLY));
+  return [=] { redirect(output, error); };
+}
+
+void
+BeforeInterruption(void (*cleanUp)())
+{
+  static sem_t            signalled;
+  static std::atomic<int> received{ 0 };
+  sem_init(&signalled, 0, 0);
+  std::thread([cleanUp] {
+    while (sem_wait(&signalled) != 0)
+    {
+    }
+    std::signal(received, SIG_DFL);
+    cleanUp();
+    std::raise(received);
+  }).detach();
+
+  for (const int number : { SIGHUP, SIGINT, SIGTERM })
+  {
+    const auto previous = std::signal(number, [](int which) {
+      received = which;
+      sem_post(&signalled);
+    });
+    if (previous == SIG_IGN) // As under nohup.
+    {
+      std::signal(number, SIG_IGN);
+    }
+  }
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 std::filesystem::path

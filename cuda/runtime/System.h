@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -22,8 +23,9 @@ UnmapPages(std::byte * pages, std::size_t bytes);
 void
 KeepPagesAcrossFork(std::byte * pages, std::size_t bytes);
 
+/** The machine's memory, or less if a container or a limit on the process says so. */
 std::size_t
-PhysicalMemoryBytes();
+UsableMemoryBytes();
 
 /** The cores that this process may run on. */
 unsigned int
@@ -34,6 +36,15 @@ ProcessId();
 
 bool
 IsStandardErrorATerminal();
+
+/** Discards what anyone writes to the standard output and error streams, and returns the function that ends this. */
+std::function<void()>
+MuteStandardStreams();
+
+/** For programs, never for the library. Runs `cleanUp` on another thread before a signal ends the process, and
+ * makes a limit on the size of files an error like any other. */
+void
+BeforeInterruption(void (*cleanUp)());
 
 std::filesystem::path
 ProgramPath();

@@ -15,8 +15,8 @@ struct Tuning
   /** The least output worth a launch. The last band's download overlaps nothing, so it stays small. */
   std::size_t bandBytes = std::size_t{ 2 } << 20;
 
-  /** The most work in one launch: milliseconds on a large card, well under a watchdog's limit on a small one. */
-  double launchInstructions = 2e11;
+  /** The most work in one launch for each multiprocessor: some tens of milliseconds. */
+  double launchInstructions = 1.5e9;
 
   /** When not zero, stands in for the card's own limit. */
   std::size_t sharedMemoryPerBlock = 0;

@@ -30,9 +30,10 @@ public:
     return m_Buffers.back();
   }
 
-  /** Enqueues at most one band of each step, given that the first `inputBytes` of Input() are in
-   * place. Returns whether it enqueued anything. */
-  bool
+  /** Enqueues at most one band of each step, given that the first `inputBytes` of Input() are in place; of a
+   * band that would take long, only a part. Returns that work in units of the longest launch: zero if there was none.
+   */
+  double
   Advance(std::size_t inputBytes, Stream stream);
 
   /** How much of Output(), from its start, the bands so far will make. */
@@ -50,22 +51,41 @@ public:
   Progress() const;
 
 private:
-  /** The band that a step can make now; empty if it should wait. */
-  Region
-  NextBand(std::size_t step) const;
+  /** A band on its way. Its launches go piece by piece, within a piece channel by channel, and then phase by phase. */
+  struct Band
+  {
+    std::size_t  step;
+    Region       region;
+    Extent       piece;
+    int          channels;
+    std::int64_t launches;
+    std::int64_t launched = 0;
+  };
 
-  void
-  Enqueue(std::size_t step, const Region & band, Stream stream) const;
+  /** What a step can make now; empty if it should wait. */
+  Region
+  NextRegion(std::size_t step) const;
+
+  Band
+  CutIntoLaunches(std::size_t step, const Region & region) const;
+
+  /** Returns the launch's instructions. */
+  double
+  LaunchNext(Band & band, Stream stream) const;
 
   std::int64_t
   SliceBytes(std::size_t step) const;
 
   const Stage &             m_Stage;
   std::byte *               m_Memory;
-  Tuning                    m_Tuning;
+  std::size_t               m_BandBytes;
+  double                    m_LaunchInstructions;
   int                       m_Axis = 1;
   std::vector<View>         m_Buffers;
   std::vector<std::int64_t> m_Fronts; // Per step, the first slice not yet enqueued.
+
+  /** No other step may launch meanwhile, since all share the scratch. */
+  std::optional<Band> m_Unfinished;
 };
 } // namespace cudafilters::internal
 

@@ -10,6 +10,8 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 EmulatedFaults emulatedFaults;
@@ -44,6 +46,12 @@ namespace
 constexpr std::size_t  MemoryBytes = std::size_t{ 4 } << 30;
 constexpr std::size_t  SharedBytes = std::size_t{ 64 } << 10;
 constexpr unsigned int MostThreads = 1024;
+constexpr int          Multiprocessors = 2;
+constexpr int          Cards = 2;
+
+/** A context is the address of its card's number. */
+int              contexts[Cards] = { 0, 1 };
+thread_local int currentCard = -1;
 
 using Ranges = std::map<const char *, std::size_t>;
 
@@ -62,6 +70,7 @@ struct Device
   std::list<CUstream_st> streams;
   Ranges                 allocations;
   Ranges                 pinned;
+  unsigned long long     contextId = 1;
 
   /** Runs the next task of a random stream that can go on. */
   void
@@ -109,13 +118,15 @@ TheDevice()
   return device;
 }
 
-/** Runs one call of the runtime, alone. */
+/** Runs one call of the runtime, alone. Like CUDA's, it takes the first card if the thread has none. */
 template <typename TCall>
 cudaError_t
 WithDevice(TCall call)
 {
   Device &              device = TheDevice();
   const std::lock_guard lock(device.mutex);
+  currentCard = std::max(currentCard, 0);
+  emulatedFaults.usedCards |= 1U << currentCard;
   if constexpr (std::is_void_v<decltype(call(device))>)
   {
     call(device);
@@ -132,9 +143,65 @@ IsTimeToFail()
 {
   const long calls = emulatedFaults.callsUntilFailure;
   emulatedFaults.callsUntilFailure = std::max(calls - 1, -1L);
-  return calls == 0;
+  emulatedFaults.isBroken |= calls == 0 && emulatedFaults.failureIsSticky;
+  return calls == 0 || emulatedFaults.isBroken;
+}
+
+cudaError_t
+StatusOr(cudaError_t status = cudaSuccess)
+{
+  return emulatedFaults.isBroken ? cudaErrorIllegalAddress : status;
+}
+
+int
+GetContext(void ** context)
+{
+  *context = currentCard < 0 ? nullptr : &contexts[currentCard];
+  return 0;
+}
+
+int
+SetContext(void * context)
+{
+  currentCard = context == nullptr ? -1 : *static_cast<int *>(context);
+  return 0;
+}
+
+int
+GetContextId(void * /*context*/, unsigned long long * id)
+{
+  return WithDevice([&](Device & device) { *id = device.contextId; });
 }
 } // namespace
+
+int *
+EmulatedCurrentCard()
+{
+  return &currentCard;
+}
+
+void
+ResetEmulatedCard()
+{
+  WithDevice([](Device & device) {
+    for (const auto & [data, bytes] : std::exchange(device.allocations, {}))
+    {
+      std::free(const_cast<char *>(data));
+      emulatedFaults.freeBytes += bytes;
+    }
+    device.streams.clear();
+    device.pinned.clear();
+    ++device.contextId;
+    emulatedFaults.pinnedBytes = 0;
+    emulatedFaults.isBroken = false;
+  });
+}
+
+cudaError_t
+emulator::LoadKernel()
+{
+  return emulatedFaults.hasKernelsForCard ? cudaSuccess : cudaErrorNoKernelImageForDevice;
+}
 
 cudaError_t
 emulator::Launch(const cudaLaunchConfig_t & configuration, std::function<void()> thread)
@@ -147,8 +214,9 @@ emulator::Launch(const cudaLaunchConfig_t & configuration, std::function<void()>
     }
     if (IsTimeToFail())
     {
-      return cudaErrorUnknown;
+      return StatusOr(cudaErrorUnknown);
     }
+    emulatedFaults.mostBlocksInALaunch = std::max(emulatedFaults.mostBlocksInALaunch, configuration.gridDim.x);
     configuration.stream->tasks.push_back(
       { [&device, configuration, body = std::move(thread)] { RunGrid(configuration, body, device.random); } });
     return cudaSuccess;
@@ -159,9 +227,21 @@ emulator::Launch(const cudaLaunchConfig_t & configuration, std::function<void()>
 const char *
 cudaGetErrorString(cudaError_t status)
 {
-  return status == cudaErrorMemoryAllocation ? "out of memory"
-         : status == cudaErrorInvalidValue   ? "invalid argument"
-                                             : "unknown error";
+  switch (status)
+  {
+    case cudaErrorIllegalAddress:
+      return "an illegal memory access was encountered";
+    case cudaErrorInvalidDevice:
+      return "invalid device ordinal";
+    case cudaErrorInvalidValue:
+      return "invalid argument";
+    case cudaErrorMemoryAllocation:
+      return "out of memory";
+    case cudaErrorNoKernelImageForDevice:
+      return "no kernel image is available for execution on the device";
+    default:
+      return "unknown error";
+  }
 }
 
 cudaError_t
@@ -173,28 +253,39 @@ cudaGetLastError()
 cudaError_t
 cudaDriverGetVersion(int * version)
 {
-  *version = CUDART_VERSION;
+  *version = emulatedFaults.driverVersion;
   return cudaSuccess;
 }
 
 cudaError_t
-cudaGetDeviceProperties(cudaDeviceProp * properties, int /*device*/)
+cudaGetDeviceProperties(cudaDeviceProp * properties, int device)
 {
-  *properties = { "emulated device", 7, 5, MemoryBytes, SharedBytes };
+  *properties = { "emulated device", 7, 5, MemoryBytes, SharedBytes, Multiprocessors };
+  return device < Cards ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t
+cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
+{
+  *value = 32; // Floats for each double.
   return cudaSuccess;
 }
 
 cudaError_t
-cudaGetDevice(int * device)
+cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned int /*version*/, int /*flags*/)
 {
-  *device = 0;
+  const std::map<std::string_view, void *> functions{ { "cuCtxGetCurrent", reinterpret_cast<void *>(GetContext) },
+                                                      { "cuCtxSetCurrent", reinterpret_cast<void *>(SetContext) },
+                                                      { "cuCtxGetId", reinterpret_cast<void *>(GetContextId) } };
+  *function = functions.at(name);
   return cudaSuccess;
 }
 
 cudaError_t
 cudaSetDevice(int device)
 {
-  return device == 0 ? cudaSuccess : cudaErrorInvalidValue;
+  currentCard = device;
+  return WithDevice([](Device &) {});
 }
 
 cudaError_t
@@ -203,7 +294,7 @@ cudaMalloc(void ** data, std::size_t bytes)
   return WithDevice([&](Device & device) {
     if (IsTimeToFail() || bytes > emulatedFaults.freeBytes || posix_memalign(data, 256, bytes) != 0)
     {
-      return cudaErrorMemoryAllocation;
+      return StatusOr(cudaErrorMemoryAllocation);
     }
     std::memset(*data, emulator::Poison, bytes);
     device.allocations[static_cast<char *>(*data)] = bytes;
@@ -235,12 +326,13 @@ cudaError_t
 cudaHostRegister(void * data, std::size_t bytes, unsigned int /*flags*/)
 {
   return WithDevice([&](Device & device) {
-    if (IsTimeToFail())
+    if (IsTimeToFail() || emulatedFaults.refusesPinning)
     {
-      return cudaErrorMemoryAllocation;
+      return StatusOr(cudaErrorMemoryAllocation);
     }
     std::memset(data, emulator::Poison, bytes);
     device.pinned[static_cast<char *>(data)] = bytes;
+    emulatedFaults.pinnedBytes += bytes;
     return cudaSuccess;
   });
 }
@@ -248,7 +340,10 @@ cudaHostRegister(void * data, std::size_t bytes, unsigned int /*flags*/)
 cudaError_t
 cudaHostUnregister(void * data)
 {
-  return WithDevice([&](Device & device) { device.pinned.erase(static_cast<char *>(data)); });
+  return WithDevice([&](Device & device) {
+    const auto range = device.pinned.extract(static_cast<char *>(data));
+    emulatedFaults.pinnedBytes -= range ? range.mapped() : 0;
+  });
 }
 
 cudaError_t
@@ -262,7 +357,7 @@ cudaMemcpyAsync(void * to, const void * from, std::size_t bytes, cudaMemcpyKind 
     }
     if (IsTimeToFail())
     {
-      return cudaErrorUnknown;
+      return StatusOr(cudaErrorUnknown);
     }
     stream->tasks.push_back({ [=] { std::memcpy(to, from, bytes); } });
     if (!Contains(device.pinned, up ? from : to, bytes))
@@ -291,7 +386,10 @@ cudaStreamDestroy(cudaStream_t stream)
 cudaError_t
 cudaStreamSynchronize(cudaStream_t stream)
 {
-  return WithDevice([&](Device & device) { device.Drain(*stream); });
+  return WithDevice([&](Device & device) {
+    device.Drain(*stream);
+    return StatusOr();
+  });
 }
 
 cudaError_t
@@ -350,6 +448,7 @@ cudaEventSynchronize(cudaEvent_t event)
     {
       device.Step();
     }
+    return StatusOr();
   });
 }
 // NOLINTEND(readability-identifier-naming)

@@ -15,13 +15,16 @@
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 
-constexpr int CUDART_VERSION = 13000;
+#define CUDART_VERSION 13000
 
 enum cudaError_t
 {
   cudaSuccess,
+  cudaErrorIllegalAddress,
+  cudaErrorInvalidDevice,
   cudaErrorInvalidValue,
   cudaErrorMemoryAllocation,
+  cudaErrorNoKernelImageForDevice,
   cudaErrorNotReady,
   cudaErrorUnknown
 };
@@ -34,6 +37,8 @@ enum cudaMemcpyKind
 
 enum
 {
+  cudaDevAttrSingleToDoublePrecisionPerfRatio,
+  cudaEnableDefault,
   cudaEventDefault,
   cudaEventDisableTiming,
   cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -51,6 +56,7 @@ struct cudaDeviceProp
   int          minor;
   std::size_t  totalGlobalMem;
   std::size_t  sharedMemPerBlockOptin;
+  int          multiProcessorCount;
 };
 
 struct cudaFuncAttributes
@@ -73,7 +79,9 @@ cudaDriverGetVersion(int * version);
 cudaError_t
 cudaGetDeviceProperties(cudaDeviceProp * properties, int device);
 cudaError_t
-cudaGetDevice(int * device);
+cudaDeviceGetAttribute(int * value, int attribute, int device);
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned int version, int flags);
 cudaError_t
 cudaSetDevice(int device);
 cudaError_t
@@ -113,13 +121,15 @@ namespace emulator
 {
 cudaError_t
 Launch(const cudaLaunchConfig_t & configuration, std::function<void()> thread);
+cudaError_t
+LoadKernel();
 } // namespace emulator
 
 template <typename TKernel>
 cudaError_t
 cudaFuncGetAttributes(cudaFuncAttributes * /*attributes*/, TKernel /*kernel*/)
 {
-  return cudaSuccess;
+  return emulator::LoadKernel();
 }
 
 template <typename TKernel>

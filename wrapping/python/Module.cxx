@@ -255,10 +255,13 @@ BindRuntime(nb::module_ & module)
 {
   nb::class_<DeviceInfo>(module, "DeviceInfo")
     .def_ro("problem", &DeviceInfo::problem)
+
     .def_ro("name", &DeviceInfo::name)
     .def_ro("compute_capability", &DeviceInfo::computeCapability)
     .def_ro("memory_bytes", &DeviceInfo::memoryBytes);
   module.def("device_info", GetDeviceInfo, nb::rv_policy::copy, nb::call_guard<nb::gil_scoped_release>());
+  module.def("get_card", GetCard);
+  module.def("set_card", SetCard, nb::call_guard<nb::gil_scoped_release>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
   module.def("release_memory", ReleaseMemory, nb::call_guard<nb::gil_scoped_release>());
   module.attr("version") = CUDAFILTERS_VERSION;

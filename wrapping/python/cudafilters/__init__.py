@@ -1,8 +1,8 @@
 """ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels.
 
 Every filter takes a 2-D or 3-D image and returns a new one of the same kind and pixel type: an `itk.Image`, a
-`SimpleITK.Image`, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's own order:
-x, y, z for images, and that of `shape` for arrays. `Common` describes the options that all filters share.
+`SimpleITK.Image`, a `vtkImageData`, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's
+own order: x, y, z for images, and that of `shape` for arrays. `Common` describes the options that all filters share.
 
 Modules whose names start with an underscore are internal.
 """
@@ -29,7 +29,7 @@ from ._filters import (
     white_top_hat,
 )
 from ._filters import open as open
-from ._runtime import DeviceInfo, RunReport, device_info, last_run, release_memory, set_memory_limit
+from ._runtime import DeviceInfo, RunReport, device_info, last_run, release_memory, set_card, set_memory_limit
 from ._steps import Common
 
 __version__: str = _native.version
@@ -59,6 +59,7 @@ __all__ = [
     "rank",
     "recursive_gaussian",
     "release_memory",
+    "set_card",
     "set_memory_limit",
     "white_top_hat",
 ]

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from . import _native
 from ._runtime import remember_run
 from ._steps import Request
 
@@ -17,8 +18,8 @@ def _export(array: Any) -> Any:
 
 
 def _filter(array: Any, request: Request, card: int, stream: int, empty: Callable[[Any, Any], Any], byte: Any) -> Any:
-    if card != 0:
-        raise ValueError(f"the array is on card {card}, and filters run on card 0; choose it with CUDA_VISIBLE_DEVICES")
+    if card != (ours := _native.get_card()):
+        raise ValueError(f"the array is on card {card}, and filters run on card {ours}; choose it with set_card")
     if request.device == "cpu":
         raise ValueError('device "cpu": the array is on the GPU; move it to the host first')
     type_name = str(array.dtype).removeprefix("torch.")

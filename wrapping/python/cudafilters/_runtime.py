@@ -48,6 +48,11 @@ def remember_run(job: _native.Job) -> None:
     _thread.last_run = RunReport(run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes)
 
 
+def set_card(card: int) -> None:
+    """Chooses the card, before the first filter or `device_info`. The default is CUDAFILTERS_CARD, or 0."""
+    _native.set_card(card)
+
+
 def set_memory_limit(limit: int | str | None) -> None:
     """Bounds the device memory for host images, in bytes or as in "512M"; larger images are cut into tiles."""
     _native.set_memory_limit(str(limit or 0))

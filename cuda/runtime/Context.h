@@ -1,0 +1,30 @@
+#ifndef cudafilters_Context_h
+#define cudafilters_Context_h
+
+#include <map>
+#include <mutex>
+
+namespace cudafilters::internal
+{
+/** Of the latest DeviceScope. It changes when the program resets the card. */
+unsigned long long
+ContextId();
+
+/** The one T for what a CUDA context owns. None is ever destroyed: a reset has freed its streams and memory
+ * already, and at exit CUDA may shut down first. */
+template <typename T>
+T &
+OfThisContext()
+{
+  struct All
+  {
+    std::mutex                      mutex;
+    std::map<unsigned long long, T> byContext;
+  };
+  static auto &         all = *new All;
+  const std::lock_guard lock(all.mutex);
+  return all.byContext[ContextId()];
+}
+} // namespace cudafilters::internal
+
+#endif
