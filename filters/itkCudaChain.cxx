@@ -78,8 +78,23 @@ Chain::FilterOnCpu(itk::DataObject::Pointer image, const std::function<void(doub
   double done = 0;
   for (const Link & link : m_Links)
   {
+    // ITK's threads must not see an exception from an observer, but they do look for a request to abort.
+    const auto forward = [&](const itk::EventObject &) {
+      try
+      {
+        progress((done + link.owner->GetProgress()) / static_cast<double>(Size()));
+      }
+      catch (const itk::ProcessAborted &)
+      {
+        link.owner->AbortGenerateDataOn();
+      }
+    };
+    const unsigned long observer = link.owner->AddObserver(itk::ProgressEvent(), forward);
     link.filter->m_ServesChain = true;
-    const OnExit release([&link] { link.filter->m_ServesChain = false; });
+    const OnExit release([&] {
+      link.filter->m_ServesChain = false;
+      link.owner->RemoveObserver(observer);
+    });
     image = link.filter->GetPorts().FilterImage(*image);
     progress(++done / static_cast<double>(Size()));
   }

@@ -39,6 +39,11 @@ GaussianWeights(int axis, double variance, double maximumError, unsigned int max
   taps.SetMaximumKernelWidth(maximumKernelWidth);
   taps.SetVariance(variance);
   taps.CreateDirectional();
+  if (!std::isfinite(taps.GetCenterValue()))
+  {
+    itkGenericExceptionMacro(<< "A discrete Gaussian's weights overflow at a sigma of " << std::sqrt(variance)
+                             << " pixels; use SmoothingRecursiveGaussianImageFilter beyond 26.");
+  }
 
   Weights weights{ {}, { taps.Begin(), taps.End() } };
   weights.radius[axis] = static_cast<std::int64_t>(taps.GetRadius(0));

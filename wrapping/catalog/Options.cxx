@@ -15,6 +15,9 @@ namespace
 /** A radius of 255 in 3-D, or 5792 in 2-D. */
 constexpr double LargestWindow = 1 << 27;
 
+/** In pixels. Beyond it, rounding leaves nothing of the coefficients. */
+constexpr double WidestRecursion = 1e4;
+
 [[noreturn]] void
 Refuse(const std::string & option, const std::string & text, const std::string & cause)
 {
@@ -83,6 +86,10 @@ ParseRadius(const std::string & text, const AnyImage & image)
   {
     Refuse("--radius", text, "the window would have more than 2^27 pixels");
   }
+  if (std::max({ radius.x, radius.y, radius.z }) >= 1 << 20)
+  {
+    Refuse("--radius", text, "must be below 2^20 pixels");
+  }
   return Convert<std::int64_t>(radius);
 }
 
@@ -90,11 +97,18 @@ Triple<double>
 ParseSigma(const Options & options, const AnyImage & image)
 {
   const bool discrete = options.settings.filter == Filter::DiscreteGaussian;
-  return ParsePerAxis("--sigma", options.sigma, image.dimension, [&](const std::string & part, int) {
+  return ParsePerAxis("--sigma", options.sigma, image.dimension, [&](const std::string & part, int axis) {
     const std::optional<double> sigma = ParseLength(part);
     if (!sigma || *sigma < 0 || (*sigma == 0 && !discrete))
     {
       Refuse("--sigma", options.sigma, "expected a positive length, such as 1.5 or 1,1,2.5");
+    }
+    const bool isUsed =
+      options.settings.filter == Filter::SmoothingRecursiveGaussian ||
+      (options.settings.filter == Filter::RecursiveGaussian && static_cast<int>(options.settings.direction) == axis);
+    if (isUsed && *sigma / image.spacing[axis] > WidestRecursion)
+    {
+      Refuse("--sigma", options.sigma, "beyond the recursive Gaussian's range of 10000 pixels");
     }
     return *sigma;
   });
@@ -106,14 +120,18 @@ CheckDiscreteRange(const Options & options, const FilterSettings & settings, con
   bool truncated = false;
   for (int axis = 0; axis < image.dimension; ++axis)
   {
-    const double  pixels = settings.sigma[axis] / image.spacing[axis];
-    const Weights taps = GaussianWeights(axis, pixels * pixels, settings.maximumError, settings.maximumKernelWidth + 1);
-    if (!std::isfinite(taps.values.front()))
+    const double pixels = settings.sigma[axis] / image.spacing[axis];
+    try
+    {
+      const Weights taps =
+        GaussianWeights(axis, pixels * pixels, settings.maximumError, settings.maximumKernelWidth + 1);
+      truncated = truncated || taps.radius[axis] > settings.maximumKernelWidth;
+    }
+    catch (const itk::ExceptionObject &)
     {
       Refuse(
         "--sigma", options.sigma, "beyond the discrete Gaussian's range of about 26 pixels; use recursive-gaussian");
     }
-    truncated = truncated || taps.radius[axis] > settings.maximumKernelWidth;
   }
   if (truncated)
   {
@@ -247,6 +265,20 @@ Resolve(const Options & options, const AnyImage & image, const Warn & warn)
   }
 
   return settings;
+}
+
+bool
+IsDecomposable(const FilterSettings & settings, int dimension)
+{
+  if (!settings.kernel)
+  {
+    return true;
+  }
+  // A top-hat keeps its default box if it is given an equal mask, such as a 2-D ball of radius 1.
+  const std::vector<double> & mask = settings.kernel->values;
+  return (settings.filter == Filter::WhiteTopHat || settings.filter == Filter::BlackTopHat) &&
+         settings.kernel->size == Extent{ 3, 3, dimension == 3 ? 3 : 1 } &&
+         std::count(mask.begin(), mask.end(), 0) == 0;
 }
 
 std::string

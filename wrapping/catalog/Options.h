@@ -28,6 +28,10 @@ using Warn = std::function<void(const std::string &)>;
 FilterSettings
 Resolve(const Options & options, const AnyImage & image, const Warn & warn);
 
+/** Whether ITK takes the element for a decomposable box, and so follows lines unless it is told otherwise. */
+bool
+IsDecomposable(const FilterSettings & settings, int dimension);
+
 /** An exception's message on one line, without ITK's source locations and addresses. */
 std::string
 OneLine(const std::exception & error);

@@ -1,5 +1,7 @@
 #include "wrapping/catalog/Pipeline.h"
 
+#include "itkCudaImageViews.h"
+
 namespace cudafilters::catalog
 {
 namespace
@@ -11,6 +13,13 @@ itk::DataObject &
 OutputOf(itk::ProcessObject & filter)
 {
   return *filter.GetIndexedOutputs().front();
+}
+
+template <unsigned int VDimension>
+Region
+DomainOf(const itk::DataObject & image)
+{
+  return ToRegion(dynamic_cast<const itk::ImageBase<VDimension> &>(image).GetLargestPossibleRegion());
 }
 } // namespace
 
@@ -78,6 +87,42 @@ Plan
 Pipeline::MakePlan(const AnyImage & input) const
 {
   return Cast(LastCuda().MakePlan(Source(input.format, input.region, input.spacing)), input.format.type);
+}
+
+Region
+Pipeline::OutputRegion() const
+{
+  Last().UpdateOutputInformation();
+  const itk::DataObject & image = OutputOf(Last());
+  const Region            region =
+    dynamic_cast<const itk::ImageBase<2> *>(&image) != nullptr ? DomainOf<2>(image) : DomainOf<3>(image);
+  if (region.IsEmpty())
+  {
+    throw std::invalid_argument("--valid: the kernel is larger than the image, so no pixel is valid");
+  }
+  return region;
+}
+
+Extent
+Pipeline::Reach(const AnyImage & input) const
+{
+  Extent reach{ -1, -1, -1 };
+  try
+  {
+    const Plan   plan = MakePlan(input);
+    const Index  middle = plan->domain.begin + DivideUp(plan->domain.Size() - Extent{ 1, 1, 1 }, { 2, 2, 2 });
+    const Region needed = NeededRegions(InOrder(plan), { middle, middle + Extent{ 1, 1, 1 } }).front();
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (needed.begin[axis] > input.region.begin[axis] && needed.end[axis] < input.region.end[axis])
+      {
+        reach[axis] = std::max(middle[axis] - needed.begin[axis], needed.end[axis] - 1 - middle[axis]);
+      }
+    }
+  }
+  catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): without a plan, any pixel may matter.
+  {}
+  return reach;
 }
 
 void

@@ -49,6 +49,14 @@ public:
   Plan
   MakePlan(const AnyImage & input) const;
 
+  /** The largest region of the output. The input needs no pixels for this. */
+  Region
+  OutputRegion() const;
+
+  /** How far from an output pixel MakePlan's steps read; -1 where they need the whole axis. */
+  Extent
+  Reach(const AnyImage & input) const;
+
   /** Lets the last filter write into these pixels, which must cover its output. It may choose others. */
   void
   OfferOutput(const AnyImage & image) const;

@@ -1,6 +1,5 @@
 #include "wrapping/python/Job.h"
 
-#include "itkCudaImageViews.h"
 #include "itkCudaLog.h"
 
 #include <chrono>
@@ -16,12 +15,6 @@ WithPixels(AnyImage image, const void * pixels)
   return image;
 }
 
-template <unsigned int VDimension>
-Region
-DomainOf(const itk::DataObject & image)
-{
-  return ToRegion(dynamic_cast<const itk::ImageBase<VDimension> &>(image).GetLargestPossibleRegion());
-}
 } // namespace
 
 Job::Job(const std::vector<Options> & steps, AnyImage image, std::optional<DeviceMode> mode, const Warn & warn)
@@ -51,14 +44,7 @@ Job::Output() const
   AnyImage output = m_Input;
   if (std::any_of(m_Steps.begin(), m_Steps.end(), [](const FilterSettings & step) { return step.validRegionOnly; }))
   {
-    const Pipeline pipeline = MakePipeline(m_Input);
-    pipeline.Last().UpdateOutputInformation();
-    const itk::DataObject & image = *pipeline.Last().GetIndexedOutputs().front();
-    output.region = m_Input.dimension == 2 ? DomainOf<2>(image) : DomainOf<3>(image);
-  }
-  if (output.region.IsEmpty())
-  {
-    throw std::invalid_argument("--valid: the kernel is larger than the image, so no pixel is valid");
+    output.region = MakePipeline(m_Input).OutputRegion();
   }
   return output;
 }
@@ -66,23 +52,7 @@ Job::Output() const
 Extent
 Job::Reach() const
 {
-  Extent reach{ -1, -1, -1 };
-  try
-  {
-    const Plan   plan = MakePipeline(m_Input).MakePlan(m_Input);
-    const Index  middle = plan->domain.begin + DivideUp(plan->domain.Size() - Extent{ 1, 1, 1 }, { 2, 2, 2 });
-    const Region needed = NeededRegions(InOrder(plan), { middle, middle + Extent{ 1, 1, 1 } }).front();
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (needed.begin[axis] > m_Input.region.begin[axis] && needed.end[axis] < m_Input.region.end[axis])
-      {
-        reach[axis] = std::max(middle[axis] - needed.begin[axis], needed.end[axis] - 1 - middle[axis]);
-      }
-    }
-  }
-  catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): without a plan, any pixel may matter.
-  {}
-  return reach;
+  return MakePipeline(m_Input).Reach(m_Input);
 }
 
 Block
