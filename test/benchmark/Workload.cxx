@@ -1,7 +1,7 @@
 #include "test/benchmark/Workload.h"
 
 #include "itkMultiThreaderBase.h"
-#include "wrapping/cli/ImageFile.h"
+#include "wrapping/cli/files/ImageReader.h"
 
 #include <map>
 #include <random>

@@ -20,6 +20,7 @@ struct Options
   bool                     skipFirstCall = false;
   bool                     firstCallOnly = false;
   bool                     profile = false;
+  bool                     abort = false;
 };
 
 template <typename TWork>
@@ -156,6 +157,37 @@ Measure(const std::string & name, const Options & options, const std::string & p
   std::cout << '\t' << pipeline.LastCuda().GetLastRun().detail << '\n' << std::flush;
 }
 
+/** An abort is heard at the next report of progress, and then takes some time to end the run. */
+void
+MeasureAbort(const std::string & name, const Options & options)
+{
+  using Clock = std::chrono::steady_clock;
+  using Time = std::chrono::duration<double, std::milli>;
+
+  const Workload          workload(name, options.image);
+  const Pipeline          pipeline = MakePipeline(workload);
+  itk::ProcessObject &    filter = pipeline.Last();
+  const Clock::time_point start = Clock::now();
+  Clock::time_point       reported = start;
+  std::vector<Time>       silences;
+  filter.AddObserver(itk::ProgressEvent(), [&](const itk::EventObject &) {
+    silences.emplace_back(Clock::now() - reported);
+    reported = Clock::now();
+    filter.SetAbortGenerateData(silences.size() > 2 &&
+                                (filter.GetProgress() > 0.5 || reported - start > std::chrono::seconds(2)));
+  });
+  try
+  {
+    pipeline.Update();
+  }
+  catch (const itk::ProcessAborted &) // NOLINT(bugprone-empty-catch): as asked for.
+  {}
+  const Time toEnd = Clock::now() - reported;
+  std::cout << name << '\t' << silences.front().count() << '\t'
+            << std::max_element(silences.begin(), silences.end())->count() << '\t' << toEnd.count() << '\n'
+            << std::flush;
+}
+
 int
 Main(int argc, char ** argv)
 {
@@ -169,6 +201,7 @@ Main(int argc, char ** argv)
   app.add_flag("--skip-itk", options.skipItk, "Do not time ITK, and check only crops against it");
   app.add_flag("--skip-first-call", options.skipFirstCall, "Do not start a process for each workload");
   app.add_flag("--profile", options.profile, "For a profiler: run only the kernels on the whole image, unchecked");
+  app.add_flag("--abort", options.abort, "Abort each workload, and time the gaps between reports of progress instead");
   app.add_flag("--first-call-only", options.firstCallOnly)->group("");
   CLI11_PARSE(app, argc, argv);
 
@@ -184,13 +217,14 @@ Main(int argc, char ** argv)
     throw std::runtime_error(GetDeviceInfo().problem);
   }
   std::cerr << "On " << GetDeviceInfo().name << '\n';
-  std::cout << "workload\tkernel_ms\tupdate_ms\tfirst_call_ms\titk_ms\talgorithm\n";
+  std::cout << (options.abort ? "workload\tfirst_gap_ms\tlongest_gap_ms\tabort_ms\n"
+                              : "workload\tkernel_ms\tupdate_ms\tfirst_call_ms\titk_ms\talgorithm\n");
   int status = 0;
   for (const std::string & name : options.workloads)
   {
     try
     {
-      Measure(name, options, ProgramPath().string());
+      options.abort ? MeasureAbort(name, options) : Measure(name, options, ProgramPath().string());
     }
     catch (const std::exception & error)
     {

@@ -1,6 +1,7 @@
 // Regressions against images that ITK's CPU filters made. CUDAFILTERS_TEST_WRITE_BASELINES=1 makes them again.
 #include "test/support/RandomCase.h"
-#include "wrapping/cli/ImageFile.h"
+#include "wrapping/cli/files/ImageReader.h"
+#include "wrapping/cli/files/ImageWriter.h"
 
 namespace cudafilters::test
 {

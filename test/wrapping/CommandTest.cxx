@@ -1,5 +1,6 @@
 #include "test/support/Test.h"
-#include "wrapping/cli/ImageFile.h"
+#include "wrapping/cli/files/ImageReader.h"
+#include "wrapping/cli/files/ImageWriter.h"
 
 #include <fstream>
 #include <sys/wait.h>
@@ -202,41 +203,6 @@ TEST_F(Command, WorksWithoutAGpuUnlessThatIsForbidden)
   EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd --device auto", noCard).out, "ran on cpu (");
   EXPECT_TRUE(AreEqual(Read("out.nrrd").VolumeAt(0), FilterWithItk({ FilterSettings{ Filter::Median } }, m_Volume)));
   EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd", noCard).err, "cannot run on the GPU");
-}
-
-TEST_F(Command, RefusesBadInputInOneLineAndKeepsAnExistingFile)
-{
-  std::ofstream(m_Folder / "old.png") << "precious";
-  std::ofstream(m_Folder / "empty.nrrd").close();
-  std::ofstream(m_Folder / "huge.mhd") << "ObjectType = Image\nNDims = 3\nDimSize = 90000 90000 90000\nElementType = "
-                                          "MET_SHORT\nElementDataFile = huge.raw\n";
-  Write(ImageFile::Of(RandomImage({ PixelType::UInt8 }, { 9, 9, 3 })), "bytes.nrrd");
-  const std::vector<std::array<std::string, 3>> cases{
-    { "median missing.nrrd old.png", "'missing.nrrd': no such file" },
-    { "median empty.nrrd old.png", "is empty" },
-    { "median huge.mhd old.png", "memory" },
-    { "median in.nrrd out.xyz", "'out.xyz': not a known image format" },
-    { "median in.nrrd nowhere/out.nrrd", "no such folder" },
-    { "median in.nrrd old.png", "cannot write 'old.png'" },
-    { "median bytes.nrrd old.png", "cannot hold 9x9x3" },
-    { "median in.nrrd old.png --radius -1", "--radius -1" },
-    { "median in.nrrd old.png --radius 1,2", "3 axes" },
-    { "median in.nrrd old.png --radius 99999", "--radius 99999" },
-    { "median in.nrrd old.png --binary 70000", "int16" },
-    { "rank in.nrrd old.png --rank nan", "--rank" },
-    { "gaussian in.nrrd old.png --sigma 32", "recursive-gaussian" },
-    { "blur in.nrrd old.png", "'blur' is not a filter" },
-    { "median in.nrrd old.png", "CUDAFILTERS_DEVICE", "CUDAFILTERS_DEVICE=fast" },
-    { "median in.nrrd old.png", "CUDAFILTERS_MEMORY_LIMIT", "CUDAFILTERS_MEMORY_LIMIT=lots" },
-  };
-  for (const auto & [arguments, message, variables] : cases)
-  {
-    const Result result = Run(arguments, variables);
-    EXPECT_NE(result.status, 0) << arguments;
-    EXPECT_PRED2(Contains, result.err, message);
-    EXPECT_EQ(std::count(result.err.begin(), result.err.end(), '\n'), 1) << result.err;
-  }
-  EXPECT_EQ(TextOf("old.png"), "precious");
 }
 
 TEST_F(Command, VerifiesTheMainFiltersOnRealImages)

@@ -17,8 +17,13 @@ enum ExitStatus : std::uint8_t
 ExitStatus
 PrintInfo();
 
+/** An input that fails does not stop the rest. */
 ExitStatus
-RunFilter(const Request & request);
+RunFilters(const std::vector<Request> & requests);
+
+/** Of the request, only what concerns files, the device and the window counts. */
+ExitStatus
+RunViewer(const Request & request);
 
 /** Runs a program with the plug-in, and returns its exit status. `command` ends with a null pointer. */
 int

@@ -1,9 +1,11 @@
 #include "cuda/runtime/System.h"
 #include "wrapping/cli/Commands.h"
+#include "wrapping/cli/Installation.h"
+#include "wrapping/cli/files/TemporaryFolder.h"
 
 #include <fstream>
 #include <iostream>
-#include <random>
+
 #include <set>
 #include <utility>
 
@@ -13,46 +15,14 @@ namespace
 {
 namespace fs = std::filesystem;
 
-fs::path
-FindPluginFolder()
-{
-  const fs::path prefix = ProgramPath().parent_path().parent_path();
-  for (const char * libraries : { CUDAFILTERS_LIBDIR, "lib" })
-  {
-    if (const fs::path folder = prefix / libraries / "cudafilters-plugin"; fs::exists(folder) && !fs::is_empty(folder))
-    {
-      return folder;
-    }
-  }
-  throw std::runtime_error("exec: this build lacks the plug-in, which belongs in " +
-                           (prefix / "lib/cudafilters-plugin").string());
-}
-
 /** A private file, to which the plug-in and every filter run add a line. */
 class Tally
 {
 public:
-  Tally()
-  {
-    while (!fs::create_directory(m_Folder = fs::temp_directory_path() /
-                                            ("cudafilters-" + std::to_string(std::random_device()()))))
-    {
-    }
-    fs::permissions(m_Folder, fs::perms::owner_all);
-  }
-  Tally(const Tally &) = delete;
-  Tally &
-  operator=(const Tally &) = delete;
-  ~Tally()
-  {
-    std::error_code ignored;
-    fs::remove_all(m_Folder, ignored);
-  }
-
   fs::path
   Path() const
   {
-    return m_Folder / "tally";
+    return m_Folder.Path() / "tally";
   }
 
   std::string
@@ -103,7 +73,7 @@ public:
   }
 
 private:
-  fs::path m_Folder;
+  TemporaryFolder m_Folder;
 };
 } // namespace
 
@@ -114,7 +84,7 @@ Exec(char ** command)
   GetMemoryLimit();
 
   const char *      others = std::getenv("ITK_AUTOLOAD_PATH");
-  const std::string plugin = FindPluginFolder().string();
+  const std::string plugin = FindLibrary("cudafilters-plugin", "exec: this build lacks the plug-in").string();
   const Tally       tally;
   const int         status =
     RunProgram(command,

@@ -1,5 +1,5 @@
 // Writes the image for the demo: a noisy CT of a head made of ellipsoids.
-#include "wrapping/cli/ImageFile.h"
+#include "wrapping/cli/files/ImageWriter.h"
 
 #include <iostream>
 #include <random>

@@ -1,9 +1,14 @@
 #include "wrapping/cli/Messages.h"
 
 #include "cuda/runtime/System.h"
+#include "itkOutputWindow.h"
+#include "wrapping/catalog/Options.h"
 
 #include <iomanip>
 #include <iostream>
+#include <mutex>
+#include <regex>
+#include <set>
 #include <sstream>
 
 namespace cudafilters::cli
@@ -11,6 +16,25 @@ namespace cudafilters::cli
 namespace
 {
 constexpr int BarWidth = 50;
+
+thread_local int                   quietScopes = 0;
+thread_local std::set<std::string> heldWarnings;
+
+/** Gives ITK's warnings the form of ours. */
+class WarningWindow : public itk::OutputWindow
+{
+public:
+  using Self = WarningWindow;
+  using Pointer = itk::SmartPointer<Self>;
+  itkFactorylessNewMacro(Self);
+
+  void
+  DisplayText(const char * text) override
+  {
+    static const std::regex noise(R"(^WARNING: (In .*\n)?(\w+ \(0x\w+\): )?|\s+$)");
+    PrintWarning(std::regex_replace(std::regex_replace(text, noise, ""), std::regex(R"(\s*\n\s*)"), " "));
+  }
+};
 } // namespace
 
 std::string
@@ -25,6 +49,44 @@ ToText(Clock::duration duration)
                                            : 0)
        << number << (seconds < 1 ? " ms" : " s");
   return text.str();
+}
+
+void
+PrintError(const std::exception & error)
+{
+  std::cerr << "cudafilters: " + catalog::OneLine(error) + '\n';
+}
+
+void
+PrintWarning(const std::string & text)
+{
+  if (quietScopes > 0)
+  {
+    heldWarnings.insert(text);
+    return;
+  }
+  std::cerr << "cudafilters: warning: " + text + '\n';
+}
+
+QuietLibraries::QuietLibraries()
+  : m_Unmute(internal::MuteStandardStreams())
+{
+  static std::once_flag once;
+  std::call_once(once, [] { itk::OutputWindow::SetInstance(WarningWindow::New()); });
+  ++quietScopes;
+}
+
+QuietLibraries::~QuietLibraries()
+{
+  m_Unmute();
+  if (--quietScopes == 0)
+  {
+    if (std::uncaught_exceptions() == m_Exceptions)
+    {
+      std::for_each(heldWarnings.begin(), heldWarnings.end(), PrintWarning);
+    }
+    heldWarnings.clear();
+  }
 }
 
 ProgressBar::~ProgressBar()

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <exception>
+#include <functional>
 #include <string>
 
 namespace cudafilters::cli
@@ -12,6 +13,28 @@ using Clock = std::chrono::steady_clock;
 /** Such as "3.2 ms" or "12 s". */
 std::string
 ToText(Clock::duration duration);
+
+void
+PrintError(const std::exception & error);
+
+void
+PrintWarning(const std::string & text);
+
+/** While one exists, what the libraries print is lost. Warnings, ours and ITK's, wait until it ends without an error.
+ */
+class QuietLibraries
+{
+public:
+  QuietLibraries();
+  QuietLibraries(const QuietLibraries &) = delete;
+  QuietLibraries &
+  operator=(const QuietLibraries &) = delete;
+  ~QuietLibraries();
+
+private:
+  int                   m_Exceptions = std::uncaught_exceptions();
+  std::function<void()> m_Unmute;
+};
 
 /** Appears on a terminal once work has taken a while, and vanishes with this object. */
 class ProgressBar

@@ -1,9 +1,8 @@
 #include "wrapping/cli/Request.h"
 
 #include "itkCudaElements.h"
-#include "wrapping/cli/ImageFile.h"
-
-#include <iostream>
+#include "wrapping/cli/Messages.h"
+#include "wrapping/cli/files/ImageReader.h"
 
 namespace cudafilters::cli
 {
@@ -28,26 +27,29 @@ ReadKernel(const std::string & path)
   });
 }
 
-/** Where ITK's own choice of algorithm goes wrong, --verify needs another as its reference. */
-void
-ChooseReliableAlgorithm(FilterSettings & settings, const AnyImage & image)
+} // namespace
+
+FilterSettings
+WithReliableAlgorithm(FilterSettings settings, const AnyImage & image)
 {
   using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
   const Extent size = image.region.Size();
+  const bool   followsLines = IsDecomposable(settings, image.dimension);
+  const Extent radius = settings.kernel ? Extent{ 1, 1, 1 } : settings.radius;
   if (!IsHistogramReliable(size, size, image.dimension))
   {
     settings.algorithm = Algorithm::BASIC;
   }
-  else if (!settings.kernel && !AreLinesReliable(settings.radius, size, image.dimension))
+  else if (followsLines && !AreLinesReliable(radius, size, image.dimension))
   {
     settings.algorithm = Algorithm::HISTO;
   }
-  else if (!settings.kernel && IsFloatingPoint(image.format.type))
+  else if (followsLines && IsFloatingPoint(image.format.type))
   {
     settings.algorithm = Algorithm::VHGW;
   }
+  return settings;
 }
-} // namespace
 
 FilterSettings
 SettingsFor(const Request & request, const AnyImage & image)
@@ -57,9 +59,6 @@ SettingsFor(const Request & request, const AnyImage & image)
   {
     options.settings.kernel = ReadKernel(options.kernelName);
   }
-  FilterSettings settings = Resolve(
-    options, image, [](const std::string & warning) { std::cerr << "cudafilters: warning: " << warning << '\n'; });
-  ChooseReliableAlgorithm(settings, image);
-  return settings;
+  return WithReliableAlgorithm(Resolve(options, image, PrintWarning), image);
 }
 } // namespace cudafilters::cli

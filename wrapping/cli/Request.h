@@ -10,12 +10,24 @@ namespace cudafilters::cli
 {
 using namespace catalog; // NOLINT(google-build-using-namespace)
 
-/** A filter command as typed. `kernelName` is the kernel's file. */
+/** The values that a picture shows from black to white. */
+struct GreyWindow
+{
+  double width = 1;
+  double level = 0;
+};
+
+/** A filter command as typed, for one input. `kernelName` is the kernel's file. */
 struct Request : Options
 {
-  std::string           name;
-  std::filesystem::path input;
-  std::filesystem::path output;
+  std::string                name;
+  std::filesystem::path      input;
+  std::filesystem::path      output;
+  std::string                series;
+  std::optional<std::size_t> hostMemoryLimit;
+
+  std::filesystem::path     preview;
+  std::optional<GreyWindow> window;
 
   std::optional<DeviceMode> device;
   bool                      keepAlpha = false;
@@ -26,6 +38,10 @@ struct Request : Options
 /** Resolve, with the kernel read from its file. */
 FilterSettings
 SettingsFor(const Request & request, const AnyImage & image);
+
+/** Where ITK's own choice of algorithm goes wrong on this image, --verify needs another as its reference. */
+FilterSettings
+WithReliableAlgorithm(FilterSettings settings, const AnyImage & image);
 } // namespace cudafilters::cli
 
 #endif

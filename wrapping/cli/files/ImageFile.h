@@ -4,7 +4,6 @@
 #include "itkCommonEnums.h"
 #include "wrapping/catalog/AnyImage.h"
 
-#include <filesystem>
 #include <vector>
 
 namespace cudafilters::cli
@@ -27,6 +26,9 @@ struct ImageFile
   itk::IOPixelEnum  pixelKind = itk::IOPixelEnum::SCALAR;
   Block             pixels{};
 
+  /** Whether the format measures in millimetres towards a patient's left, back and head. */
+  bool isInPatientSpace = false;
+
   /** A file for one image, with no rotation. Shares the pixels. */
   static ImageFile
   Of(const AnyImage & image);
@@ -35,7 +37,7 @@ struct ImageFile
   std::size_t
   VolumeCount() const;
 
-  /** Shares the pixels. */
+  /** Shares the pixels, if there are any. */
   AnyImage
   VolumeAt(std::size_t index) const;
 
@@ -43,21 +45,18 @@ struct ImageFile
   ImageFile
   CroppedTo(const Region & region) const;
 
+  /** In floating point, since a damaged header may claim anything. */
+  double
+  Bytes() const;
+
+  /** Such as "512x512x90 pixels of int16". */
+  std::string
+  Describe() const;
+
+  /** Throws if the pixels cannot fit into memory. */
   void
   Allocate();
 };
-
-/** These throw std::runtime_error with a message that names the file. */
-ImageFile
-ReadImageFile(const std::filesystem::path & path);
-
-/** Fails early on an unknown extension or a missing folder. */
-void
-CheckWritable(const std::filesystem::path & path);
-
-/** The file appears whole or not at all. */
-void
-WriteImageFile(const ImageFile & file, const std::filesystem::path & path);
 } // namespace cudafilters::cli
 
 #endif
