@@ -14,6 +14,9 @@ dependencies:
   - ninja
   - ccache
   - cli11
+  - vtk>=9.3
+  - mesalib
+  - patchelf
   - gtest
   - libboost-devel
   - clang-19
@@ -28,5 +31,7 @@ dependencies:
   - distributed
   - zarr
   - simpleitk
+  - pillow
+  - tifffile
   - pytest
   - mypy

@@ -14,6 +14,17 @@ set(ENV{CUDAFILTERS_DEVICE} gpu)
 execute_process(COMMAND ${BUILD}/bin/on-device any sh -c
   "'${folder}/build/denoise' && '${folder}/build/factory' && '${folder}/prefix/bin/cudafilters' exec '${BUILD}/bin/plain-itk' 2>&1"
   OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+if(HAS_VTK)
+  execute_process(COMMAND ${BUILD}/bin/make-phantom ${folder}/phantom.nrrd COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${BUILD}/bin/on-device any ${folder}/build/render-volume phantom.nrrd skull.png
+    WORKING_DIRECTORY ${folder} OUTPUT_VARIABLE rendering COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${folder}/prefix/bin/cudafilters mean skull.png mean.png --device cpu --preview preview.png
+    WORKING_DIRECTORY ${folder} COMMAND_ERROR_IS_FATAL ANY)
+  file(SIZE ${folder}/skull.png bytes)
+  if(NOT rendering MATCHES "ran on gpu" OR bytes LESS 20000) # An empty picture takes a few thousand.
+    message(FATAL_ERROR "The rendering has ${bytes} bytes, and the example printed: ${rendering}")
+  endif()
+endif()
 file(REMOVE_RECURSE ${folder})
 if(NOT output MATCHES "median ran on gpu .* left 0.*chain ran on gpu .* left 0"
     OR NOT output MATCHES "factory: CudaMedianImageFilter\nWithout: MedianImageFilter.*3 filters ran on the GPU")

@@ -6,8 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from . import _dask, _device, _host
+from . import _dask, _device, _host, _vtk
 from ._steps import Common, Request, Step
+
+_IMAGE_KINDS = (
+    (_host.is_itk_image, _host.filter_itk_image),
+    (_host.is_simpleitk_image, _host.filter_simpleitk_image),
+    (_vtk.is_vtk_image, _vtk.filter_vtk_image),
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ def _filter_array(array: Any, request: Request) -> Any:
             return _device.filter_cuda_tensor(array, request)
         return sys.modules["torch"].from_numpy(_host.filter_array(array.detach().numpy(), request))
     raise TypeError(
-        f"cannot filter a {type(array).__name__}, only an image of ITK or SimpleITK, "
+        f"cannot filter a {type(array).__name__}, only an image of ITK, SimpleITK or VTK, "
         "or an array of NumPy, CuPy, PyTorch or Dask"
     )
 
@@ -58,10 +64,11 @@ def apply(image: Any, common: Common, *steps: Step) -> Any:
         channel_axis is not None,
         1 if spacing is None else spacing,
     )
-    if _host.is_itk_image(image) or _host.is_simpleitk_image(image):
-        if channel_axis is not None or spacing is not None:
-            raise TypeError("channel_axis and spacing are for arrays; an image knows its own")
-        return (_host.filter_itk_image if _host.is_itk_image(image) else _host.filter_simpleitk_image)(image, request)
+    for is_of_kind, filter_image in _IMAGE_KINDS:
+        if is_of_kind(image):
+            if channel_axis is not None or spacing is not None:
+                raise TypeError("channel_axis and spacing are for arrays; an image knows its own")
+            return filter_image(image, request)
     if channel_axis is None:
         return _filter_array(image, request)
     return _move_axis(_filter_array(_move_axis(image, channel_axis, -1), request), -1, channel_axis)
@@ -75,6 +82,8 @@ def to_kernel(kernel: Any) -> Any:
         kernel = kernel.get()
     elif _is(kernel, "torch", "Tensor"):
         kernel = kernel.detach().cpu().numpy()
+    elif _vtk.is_vtk_image(kernel):
+        kernel = _vtk.view_pixels(kernel)
     values = np.array(_host.view_pixels(kernel), np.float64, order="C")
     if values.size == 0 or not np.isfinite(values).all():
         raise ValueError(f"kernel of shape {values.shape}: expected one or more finite numbers")

@@ -12,7 +12,7 @@ from ._runtime import remember_run
 from ._steps import Request
 
 
-def _run(job: _native.Job, request: Request, array: NDArray[Any], output: NDArray[Any] | None = None) -> NDArray[Any]:
+def run(job: _native.Job, request: Request, array: NDArray[Any], output: NDArray[Any] | None = None) -> NDArray[Any]:
     pixels = job.run_on_host(array, output)
     remember_run(job)
     if output is None:
@@ -25,10 +25,10 @@ def filter_array(array: NDArray[Any], request: Request) -> NDArray[Any]:
     job = request.make_job(array.shape, array.dtype.name)
     dense = np.require(array, array.dtype.newbyteorder("="), ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
     if array.dtype == bool:
-        result = _run(job, request, dense.view(np.uint8))
+        result = run(job, request, dense.view(np.uint8))
         np.minimum(result, 1, out=result)
         return result.view(bool)
-    return _run(job, request, dense)
+    return run(job, request, dense)
 
 
 def is_itk_image(image: object) -> bool:
@@ -63,7 +63,7 @@ def filter_itk_image(image: Any, request: Request) -> Any:
     result.CopyInformation(image)
     result.SetRegions(region)
     result.Allocate()
-    _run(job, request, np.asarray(array), np.asarray(view_pixels(result)))
+    run(job, request, np.asarray(array), np.asarray(view_pixels(result)))
     return result
 
 
@@ -83,5 +83,5 @@ def filter_simpleitk_image(image: Any, request: Request) -> Any:
     # SimpleITK's views are read-only because images share pixels, which this new one does not.
     view = view_pixels(result)
     memory = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
-    _run(job, request, array, np.frombuffer(memory, view.dtype).reshape(view.shape))
+    run(job, request, array, np.frombuffer(memory, view.dtype).reshape(view.shape))
     return result

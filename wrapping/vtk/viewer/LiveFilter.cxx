@@ -1,0 +1,73 @@
+#include "wrapping/vtk/viewer/LiveFilter.h"
+
+#include "wrapping/cli/CommandLine.h"
+
+namespace cudafilters::viewer
+{
+LiveFilter::~LiveFilter()
+{
+  m_IsOvertaken = true;
+}
+
+void
+LiveFilter::Ask(const Words & words)
+{
+  m_Asked = words;
+  m_IsOvertaken = m_Asked != m_Started;
+}
+
+std::optional<LiveFilter::Result>
+LiveFilter::Poll()
+{
+  std::optional<Result> result;
+  if (m_Running.valid() && m_Running.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+  {
+    result = m_Running.get();
+    if (!result)
+    {
+      m_Started.clear();
+    }
+  }
+  if (!m_Running.valid() && m_Asked != m_Started)
+  {
+    m_Started = m_Asked;
+    m_IsOvertaken = false;
+    m_Progress = 0;
+    m_Running = std::async(std::launch::async, [this, words = m_Started] { return Run(words); });
+  }
+  return result;
+}
+
+std::optional<double>
+LiveFilter::Progress() const
+{
+  return m_Running.valid() || m_Asked != m_Started ? std::optional(m_Progress.load()) : std::nullopt;
+}
+
+std::optional<LiveFilter::Result>
+LiveFilter::Run(const Words & words)
+{
+  const Clock::time_point patience = Clock::now() + std::chrono::milliseconds(300);
+
+  Result result{ words };
+  try
+  {
+    result.request = ParseFilterCommand(words);
+    Job job(result.request, m_Input);
+    result.image = job.FilterVolumes(m_Input, [&](double share) {
+      m_Progress = share;
+      return !m_IsOvertaken || Clock::now() < patience;
+    });
+    result.totals = job.GetTotals();
+  }
+  catch (const itk::ProcessAborted &)
+  {
+    return std::nullopt;
+  }
+  catch (const std::exception & error)
+  {
+    result.error = OneLine(error);
+  }
+  return result;
+}
+} // namespace cudafilters::viewer
