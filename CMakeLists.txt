@@ -9,6 +9,9 @@ project(CudaFilters VERSION 0.1.0 LANGUAGES C CXX CUDA)
 include(CMakeDependentOption)
 include(GNUInstallDirs)
 include(cmake/CompileOptions.cmake)
+if(Slicer_DIR)
+  include(cmake/AsSlicerExtension.cmake)
+endif()
 
 set(CudaFilters_ITK_MODULES
   ITKCommon ITKBinaryMathematicalMorphology ITKConvolution ITKImageFilterBase ITKImageIntensity ITKLabelVoting
@@ -32,10 +35,20 @@ else()
   set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
-cmake_dependent_option(CudaFilters_BUILD_COMMAND "Build the cudafilters command, the factory and its plug-in" ON
+cmake_dependent_option(CudaFilters_BUILD_COMMAND "Build the command, the factory, its plug-in and the Slicer modules" ON
   "NOT CudaFilters_IS_ITK_MODULE" OFF)
 cmake_dependent_option(CudaFilters_BUILD_PYTHON "Build the cudafilters Python package" OFF
   "NOT CudaFilters_IS_ITK_MODULE" OFF)
+
+cmake_dependent_option(CudaFilters_USE_VTK "Build vtkCudaImageFilter and the viewer, if VTK is found" ON
+  "NOT CudaFilters_IS_ITK_MODULE" OFF)
+if(CudaFilters_USE_VTK)
+  find_package(VTK 9.1 CONFIG QUIET COMPONENTS
+    CommonExecutionModel ImagingCore RenderingFreeType RenderingOpenGL2 RenderingUI)
+  if(NOT VTK_FOUND)
+    message(STATUS "No VTK 9.1 with rendering: leaving out vtkCudaImageFilter, cudafilters view and --preview")
+  endif()
+endif()
 
 add_subdirectory(cuda)
 add_subdirectory(filters)
@@ -50,6 +63,10 @@ else()
   if(CudaFilters_BUILD_COMMAND OR BUILD_TESTING)
     add_subdirectory(wrapping/cli)
     add_subdirectory(wrapping/factory)
+    add_subdirectory(wrapping/slicer)
+  endif()
+  if(CudaFilters_USE_VTK AND VTK_FOUND)
+    add_subdirectory(wrapping/vtk)
   endif()
   if(CudaFilters_BUILD_PYTHON)
     add_subdirectory(wrapping/python)

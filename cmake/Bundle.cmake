@@ -1,8 +1,34 @@
-# Copies a module into a folder, and the shared libraries that it needs, but for the system's own, into lib/ there.
+# Copies the licence texts of the conda packages that own these libraries, and ours.
+function(cudafilters_copy_licenses folder)
+  file(COPY ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../LICENSE DESTINATION ${folder}/CudaFilters)
+  file(GLOB records $ENV{CONDA_PREFIX}/conda-meta/*.json)
+  foreach(library IN LISTS ARGN)
+    file(REAL_PATH ${library} library)
+    cmake_path(GET library FILENAME name)
+    string(REGEX REPLACE "[.+]" "\\\\\\0" name ${name})
+    list(APPEND names ${name})
+  endforeach()
+  list(JOIN names | names)
+  foreach(path IN LISTS records)
+    file(READ ${path} record)
+    if(record MATCHES "lib/(${names})\"" OR path MATCHES "/cuda-cudart-static-[^/]*$")
+      string(JSON package GET "${record}" name)
+      string(JSON source ERROR_VARIABLE unknown GET "${record}" link source)
+      file(GLOB texts ${source}/info/licenses/* ${source}/share/licenses/*)
+      if(texts)
+        file(COPY ${texts} DESTINATION ${folder}/${package})
+      else()
+        message(WARNING "The licence of ${package} is not in conda's cache; add it before you pass this on.")
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+# Copies programs or modules into a folder, and the shared libraries that they need, but for the system's own, into lib/ there.
 # The libraries get new names: a process that holds another ITK or an older C++ library must not take them for the same.
-function(cudafilters_bundle module folder)
+function(cudafilters_bundle folder)
   find_program(patchelf patchelf REQUIRED)
-  file(GET_RUNTIME_DEPENDENCIES MODULES ${module} RESOLVED_DEPENDENCIES_VAR libraries
+  file(GET_RUNTIME_DEPENDENCIES MODULES ${ARGN} RESOLVED_DEPENDENCIES_VAR libraries
     CONFLICTING_DEPENDENCIES_PREFIX conflicts
     PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|gcc_s))\\.so")
   foreach(name IN LISTS conflicts_FILENAMES)
@@ -27,8 +53,11 @@ function(cudafilters_bundle module folder)
   endfunction()
 
   file(MAKE_DIRECTORY ${folder}/lib)
-  cmake_path(GET module FILENAME name)
-  copy_patched(${module} ${folder}/${name} --set-rpath $ORIGIN/lib)
+  cudafilters_copy_licenses(${folder}/licenses ${libraries})
+  foreach(module IN LISTS ARGN)
+    cmake_path(GET module FILENAME name)
+    copy_patched(${module} ${folder}/${name} --set-rpath $ORIGIN/lib)
+  endforeach()
   foreach(library IN LISTS libraries)
     cmake_path(GET library FILENAME name)
     copy_patched(${library} ${folder}/lib/cudafilters-${name} --set-rpath $ORIGIN --set-soname cudafilters-${name})

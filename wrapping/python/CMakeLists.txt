@@ -23,5 +23,5 @@ nanobind_add_stub(CudaFiltersPythonPackage MODULE _native OUTPUT ${package}/_nat
 install(FILES ${sources} ${package}/_native.pyi DESTINATION cudafilters COMPONENT Wheel EXCLUDE_FROM_ALL)
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
-  cudafilters_bundle([[$<TARGET_FILE:CudaFiltersNative>]] \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\")"
+  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\" [[$<TARGET_FILE:CudaFiltersNative>]])"
   COMPONENT Wheel EXCLUDE_FROM_ALL)

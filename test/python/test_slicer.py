@@ -1,0 +1,262 @@
+"""The modules, from the packaged folder. test/slicer runs this beside Slicer's own libraries."""
+
+import csv
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import data
+from volumes import assert_same_image, make_volume, sitk
+
+MODULES = ["CudaMedian", "CudaGaussianBlur", "CudaGrayscaleMorphology", "CudaBinaryMorphology"]
+BUILD = Path(shutil.which("cudafilters")).parents[1]
+VOLUME = make_volume()
+LABELS = sitk.Cast(sitk.Median(VOLUME) / 50, sitk.sitkUInt8)
+
+# What keeps the kernels running, on a real card or the emulated one.
+DEVICE = {name: value for name, value in os.environ.items() if name in ("LD_PRELOAD", "CUDAFILTERS_DEVICE")}
+
+CASES = {
+    "CudaMedian": (VOLUME, {"neighborhood": "2,1,0"}, lambda: sitk.Median(VOLUME, (2, 1, 0))),
+    "CudaGaussianBlur": (
+        VOLUME,
+        {"sigma": "2"},
+        lambda: sitk.Cast(sitk.SmoothingRecursiveGaussian(VOLUME, 2), VOLUME.GetPixelID()),
+    ),
+    "CudaGrayscaleMorphology": (
+        VOLUME,
+        {"operation": "open", "radius": "2"},
+        lambda: sitk.GrayscaleMorphologicalOpening(VOLUME, (4, 2, 1)),
+    ),
+    "CudaBinaryMorphology": (
+        LABELS,
+        {"operation": "erode", "label": "2", "radius": "1", "shape": "box"},
+        lambda: sitk.BinaryErode(LABELS, (2, 1, 0), sitk.sitkBox, 0, 2),
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    """Moved after it was made, to a path with a space."""
+    folder = tmp_path_factory.mktemp("package")
+    line = ["cmake", "--install", BUILD, "--component", "Slicer", "--prefix", folder / "made"]
+    subprocess.run(line, check=True, capture_output=True)
+    return (folder / "made").rename(folder / "my modules")
+
+
+def run(module, *words, variables=DEVICE):
+    return subprocess.run([module, *words], env=variables, capture_output=True, text=True, timeout=300)
+
+
+def beside_another_itk(package):
+    """Every library that the package took is shadowed by a stranger of that name, and a plug-in waits to be loaded."""
+    Path("strangers").mkdir()
+    for library in (package / "lib").iterdir():
+        shutil.copy(BUILD / "test/libITKCommon-0.1.so", Path("strangers", library.name.removeprefix("cudafilters-")))
+    if "LD_PRELOAD" in DEVICE:  # The emulated device needs the real one.
+        os.remove("strangers/libstdc++.so.6")
+    return {
+        "LD_LIBRARY_PATH": str(Path("strangers").resolve()),
+        "ITK_AUTOLOAD_PATH": str(BUILD / "lib/cudafilters-plugin"),
+    }
+
+
+def beside_slicers_itk(package):
+    libraries = Path(pytest.importorskip("slicer_core").__file__).parent / "third_party.libs"
+    assert list(libraries.glob("libITKCommon*"))
+    return {"LD_LIBRARY_PATH": str(libraries), "ITK_AUTOLOAD_PATH": str(libraries)}
+
+
+@pytest.mark.parametrize("surroundings", [None, beside_another_itk, beside_slicers_itk])
+@pytest.mark.parametrize(
+    ("name", "module", "flags"),
+    [
+        ("MedianImageFilterTest", "CudaMedian", "--neighborhood 1,2,3"),
+        ("GaussianBlurImageFilterTest", "CudaGaussianBlur", "--sigma 2.5"),
+    ],
+)
+def test_slicers_regression_cases(package, name, module, flags, surroundings):
+    rows = csv.DictReader(data("cases.tsv").read_text().splitlines(), delimiter="\t")
+    row = next(row for row in rows if row["test"] == f"Slicer:{name}")
+    others = surroundings(package) if surroundings else {}
+    for variables, place in ((others, "ran on"), (others | DEVICE, "ran on gpu")):
+        result = run(package / module, *flags.split(), data(row["input"]), "out.nrrd", variables=variables)
+        assert (result.returncode, result.stderr) == (0, "") and place in result.stdout
+        actual, baseline = (
+            sitk.GetArrayFromImage(sitk.ReadImage(file)) for file in ("out.nrrd", data(row["baseline"]))
+        )
+        assert np.abs(actual - baseline).max() == int(row["measured_max_diff"])
+        assert np.count_nonzero(actual - baseline) == int(row["measured_pixels_differing"])
+
+
+def test_the_package_needs_only_the_c_library_and_carries_licences(package):
+    for module in MODULES:
+        listing = subprocess.check_output(["/usr/bin/ldd", package / module], env={}, text=True)
+        assert "not found" not in listing and str(BUILD.parent) not in listing
+    assert (package / "licenses/CudaFilters/LICENSE").exists()
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_description_comes_without_starting_cuda(package, module):
+    result = run(package / module, "--xml", variables={"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": "loaded"})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.startswith("<?xml") and result.stdout == (package / f"{module}.xml").read_text()
+    assert "libcuda.so" not in next(Path().glob("loaded.*")).read_text()
+    assert ET.fromstring(result.stdout).findtext("title").startswith("CUDA")
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_results_and_progress(package, module):
+    image, values, expected = CASES[module]
+    sitk.WriteImage(image, "in.nrrd")
+    flags = [word for name, value in values.items() for word in (f"--{name}", value)]
+    result = run(package / module, *flags, "--returnparameterfile", "results", "in.nrrd", "out.nrrd")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert_same_image("out.nrrd", expected())
+    assert Path("results").read_text().startswith("lastRun = gpu (")
+
+    tags = list(ET.fromstring(f"<all>{result.stdout}</all>"))
+    assert tags[0].tag == "filter-start" and float(tags[-1].findtext("filter-time")) > 0
+    shares = [float(tag.text) for tag in tags[1:-1]]
+    assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_defaults_a_sigma_of_zero_and_a_fallback(package):
+    sitk.WriteImage(VOLUME, "in.nrrd")
+    run(package / "CudaGaussianBlur", "-s", "0", "in.nrrd", "out.nrrd")
+    assert_same_image("out.nrrd", VOLUME)
+
+    crowded = DEVICE | {"CUDAFILTERS_DEVICE": "auto", "CUDAFILTERS_MEMORY_LIMIT": "100"}
+    result = run(package / "CudaMedian", "in.nrrd", "out.nrrd", variables=crowded)
+    assert result.stderr == "" and "using the CPU instead" in result.stdout
+    assert_same_image("out.nrrd", sitk.Median(VOLUME))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("in.nrrd", "an input and an output"),
+        ("--size 2 a b", "--size"),
+        ("--neighborhood", "needs a value"),
+        ("a.nrrd b.nrrd", "no such file"),
+    ],
+)
+def test_failures_have_a_status_and_one_line(package, words, cause):
+    result = run(package / "CudaMedian", *words.split())
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and cause in result.stderr
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_ctk_cli_parses_the_description(package, module):
+    described = pytest.importorskip("ctk_cli").CLIModule(str(package / module))
+    arguments, options, outputs = described.classifyParameters()
+    assert [argument.channel for argument in arguments] == ["input", "output"]
+    assert {option.name for option in options} >= {*CASES[module][1], "device"}
+    assert [output.name for output in outputs] == ["lastRun"]
+
+
+class Scene:
+    """Slicer's scene, with a volume that was made in it."""
+
+    def __init__(self, image, node_class):
+        self.slicer = pytest.importorskip("slicer")
+        self.support = pytest.importorskip("vtkmodules.util.numpy_support")
+        self.scene = self.slicer.vtkMRMLScene()
+        self.input, self.output = (self.scene.AddNewNodeByClass(node_class) for _ in range(2))
+
+        voxels = sys.modules["vtkmodules.vtkCommonDataModel"].vtkImageData()
+        voxels.SetDimensions(image.GetSize())
+        voxels.GetPointData().SetScalars(self.support.numpy_to_vtk(sitk.GetArrayFromImage(image).ravel(), deep=True))
+        self.input.SetAndObserveImageData(voxels)
+        self.input.SetSpacing(image.GetSpacing())
+        self.input.SetOrigin(10, -20, 30)
+        self.input.SetIJKToRASDirections(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
+
+    def storage(self, name):
+        node = self.scene.AddNewNodeByClass("vtkMRMLVolumeArchetypeStorageNode")
+        node.SetFileName(str(Path(name).resolve()))
+        return node
+
+    def assert_output_is(self, expected):
+        voxels = self.support.vtk_to_numpy(self.output.GetImageData().GetPointData().GetScalars())
+        np.testing.assert_array_equal(voxels, sitk.GetArrayFromImage(expected).ravel(), strict=True)
+        assert self.output.GetImageData().GetDimensions() == expected.GetSize()
+        directions = np.zeros((2, 3, 3))
+        self.input.GetIJKToRASDirections(directions[0])
+        self.output.GetIJKToRASDirections(directions[1])
+        assert directions[1] == pytest.approx(directions[0])
+        assert self.output.GetOrigin() == pytest.approx(self.input.GetOrigin())
+        assert self.output.GetSpacing() == pytest.approx(self.input.GetSpacing())
+
+
+def scene_for(module):
+    return Scene(CASES[module][0], "vtkMRMLLabelMapVolumeNode" if "Binary" in module else "vtkMRMLScalarVolumeNode")
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_through_slicers_storage_node(package, module):
+    scene = scene_for(module)
+    assert scene.storage("in.nrrd").WriteData(scene.input)
+    flags = [word for name, value in CASES[module][1].items() for word in (f"--{name}", value)]
+    assert run(package / module, *flags, "in.nrrd", "out.nrrd").returncode == 0
+    assert scene.storage("out.nrrd").ReadData(scene.output)
+    scene.assert_output_is(CASES[module][2]())
+
+
+def describe(node, program):
+    """Does what Slicer's application does on finding a module. Python reaches those classes only by their symbols."""
+    libraries = Path(sys.modules["slicer_core"].__file__).parent
+
+    def call(library, symbol, *arguments):
+        function = getattr(ctypes.CDLL(str(library)), symbol)
+        function.restype = ctypes.c_void_p
+        return ctypes.c_void_p(function(*arguments))
+
+    def string(text):
+        made = ctypes.byref(ctypes.c_void_p())
+        call("libstdc++.so.6", "_ZNSsC1EPKcRKSaIcE", made, str(text).encode(), made)
+        return made
+
+    parser = libraries / "third_party.libs/libModuleDescriptionParser.so"
+    address = ctypes.c_void_p(int(node.GetAddressAsString("").partition("=")[2], 16))
+    description = call(
+        libraries / "libMRMLCLI.so", "_ZN28vtkMRMLCommandLineModuleNode20GetModuleDescriptionEv", address
+    )
+    xml = string(run(program, "--xml").stdout)
+    status = call(parser, "_ZN23ModuleDescriptionParser5ParseERKSsR17ModuleDescription", address, xml, description)
+    assert not (status.value or 0) & 0xFFFFFFFF
+    call(parser, "_ZN17ModuleDescription7SetTypeERKSs", description, string("CommandLineModule"))
+    call(parser, "_ZN17ModuleDescription9SetTargetERKSs", description, string(program))
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_through_slicers_launcher(package, module):
+    scene = scene_for(module)
+    application = scene.slicer.vtkSlicerApplicationLogic()
+    application.SetMRMLScene(scene.scene)
+    cache = scene.slicer.vtkCacheManager()
+    scene.scene.SetCacheManager(cache)
+    application.SetTemporaryPath(os.getcwd())
+    application.CreateProcessingThread()
+    launcher = scene.slicer.vtkSlicerCLIModuleLogic()
+    launcher.SetMRMLApplicationLogic(application)
+    launcher.SetMRMLScene(scene.scene)
+
+    node = scene.scene.AddNode(scene.slicer.vtkMRMLCommandLineModuleNode())
+    describe(node, package / module)
+    volumes = {"inputVolume": scene.input.GetID(), "outputVolume": scene.output.GetID()}
+    for name, value in (CASES[module][1] | volumes).items():
+        assert node.SetParameterAsString(name, value)
+    launcher.ApplyAndWait(node, False)
+    application.TerminateProcessingThread()
+
+    assert (node.GetStatusString(), node.GetErrorText()) == ("Completed", "")
+    assert node.GetParameterAsString("lastRun").startswith("gpu (")
+    scene.assert_output_is(CASES[module][2]())

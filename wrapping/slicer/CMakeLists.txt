@@ -1,0 +1,28 @@
+find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOXML)
+add_library(CudaFiltersSlicerModule STATIC EXCLUDE_FROM_ALL Module.cxx)
+target_include_directories(CudaFiltersSlicerModule SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(CudaFiltersSlicerModule PUBLIC CudaFiltersCommand PRIVATE ${ITK_LIBRARIES})
+
+add_custom_target(CudaFiltersSlicer)
+file(READ DeviceParameters.xml device_parameters)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS DeviceParameters.xml)
+foreach(module CudaMedian CudaGaussianBlur CudaGrayscaleMorphology CudaBinaryMorphology)
+  configure_file(${module}.xml ${module}.xml @ONLY)
+  file(READ ${CMAKE_CURRENT_BINARY_DIR}/${module}.xml description)
+  configure_file(main.cxx.in ${module}Main.cxx @ONLY)
+  add_executable(${module} ${module}.cxx ${CMAKE_CURRENT_BINARY_DIR}/${module}Main.cxx)
+  target_link_libraries(${module} PRIVATE CudaFiltersSlicerModule)
+  add_dependencies(CudaFiltersSlicer ${module})
+  list(APPEND descriptions ${CMAKE_CURRENT_BINARY_DIR}/${module}.xml)
+  string(APPEND programs " [[$<TARGET_FILE:${module}>]]")
+endforeach()
+
+# The folder for Slicer's "Additional module paths" is this component alone.
+if(NOT Slicer_INSTALL_CLIMODULES_BIN_DIR)
+  set(Slicer_INSTALL_CLIMODULES_BIN_DIR .)
+endif()
+install(FILES ${descriptions} DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
+install(CODE "
+  include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
+  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\" ${programs})"
+  COMPONENT Slicer EXCLUDE_FROM_ALL)

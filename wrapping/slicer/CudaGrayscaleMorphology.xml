@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<executable>
+  <category>Filtering.Morphology</category>
+  <title>CUDA Grayscale Morphology</title>
+  <description>Grows, shrinks or extracts bright and dark structures with ITK's grayscale morphology, on an NVIDIA GPU.</description>
+  <version>@PROJECT_VERSION@</version>
+  <license>Apache-2.0</license>
+  <contributor>ITKCudaFilters contributors</contributor>
+  <parameters>
+    <label>Filter</label>
+    <description>The volumes and the size of the filter</description>
+    <image>
+      <name>inputVolume</name>
+      <label>Input volume</label>
+      <channel>input</channel>
+      <index>0</index>
+      <description>The volume to filter</description>
+    </image>
+    <image reference="inputVolume">
+      <name>outputVolume</name>
+      <label>Output volume</label>
+      <channel>output</channel>
+      <index>1</index>
+      <description>The result, with the input's geometry and voxel type</description>
+    </image>
+    <string-enumeration>
+      <name>operation</name>
+      <longflag>operation</longflag>
+      <description>open removes small bright structures and close small dark ones; the top-hats keep only those.</description>
+      <label>Operation</label>
+      <default>dilate</default>
+      <element>dilate</element>
+      <element>erode</element>
+      <element>open</element>
+      <element>close</element>
+      <element>white-top-hat</element>
+      <element>black-top-hat</element>
+      <element>gradient</element>
+    </string-enumeration>
+    <double>
+      <name>radius</name>
+      <longflag>radius</longflag>
+      <description>In millimetres, rounded to whole voxels along each axis.</description>
+      <label>Radius (mm)</label>
+      <default>3.0</default>
+      <constraints>
+        <minimum>0</minimum>
+        <maximum>100</maximum>
+        <step>0.5</step>
+      </constraints>
+    </double>
+    <string-enumeration>
+      <name>shape</name>
+      <longflag>shape</longflag>
+      <description>Of the structuring element.</description>
+      <label>Shape</label>
+      <default>ball</default>
+      <element>ball</element>
+      <element>box</element>
+      <element>cross</element>
+    </string-enumeration>
+  </parameters>
+@device_parameters@</executable>
