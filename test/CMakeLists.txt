@@ -16,46 +16,72 @@ set(on_device ${PROJECT_BINARY_DIR}/bin/on-device)
 add_subdirectory(benchmark)
 add_subdirectory(emulator)
 
-add_executable(cudafilters-test
+add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/Test.cxx)
+target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersCatalog GTest::gtest)
+target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
+set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
+  "DEFAULT_DATA=\"${CudaFilters_TEST_DATA}\";DEFAULT_BASELINES=\"${CMAKE_CURRENT_SOURCE_DIR}/Baseline\"")
+
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  add_dependencies(${name} cudafilters CudaFiltersEmulated)
+  target_link_libraries(${name} PRIVATE CudaFiltersTestSupport)
+  set_target_properties(${name} PROPERTIES TEST_LAUNCHER "${on_device};any")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+endfunction()
+
+add_test_program(cudafilters-test
   cuda/AlgorithmTest.cxx
+  cuda/DeviceFaultsTest.cxx
   cuda/ExecutorTest.cxx
+  cuda/GuestTest.cxx
   filters/BaselineTest.cxx
   filters/ChainTest.cxx
   filters/ClassicFailuresTest.cxx
   filters/ColorTest.cxx
+  filters/HugeImagesTest.cxx
   filters/MixedTypesTest.cxx
   filters/PipelineTest.cxx
   filters/PublishedCasesTest.cxx
   filters/RandomTest.cxx
-  support/Images.cxx
-  support/RandomCase.cxx
-  support/Test.cxx
+  filters/ReportedFaultsTest.cxx
+  filters/SoakTest.cxx
   wrapping/CommandTest.cxx
   wrapping/FactoryTest.cxx)
-add_dependencies(cudafilters-test cudafilters CudaFiltersEmulated)
-target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles GTest::gtest)
-target_compile_options(cudafilters-test PRIVATE -O1) # Halves the time to compile.
-set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
-  "DEFAULT_DATA=\"${CudaFilters_TEST_DATA}\";DEFAULT_BASELINES=\"${CMAKE_CURRENT_SOURCE_DIR}/Baseline\"")
+target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersCommand ${CMAKE_DL_LIBS})
 
-set_target_properties(cudafilters-test PROPERTIES TEST_LAUNCHER "${on_device};any")
-gtest_discover_tests(cudafilters-test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+if(TARGET CudaFiltersVTK)
+  add_test_program(vtk-test wrapping/VtkTest.cxx)
+  target_link_libraries(vtk-test PRIVATE CudaFiltersVTK VTK::ImagingCore)
+endif()
 
 # The tests of the kernel library again, and a few random cases of every filter.
 add_test(NAME Sanitized.KernelLibrary COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
-  --gtest_filter=Algorithm.*:Executor.*:DeviceFaults.*:-*Forked*)
+  --gtest_filter=Algorithm.*:Executor.*:DeviceFaults.*:Guest.*:-*AHugeWindow*)
 add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
-  --gtest_filter=Random*)
-set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT CUDAFILTERS_TEST_CASES=15)
+  --gtest_filter=Random*:Soak.*)
+set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")
+
+add_executable(race-test cuda/RaceTest.cxx)
+target_link_libraries(race-test PRIVATE CudaFiltersThreadSanitized GTest::gtest_main)
+add_test(NAME Sanitized.Threads COMMAND setarch --addr-no-randomize $<TARGET_FILE:race-test>) # As that sanitizer needs.
+
+# The emulated library stands in for the real one, which also holds NVIDIA's runtime.
+add_test(NAME NoExitOrAbort COMMAND ${CMAKE_NM} --dynamic --undefined-only
+  $<TARGET_FILE:CudaFiltersEmulated> $<TARGET_FILE:CudaFilters> $<TARGET_FILE:CudaFiltersCatalog>)
+set_tests_properties(NoExitOrAbort PROPERTIES FAIL_REGULAR_EXPRESSION " U (_?exit|_Exit|quick_exit|abort)[@\n]")
 
 add_test(NAME InstalledPackage COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
   -DEXAMPLES=${PROJECT_SOURCE_DIR}/Documentation/examples -DGENERATOR=${CMAKE_GENERATOR}
-  -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledPackage.cmake)
+  -DCOMPILER=${CMAKE_CXX_COMPILER} -DHAS_VTK=$<TARGET_EXISTS:CudaFiltersVTK> -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledPackage.cmake)
 
 # Never built: it gives the linter a command line for sources that other builds compile.
 file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx)
 add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx)
 target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersFactory)
+if(TARGET CudaFiltersVTK)
+  target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersVTK)
+endif()
 
 if(TARGET CudaFiltersPlugin)
   # Stand-ins for programs with another ITK: all that the plug-in sees of one is a library's name and version.

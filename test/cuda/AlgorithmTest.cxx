@@ -82,6 +82,35 @@ TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
   }
 }
 
+TEST(Algorithm, ABlockSharesAHugeWindow)
+{
+  for (const PixelType type : Widths())
+  {
+    const AnyImage image = RandomImage({ type }, { 5, 4, 3 });
+    EXPECT_TRUE(EqualsItk({ WithRadius(Filter::Median, { 30, 20, 15 }) }, image, "bisection by blocks"));
+    FilterSettings rank = WithBall(Filter::Rank, { 28, 28, 28 }, 3);
+    rank.rank = 0.3F;
+    EXPECT_TRUE(EqualsItk({ rank }, image, "bisection by blocks"));
+  }
+}
+
+TEST(Algorithm, HugeSumsGoInPhases)
+{
+  const Extent   radius = GetDeviceLimits().hasSlowDoubles ? Extent{ 40, 25, 16 } : Extent{ 100, 70, 37 };
+  const AnyImage image = RandomImage({ PixelType::Float32, 2 }, { 3, 2, 2 });
+  FilterSettings weighted{ Filter::NeighborhoodOperator };
+  weighted.kernel = Kernel{ WindowSize(radius),
+                            PixelsOf<double>(RandomImage({ PixelType::Float64 }, WindowSize(radius), Values::Bytes)) };
+  for (const FilterSettings & settings :
+       { WithRadius(Filter::Mean, radius), WithRadius(Filter::Noise, radius), weighted })
+  {
+    EXPECT_TRUE(EqualsItk({ settings }, image, "ordered sums in phases")) << NameOf(settings.filter);
+  }
+  EXPECT_TRUE(EqualsItk({ WithRadius(Filter::BoxMean, radius) },
+                        RandomImage({ PixelType::Float64 }, { 110, 2, 2 }, Values::Bytes),
+                        "in phases"));
+}
+
 TEST(Algorithm, BoxInRegisters)
 {
   for (const PixelType type : Widths())

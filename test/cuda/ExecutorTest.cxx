@@ -1,11 +1,5 @@
 #include "cuda/runtime/Memory.h"
-#include "cuda/runtime/Tuning.h"
-#include "test/emulator/Faults.h"
 #include "test/support/Test.h"
-
-#include <future>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace cudafilters::test
 {
@@ -78,12 +72,6 @@ TEST_F(Executor, MovesEachByteOnceWhateverTheSizeOfBands)
   }
 }
 
-TEST_F(Executor, KeepsLaunchesShortWithoutChangingPixels)
-{
-  GlobalTuning().launchInstructions = 1;
-  EXPECT_TRUE(EqualsItk(m_Median, m_Volume));
-}
-
 TEST_F(Executor, PoolsPinnedOutputsWithinTheirLimit)
 {
   const std::byte * first = FilterOnDevice(m_Median, m_Volume).image.pixels.get();
@@ -132,89 +120,6 @@ TEST_F(Executor, NamesALimitThatNoTileFits)
 {
   SetMemoryLimit(100);
   EXPECT_PRED2(Contains, ErrorOf([&] { FilterOnDevice(m_Median, m_Volume); }), "100 bytes of device memory");
-}
-
-TEST_F(Executor, KeepsThreadsApart)
-{
-  SetMemoryLimit(m_Bytes * 10); // Enough for a few of them at a time.
-  std::vector<std::future<testing::AssertionResult>> results;
-  for (int thread = 1; thread <= 8; ++thread)
-  {
-    results.push_back(std::async(std::launch::async, [&, thread] {
-      return EqualsItk({ WithSigma(Filter::DiscreteGaussian, 0.4 * thread) }, m_Volume);
-    }));
-  }
-  for (auto & result : results)
-  {
-    EXPECT_TRUE(result.get());
-  }
-}
-
-TEST_F(Executor, LetsAForkedChildReadAndFreeAnOutput)
-{
-  const AnyImage expected = FilterWithItk(m_Median, m_Volume);
-  AnyImage       output = FilterOnDevice(m_Median, m_Volume).image;
-  const pid_t    child = fork();
-  if (child == 0)
-  {
-    const bool equal = CountDifferences(output, expected) == 0;
-    output = {};
-    ReleaseMemory();
-    _exit(equal && Contains(ErrorOf([&] { FilterOnDevice(m_Median, m_Volume); }), "forked") ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
-  EXPECT_TRUE(AreEqual(output, expected));
-}
-
-class DeviceFaults : public Executor
-{
-protected:
-  void
-  SetUp() override
-  {
-    if (!IsEmulated())
-    {
-      GTEST_SKIP() << "faults are injected on the emulated device";
-    }
-  }
-};
-
-TEST_F(DeviceFaults, NoFailedCallYieldsAWrongImage)
-{
-  itk::Object::GlobalWarningDisplayOff();
-  UseSmallBands(3000);
-  const AnyImage input = RandomImage({ PixelType::Int16 }, { 30, 20, 10 });
-  const Steps    steps{ WithBall(Filter::WhiteTopHat, { 1, 1, 1 }, 3) };
-  const AnyImage expected = FilterWithItk(steps, input);
-  SetDefaultDeviceMode(DeviceMode::Auto);
-  GetDeviceInfo();
-
-  int fallbacks = 0;
-  for (long calls = 0; emulatedFaults.callsUntilFailure < 0; ++calls)
-  {
-    ReleaseMemory();
-    emulatedFaults.callsUntilFailure = calls;
-    const auto [image, report] = FilterOnDevice(steps, input);
-    EXPECT_TRUE(AreEqual(image, expected)) << "call " << calls << " failed, and it ran on " << report;
-    fallbacks += report.ranOnGpu ? 0 : 1;
-  }
-  emulatedFaults.callsUntilFailure = -1;
-  itk::Object::GlobalWarningDisplayOn();
-  EXPECT_GT(fallbacks, 10);
-  ReleaseMemory();
-  EXPECT_EQ(GetMemoryUsage().pinnedBytes + GetMemoryUsage().deviceBytes, 0U);
-}
-
-TEST_F(DeviceFaults, ACrowdedCardMeansSmallerTiles)
-{
-  const auto free = std::exchange(emulatedFaults.freeBytes, m_Bytes);
-  const auto [image, report] = FilterOnDevice(m_Median, m_Volume);
-  ReleaseMemory();
-  emulatedFaults.freeBytes = free;
-  EXPECT_GT(report.tiles, 1U);
-  EXPECT_TRUE(AreEqual(image, FilterWithItk(m_Median, m_Volume)));
 }
 
 TEST(Settings, ByteCountsTakeBinarySuffixes)

@@ -5,24 +5,45 @@ get_target_property(device_sources CudaFiltersDevice SOURCES)
 list(TRANSFORM device_sources PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
 set_source_files_properties(${device_sources} PROPERTIES LANGUAGE CXX)
 
+add_library(CudaFiltersEmulatedOptions INTERFACE)
+target_include_directories(CudaFiltersEmulatedOptions INTERFACE . ${PROJECT_SOURCE_DIR})
+target_include_directories(CudaFiltersEmulatedOptions SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/cuda)
+target_compile_options(CudaFiltersEmulatedOptions INTERFACE
+  -fno-strict-aliasing -fno-semantic-interposition -Wno-unknown-pragmas)
+target_link_libraries(CudaFiltersEmulatedOptions INTERFACE Boost::context Threads::Threads)
+add_dependencies(CudaFiltersEmulatedOptions CudaFiltersNetworks)
+
+# What runs in fibers, and what runs in the host's threads.
+set(host_pattern "/runtime/[A-Za-z]+\\.(cu|cxx)$")
+set(kernel_sources ${device_sources})
+set(host_sources ${device_sources})
+list(FILTER kernel_sources EXCLUDE REGEX ${host_pattern})
+list(FILTER host_sources INCLUDE REGEX ${host_pattern})
+list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu)
+list(APPEND kernel_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu Grid.cxx Intrinsics.cxx)
+list(APPEND host_sources Runtime.cxx)
+
+add_library(CudaFiltersEmulatedKernels OBJECT ${kernel_sources})
+target_link_libraries(CudaFiltersEmulatedKernels PRIVATE CudaFiltersEmulatedOptions)
+target_compile_options(CudaFiltersEmulatedKernels PRIVATE -O2)
+
 # Each has the file name of the real library, so that preloading it takes the real one's place.
-function(add_emulated_device target directory)
-  add_library(${target} SHARED ${device_sources} Grid.cxx Intrinsics.cxx Runtime.cxx)
-  add_dependencies(${target} CudaFiltersNetworks)
-  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR})
-  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/cuda)
-  target_compile_options(${target} PRIVATE -fno-strict-aliasing -fno-semantic-interposition -Wno-unknown-pragmas ${ARGN})
-  target_link_libraries(${target} PRIVATE Boost::context Threads::Threads)
+function(add_emulated_device target directory kernels)
+  add_library(${target} SHARED ${kernels} ${host_sources})
+  target_link_libraries(${target} PRIVATE CudaFiltersEmulatedOptions)
+  target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PUBLIC ${ARGN})
+  target_link_options(${target} PUBLIC ${ARGN})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME CudaFiltersDevice LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${directory})
 endfunction()
 
-add_emulated_device(CudaFiltersEmulated emulated -O2)
-
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-add_emulated_device(CudaFiltersSanitized sanitized -O1 -g1 ${sanitizers})
-target_link_options(CudaFiltersSanitized PRIVATE ${sanitizers})
-set_target_properties(CudaFiltersSanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_emulated_device(CudaFiltersEmulated emulated $<TARGET_OBJECTS:CudaFiltersEmulatedKernels> -O2)
+add_emulated_device(CudaFiltersSanitized sanitized "${kernel_sources}"
+  -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_emulated_device(CudaFiltersThreadSanitized thread-sanitized $<TARGET_OBJECTS:CudaFiltersEmulatedKernels>
+  -O1 -g1 -fsanitize=thread)
+set_target_properties(CudaFiltersSanitized CudaFiltersThreadSanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
   OUTPUT_VARIABLE address_sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)

@@ -6,27 +6,6 @@ namespace cudafilters::test
 {
 namespace
 {
-template <typename T>
-AnyImage
-RowsOf(const std::vector<T> & row, int rows = 1)
-{
-  return ImageOf<T>({ static_cast<std::int64_t>(row.size()), rows }, [&](const Index & at, int) { return row[at.x]; });
-}
-
-template <typename T>
-std::vector<T>
-Filtered(const FilterSettings & settings, const AnyImage & input)
-{
-  return PixelsOf<T>(FilterOnDevice({ settings }, input).image);
-}
-
-template <typename T>
-AnyImage
-Flat(const Extent & size, T value, int channels = 1)
-{
-  return ImageOf<T>(size, [value](const Index &, int) { return value; }, channels);
-}
-
 TEST(ClassicFailure, DilatingInt32ByAMatrixLeavesNoSeams)
 {
   const AnyImage input = ImageOf<std::int32_t>(
@@ -126,71 +105,6 @@ TEST(ClassicFailure, ARowBlurKeepsRgbaChannelsApart)
     EXPECT_TRUE(AreEqual(FilterOnDevice(blur, constants).image, constants)) << radius;
     EXPECT_TRUE(EqualsItk(blur, noise)) << radius;
   }
-}
-
-TEST(ClassicFailure, AWindowMaySpanTheData)
-{
-  using Row = std::vector<std::uint8_t>;
-  const AnyImage input = RowsOf(Row{ 9, 1, 5 });
-  EXPECT_EQ(Filtered<std::uint8_t>(WithRadius(Filter::Median, { 4, 0, 0 }), input), (Row{ 9, 5, 5 }));
-  EXPECT_EQ(Filtered<std::uint8_t>(WithRadius(Filter::Rank, { 4, 0, 0 }), input), (Row{ 5, 5, 5 }));
-}
-
-TEST(ClassicFailure, AnIntegerMeanOfOnesIsOne)
-{
-  const AnyImage ones = Flat<std::uint8_t>({ 20, 20 }, 1);
-  for (int radius = 1; radius < 30; ++radius)
-  {
-    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(Filter::Mean, { radius, radius, 0 }) }, ones).image, ones))
-      << radius;
-  }
-}
-
-TEST(ClassicFailure, WideLabelsDoNotPassThroughDouble)
-{
-  constexpr std::int64_t base = std::int64_t{ 1 } << 53;
-  const AnyImage         input = RowsOf<std::int64_t>({ base + 3, base + 1, base + 5, base + 7 }, 4);
-  const auto filtered = [&](Filter filter) { return FilterOnDevice({ WithRadius(filter, { 1, 1, 0 }) }, input).image; };
-  EXPECT_TRUE(
-    AreEqual(filtered(Filter::GrayscaleErode), RowsOf<std::int64_t>({ base + 1, base + 1, base + 1, base + 5 }, 4)));
-  EXPECT_TRUE(AreEqual(filtered(Filter::Median), RowsOf<std::int64_t>({ base + 3, base + 3, base + 5, base + 7 }, 4)));
-}
-
-TEST(ClassicFailure, ANanAffectsOnlyTheWindowsThatHoldIt)
-{
-  const Index    hole{ 40, 20, 0 };
-  const AnyImage clean = RandomImage({ PixelType::Float32 }, { 90, 40 }, Values::Bytes);
-  const AnyImage input = Cropped(clean, clean.region);
-  *reinterpret_cast<float *>(input.GetView().AddressOf(hole)) = std::numeric_limits<float>::quiet_NaN();
-  for (const Filter filter :
-       { Filter::Median, Filter::Rank, Filter::GrayscaleDilate, Filter::GrayscaleErode, Filter::BoxMean })
-  {
-    for (const int radius : { 1, 8 })
-    {
-      const Steps    steps{ WithRadius(filter, { radius, radius, 0 }) };
-      const AnyImage actual = FilterOnDevice(steps, input).image;
-      const AnyImage expected = FilterWithItk(steps, clean);
-      CopyOnHost(actual.GetView().CroppedTo(Region{ hole, hole + Extent{ 1, 1, 1 } }.Padded(steps[0].radius)),
-                 expected.GetView());
-      EXPECT_TRUE(AreEqual(actual, expected)) << NameOf(filter);
-    }
-  }
-}
-
-TEST(ClassicFailure, ALongAxisDoesNotOverflowTheGrid)
-{
-  const AnyImage sevens = Flat<std::uint8_t>({ 3, IsEmulated() ? 6'000 : 6'000'000 }, 7);
-  for (const Filter filter : { Filter::Mean, Filter::Median, Filter::GrayscaleDilate })
-  {
-    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(filter, { 1, 1, 0 }) }, sevens).image, sevens));
-  }
-}
-
-TEST(ClassicFailure, AnEvenKernelIsCentredAsInItk)
-{
-  FilterSettings settings{ Filter::Convolution };
-  settings.kernel = Kernel{ { 2, 1, 1 }, { 1, 2 } };
-  EXPECT_EQ(Filtered<float>(settings, RowsOf<float>({ 0, 0, 1, 0, 0 })), (std::vector<float>{ 0, 1, 2, 0, 0 }));
 }
 
 TEST(ClassicFailure, ABoxOnAThinImageIsRightOnEitherDevice)

@@ -6,7 +6,7 @@
 #include "itksys/MD5.h"
 #include "test/support/RandomCase.h"
 #include "test/support/TypedImages.h"
-#include "wrapping/cli/ImageFile.h"
+#include "wrapping/cli/files/ImageReader.h"
 
 #include <fstream>
 #include <map>
@@ -271,7 +271,6 @@ CheckRow(Filter filter, Row row)
     ExpectBaseline(actual, row);
   }
 }
-} // namespace
 
 void
 AddPublishedCases()
@@ -296,4 +295,7 @@ AddPublishedCases()
     }
   }
 }
+
+const auto registered = LateTests().emplace_back(AddPublishedCases);
+} // namespace
 } // namespace cudafilters::test

@@ -31,7 +31,7 @@ ChoosePart(const Region & whole, Random & random)
   return part;
 }
 
-/** Updates with random sizes of chunk, band and tile. A limit that no tile fits is raised. */
+/** Updates with random sizes of chunk, band, launch and tile. A limit that no tile fits is raised. */
 AnyImage
 UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t imageBytes, Random & random)
 {
@@ -40,6 +40,10 @@ UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t ima
   {
     GlobalTuning().chunkBytes = 1 + imageBytes / random.Between(1, 40);
     GlobalTuning().bandBytes = 1 + imageBytes / random.Between(1, 20);
+  }
+  if (random.OneIn(3))
+  {
+    GlobalTuning().launchInstructions = random.Among({ 1.0, 1e4, 1e6 });
   }
   SetPinnedMemoryLimit(random.OneIn(4) ? 0 : std::size_t{ 1 } << 30);
   for (std::size_t limit = random.OneIn(2) ? 0 : 2000 + imageBytes / 2;; limit *= 4)

@@ -87,6 +87,20 @@ ImageOf(const Extent & size, TFunction function, int channels = 1)
 }
 
 template <typename T>
+AnyImage
+RowsOf(const std::vector<T> & row, int rows = 1)
+{
+  return ImageOf<T>({ static_cast<std::int64_t>(row.size()), rows }, [&](const Index & at, int) { return row[at.x]; });
+}
+
+template <typename T>
+AnyImage
+Flat(const Extent & size, T value, int channels = 1)
+{
+  return ImageOf<T>(size, [value](const Index &, int) { return value; }, channels);
+}
+
+template <typename T>
 std::vector<T>
 PixelsOf(const AnyImage & image)
 {

@@ -1,6 +1,7 @@
 #include "test/support/RandomCase.h"
 
 #include "itkCudaElements.h"
+#include "wrapping/catalog/Options.h"
 
 namespace cudafilters::test
 {
@@ -76,6 +77,12 @@ ChooseImage(Filter filter, Random & random)
   }
 
   AnyImage image = RandomImage({ type }, size, ChooseValues(filter, type, random), Random(random.Bits()));
+  if (filter == Filter::SmoothingRecursiveGaussian && type == PixelType::UInt32)
+  {
+    // It overshoots, and ITK's cast of a float beyond 2^32 depends on the pixel's place in a vector instruction.
+    std::for_each_n(
+      image.Data<std::uint32_t>(), Volume(image.region.Size()), [](std::uint32_t & pixel) { pixel -= pixel / 4; });
+  }
   for (int axis = 0; axis < image.dimension; ++axis)
   {
     const int shift = random.OneIn(2) ? 0 : random.Between(-50, 50);
@@ -224,7 +231,8 @@ RandomCase::RandomCase(Filter filter, AnyImage image, Random & random)
   {
     settings.algorithm = random.Among({ Algorithm::BASIC, Algorithm::HISTO });
   }
-  if (filter > Filter::GrayscaleErode && !settings.kernel && !settings.algorithm && HasInfinity(input))
+  const bool followsLines = IsDecomposable(settings, input.dimension);
+  if (filter > Filter::GrayscaleErode && followsLines && !settings.algorithm && HasInfinity(input))
   {
     settings.algorithm = Algorithm::HISTO; // Near the border, ANCHOR keeps some infinities and not others.
   }
@@ -238,12 +246,12 @@ RandomCase::RandomCase(Filter filter, AnyImage image, Random & random)
   {
     reference.algorithm = Algorithm::BASIC;
   }
-  else if (!settings.kernel && !settings.algorithm &&
+  else if (followsLines && !settings.algorithm &&
            !AreLinesReliable(settings.radius, input.region.Size(), input.dimension))
   {
     reference.algorithm = Algorithm::HISTO;
   }
-  else if (!settings.kernel && !settings.algorithm && IsFloatingPoint(type))
+  else if (followsLines && !settings.algorithm && IsFloatingPoint(type))
   {
     reference.algorithm = Algorithm::VHGW; // ANCHOR takes numbers that are almost equal for equal.
   }

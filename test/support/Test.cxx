@@ -4,6 +4,9 @@
 #include "cuda/runtime/Tuning.h"
 #include "test/emulator/Faults.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 namespace cudafilters::test
 {
 namespace
@@ -190,6 +193,55 @@ ErrorOf(const std::function<void()> & work)
 }
 
 void
+ExpectOnlyTheCpu(const std::string & reason)
+{
+  const AnyImage input = RandomImage({ PixelType::Int16 }, { 30, 20, 10 });
+  const Steps    median{ { Filter::Median } };
+  const Pipeline pipeline(median, input, Classes::Cuda);
+  EXPECT_THROW(pipeline.Update(), itk::ExceptionObject);
+  EXPECT_PRED2(Contains, ErrorOf([&] { pipeline.Update(); }), reason);
+
+  pipeline.SetDeviceMode(DeviceMode::Auto);
+  EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk(median, input)));
+  EXPECT_FALSE(pipeline.LastCuda().GetLastRun().ranOnGpu);
+  EXPECT_PRED2(Contains, pipeline.LastCuda().GetLastRun().detail, reason);
+}
+
+void
+ExitWithVerdict()
+{
+  const testing::TestResult & result = *testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int part = 0; part < result.total_part_count(); ++part)
+  {
+    std::cerr << result.GetTestPartResult(part);
+  }
+  std::exit(result.Failed() ? 1 : 0);
+}
+
+bool
+HoldsInForkedChild(const std::function<bool()> & check)
+{
+  const pid_t child = fork();
+  if (child == 0)
+  {
+    alarm(120);
+    bool holds = false;
+    std::cerr << ErrorOf([&] { holds = check(); });
+    _exit(holds ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status == 0;
+}
+
+std::vector<void (*)()> &
+LateTests()
+{
+  static std::vector<void (*)()> functions;
+  return functions;
+}
+
+void
 AddTest(const std::string & suite, const std::string & name, const std::function<void()> & body)
 {
   testing::RegisterTest(
@@ -202,8 +254,14 @@ main(int argc, char ** argv)
 {
   namespace test = cudafilters::test;
 
+  std::string program = cudafilters::internal::ProgramPath().string();
+  argv[0] = program.data(); // EXPECT_EXIT does not search the path.
   testing::InitGoogleTest(&argc, argv);
+  cudafilters::SetDefaultDeviceMode(cudafilters::DeviceMode::Gpu); // No listener runs in the process of an EXPECT_EXIT.
   testing::UnitTest::GetInstance()->listeners().Append(new test::FreshSettings);
-  test::AddPublishedCases();
+  for (void (*addTests)() : test::LateTests())
+  {
+    addTests();
+  }
   return RUN_ALL_TESTS();
 }

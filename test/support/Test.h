@@ -56,6 +56,13 @@ struct Outcome
 Outcome
 FilterOnDevice(const Steps & steps, const AnyImage & input);
 
+template <typename T>
+std::vector<T>
+Filtered(const FilterSettings & settings, const AnyImage & input)
+{
+  return PixelsOf<T>(FilterOnDevice({ settings }, input).image);
+}
+
 testing::AssertionResult
 AreEqual(const AnyImage & actual, const AnyImage & expected);
 
@@ -73,12 +80,32 @@ Contains(const std::string & text, const std::string & part)
   return text.find(part) != std::string::npos;
 }
 
+/** Expects an exception in gpu mode and ITK's pixels in auto mode, both with this reason. */
+void
+ExpectOnlyTheCpu(const std::string & reason);
+
+/** Makes EXPECT_EXIT run its statement in a new process, in which CUDA has not started. */
+inline void
+UseFreshProcesses()
+{
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+}
+
+/** Ends such a process, with status 0 if all its expectations held. */
+[[noreturn]] void
+ExitWithVerdict();
+
+/** Whether `check` holds in a forked child. A child that hangs is killed. */
+bool
+HoldsInForkedChild(const std::function<bool()> & check);
+
 /** Registers a test whose name is known only at run time. */
 void
 AddTest(const std::string & suite, const std::string & name, const std::function<void()> & body);
 
-void
-AddPublishedCases();
+/** Functions that main calls to add such tests. */
+std::vector<void (*)()> &
+LateTests();
 } // namespace cudafilters::test
 
 #endif

@@ -1,0 +1,180 @@
+// How the library behaves in someone else's process.
+#include "cuda/runtime/Tuning.h"
+#include "test/emulator/Faults.h"
+#include "test/support/Test.h"
+
+#include <dlfcn.h>
+#include <future>
+
+namespace cudafilters::test
+{
+namespace
+{
+/** Calls the driver, as a program with CUDA code of its own would. */
+template <typename... TArguments>
+void
+CallDriver(const char * name, TArguments... arguments)
+{
+  static void * const driver = dlopen("libcuda.so.1", RTLD_NOW);
+  ASSERT_EQ(reinterpret_cast<int (*)(TArguments...)>(dlsym(driver, name))(arguments...), 0) << name;
+}
+
+class Guest : public testing::Test
+{
+protected:
+  /** Counts the reports before the end, and aborts at the first that `wantsAbort`. */
+  static void
+  Watch(const Pipeline & pipeline, int & reports, const std::function<bool()> & wantsAbort)
+  {
+    itk::ProcessObject & filter = pipeline.Last();
+    filter.AddObserver(itk::ProgressEvent(), [&filter, &reports, wantsAbort](const itk::EventObject &) {
+      reports += filter.GetProgress() < 1 ? 1 : 0;
+      filter.SetAbortGenerateData(wantsAbort());
+    });
+  }
+
+  const AnyImage m_Input = RandomImage({ PixelType::Int16 }, { 70, 50, 20 });
+  const Steps    m_Median{ { Filter::Median } };
+};
+
+TEST_F(Guest, UsesOnlyTheChosenCardAndLeavesTheCallersCurrent)
+{
+  if (!IsEmulated())
+  {
+    GTEST_SKIP() << "needs the emulated device's two cards";
+  }
+  const auto inNewProcess = [this] {
+    setenv("CUDAFILTERS_CARD", "1", 1);
+    for (const int callers : { -1, 0, 1 })
+    {
+      *EmulatedCurrentCard() = callers;
+      EXPECT_TRUE(EqualsItk(m_Median, m_Input));
+      ReleaseMemory();
+      EXPECT_EQ(*EmulatedCurrentCard(), callers);
+    }
+    EXPECT_EQ(emulatedFaults.usedCards, 0b10U);
+    EXPECT_EQ(GetDeviceInfo().card, 1);
+    EXPECT_NO_THROW(SetCard(1));
+    EXPECT_THROW(SetCard(0), std::logic_error);
+    ExitWithVerdict();
+  };
+  UseFreshProcesses();
+  EXPECT_EXIT(inNewProcess(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Guest, LeavesTheCallersOwnContextCurrent)
+{
+  if (IsEmulated())
+  {
+    GTEST_SKIP() << "needs a real driver";
+  }
+  EXPECT_TRUE(EqualsItk(m_Median, m_Input));
+  void * own = nullptr;
+  void * current = &own;
+  CallDriver("cuCtxGetCurrent", &current);
+  EXPECT_EQ(current, nullptr);
+
+  CallDriver("cuCtxCreate_v2", &own, 0U, 0);
+  EXPECT_TRUE(EqualsItk(m_Median, m_Input));
+  ReleaseMemory();
+  CallDriver("cuCtxGetCurrent", &current);
+  EXPECT_EQ(current, own);
+  CallDriver("cuCtxDestroy_v2", own);
+}
+
+TEST_F(Guest, SurvivesAResetOfTheCard)
+{
+  const AnyImage expected = FilterWithItk(m_Median, m_Input);
+  const AnyImage earlier = FilterOnDevice(m_Median, m_Input).image;
+  FilterOnDevice(m_Median, m_Input); // Leaves idle blocks and streams.
+  IsEmulated() ? ResetEmulatedCard() : CallDriver("cuDevicePrimaryCtxReset_v2", 0);
+  EXPECT_TRUE(AreEqual(earlier, expected));
+  EXPECT_TRUE(EqualsItk(m_Median, m_Input));
+  EXPECT_TRUE(EqualsItk(m_Median, earlier));
+}
+
+TEST_F(Guest, KeepsImagesAliveBeyondCudasShutdown)
+{
+  const auto inNewProcess = [this] {
+    // Handlers run in the reverse order of their registration, so this one follows CUDA's.
+    static AnyImage output;
+    static AnyImage expected;
+    std::atexit([] {
+      const bool isIntact = CountDifferences(output, expected) == 0;
+      output = {};
+      ReleaseMemory();
+      std::_Exit(isIntact ? 0 : 1);
+    });
+    expected = FilterWithItk(m_Median, m_Input);
+    output = FilterOnDevice(m_Median, m_Input).image;
+    std::exit(2);
+  };
+  UseFreshProcesses();
+  EXPECT_EXIT(inNewProcess(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Guest, CutsEvenOneSliceIntoShortLaunches)
+{
+  const AnyImage row = RandomImage({ PixelType::Float64 }, { 128 * 20 * GetDeviceLimits().multiprocessors, 2 });
+  const Steps    mean{ WithRadius(Filter::Mean, { 3, 1, 0 }) };
+  GlobalTuning().launchInstructions = 1;
+  if (IsEmulated())
+  {
+    emulatedFaults.mostBlocksInALaunch = 0;
+  }
+
+  const Pipeline pipeline(mean, row, Classes::Cuda);
+  int            reports = 0;
+  Watch(pipeline, reports, [] { return false; });
+  EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk(mean, row)));
+  EXPECT_GE(reports, 19);
+  if (IsEmulated())
+  {
+    EXPECT_LE(emulatedFaults.mostBlocksInALaunch, 2U);
+  }
+}
+
+/** Either would take hours to finish on the emulated device. */
+TEST_F(Guest, AbortsAHugeWindowAfterOneLaunch)
+{
+  for (const Filter filter : { Filter::Median, Filter::Noise })
+  {
+    const Pipeline pipeline({ WithRadius(filter, { 70, 70, 70 }) }, m_Input, Classes::Cuda);
+    int            reports = 0;
+    Watch(pipeline, reports, [&] { return pipeline.Last().GetProgress() > 0; });
+    EXPECT_THROW(pipeline.Update(), itk::ProcessAborted);
+    EXPECT_LE(reports, 2);
+  }
+}
+
+TEST_F(Guest, AbortsWhileWaitingForAnotherThreadsMemory)
+{
+  SetMemoryLimit(m_Input.GetView().Bytes() * 3);
+  const Pipeline holder(m_Median, m_Input, Classes::Cuda);
+  const Pipeline waiter(m_Median, m_Input, Classes::Cuda);
+  int            waits = 0;
+  Watch(waiter, waits, [&] { return waits > 2; });
+
+  std::string error;
+  holder.Last().AddObserver(itk::ProgressEvent(), [&](const itk::EventObject &) {
+    if (holder.Last().GetProgress() > 0 && error.empty())
+    {
+      error = std::async(std::launch::async, [&] { return ErrorOf([&] { waiter.Update(); }); }).get();
+    }
+  });
+  holder.Update();
+  EXPECT_PRED2(Contains, error, "aborted");
+}
+
+TEST_F(Guest, AbortsAChainOnTheCpuWithinItsFirstFilter)
+{
+  const Pipeline pipeline(Steps(2, WithRadius(Filter::Median, { 2, 2, 2 })), m_Input, Classes::Chain);
+  pipeline.SetDeviceMode(DeviceMode::Cpu);
+  float abortedAt = 0;
+  int   reports = 0;
+  Watch(pipeline, reports, [&] { return (abortedAt = abortedAt > 0 ? abortedAt : pipeline.Last().GetProgress()) > 0; });
+  EXPECT_THROW(pipeline.Update(), itk::ProcessAborted);
+  EXPECT_LT(abortedAt, 0.5);
+}
+} // namespace
+} // namespace cudafilters::test

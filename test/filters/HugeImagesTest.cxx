@@ -1,0 +1,93 @@
+#include "cuda/runtime/System.h"
+#include "test/support/RandomCase.h"
+
+#include <cstring>
+
+namespace cudafilters::test
+{
+namespace
+{
+/** Reaches a few pixels along every axis. */
+FilterSettings
+SmallSettings(Filter filter, const AnyImage & image)
+{
+  FilterSettings settings{ filter, { 2, 1, image.dimension == 3 ? 1 : 0 } };
+  settings.kernel = MakeElement(Shape::Ball, settings.radius, image.dimension);
+  settings.normalize = true;
+  settings.foreground = ValueOf(image.format.type, 1);
+  settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
+  return settings;
+}
+
+class HugeImage : public testing::TestWithParam<Filter>
+{};
+
+TEST_P(HugeImage, IsTenTimesTheDeviceMemoryLimit)
+{
+  const AnyImage input =
+    RandomImage({ PixelType::Int16 }, IsEmulated() ? Extent{ 90, 70, 60 } : Extent{ 260, 250, 130 }, Values::Labels);
+  const Steps steps{ SmallSettings(GetParam(), input) };
+  ReleaseMemory();
+  SetMemoryLimit(input.GetView().Bytes() / 10);
+  const auto [image, report] = FilterOnDevice(steps, input);
+  EXPECT_TRUE(AreEqual(image, FilterWithItk(steps, input)));
+  EXPECT_GE(report.tiles, 20U);
+  EXPECT_LE(GetMemoryUsage().deviceBytes, GetMemoryLimit());
+}
+
+TEST_P(HugeImage, HasAnAxisOf600000)
+{
+  if (IsEmulated())
+  {
+    GTEST_SKIP() << "needs a real card";
+  }
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const AnyImage input =
+      RandomImage({ PixelType::UInt8 }, SwapAxes(Extent{ 600'000, 4, axis == 2 ? 4 : 0 }, 0, axis), Values::Labels);
+    EXPECT_TRUE(EqualsItk({ SmallSettings(GetParam(), input) }, input));
+  }
+}
+
+/** ITK would take too long. But if the slices repeat, so do the result's, and ITK can filter a short stack of them.
+ * The period does not divide 2^32, so an offset that wraps gives other pixels. */
+TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
+{
+  if (IsEmulated() || UsableMemoryBytes() < std::size_t{ 48 } << 30)
+  {
+    GTEST_SKIP() << "needs a real card and 48 GiB of memory";
+  }
+  constexpr std::int64_t side = 256;
+  constexpr std::int64_t period = 11;
+  constexpr std::int64_t depth = 6000 * period;
+  constexpr std::int64_t shortDepth = 30 * period; // Even a recursion forgets the ends within half of this.
+  static_assert(side * side * depth > std::int64_t{ 1 } << 32);
+
+  const auto sliceOf = [](const AnyImage & image, std::int64_t z) { return image.GetView().AddressOf({ 0, 0, z }); };
+  const auto repeated = [&](std::int64_t slices) {
+    const AnyImage unit = RandomImage({ PixelType::UInt8 }, { side, side, period }, Values::Labels);
+    AnyImage       stack = NewImage(unit.format, { side, side, slices });
+    for (std::int64_t z = 0; z < slices; z += period)
+    {
+      std::memcpy(sliceOf(stack, z), unit.pixels.get(), unit.GetView().Bytes());
+    }
+    return stack;
+  };
+  const AnyImage shortStack = repeated(shortDepth);
+  const Steps    steps{ SmallSettings(GetParam(), shortStack) };
+  const AnyImage expected = FilterWithItk(steps, shortStack);
+  const AnyImage actual = FilterOnDevice(steps, repeated(depth)).image;
+
+  std::int64_t wrongSlices = 0;
+  for (std::int64_t z = 0; z < depth; ++z)
+  {
+    constexpr std::int64_t half = shortDepth / 2;
+    const std::int64_t     alike = z < half ? z : z >= depth - half ? z - depth + shortDepth : half + z % period;
+    wrongSlices += std::memcmp(sliceOf(actual, z), sliceOf(expected, alike), side * side) != 0 ? 1 : 0;
+  }
+  EXPECT_EQ(wrongSlices, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(, HugeImage, AllFilters(), FilterName);
+} // namespace
+} // namespace cudafilters::test

@@ -1,0 +1,89 @@
+// Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number.
+#include "cuda/runtime/Memory.h"
+#include "cuda/runtime/Tuning.h"
+#include "test/support/RandomCase.h"
+
+#include <atomic>
+#include <future>
+#include <malloc.h>
+
+namespace cudafilters::test
+{
+namespace
+{
+constexpr int Threads = 8;
+constexpr int Rounds = 10;
+
+void
+CheckCases(int first, int end)
+{
+  std::atomic<int>               next{ first };
+  std::vector<std::future<void>> threads(Threads);
+  for (std::future<void> & thread : threads)
+  {
+    thread = std::async(std::launch::async, [&] {
+      for (int seed = next++; seed < end; seed = next++)
+      {
+        Random           random(seed);
+        const RandomCase randomCase(static_cast<Filter>(seed % FilterCount), random);
+        const auto [image, report] = FilterOnDevice({ randomCase.settings }, randomCase.input);
+        EXPECT_TRUE(report.ranOnGpu);
+        EXPECT_TRUE(AreEqual(image, FilterWithItk({ randomCase.reference }, randomCase.input)))
+          << "seed " << seed << ": " << randomCase << " on " << report;
+      }
+    });
+  }
+  for (std::future<void> & thread : threads)
+  {
+    thread.get();
+  }
+}
+
+/** What remains with the pools emptied. */
+struct Level
+{
+  std::int64_t heapBytes;
+  std::int64_t freeDeviceBytes;
+};
+
+Level
+Measure()
+{
+  ReleaseMemory();
+  EXPECT_EQ(GetMemoryUsage().deviceBytes + GetMemoryUsage().pinnedBytes, 0U);
+  const DeviceScope scope;
+  const auto        heap = mallinfo2();
+  return { static_cast<std::int64_t>(heap.uordblks + heap.hblkhd), static_cast<std::int64_t>(FreeDeviceMemory()) };
+}
+
+TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)
+{
+  const int first = NumberFromEnvironment("CUDAFILTERS_TEST_SEED", 0);
+  const int casesPerRound = DivideUp(NumberFromEnvironment("CUDAFILTERS_TEST_SOAK", 600), Rounds);
+
+  std::vector<Level> levels;
+  for (int round = 0; round < Rounds; ++round)
+  {
+    GlobalTuning() = {};
+    if (round % 2 == 1)
+    {
+      UseSmallBands(5000);
+      GlobalTuning().launchInstructions = 1e5;
+    }
+    SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 1 } << 20); // Threads wait for each other, and some take tiles.
+    SetPinnedMemoryLimit(std::size_t{ 1 } << (round % 4 == 1 ? 18 : 30));
+    CheckCases(first + round * casesPerRound, first + (round + 1) * casesPerRound);
+    const MemoryUsage pools = GetMemoryUsage();
+    levels.push_back(Measure());
+    std::cout << (round + 1) * casesPerRound << " cases: heap " << (levels.back().heapBytes >> 10)
+              << " KiB, free on the card " << (levels.back().freeDeviceBytes >> 10) << " KiB; the pools held "
+              << (pools.deviceBytes >> 10) << " KiB there and " << (pools.pinnedBytes >> 10) << " KiB pinned\n";
+  }
+
+  // CUDA loads each kernel at its first use, which a short soak is still doing at its end.
+  constexpr std::int64_t slack = 32 << 20;
+  EXPECT_LE(levels.back().heapBytes, levels[Rounds / 2].heapBytes + slack);
+  EXPECT_GE(levels.back().freeDeviceBytes, levels[Rounds / 2].freeDeviceBytes - (IsEmulated() ? 0 : slack));
+}
+} // namespace
+} // namespace cudafilters::test
