@@ -15,6 +15,7 @@ dependencies:
   - ccache
   - cli11
   - vtk>=9.3
+  - sqlite>=3.45 # VTK takes any, and an old one overwrites the library that Python uses.
   - mesalib
   - patchelf
   - gtest

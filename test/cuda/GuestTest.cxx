@@ -70,7 +70,7 @@ TEST_F(Guest, LeavesTheCallersOwnContextCurrent)
   }
   EXPECT_TRUE(EqualsItk(m_Median, m_Input));
   void * own = nullptr;
-  void * current = &own;
+  void * current = this;
   CallDriver("cuCtxGetCurrent", &current);
   EXPECT_EQ(current, nullptr);
 

@@ -1,5 +1,6 @@
 """Bad input gets one line and a status, within the caps of `command.run`, and changes no file."""
 
+import shlex
 import shutil
 import struct
 from pathlib import Path
@@ -24,6 +25,8 @@ def files(in_new_folder):
         ("median . old.nrrd", "must hold DICOM images"),
         ("median /dev/zero old.nrrd", "not a file"),
         ("median in.nrrd", "OUTPUT is required"),
+        ("median in.nrrd ''", "name is empty"),
+        ("median in.nrrd 100%d.mhd", "% stands for"),
         ("median in.nrrd out.xyz", "'out.xyz': not a known image format"),
         ("median in.nrrd nowhere/out.nrrd", "no such folder"),
         ("median in.nrrd in.nrrd/", "cannot make"),
@@ -49,7 +52,7 @@ def files(in_new_folder):
     ],
 )
 def test_command_lines(line, cause):
-    refuse(*line.split(), saying=cause)
+    refuse(*shlex.split(line), saying=cause)
 
 
 @pytest.mark.parametrize("name", ["DEVICE", "MEMORY_LIMIT", "CARD", "LOG"])
@@ -67,6 +70,7 @@ def test_variables(name, line):
         ("out.bmp", (9, 9), "float32"),
         ("out.tif", (9, 9), "float64"),
         ("out.dcm", (9, 9), "float32"),
+        ("out.dcm", (3, 9, 9), "int16"),
         ("out.nii", (2, 40000), "uint8"),
     ],
 )
@@ -115,6 +119,14 @@ def test_damage_inside_compressed_pixels(extension):
     middle = len(whole) // 2
     name.write_bytes(whole[:middle] + bytes(40) + whole[middle + 40 :])
     refuse("median", name, "old.nrrd", saying=f"cannot read '{name}'")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "cause"), [("NDims = 99", "damaged"), ("NDims = 2\nElementSpacing = 1 0", "spacing")]
+)
+def test_impossible_headers(sizes, cause):
+    Path("bad.mha").write_text(f"{sizes}\nDimSize = 2 2\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n1234")
+    refuse("median", "bad.mha", "old.nrrd", saying=cause)
 
 
 def test_an_imagej_stack_that_describes_only_its_first_page():

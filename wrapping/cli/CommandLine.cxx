@@ -84,6 +84,10 @@ public:
     {
       throw CLI::RequiredError(m_Files.empty() ? "INPUT" : "OUTPUT");
     }
+    if (std::count(m_Files.begin(), m_Files.end(), "") > 0)
+    {
+      throw CLI::ValidationError("a file's name is empty");
+    }
     if (m_Files.size() > 2 && !m_Request.preview.empty())
     {
       throw CLI::ValidationError("--preview", "draws one input, not several");

@@ -102,7 +102,9 @@ RunViewer(const Request & request)
     const ImageWriter probe(request.output);
   }
   const std::future<void> started = StartDevice(request);
-  viewer.Show(request, ImageReader(request.input, request.series).Read());
+  const ImageFile         image = ImageReader(request.input, request.series).Read();
+  started.wait();
+  viewer.Show(request, image);
   return Success;
 }
 } // namespace cudafilters::cli

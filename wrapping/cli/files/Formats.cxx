@@ -144,6 +144,14 @@ SetHeader(itk::ImageIOBase & io, const ImageFile & header)
   io.SetNumberOfComponents(header.format.channels);
 }
 
+std::string
+CauseOf(const std::exception & error)
+{
+  // That class gives the system's latest error as its reason, which belongs to something else.
+  const std::string line = OneLine(error);
+  return line.rfind("MetaImageIO: File cannot be read", 0) == 0 ? "the file is cut short or damaged" : line;
+}
+
 void
 SelectAllPixels(itk::ImageIOBase & io)
 {

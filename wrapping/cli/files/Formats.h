@@ -38,6 +38,9 @@ SelectAllPixels(itk::ImageIOBase & io);
 void
 SelectPart(itk::ImageIOBase & io, std::size_t volume, const Region & region);
 
+std::string
+CauseOf(const std::exception & error);
+
 /** Runs `work` with the libraries' chatter held back, and names the file in any error. */
 template <typename TWork>
 auto
@@ -50,7 +53,7 @@ AboutFile(const char * verb, const std::filesystem::path & path, TWork work)
   }
   catch (const std::exception & error)
   {
-    throw std::runtime_error(std::string("cannot ") + verb + " '" + path.string() + "': " + OneLine(error));
+    throw std::runtime_error(std::string("cannot ") + verb + " '" + path.string() + "': " + CauseOf(error));
   }
 }
 } // namespace cudafilters::cli

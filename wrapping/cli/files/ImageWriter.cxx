@@ -24,6 +24,11 @@ MakeDraftFolder(const fs::path & path)
   {
     throw std::runtime_error("it exists, and is not a file");
   }
+  if (const std::string extension = ExtensionOf(path);
+      (extension == ".mhd" || extension == ".nhdr") && path.filename().string().find('%') != std::string::npos)
+  {
+    throw std::runtime_error("in the name of a detached header, % stands for a series of files");
+  }
   OpenImageIO(PlainNameOf(path), itk::IOFileModeEnum::WriteMode);
   return TemporaryFolder(folder);
 }
@@ -108,7 +113,8 @@ CanHold(const itk::ImageIOBase & io, const ImageFile & file)
   }
   if (format == "GDCMImageIO")
   {
-    return file.VolumeCount() == 1 && SizeOf(type) <= 4 && !IsFloatingPoint(type) && (channels == 1 || channels == 3);
+    return file.VolumeCount() == 1 && SizeOf(type) <= 4 && !IsFloatingPoint(type) && (isPlane || !IsSigned(type)) &&
+           (channels == 1 || channels == 3);
   }
   const auto fitsShort = [](const ImageFile::Axis & axis) { return axis.size < 1 << 15; };
   return format != "NiftiImageIO" || std::all_of(file.axes.begin(), file.axes.end(), fitsShort);

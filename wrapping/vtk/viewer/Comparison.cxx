@@ -67,7 +67,8 @@ DrawRuler(Canvas & canvas, const Box & box, double millimetresPerPixel, const Fo
   const double length = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
   const auto   pixels = static_cast<int>(std::lround(length / millimetresPerPixel));
   canvas.Fill({ box.Right() - 10 - pixels, box.Bottom() - 13, pixels, 2 }, font.color);
-  canvas.Write(Rounded(length) + " mm", { box.Right() - 10, box.Bottom() - 26 }, Align::Right, font);
+  canvas.Write(
+    Rounded(length) + " mm", { box.Right() - 18 - pixels, box.Bottom() - Margin / 2 - 1 }, Align::Right, font);
 }
 } // namespace
 
@@ -199,7 +200,7 @@ Comparison::DrawPixels(Canvas & canvas, const Panel & panel) const
 
   // A point that covers several pixels shows their mean, or a shrunken image would look noisier than it is.
   const int taps =
-    std::clamp(static_cast<int>(std::max(std::abs(lens.stepAcross), std::abs(lens.stepDown)) + 0.5), 1, 3);
+    std::clamp(static_cast<int>(std::lround(std::max(std::abs(lens.stepAcross), std::abs(lens.stepDown)))), 1, 3);
   const auto drawRow = [&](itk::SizeValueType row) {
     const int y = panel.box.top + static_cast<int>(row);
     for (int x = panel.box.left; x < panel.box.Right(); ++x)

@@ -81,9 +81,9 @@ ChooseShading(const ImageFile & file)
   Shading      shading;
   shading.hasAlpha = (format.type == PixelType::UInt8 || format.type == PixelType::UInt16) &&
                      (file.pixelKind == itk::IOPixelEnum::RGBA || (format.channels == 2 && !file.isInPatientSpace));
-  shading.showsLabels = format.channels == 1 && !IsFloatingPoint(format.type) && survey.Quantile(0) == 0 &&
-                        survey.flatShare > (survey.DistinctValues() <= 16 ? 0.4 : 0.7) &&
-                        survey.DistinctValues() <= 1000;
+  shading.showsLabels =
+    format.channels == 1 && !IsFloatingPoint(format.type) && (survey.Quantile(0) == 0 || survey.Quantile(0) == 1) &&
+    survey.flatShare > (survey.DistinctValues() <= 16 ? 0.4 : 0.7) && survey.DistinctValues() <= 1000;
 
   const bool isSparse = survey.Quantile(0.005) == survey.Quantile(0.995);
   double     low = survey.Quantile(isSparse ? 0 : 0.005);
