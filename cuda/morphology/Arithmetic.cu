@@ -31,6 +31,8 @@ struct Difference
   }
 };
 
+constexpr int SummandsPerPhase = 1 << 15;
+
 template <typename T>
 struct Summand
 {
@@ -38,11 +40,13 @@ struct Summand
   T    height;
 };
 
-/** The input is padded, so every offset lies inside it. */
+/** The input is padded, so every offset lies inside it. A later phase goes on from the output of the one before. */
 template <typename T>
 struct ExtremeOfSums
 {
   Pixels             input;
+  Pixels             output;
+  bool               continues;
   const Summand<T> * summands;
   int                count;
   bool               dilate;
@@ -51,7 +55,7 @@ struct ExtremeOfSums
   __device__ T
   operator()(const Int3 & at) const
   {
-    T extreme = neutral;
+    T extreme = continues ? output.At<T>(at) : neutral;
     for (int i = 0; i < count; ++i)
     {
       const Int3 from = at + summands[i].offset;
@@ -75,12 +79,16 @@ PrepareFunction(Morphology operation, const std::vector<Height> & heights)
   });
   const auto count = static_cast<int>(heights.size());
 
-  Launcher launcher{ "non-flat window", PerPixelCost * (count + 1) };
+  Launcher launcher{ "non-flat window", PerPixelCost * (std::min(count, SummandsPerPhase) + 1) };
+  launcher.phases = std::max(1, DivideUp(count, SummandsPerPhase));
   launcher.SetTable(summands);
   launcher.enqueue = [operation, count](const Operands & operands) {
+    const int              first = operands.phase * SummandsPerPhase;
     const ExtremeOfSums<T> extreme{ Pixels(operands.input, operands.output),
-                                    static_cast<const Summand<T> *>(operands.table),
-                                    count,
+                                    Pixels(operands.output),
+                                    first > 0,
+                                    static_cast<const Summand<T> *>(operands.table) + first,
+                                    std::min(count - first, SummandsPerPhase),
                                     operation == Morphology::Dilate,
                                     NeutralValue(operation, PixelTypeOf<T>()).template As<T>() };
     LaunchPerPixel<1>(operands.output, operands.stream, extreme);

@@ -62,7 +62,7 @@ struct Launcher
   /** About the output that one multiprocessor works on at a time. Launches are not cut finer. */
   Extent block{ 128, 16, 1 };
 
-  /** A step may do its work on one output in several launches, which keep their state in the scratch. */
+  /** A step may do its work on one output in several launches, which keep their state there or in the scratch. */
   int phases = 1;
 
   template <typename T>

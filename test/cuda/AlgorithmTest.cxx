@@ -111,6 +111,21 @@ TEST(Algorithm, HugeSumsGoInPhases)
                         "in phases"));
 }
 
+TEST(Algorithm, HugeNonFlatElementsGoInPhases)
+{
+  const Extent   size{ 301, 251, 1 };
+  FilterSettings settings;
+  settings.kernel = Kernel{ size, PixelsOf<double>(RandomImage({ PixelType::Float64 }, size, Values::Bytes)) };
+  for (const Filter filter : { Filter::GrayscaleFunctionDilate, Filter::GrayscaleFunctionErode })
+  {
+    settings.filter = filter;
+    settings.border = Border{ Border::Kind::Constant,
+                              ValueOf(PixelType::Int16, filter == Filter::GrayscaleFunctionDilate ? -30000 : 30000) };
+    EXPECT_TRUE(
+      EqualsItk({ settings }, RandomImage({ PixelType::Int16, 2 }, { 4, 130 }, Values::Bytes), "non-flat window"));
+  }
+}
+
 TEST(Algorithm, BoxInRegisters)
 {
   for (const PixelType type : Widths())
