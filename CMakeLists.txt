@@ -71,6 +71,15 @@ else()
   if(CudaFilters_BUILD_PYTHON)
     add_subdirectory(wrapping/python)
   endif()
+
+  # What cmake --install needs, without the tests.
+  add_custom_target(CudaFiltersInstalled)
+  foreach(target CudaFilters cudafilters CudaFiltersPlugin CudaFiltersFactory CudaFiltersVTK)
+    if(TARGET ${target})
+      add_dependencies(CudaFiltersInstalled ${target})
+    endif()
+  endforeach()
+
   if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(test)

@@ -127,6 +127,13 @@ def test_the_slider_filters_the_volume_and_save_matches_the_command(desktop):
                 assert bright_box(picture[AFTER])[2] == pytest.approx(cube * (10 + 2 * radius) / 10, rel=0.03)
             desktop.do("mouseup", 1)
 
+            # Both sides zoom, and come back.
+            for button, factor in ((4, 1.25**2), (5, 1)):
+                desktop.do("mousemove", 349, 400, "keydown", "ctrl", "click", "--repeat", 2, button, "keyup", "ctrl")
+                desktop.wait_for(
+                    lambda factor=factor: abs(bright_box(desktop.picture()[BEFORE])[2] - cube * factor) < 3
+                )
+
             # Both sides go to a slice that only the dilated cube reaches, and then get a higher level.
             desktop.do("mousemove", 300, 300, "click", "--repeat", 4, 4)
             desktop.wait_for(lambda: desktop.picture()[BEFORE].max() == 0)

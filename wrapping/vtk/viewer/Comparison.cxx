@@ -228,7 +228,7 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
   const Point   middle = box.Center();
   const Lens    lens = LensOf(panel);
   const Font    letters{ 14, palette::Annotation, true, true };
-  const Font    notes{ 13, palette::Dim, false, true };
+  const Font    notes{ 13, palette::Bright, false, true };
 
   if (!plane.across.ends.empty())
   {
@@ -241,7 +241,8 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
   {
     const std::string slice =
       std::to_string(m_Cursor[plane.normal] + 1) + " / " + std::to_string(m_Before.region.end[plane.normal]);
-    canvas.Write(plane.name + "  " + slice, { box.left + 8, box.top + Margin / 2 + 1 }, Align::Left, notes);
+    canvas.Write(plane.name, { box.left + 8, box.top + Margin / 2 + 1 }, Align::Left, notes);
+    canvas.Write(slice, { box.Right() - 8, box.top + Margin / 2 + 1 }, Align::Right, notes);
 
     // The cursor is four ticks near the edges, which hide nothing.
     const auto    offset = [&](int axis) { return static_cast<double>(m_Cursor[axis]) - lens.center[axis]; };

@@ -162,12 +162,11 @@ Screen::Draw(int width, int height)
   const int  room = width / 2 - 20;
   const Font dim{ 13, palette::Dim };
   canvas.Write(m_Comparison.DescribeCursor(), { 10, upper }, Align::Left, {}, room);
-  canvas.Write(
-    "Click: cursor    Wheel: slice    Ctrl+wheel: zoom    Right drag: window    1-4: CT presets    L: labels",
-    { 10, lower },
-    Align::Left,
-    dim,
-    room);
+  canvas.Write("Wheel: slice   Ctrl+wheel: zoom   Right drag: window   1-4: CT   L: labels",
+               { 10, lower },
+               Align::Left,
+               dim,
+               room);
   canvas.Write(m_Status, { width / 2 + 12, upper }, Align::Left, {}, room);
   canvas.Write(Command(), { width / 2 + 12, lower }, Align::Left, dim, room);
   if (const std::optional<double> share = m_Filter.Progress())

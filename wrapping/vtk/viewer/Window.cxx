@@ -99,7 +99,7 @@ private:
   Pointer() const
   {
     const int * position = m_Interactor->GetEventPosition();
-    return { position[0], m_Window->GetSize()[1] - 1 - position[1] };
+    return { position[0], m_Interactor->GetSize()[1] - 1 - position[1] };
   }
 
   /** VTK's rows run from the bottom. */
