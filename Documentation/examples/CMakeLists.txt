@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(CudaFiltersExamples LANGUAGES C CXX)
 
-find_package(CudaFilters REQUIRED OPTIONAL_COMPONENTS VTK)
+find_package(CudaFilters REQUIRED)
 
 add_executable(denoise Denoise.cxx)
 target_link_libraries(denoise PRIVATE CudaFilters::CudaFilters)
@@ -9,6 +9,9 @@ target_link_libraries(denoise PRIVATE CudaFilters::CudaFilters)
 add_executable(factory Factory.cxx)
 target_link_libraries(factory PRIVATE CudaFilters::Factory)
 
+if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.27) # As VTK 9.7 needs.
+  find_package(CudaFilters OPTIONAL_COMPONENTS VTK)
+endif()
 if(CudaFilters_VTK_FOUND)
   find_package(ITK REQUIRED COMPONENTS ITKIONRRD)
   find_package(VTK REQUIRED COMPONENTS InteractionStyle IOImage RenderingOpenGL2 RenderingVolumeOpenGL2)

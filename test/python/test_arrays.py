@@ -31,7 +31,8 @@ def test_every_filter_of_the_command_has_a_function_with_its_options():
     for name in names:
         function = getattr(cf, name.replace("-", "_"))
         options = {option.replace("-", "_") for option in re.findall(r"--(?:no-)?([a-z-]+)", help_of(name))}
-        own = options - {"help", "verify", "quiet", *cf.Common.__optional_keys__}
+        about_files = {"series", "extension", "host_memory_limit", "preview", "window"}
+        own = options - {"help", "verify", "quiet", *about_files, *cf.Common.__optional_keys__}
         assert own == function.__annotations__.keys() - {"image", "common", "return"}, name
         assert all(f"{option}:" in function.__doc__ for option in own), name
 
