@@ -18,11 +18,12 @@ if(HAS_VTK)
   execute_process(COMMAND ${BUILD}/bin/make-phantom ${folder}/phantom.nrrd COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${BUILD}/bin/on-device any ${folder}/build/render-volume phantom.nrrd skull.png
     WORKING_DIRECTORY ${folder} OUTPUT_VARIABLE rendering COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${folder}/prefix/bin/cudafilters mean skull.png mean.png --device cpu --preview preview.png
+  execute_process(COMMAND ${folder}/prefix/bin/cudafilters mean skull.png mean.mhd --radius 9 --device cpu --preview preview.png
     WORKING_DIRECTORY ${folder} COMMAND_ERROR_IS_FATAL ANY)
-  file(SIZE ${folder}/skull.png bytes)
-  if(NOT rendering MATCHES "ran on gpu" OR bytes LESS 20000) # An empty picture takes a few thousand.
-    message(FATAL_ERROR "The rendering has ${bytes} bytes, and the example printed: ${rendering}")
+  math(EXPR middle "(300 * 600 + 300) * 3")
+  file(READ ${folder}/mean.raw color OFFSET ${middle} LIMIT 3 HEX)
+  if(NOT rendering MATCHES "ran on gpu" OR NOT color MATCHES "^[89a-f]")
+    message(FATAL_ERROR "The skull's forehead has the colour ${color}, and the example printed: ${rendering}")
   endif()
 endif()
 file(REMOVE_RECURSE ${folder})

@@ -40,10 +40,14 @@ try
 
   const vtkNew<vtkGPUVolumeRayCastMapper> mapper;
   mapper->SetInputConnection(denoise->GetOutputPort());
+  const vtkNew<vtkPiecewiseFunction> opacity;
+  opacity->AddSegment(150, 0, 400, 0.9); // Hounsfield units.
+  const vtkNew<vtkColorTransferFunction> color;
+  color->AddRGBSegment(150, 0.8, 0.5, 0.4, 400, 1, 0.97, 0.9);
   const vtkNew<vtkVolume> bone;
   bone->SetMapper(mapper);
-  bone->GetProperty()->GetScalarOpacity()->AddSegment(150, 0, 500, 0.9);
-  bone->GetProperty()->GetRGBTransferFunction()->AddRGBSegment(150, 0.8, 0.4, 0.3, 500, 1, 0.97, 0.9);
+  bone->GetProperty()->SetScalarOpacity(opacity);
+  bone->GetProperty()->SetColor(color);
   bone->GetProperty()->SetInterpolationTypeToLinear();
   bone->GetProperty()->ShadeOn();
 
