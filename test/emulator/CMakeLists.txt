@@ -21,7 +21,7 @@ list(FILTER kernel_sources EXCLUDE REGEX ${host_pattern})
 list(FILTER host_sources INCLUDE REGEX ${host_pattern})
 list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu)
 list(APPEND kernel_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu Grid.cxx Intrinsics.cxx)
-list(APPEND host_sources Runtime.cxx)
+list(APPEND host_sources Cards.cxx Runtime.cxx)
 
 add_library(CudaFiltersEmulatedKernels OBJECT ${kernel_sources})
 target_link_libraries(CudaFiltersEmulatedKernels PRIVATE CudaFiltersEmulatedOptions)

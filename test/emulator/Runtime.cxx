@@ -1,5 +1,6 @@
-// The emulated CUDA runtime. Streams do nothing until the host waits, and then take turns at
+// The emulated runtime's memory and streams. Streams do nothing until the host waits, and then take turns at
 // random, so that work which lacks an event wait runs too early.
+#include "Cards.h"
 #include "Faults.h"
 #include "Grid.h"
 
@@ -10,11 +11,8 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <string_view>
 #include <utility>
 #include <vector>
-
-EmulatedFaults emulatedFaults;
 
 namespace
 {
@@ -42,17 +40,6 @@ struct CUevent_st
 
 namespace
 {
-// The limits of the smallest supported card.
-constexpr std::size_t  MemoryBytes = std::size_t{ 4 } << 30;
-constexpr std::size_t  SharedBytes = std::size_t{ 64 } << 10;
-constexpr unsigned int MostThreads = 1024;
-constexpr int          Multiprocessors = 2;
-constexpr int          Cards = 2;
-
-/** A context is the address of its card's number. */
-int              contexts[Cards] = { 0, 1 };
-thread_local int currentCard = -1;
-
 using Ranges = std::map<const char *, std::size_t>;
 
 bool
@@ -70,7 +57,6 @@ struct Device
   std::list<CUstream_st> streams;
   Ranges                 allocations;
   Ranges                 pinned;
-  unsigned long long     contextId = 1;
 
   /** Runs the next task of a random stream that can go on. */
   void
@@ -118,15 +104,14 @@ TheDevice()
   return device;
 }
 
-/** Runs one call of the runtime, alone. Like CUDA's, it takes the first card if the thread has none. */
+/** Runs one call of the runtime, alone. */
 template <typename TCall>
 cudaError_t
 WithDevice(TCall call)
 {
   Device &              device = TheDevice();
   const std::lock_guard lock(device.mutex);
-  currentCard = std::max(currentCard, 0);
-  emulatedFaults.usedCards |= 1U << currentCard;
+  emulator::UseCurrentCard();
   if constexpr (std::is_void_v<decltype(call(device))>)
   {
     call(device);
@@ -153,32 +138,7 @@ StatusOr(cudaError_t status = cudaSuccess)
   return emulatedFaults.isBroken ? cudaErrorIllegalAddress : status;
 }
 
-int
-GetContext(void ** context)
-{
-  *context = currentCard < 0 ? nullptr : &contexts[currentCard];
-  return 0;
-}
-
-int
-SetContext(void * context)
-{
-  currentCard = context == nullptr ? -1 : *static_cast<int *>(context);
-  return 0;
-}
-
-int
-GetContextId(void * /*context*/, unsigned long long * id)
-{
-  return WithDevice([&](Device & device) { *id = device.contextId; });
-}
 } // namespace
-
-int *
-EmulatedCurrentCard()
-{
-  return &currentCard;
-}
 
 void
 ResetEmulatedCard()
@@ -191,16 +151,10 @@ ResetEmulatedCard()
     }
     device.streams.clear();
     device.pinned.clear();
-    ++device.contextId;
+    emulator::RenewContext();
     emulatedFaults.pinnedBytes = 0;
     emulatedFaults.isBroken = false;
   });
-}
-
-cudaError_t
-emulator::LoadKernel()
-{
-  return emulatedFaults.hasKernelsForCard ? cudaSuccess : cudaErrorNoKernelImageForDevice;
 }
 
 cudaError_t
@@ -224,70 +178,6 @@ emulator::Launch(const cudaLaunchConfig_t & configuration, std::function<void()>
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
-const char *
-cudaGetErrorString(cudaError_t status)
-{
-  switch (status)
-  {
-    case cudaErrorIllegalAddress:
-      return "an illegal memory access was encountered";
-    case cudaErrorInvalidDevice:
-      return "invalid device ordinal";
-    case cudaErrorInvalidValue:
-      return "invalid argument";
-    case cudaErrorMemoryAllocation:
-      return "out of memory";
-    case cudaErrorNoKernelImageForDevice:
-      return "no kernel image is available for execution on the device";
-    default:
-      return "unknown error";
-  }
-}
-
-cudaError_t
-cudaGetLastError()
-{
-  return cudaSuccess;
-}
-
-cudaError_t
-cudaDriverGetVersion(int * version)
-{
-  *version = emulatedFaults.driverVersion;
-  return cudaSuccess;
-}
-
-cudaError_t
-cudaGetDeviceProperties(cudaDeviceProp * properties, int device)
-{
-  *properties = { "emulated device", 7, 5, MemoryBytes, SharedBytes, Multiprocessors };
-  return device < Cards ? cudaSuccess : cudaErrorInvalidDevice;
-}
-
-cudaError_t
-cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
-{
-  *value = 32; // Floats for each double.
-  return cudaSuccess;
-}
-
-cudaError_t
-cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned int /*version*/, int /*flags*/)
-{
-  const std::map<std::string_view, void *> functions{ { "cuCtxGetCurrent", reinterpret_cast<void *>(GetContext) },
-                                                      { "cuCtxSetCurrent", reinterpret_cast<void *>(SetContext) },
-                                                      { "cuCtxGetId", reinterpret_cast<void *>(GetContextId) } };
-  *function = functions.at(name);
-  return cudaSuccess;
-}
-
-cudaError_t
-cudaSetDevice(int device)
-{
-  currentCard = device;
-  return WithDevice([](Device &) {});
-}
-
 cudaError_t
 cudaMalloc(void ** data, std::size_t bytes)
 {
@@ -318,7 +208,7 @@ cudaMemGetInfo(std::size_t * free, std::size_t * total)
 {
   return WithDevice([&](Device &) {
     *free = emulatedFaults.freeBytes;
-    *total = MemoryBytes;
+    *total = emulator::MemoryBytes;
   });
 }
 

@@ -1,0 +1,138 @@
+// The emulated driver: its version, its cards and their contexts.
+#include "Cards.h"
+
+#include "Faults.h"
+#include "cuda_runtime.h"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+EmulatedFaults emulatedFaults;
+
+namespace
+{
+constexpr int Multiprocessors = 2;
+constexpr int Cards = 2;
+
+/** A context is the address of its card's number. */
+int                             contexts[Cards] = { 0, 1 };
+thread_local int                currentCard = -1;
+std::atomic<unsigned long long> contextId{ 1 };
+
+int
+GetContext(void ** context)
+{
+  *context = currentCard < 0 ? nullptr : &contexts[currentCard];
+  return 0;
+}
+
+int
+SetContext(void * context)
+{
+  currentCard = context == nullptr ? -1 : *static_cast<int *>(context);
+  return 0;
+}
+
+int
+GetContextId(void * /*context*/, unsigned long long * id)
+{
+  *id = contextId;
+  return 0;
+}
+} // namespace
+
+int *
+EmulatedCurrentCard()
+{
+  return &currentCard;
+}
+
+void
+emulator::UseCurrentCard()
+{
+  static std::mutex     mutex;
+  const std::lock_guard lock(mutex);
+  currentCard = std::max(currentCard, 0);
+  emulatedFaults.usedCards |= 1U << currentCard;
+}
+
+void
+emulator::RenewContext()
+{
+  ++contextId;
+}
+
+cudaError_t
+emulator::LoadKernel()
+{
+  return emulatedFaults.hasKernelsForCard ? cudaSuccess : cudaErrorNoKernelImageForDevice;
+}
+
+// NOLINTBEGIN(readability-identifier-naming)
+const char *
+cudaGetErrorString(cudaError_t status)
+{
+  switch (status)
+  {
+    case cudaErrorIllegalAddress:
+      return "an illegal memory access was encountered";
+    case cudaErrorInvalidDevice:
+      return "invalid device ordinal";
+    case cudaErrorInvalidValue:
+      return "invalid argument";
+    case cudaErrorMemoryAllocation:
+      return "out of memory";
+    case cudaErrorNoKernelImageForDevice:
+      return "no kernel image is available for execution on the device";
+    default:
+      return "unknown error";
+  }
+}
+
+cudaError_t
+cudaGetLastError()
+{
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaDriverGetVersion(int * version)
+{
+  *version = emulatedFaults.driverVersion;
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaGetDeviceProperties(cudaDeviceProp * properties, int device)
+{
+  *properties = { "emulated device", 7, 5, emulator::MemoryBytes, emulator::SharedBytes, Multiprocessors };
+  return device < Cards ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+cudaError_t
+cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
+{
+  *value = 32; // Floats for each double.
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned int /*version*/, int /*flags*/)
+{
+  const std::map<std::string_view, void *> functions{ { "cuCtxGetCurrent", reinterpret_cast<void *>(GetContext) },
+                                                      { "cuCtxSetCurrent", reinterpret_cast<void *>(SetContext) },
+                                                      { "cuCtxGetId", reinterpret_cast<void *>(GetContextId) } };
+  *function = functions.at(name);
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaSetDevice(int device)
+{
+  currentCard = device;
+  emulator::UseCurrentCard();
+  return cudaSuccess;
+}
+// NOLINTEND(readability-identifier-naming)
