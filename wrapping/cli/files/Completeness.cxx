@@ -21,15 +21,6 @@ namespace
 {
 namespace fs = std::filesystem;
 
-void
-Require(bool isComplete)
-{
-  if (!isComplete)
-  {
-    throw std::runtime_error("the file is cut short or damaged");
-  }
-}
-
 /** In floating point, since a damaged header may claim anything. */
 void
 RequireBytes(std::uintmax_t present, double promised)

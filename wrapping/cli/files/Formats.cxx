@@ -11,6 +11,7 @@
 #include "itkTIFFImageIOFactory.h"
 #include "itkVTKImageIOFactory.h"
 #include "itksys/SystemTools.hxx"
+#include "wrapping/cli/files/Completeness.h"
 #include "wrapping/cli/files/Tiff.h"
 
 #include <mutex>
@@ -149,7 +150,7 @@ CauseOf(const std::exception & error)
 {
   // That class gives the system's latest error as its reason, which belongs to something else.
   const std::string line = OneLine(error);
-  return line.rfind("MetaImageIO: File cannot be read", 0) == 0 ? "the file is cut short or damaged" : line;
+  return line.rfind("MetaImageIO: File cannot be read", 0) == 0 ? CutShortOrDamaged : line;
 }
 
 void

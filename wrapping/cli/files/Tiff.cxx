@@ -3,6 +3,7 @@
 #include "itkCudaFilterBase.h"
 #include "itkTIFFImageIO.h"
 #include "wrapping/cli/Messages.h"
+#include "wrapping/cli/files/Completeness.h"
 
 #include <cstring>
 #include <filesystem>
@@ -19,15 +20,6 @@ namespace cudafilters::cli
 namespace
 {
 using namespace internal; // NOLINT(google-build-using-namespace)
-
-void
-Require(bool isComplete)
-{
-  if (!isComplete)
-  {
-    throw std::runtime_error("the file is cut short or damaged");
-  }
-}
 
 template <typename T>
 T
