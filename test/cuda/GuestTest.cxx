@@ -170,11 +170,11 @@ TEST_F(Guest, AbortsAChainOnTheCpuWithinItsFirstFilter)
 {
   const Pipeline pipeline(Steps(2, WithRadius(Filter::Median, { 2, 2, 2 })), m_Input, Classes::Chain);
   pipeline.SetDeviceMode(DeviceMode::Cpu);
-  float abortedAt = 0;
+  float furthest = 0;
   int   reports = 0;
-  Watch(pipeline, reports, [&] { return (abortedAt = abortedAt > 0 ? abortedAt : pipeline.Last().GetProgress()) > 0; });
+  Watch(pipeline, reports, [&] { return (furthest = std::max(furthest, pipeline.Last().GetProgress())) > 0; });
   EXPECT_THROW(pipeline.Update(), itk::ProcessAborted);
-  EXPECT_LT(abortedAt, 0.5);
+  EXPECT_LT(furthest, 0.5);
 }
 } // namespace
 } // namespace cudafilters::test

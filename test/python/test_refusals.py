@@ -5,6 +5,7 @@ import shutil
 import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
 from command import data, refuse, succeed
 from volumes import make_volume, sitk
@@ -43,6 +44,8 @@ def files(in_new_folder):
         ("gaussian in.nrrd old.nrrd --sigma -1", "--sigma -1"),
         ("recursive-gaussian in.nrrd old.nrrd --sigma 1e300", "--sigma 1e300"),
         ("convolve in.nrrd old.nrrd --kernel missing.nrrd", "'missing.nrrd'"),
+        ("median in.nrrd old.nrrd --extension .nii", "--extension needs a folder"),
+        ("median in.nrrd in.nrrd out/ --preview a.png", "draws one input"),
         ("blur in.nrrd old.nrrd", "'blur' is not a filter"),
         ("median in.nrrd old.nrrd --host-memory-limit lots", "--host-memory-limit"),
         ("median in.nrrd old.mha --host-memory-limit 1K", "only an uncompressed .mha"),
@@ -53,6 +56,35 @@ def files(in_new_folder):
 )
 def test_command_lines(line, cause):
     refuse(*shlex.split(line), saying=cause)
+
+
+@pytest.mark.parametrize(
+    ("line", "weights", "cause"),
+    [
+        ("dilate", np.ones((2, 3)), "odd number"),
+        ("dilate", np.zeros((3, 3)), "all its pixels are zero"),
+        ("dilate", np.ones((3, 3, 3, 3)), "one channel"),
+        ("convolve --normalize", np.array([[1.0, -1.0]]), "add up to zero"),
+        ("convolve --valid", np.ones((99, 3)), "no pixel is valid"),
+    ],
+)
+def test_kernels(line, weights, cause):
+    sitk.WriteImage(sitk.GetImageFromArray(weights), "kernel.nrrd")
+    refuse(*line.split(), "in.nrrd", "old.nrrd", "--kernel", "kernel.nrrd", saying=cause)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("recursive-gaussian", "whole lines"),
+        ("gaussian --boundary periodic", "whole lines"),
+        ("median --radius 6", "no slab with its halo fits"),
+        ("median --preview a.png", "--preview needs"),
+    ],
+)
+def test_what_cannot_go_in_slabs(line, cause):
+    sitk.WriteImage(make_volume((40, 50, 60)), "in.mha")
+    refuse(*line.split(), "in.mha", "old.mha", "--host-memory-limit", "20K", saying=cause)
 
 
 @pytest.mark.parametrize("name", ["DEVICE", "MEMORY_LIMIT", "CARD", "LOG"])
@@ -153,9 +185,7 @@ def test_headers_that_claim_gigabytes_or_terabytes(name, side):
     refuse("median", name, "old.mha", saying=name)
 
 
-def test_a_recursive_gaussian_neither_in_slabs_nor_on_one_slice():
-    sitk.WriteImage(make_volume(), "in.mha")
-    refuse("recursive-gaussian", "in.mha", "old.mha", "--host-memory-limit", "20K", saying="whole lines")
+def test_a_recursive_gaussian_on_one_slice():
     sitk.WriteImage(make_volume((1, 9, 9)), "slice.mha")
     refuse("recursive-gaussian", "slice.mha", "old.mha", saying="4 pixels")
 

@@ -9,6 +9,7 @@ import sys
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
+import command
 import numpy as np
 import pytest
 from command import data
@@ -109,6 +110,8 @@ def test_the_description_comes_without_starting_cuda(package, module):
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("<?xml") and result.stdout == (package / f"{module}.xml").read_text()
     assert "libcuda.so" not in next(Path().glob("loaded.*")).read_text()
+    run(package / module, "in.nrrd", "out.nrrd", variables={"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": "started"})
+    assert "libcuda.so" in next(Path().glob("started.*")).read_text()
     assert ET.fromstring(result.stdout).findtext("title").startswith("CUDA")
 
 
@@ -149,7 +152,7 @@ def test_defaults_a_sigma_of_zero_and_a_fallback(package):
     ],
 )
 def test_failures_have_a_status_and_one_line(package, words, cause):
-    result = run(package / "CudaMedian", *words.split())
+    result = command.run(*words.split(), program=package / "CudaMedian")
     assert result.returncode == 1 and result.stderr.count("\n") == 1 and cause in result.stderr
 
 
