@@ -1,5 +1,6 @@
 """Bad input gets one line and a status, within the caps of `command.run`, and changes no file."""
 
+import os
 import shlex
 import shutil
 import struct
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from command import data, refuse, succeed
+from command import data, refuse, run, succeed
 from volumes import make_volume, sitk
 
 
@@ -212,3 +213,17 @@ def test_an_output_that_is_a_folder_in_a_folder():
     shutil.copy("in.nrrd", "a.nrrd")
     Path("out/a.nrrd").mkdir(parents=True)
     refuse("median", "a.nrrd", "out", saying="not a file")
+
+
+def test_a_header_with_no_pixels():
+    Path("none.mha").write_text("NDims = 2\nDimSize = 0 2\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n")
+    refuse("median", "none.mha", "old.nrrd", saying="no pixels")
+
+
+@pytest.mark.skipif(not shutil.which("setpriv"), reason="needs setpriv")
+def test_a_file_that_may_not_be_read():
+    Path("in.nrrd").chmod(0)
+    as_any_user = ["--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    result = run(*as_any_user, "cudafilters", "median", "in.nrrd", "old.nrrd", program="setpriv")
+    assert (result.returncode, result.stderr) == (1, "cudafilters: cannot read 'in.nrrd': Permission denied\n")
+    assert Path("old.nrrd").read_text() == "precious"
