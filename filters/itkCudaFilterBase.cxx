@@ -1,5 +1,6 @@
 #include "itkCudaFilterBase.h"
 
+#include "cuda/runtime/Context.h"
 #include "cuda/runtime/Copy.h"
 #include "cuda/runtime/Executor.h"
 #include "itkCudaLog.h"
@@ -184,6 +185,10 @@ CudaFilterBase::Generate()
   catch (const std::bad_alloc &)
   {
     throw MemoryAllocationError(__FILE__, __LINE__, About(filter, "out of host memory"), ITK_LOCATION);
+  }
+  if (m_LastRun.ranOnGpu) // ITK writes into that run's pinned output again.
+  {
+    WaitForCallersWork();
   }
   const WithoutFactory withoutFactory;
   GenerateOnCpu();

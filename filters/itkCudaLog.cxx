@@ -1,5 +1,7 @@
 #include "itkCudaLog.h"
 
+#include "cuda/runtime/System.h"
+
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -14,7 +16,7 @@ LogRun(const itk::ProcessObject & filter, const RunReport & report)
   line << filter.GetNameOfClass() << " ran on " << report << '\n';
   if (IsLogEnabled())
   {
-    std::cerr << "cudafilters: " + line.str();
+    Print(std::cerr, "cudafilters: " + line.str());
   }
   if (const char * tally = std::getenv(TallyVariable))
   {

@@ -79,12 +79,14 @@ BlockPool::Lend(Entries::iterator idle)
       m_Free(data, idle->bytes);
       return;
     }
+    m_Mark(data, idle->bytes, false);
     const std::lock_guard lock(m_Mutex);
     m_LentBytes -= idle->bytes;
     m_Idle.splice(m_Idle.begin(), m_Lent, idle);
     m_Returned.notify_all();
   };
   Block block(idle->data, giveBack);
+  m_Mark(idle->data, idle->bytes, true);
   m_Lent.splice(m_Lent.begin(), m_Idle, idle);
   m_LentBytes += idle->bytes;
   m_MostLentBytes = std::max(m_MostLentBytes, m_LentBytes);

@@ -19,10 +19,16 @@ class BlockPool
 public:
   using Allocate = std::byte * (*)(std::size_t bytes);
   using Free = void (*)(std::byte * data, std::size_t bytes);
+  using Mark = void (*)(std::byte * data, std::size_t bytes, bool isLent);
 
-  BlockPool(Allocate allocate, Free free)
+  /** `mark` is told when a block is lent, and when it is back. */
+  BlockPool(
+    Allocate allocate,
+    Free     free,
+    Mark     mark = [](std::byte *, std::size_t, bool) {})
     : m_Allocate(allocate)
     , m_Free(free)
+    , m_Mark(mark)
   {}
 
   /** Null if the blocks in use leave no room under `limit`, nor make it within `patience`.
@@ -57,6 +63,7 @@ private:
 
   Allocate                m_Allocate;
   Free                    m_Free;
+  Mark                    m_Mark;
   mutable std::mutex      m_Mutex;
   std::condition_variable m_Returned;
   Entries                 m_Idle;

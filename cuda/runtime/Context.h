@@ -10,6 +10,11 @@ namespace cudafilters::internal
 unsigned long long
 ContextId();
 
+/** Waits for all that the program has enqueued, on any card. CUDA reads pinned memory only when a copy's turn comes,
+ * and the caller cannot know that an image of ours is pinned. Never throws. */
+void
+WaitForCallersWork();
+
 /** The one T for what a CUDA context owns. None is ever destroyed: a reset has freed its streams and memory
  * already, and at exit CUDA may shut down first. */
 template <typename T>

@@ -19,6 +19,9 @@ std::atomic<long> owner{ 0 };
 
 std::atomic<unsigned long long> contextId{ 0 };
 
+/** What was current when this thread's DeviceScope began. */
+thread_local void * contextOfCaller = nullptr;
+
 template <typename TFunction>
 TFunction *
 FindInDriver(const char * name)
@@ -42,6 +45,13 @@ struct Contexts
   int (*getCurrent)(void **) = FindInDriver<int(void **)>("cuCtxGetCurrent");
   int (*setCurrent)(void *) = FindInDriver<int(void *)>("cuCtxSetCurrent");
   int (*getId)(void *, unsigned long long *) = FindInDriver<int(void *, unsigned long long *)>("cuCtxGetId");
+  int (*synchronize)() = FindInDriver<int()>("cuCtxSynchronize");
+  int (*countCards)(int *) = FindInDriver<int(int *)>("cuDeviceGetCount");
+  int (*getState)(int,
+                  unsigned int *,
+                  int *) = FindInDriver<int(int, unsigned int *, int *)>("cuDevicePrimaryCtxGetState");
+  int (*retain)(void **, int) = FindInDriver<int(void **, int)>("cuDevicePrimaryCtxRetain");
+  int (*release)(int) = FindInDriver<int(int)>("cuDevicePrimaryCtxRelease");
 };
 
 const Contexts &
@@ -180,6 +190,39 @@ ContextId()
   return contextId;
 }
 
+void
+WaitForCallersWork()
+{
+  if (IsForkedChild())
+  {
+    return;
+  }
+  const Contexts & driver = TheContexts();
+  const auto       finish = [&driver](void * context) {
+    if (context != nullptr && driver.setCurrent(context) == 0)
+    {
+      driver.synchronize();
+    }
+  };
+  void * current = nullptr;
+  int    cards = 0;
+  driver.getCurrent(&current);
+  driver.countCards(&cards);
+  for (int card = 0; card < cards; ++card)
+  {
+    unsigned int flags = 0;
+    int          isActive = 0;
+    void *       primary = nullptr;
+    if (driver.getState(card, &flags, &isActive) == 0 && isActive != 0 && driver.retain(&primary, card) == 0)
+    {
+      finish(primary);
+      driver.release(card);
+    }
+  }
+  finish(contextOfCaller == current ? nullptr : contextOfCaller);
+  driver.setCurrent(current);
+}
+
 Tuning &
 GlobalTuning()
 {
@@ -205,11 +248,12 @@ DeviceScope::DeviceScope()
   {
     throw GpuUnavailable(info.problem);
   }
-  m_CallersContext = Enter(info.card);
+  contextOfCaller = m_CallersContext = Enter(info.card);
 }
 
 DeviceScope::~DeviceScope()
 {
+  contextOfCaller = nullptr;
   TheContexts().setCurrent(m_CallersContext);
 }
 } // namespace internal

@@ -1,5 +1,6 @@
 #include "cuda/runtime/Executor.h"
 
+#include "cuda/runtime/Context.h"
 #include "cuda/runtime/Copy.h"
 #include "cuda/runtime/Device.h"
 #include "cuda/runtime/Transfer.cuh"
@@ -230,6 +231,10 @@ Execute(const Plan & plan, const View & input, const View & output, const Progre
       target = View::Interleaved(nullptr, steps[last]->format, regions[last]);
       targetMemory = AllocateImageMemory(target.Bytes());
       target.data = targetMemory.get();
+    }
+    if (IsPinned(target.data, 1)) // It may have held an earlier result, which the caller is still copying.
+    {
+      WaitForCallersWork();
     }
 
     const auto stageProgress = [&](double share) {

@@ -58,7 +58,14 @@ AllocatePinned(std::size_t bytes)
     UnmapPages(pages, bytes);
   }
   Check(status, "pin host memory");
-  KeepPagesAcrossFork(pages, bytes);
+  return pages;
+}
+
+std::byte *
+AllocateStaging(std::size_t bytes)
+{
+  std::byte * pages = AllocatePinned(bytes);
+  ShowPagesToChildren(pages, bytes, false);
   return pages;
 }
 
@@ -70,6 +77,13 @@ FreePinned(std::byte * pages, std::size_t bytes)
     cudaHostUnregister(pages);
   }
   UnmapPages(pages, bytes);
+}
+
+void
+FreePinnedImage(std::byte * pages, std::size_t bytes)
+{
+  WaitForCallersWork();
+  FreePinned(pages, bytes);
 }
 
 BlockPool &
@@ -84,10 +98,11 @@ DevicePool()
   return OfThisContext<Pool>();
 }
 
+/** A fork copies pinned pages at once. So a child gets only the images that are in use, which it may want to read. */
 struct HostPools
 {
-  BlockPool images{ AllocatePinned, FreePinned };
-  BlockPool staging{ AllocatePinned, FreePinned };
+  BlockPool images{ AllocatePinned, FreePinnedImage, ShowPagesToChildren };
+  BlockPool staging{ AllocateStaging, FreePinned };
 };
 
 /** Never destroyed: images may outlive every static object, and the CUDA runtime too. */

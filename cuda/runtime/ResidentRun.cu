@@ -1,14 +1,30 @@
 #include "cuda/runtime/ResidentRun.h"
 
-#include "cuda/runtime/Check.cuh"
 #include "cuda/runtime/Copy.h"
 #include "cuda/runtime/Executor.h"
+#include "cuda/runtime/Launch.cuh"
 #include "cuda/runtime/Wavefront.h"
 
 namespace cudafilters::internal
 {
 namespace
 {
+/** They travel as a kernel's parameters, of which CUDA takes 4 KiB. A captured graph keeps its own copy of those,
+ * whereas it would replay a copy from memory that is long gone. */
+struct Constants
+{
+  std::byte bytes[3840];
+};
+
+__global__ void
+StoreConstants(Constants constants, int count, std::byte * target) // NOLINT(performance-unnecessary-value-param)
+{
+  for (int i = ThreadIndex(); i < count; i += ThreadCount())
+  {
+    target[i] = constants.bytes[i];
+  }
+}
+
 View
 ImageOf(const Plan & step, const void * data)
 {
@@ -31,9 +47,13 @@ ResidentRun::ScratchBytes() const
 void
 ResidentRun::Prepare(std::byte * scratch, Stream stream) const
 {
-  if (const std::vector<std::byte> & tables = m_Stage.Tables(); !tables.empty())
+  const std::vector<std::byte> & tables = m_Stage.Tables();
+  for (std::size_t begin = 0; begin < tables.size(); begin += sizeof(Constants))
   {
-    Check(cudaMemcpyAsync(scratch, tables.data(), tables.size(), cudaMemcpyHostToDevice, stream), "copy constants");
+    const std::size_t count = std::min(sizeof(Constants), tables.size() - begin);
+    Constants         constants{};
+    std::memcpy(&constants, &tables[begin], count);
+    Launch(StoreConstants, { 1, 256 }, stream, constants, static_cast<int>(count), scratch + begin);
   }
 }
 

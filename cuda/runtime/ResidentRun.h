@@ -6,7 +6,7 @@
 namespace cudafilters::internal
 {
 /** Runs a plan on a whole image that lies on the device, in the caller's memory and stream.
- * Nothing here waits for the device. All members need a DeviceScope. */
+ * Nothing here waits for the device, and the stream may be capturing a graph. All members need a DeviceScope. */
 class ResidentRun
 {
 public:

@@ -1,12 +1,18 @@
 #include "cuda/runtime/System.h"
 
+#include "cuda/runtime/Device.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <fstream>
+#include <mutex>
 #include <new>
 #include <system_error>
 #include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #ifdef _WIN32
 #define NOMINMAX
@@ -21,6 +27,7 @@
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
@@ -47,7 +54,7 @@ UnmapPages(std::byte * pages, std::size_t)
 }
 
 void
-KeepPagesAcrossFork(std::byte *, std::size_t)
+ShowPagesToChildren(std::byte *, std::size_t, bool)
 {}
 
 std::size_t
@@ -81,6 +88,16 @@ MuteStandardStreams()
 {
   return [] {};
 }
+
+void
+Print(std::ostream & stream, const std::string & text)
+{
+  stream << text << std::flush;
+}
+
+void
+CopyOwner(const std::filesystem::path &, const std::filesystem::path &)
+{}
 
 void
 BeforeInterruption(void (*cleanUp)())
@@ -119,6 +136,64 @@ RunProgram(char ** command, const std::map<std::string, std::string> & variables
 
 #else
 
+namespace
+{
+struct Muting
+{
+  std::mutex mutex;
+  int        count = 0;
+
+  /** The real streams, while they are muted. */
+  int output = -1;
+  int error = -1;
+
+  void
+  Begin()
+  {
+    output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (output < 0 || error < 0)
+    {
+      close(std::max(std::exchange(output, -1), std::exchange(error, -1)));
+      return;
+    }
+    Redirect(open("/dev/null", O_WRONLY), open("/dev/null", O_WRONLY));
+  }
+
+  void
+  End()
+  {
+    if (output >= 0)
+    {
+      Redirect(std::exchange(output, -1), std::exchange(error, -1));
+    }
+  }
+
+  static void
+  Redirect(int newOutput, int newError)
+  {
+    std::fflush(stdout);
+    dup2(newOutput, STDOUT_FILENO);
+    dup2(newError, STDERR_FILENO);
+    close(newOutput);
+    close(newError);
+  }
+} muting;
+
+/** All that one process sends another, but for those of job control. */
+std::vector<int>
+SignalsToPassOn()
+{
+  std::vector<int> numbers{ SIGHUP,  SIGINT, SIGQUIT, SIGABRT,   SIGUSR1, SIGUSR2,  SIGPIPE, SIGALRM,
+                            SIGTERM, SIGURG, SIGXCPU, SIGVTALRM, SIGPROF, SIGWINCH, SIGIO };
+  for (int number = SIGRTMIN; number <= SIGRTMAX; ++number)
+  {
+    numbers.push_back(number);
+  }
+  return numbers;
+}
+} // namespace
+
 std::byte *
 MapPages(std::size_t bytes)
 {
@@ -138,9 +213,9 @@ UnmapPages(std::byte * pages, std::size_t bytes)
 }
 
 void
-KeepPagesAcrossFork(std::byte * pages, std::size_t bytes)
+ShowPagesToChildren(std::byte * pages, std::size_t bytes, bool areShown)
 {
-  madvise(pages, bytes, MADV_DOFORK);
+  madvise(pages, bytes, areShown ? MADV_DOFORK : MADV_DONTFORK);
 }
 
 std::size_t
@@ -188,28 +263,52 @@ ProcessId()
 bool
 IsStandardErrorATerminal()
 {
-  return isatty(STDERR_FILENO) != 0;
+  const std::lock_guard lock(muting.mutex);
+  return isatty(muting.error >= 0 ? muting.error : STDERR_FILENO) != 0;
 }
 
 std::function<void()>
 MuteStandardStreams()
 {
-  const auto redirect = [](int output, int error) {
-    std::fflush(stdout);
-    dup2(output, STDOUT_FILENO);
-    dup2(error, STDERR_FILENO);
-    close(output);
-    close(error);
-  };
-  const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  const int error = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  if (output < 0 || error < 0)
+  const std::lock_guard lock(muting.mutex);
+  if (muting.count++ == 0)
   {
-    close(std::max(output, error));
-    return [] {};
+    muting.Begin();
   }
-  redirect(open("/dev/null", O_WRONLY), open("/dev/null", O_WRONLY));
-  return [=] { redirect(output, error); };
+  return [] {
+    const std::lock_guard again(muting.mutex);
+    if (--muting.count == 0)
+    {
+      muting.End();
+    }
+  };
+}
+
+void
+Print(std::ostream & stream, const std::string & text)
+{
+  if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+  {
+    stream << text << std::flush;
+    return;
+  }
+  const std::lock_guard lock(muting.mutex);
+  muting.End();
+  stream << text << std::flush;
+  if (muting.count > 0)
+  {
+    muting.Begin();
+  }
+}
+
+void
+CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file)
+{
+  struct stat status{};
+  if (stat(model.c_str(), &status) == 0 && chown(file.c_str(), status.st_uid, status.st_gid) != 0)
+  {
+    std::ignore = chown(file.c_str(), static_cast<uid_t>(-1), status.st_gid);
+  }
 }
 
 void
@@ -254,27 +353,45 @@ RunProgram(char ** command, const std::map<std::string, std::string> & variables
   {
     setenv(name.c_str(), value.c_str(), 1);
   }
-  static pid_t child = 0;
-  if (const int error = posix_spawnp(&child, command[0], nullptr, nullptr, command, environ); error != 0)
+  std::signal(SIGCHLD, SIG_DFL); // If it stayed ignored, the system would discard the child's status.
+
+  // Signals wait until there is a child to take them. It inherits the caller's mask, and what the caller ignores.
+  const std::vector<int> numbers = SignalsToPassOn();
+  sigset_t               held;
+  sigset_t               callersMask;
+  sigemptyset(&held);
+  std::for_each(numbers.begin(), numbers.end(), [&](int number) { sigaddset(&held, number); });
+  pthread_sigmask(SIG_BLOCK, &held, &callersMask);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &callersMask);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t     started = 0;
+  const int error = posix_spawnp(&started, command[0], nullptr, &attributes, command, environ);
+  posix_spawnattr_destroy(&attributes);
+
+  static std::atomic<pid_t> child;
+  child = error == 0 ? started : 0;
+  struct sigaction forward{};
+  forward.sa_flags = SA_SIGINFO | SA_RESTART;
+  forward.sa_sigaction = [](int number, siginfo_t * sender, void *) {
+    const bool reachesItAnyway = sender->si_code > 0 && (number == SIGINT || number == SIGQUIT || number == SIGWINCH);
+    if (const pid_t target = child; target != 0 && !reachesItAnyway) // The terminal signals its whole group.
+    {
+      kill(target, number);
+    }
+  };
+  std::for_each(numbers.begin(), numbers.end(), [&](int number) { sigaction(number, &forward, nullptr); });
+  pthread_sigmask(SIG_SETMASK, &callersMask, nullptr);
+  if (error != 0)
   {
     throw std::system_error(error, std::generic_category(), std::string("cannot run ") + command[0]);
   }
 
-  // The terminal's signals reach the child by themselves.
-  struct sigaction forward{};
-  forward.sa_flags = SA_SIGINFO | SA_RESTART;
-  forward.sa_sigaction = [](int number, siginfo_t * sender, void *) {
-    if (sender->si_code == SI_USER)
-    {
-      kill(child, number);
-    }
-  };
-  for (const int number : { SIGHUP, SIGINT, SIGQUIT, SIGTERM })
-  {
-    sigaction(number, &forward, nullptr);
-  }
   int status = 0;
-  waitpid(child, &status, 0);
+  waitpid(started, &status, 0);
+  child = 0;
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

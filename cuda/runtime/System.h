@@ -19,9 +19,9 @@ MapPages(std::size_t bytes);
 void
 UnmapPages(std::byte * pages, std::size_t bytes);
 
-/** Undoes a driver's request to hide pages from child processes. */
+/** Whether a forked child gets these pages. */
 void
-KeepPagesAcrossFork(std::byte * pages, std::size_t bytes);
+ShowPagesToChildren(std::byte * pages, std::size_t bytes, bool areShown);
 
 /** The machine's memory, or less if a container or a limit on the process says so. */
 std::size_t
@@ -37,9 +37,18 @@ ProcessId();
 bool
 IsStandardErrorATerminal();
 
-/** Discards what anyone writes to the standard output and error streams, and returns the function that ends this. */
+/** For programs. Discards what anyone writes to the standard output and error streams, until every thread has called
+ * the function that it got. */
 std::function<void()>
 MuteStandardStreams();
+
+/** Writes to the standard output or error stream at once, even while they are muted. */
+void
+Print(std::ostream & stream, const std::string & text);
+
+/** Gives `file` the owner and the group of `model`, as far as this process may. */
+void
+CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file);
 
 /** For programs, never for the library. Runs `cleanUp` on another thread before a signal ends the process, and
  * makes a limit on the size of files an error like any other. */
@@ -50,7 +59,7 @@ std::filesystem::path
 ProgramPath();
 
 /** Sets environment variables, runs a command and returns its exit status as a shell does. The command gets this
- * process's interruptions. Throws std::system_error if it cannot start. */
+ * process's signals. Throws std::system_error if it cannot start. */
 int
 RunProgram(char ** command, const std::map<std::string, std::string> & variables);
 } // namespace cudafilters::internal

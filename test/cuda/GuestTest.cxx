@@ -1,10 +1,15 @@
 // How the library behaves in someone else's process.
+#include "cuda/runtime/Context.h"
 #include "cuda/runtime/Tuning.h"
 #include "test/emulator/Faults.h"
 #include "test/support/Test.h"
 
 #include <dlfcn.h>
 #include <future>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
 
 namespace cudafilters::test
 {
@@ -80,6 +85,111 @@ TEST_F(Guest, LeavesTheCallersOwnContextCurrent)
   CallDriver("cuCtxGetCurrent", &current);
   EXPECT_EQ(current, own);
   CallDriver("cuCtxDestroy_v2", own);
+}
+
+/** A copy to the card by the program itself, which waits behind other work. */
+class LateCopy
+{
+public:
+  explicit LateCopy(const AnyImage & image)
+    : m_Copy(image.Allocated())
+  {
+    const DeviceScope scope;
+    if (IsEmulated())
+    {
+      EnqueueEmulatedCopy(m_Copy.pixels.get(), image.pixels.get(), image.GetView().Bytes());
+      return;
+    }
+    constexpr unsigned int nonBlocking = 1;
+    void (*const stall)(void *) = [](void *) { std::this_thread::sleep_for(std::chrono::milliseconds(500)); };
+    CallDriver("cuMemAlloc_v2", &m_OnCard, image.GetView().Bytes());
+    CallDriver("cuStreamCreate", &m_Stream, nonBlocking);
+    CallDriver("cuLaunchHostFunc", m_Stream, stall, m_OnCard);
+    CallDriver("cuMemcpyHtoDAsync_v2", m_OnCard, image.pixels.get(), image.GetView().Bytes(), m_Stream);
+  }
+
+  AnyImage
+  Arrived() const
+  {
+    const DeviceScope scope;
+    WaitForCallersWork();
+    if (!IsEmulated())
+    {
+      CallDriver("cuMemcpyDtoH_v2", m_Copy.pixels.get(), m_OnCard, m_Copy.GetView().Bytes());
+      CallDriver("cuStreamDestroy_v2", m_Stream);
+      CallDriver("cuMemFree_v2", m_OnCard);
+    }
+    return m_Copy;
+  }
+
+private:
+  AnyImage m_Copy;
+  void *   m_OnCard = nullptr;
+  void *   m_Stream = nullptr;
+};
+
+TEST_F(Guest, SparesAFreedResultThatTheCallerStillCopies)
+{
+  const AnyImage expected = FilterWithItk(m_Median, m_Input);
+  const Steps    other{ { Filter::GrayscaleDilate } };
+  FilterOnDevice(other, m_Input); // Loading a kernel would wait for the card by itself.
+
+  AnyImage          result = FilterOnDevice(m_Median, m_Input).image;
+  const std::byte * block = result.pixels.get();
+  const LateCopy    copy(result);
+  result = {};
+  EXPECT_EQ(FilterOnDevice(other, m_Input).image.pixels.get(), block);
+  EXPECT_TRUE(AreEqual(copy.Arrived(), expected));
+
+  const LateCopy beforeRelease(FilterOnDevice(m_Median, m_Input).image);
+  ReleaseMemory();
+  EXPECT_TRUE(AreEqual(beforeRelease.Arrived(), expected));
+}
+
+TEST_F(Guest, SparesItsOwnOutputThatTheCallerStillCopies)
+{
+  for (const DeviceMode next : { DeviceMode::Gpu, DeviceMode::Cpu })
+  {
+    const AnyImage input = m_Input.Channel(0);
+    const Pipeline pipeline(m_Median, input, Classes::Cuda);
+    const LateCopy copy(pipeline.Update());
+    std::memset(input.pixels.get(), 0, input.GetView().Bytes());
+    pipeline.SetDeviceMode(next);
+    EXPECT_TRUE(AreEqual(pipeline.Update(), input));
+    EXPECT_TRUE(AreEqual(copy.Arrived(), FilterWithItk(m_Median, m_Input)));
+  }
+}
+
+TEST_F(Guest, WaitsForACopyToAnotherCard)
+{
+  if (!IsEmulated())
+  {
+    GTEST_SKIP() << "needs the emulated device's two cards";
+  }
+  const AnyImage copy = m_Input.Allocated();
+  *EmulatedCurrentCard() = 1;
+  EnqueueEmulatedCopy(copy.pixels.get(), FilterOnDevice(m_Median, m_Input).image.pixels.get(), copy.GetView().Bytes());
+  *EmulatedCurrentCard() = -1;
+  FilterOnDevice({ { Filter::GrayscaleDilate } }, m_Input);
+  EXPECT_TRUE(AreEqual(copy, FilterWithItk(m_Median, m_Input)));
+}
+
+TEST_F(Guest, GivesAChildOnlyTheResultsInUse)
+{
+  const AnyImage expected = FilterWithItk(m_Median, m_Input);
+  FilterOnDevice(m_Median, m_Input);
+  const AnyImage kept = FilterOnDevice(m_Median, m_Input).image; // In a block that was idle before.
+  std::byte *    freed = FilterOnDevice(m_Median, m_Input).image.pixels.get();
+
+  const pid_t child = fork();
+  if (child == 0)
+  {
+    const bool isMapped = msync(freed, 1, MS_ASYNC) == 0;
+    _exit((isMapped ? 1 : 0) + (CountDifferences(kept, expected) == 0 ? 0 : 2));
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST_F(Guest, SurvivesAResetOfTheCard)

@@ -20,6 +20,7 @@ constexpr int Cards = 2;
 int                             contexts[Cards] = { 0, 1 };
 thread_local int                currentCard = -1;
 std::atomic<unsigned long long> contextId{ 1 };
+std::mutex                      usedCardsMutex;
 
 int
 GetContext(void ** context)
@@ -41,6 +42,40 @@ GetContextId(void * /*context*/, unsigned long long * id)
   *id = contextId;
   return 0;
 }
+
+int
+Synchronize()
+{
+  return emulator::FinishAllWork();
+}
+
+int
+CountCards(int * count)
+{
+  *count = Cards;
+  return 0;
+}
+
+int
+GetState(int card, unsigned int * /*flags*/, int * isActive)
+{
+  const std::lock_guard lock(usedCardsMutex);
+  *isActive = static_cast<int>(emulatedFaults.usedCards >> card & 1U);
+  return 0;
+}
+
+int
+Retain(void ** context, int card)
+{
+  *context = &contexts[card];
+  return 0;
+}
+
+int
+Release(int /*card*/)
+{
+  return 0;
+}
 } // namespace
 
 int *
@@ -52,8 +87,7 @@ EmulatedCurrentCard()
 void
 emulator::UseCurrentCard()
 {
-  static std::mutex     mutex;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(usedCardsMutex);
   currentCard = std::max(currentCard, 0);
   emulatedFaults.usedCards |= 1U << currentCard;
 }
@@ -121,9 +155,16 @@ cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
 cudaError_t
 cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned int /*version*/, int /*flags*/)
 {
-  const std::map<std::string_view, void *> functions{ { "cuCtxGetCurrent", reinterpret_cast<void *>(GetContext) },
-                                                      { "cuCtxSetCurrent", reinterpret_cast<void *>(SetContext) },
-                                                      { "cuCtxGetId", reinterpret_cast<void *>(GetContextId) } };
+  const std::map<std::string_view, void *> functions{
+    { "cuCtxGetCurrent", reinterpret_cast<void *>(GetContext) },
+    { "cuCtxSetCurrent", reinterpret_cast<void *>(SetContext) },
+    { "cuCtxGetId", reinterpret_cast<void *>(GetContextId) },
+    { "cuCtxSynchronize", reinterpret_cast<void *>(Synchronize) },
+    { "cuDeviceGetCount", reinterpret_cast<void *>(CountCards) },
+    { "cuDevicePrimaryCtxGetState", reinterpret_cast<void *>(GetState) },
+    { "cuDevicePrimaryCtxRetain", reinterpret_cast<void *>(Retain) },
+    { "cuDevicePrimaryCtxRelease", reinterpret_cast<void *>(Release) }
+  };
   *function = functions.at(name);
   return cudaSuccess;
 }

@@ -16,6 +16,10 @@ UseCurrentCard();
 
 void
 RenewContext();
+
+/** Of the calling thread's card. Returns a status. */
+int
+FinishAllWork();
 } // namespace emulator
 
 #endif

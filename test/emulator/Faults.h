@@ -34,6 +34,11 @@ extern "C" __attribute__((weak)) EmulatedFaults emulatedFaults;
 extern "C" __attribute__((weak)) int *
 EmulatedCurrentCard();
 
+/** A program's own copy to the calling thread's card, in a busy stream. As on a card, pinned memory is read only when
+ * someone waits for all of that card's work. */
+extern "C" __attribute__((weak)) void
+EnqueueEmulatedCopy(void * to, const void * from, unsigned long bytes);
+
 /** As cudaDeviceReset: all memory, streams and registrations are gone. */
 extern "C" __attribute__((weak)) void
 ResetEmulatedCard();

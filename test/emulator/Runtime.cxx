@@ -58,6 +58,9 @@ struct Device
   Ranges                 allocations;
   Ranges                 pinned;
 
+  /** By card. */
+  std::map<int, CUstream_st> callersStreams;
+
   /** Runs the next task of a random stream that can go on. */
   void
   Step()
@@ -155,6 +158,29 @@ ResetEmulatedCard()
     emulatedFaults.pinnedBytes = 0;
     emulatedFaults.isBroken = false;
   });
+}
+
+void
+EnqueueEmulatedCopy(void * to, const void * from, unsigned long bytes)
+{
+  WithDevice([&](Device & device) {
+    const auto copy = [=] { std::memcpy(to, from, bytes); };
+    Contains(device.pinned, from, bytes) ? device.callersStreams[*EmulatedCurrentCard()].tasks.push_back({ copy })
+                                         : copy();
+  });
+}
+
+int
+emulator::FinishAllWork()
+{
+  Device &              device = TheDevice();
+  const std::lock_guard lock(device.mutex);
+  device.DrainAll();
+  for (const Task & task : std::exchange(device.callersStreams[*EmulatedCurrentCard()].tasks, {}))
+  {
+    task.work();
+  }
+  return StatusOr();
 }
 
 cudaError_t
