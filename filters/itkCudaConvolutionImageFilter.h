@@ -61,7 +61,49 @@ protected:
     return { input.begin + below, input.end - above };
   }
 
+  void
+  GenerateOnCpu() override
+  {
+    const CudaDetail::RepeatedWrapping<TInputImage> wrapping(
+      this->GetBoundaryCondition(), [this](auto * condition) { this->SetBoundaryCondition(condition); });
+    this->GetNormalize() ? this->ConvolveWithNormalizedKernel() : Superclass::GenerateData();
+  }
+
 private:
+  using RealImage =
+    Image<typename NumericTraits<typename TKernelImage::PixelType>::RealType, TKernelImage::ImageDimension>;
+
+  /** On one thread, since the rounding of ITK's sum depends on their number. */
+  typename RealImage::Pointer
+  NormalizeKernel() const
+  {
+    const auto normalize = NormalizeToConstantImageFilter<TKernelImage, RealImage>::New();
+    normalize->SetNumberOfWorkUnits(1);
+    normalize->SetInput(this->GetKernelImage());
+    normalize->UpdateLargestPossibleRegion();
+    return normalize->GetOutput();
+  }
+
+  void
+  ConvolveWithNormalizedKernel()
+  {
+    const auto input = TInputImage::New();
+    input->Graft(this->GetInput());
+    const auto convolution = ConvolutionImageFilter<TInputImage, RealImage, TOutputImage>::New();
+    convolution->SetInput(input);
+    convolution->SetKernelImage(this->NormalizeKernel());
+    convolution->SetBoundaryCondition(this->GetBoundaryCondition());
+    convolution->SetOutputRegionMode(this->GetOutputRegionMode());
+    convolution->SetNumberOfWorkUnits(this->GetNumberOfWorkUnits());
+
+    const auto progress = ProgressAccumulator::New();
+    progress->SetMiniPipelineFilter(this);
+    progress->RegisterInternalFilter(convolution, 1);
+    convolution->GraftOutput(this->GetOutput());
+    convolution->Update();
+    this->GraftOutput(convolution->GetOutput());
+  }
+
   CudaDetail::Extent
   GetKernelSize() const
   {
@@ -87,18 +129,7 @@ private:
     {
       throw CudaDetail::GpuUnavailable("the GPU takes only a whole kernel image of integers, float or double");
     }
-    if (!this->GetNormalize())
-    {
-      return WeightsOf(size, *kernel);
-    }
-
-    using RealImage =
-      Image<typename NumericTraits<typename TKernelImage::PixelType>::RealType, TKernelImage::ImageDimension>;
-    const auto normalize = NormalizeToConstantImageFilter<TKernelImage, RealImage>::New();
-    normalize->SetNumberOfWorkUnits(this->GetNumberOfWorkUnits());
-    normalize->SetInput(kernel);
-    normalize->Update();
-    return WeightsOf(size, *normalize->GetOutput());
+    return this->GetNormalize() ? WeightsOf(size, *this->NormalizeKernel()) : WeightsOf(size, *kernel);
   }
 
   template <typename TImage>

@@ -47,6 +47,34 @@ public:
 protected:
   CudaDiscreteGaussianImageFilter() = default;
   ~CudaDiscreteGaussianImageFilter() override = default;
+
+  void
+  RequestInputForCpu(bool /*hasPlan*/) override
+  {
+    Superclass::GenerateInputRequestedRegion();
+    if (CudaDetail::IsPeriodic(this->GetRealBoundaryCondition()) && this->GetInput() != nullptr)
+    {
+      const_cast<TInputImage *>(this->GetInput())->SetRequestedRegionToLargestPossibleRegion();
+    }
+  }
+
+  /** For a part of the output, ITK's later passes would wrap around parts of the images in between. */
+  void
+  GenerateOnCpu() override
+  {
+    TOutputImage &           output = *this->GetOutput();
+    const CudaDetail::OnExit restore(
+      [&output, requested = output.GetRequestedRegion()] { output.SetRequestedRegion(requested); });
+    if (CudaDetail::IsPeriodic(this->GetRealBoundaryCondition()))
+    {
+      output.SetRequestedRegionToLargestPossibleRegion();
+    }
+    const CudaDetail::RepeatedWrapping<TInputImage> first(
+      this->GetInputBoundaryCondition(), [this](auto * condition) { this->SetInputBoundaryCondition(condition); });
+    const CudaDetail::RepeatedWrapping<typename Superclass::RealOutputImageType> later(
+      this->GetRealBoundaryCondition(), [this](auto * condition) { this->SetRealBoundaryCondition(condition); });
+    Superclass::GenerateData();
+  }
 };
 } // namespace itk
 

@@ -33,6 +33,15 @@ public:
                                           heights,
                                           CudaDetail::ToBorder(this->GetBoundaryCondition()));
   }
+
+protected:
+  void
+  GenerateOnCpu() override
+  {
+    const CudaDetail::RepeatedWrapping<typename TParent::InputImageType> wrapping(
+      this->GetBoundaryCondition(), [this](auto * condition) { this->OverrideBoundaryCondition(condition); });
+    TParent::GenerateData();
+  }
 };
 } // namespace itk
 

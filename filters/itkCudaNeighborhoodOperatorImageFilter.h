@@ -44,6 +44,14 @@ public:
 protected:
   CudaNeighborhoodOperatorImageFilter() = default;
   ~CudaNeighborhoodOperatorImageFilter() override = default;
+
+  void
+  GenerateOnCpu() override
+  {
+    const CudaDetail::RepeatedWrapping<TInputImage> wrapping(
+      this->GetBoundaryCondition(), [this](auto * condition) { this->OverrideBoundaryCondition(condition); });
+    Superclass::GenerateData();
+  }
 };
 } // namespace itk
 

@@ -169,5 +169,24 @@ TEST(Fallback, AShortLineRaisesItksOwnError)
                ErrorOf([&] { FilterOnDevice({ WithSigma(Filter::SmoothingRecursiveGaussian, 1) }, thin); }),
                "less than 4");
 }
+
+TEST(PeriodicGaussian, APartWrapsAroundTheWholeImage)
+{
+  const AnyImage input = RandomImage({ PixelType::Float32 }, { 30, 24, 20 });
+  FilterSettings gaussian = WithSigma(Filter::DiscreteGaussian, 1.5);
+  gaussian.border = Border{ Border::Kind::Periodic };
+  const AnyImage whole = FilterWithItk({ gaussian }, input);
+  for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
+  {
+    const Pipeline pipeline({ gaussian }, input, Classes::Cuda);
+    pipeline.SetDeviceMode(mode);
+    const AnyImage corner{ input.format, 3, { {}, { 5, 4, 3 } } };
+    const AnyImage actual = corner.Allocated();
+    const AnyImage expected = corner.Allocated();
+    CopyOnHost(pipeline.Update(corner.region).GetView(), actual.GetView());
+    CopyOnHost(whole.GetView(), expected.GetView());
+    EXPECT_TRUE(AreEqual(actual, expected)) << mode;
+  }
+}
 } // namespace
 } // namespace cudafilters::test

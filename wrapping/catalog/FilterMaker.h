@@ -312,6 +312,10 @@ private:
     std::copy(values.begin(), values.end(), image->GetBufferPointer());
     filter.SetKernelImage(image);
     filter.SetNormalize(m_Settings.normalize);
+    if (m_Settings.normalize && !m_Cuda) // As a reference, ITK must add up the kernel as ours does.
+    {
+      filter.SetNumberOfWorkUnits(1);
+    }
     if (m_Settings.validRegionOnly)
     {
       filter.SetOutputRegionModeToValid();
