@@ -14,6 +14,9 @@ dependencies:
   - ninja
   - ccache
   - cli11
+  - bzip2
+  - isa-l
+  - zlib-ng
   - vtk>=9.3
   - sqlite>=3.45 # VTK takes any, and an old one overwrites the library that Python uses.
   - mesalib
@@ -34,5 +37,10 @@ dependencies:
   - simpleitk
   - pillow
   - tifffile
+  - imagecodecs
+  - nibabel
+  - pynrrd
+  - pydicom
+  - scipy
   - pytest
   - mypy

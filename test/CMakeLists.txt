@@ -48,7 +48,10 @@ add_test_program(cudafilters-test
   filters/SoakTest.cxx
   wrapping/CommandTest.cxx
   wrapping/FactoryTest.cxx)
-target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersCommand ${CMAKE_DL_LIBS})
+block() # Other targets below use the ITK_LIBRARIES of the filters.
+  find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOPNG)
+  target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersCommand ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
+endblock()
 
 if(TARGET CudaFiltersVTK)
   add_test_program(vtk-test wrapping/VtkTest.cxx)

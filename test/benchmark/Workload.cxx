@@ -1,7 +1,7 @@
 #include "test/benchmark/Workload.h"
 
 #include "itkMultiThreaderBase.h"
-#include "wrapping/cli/files/ImageReader.h"
+#include "wrapping/files/ImageReader.h"
 
 #include <map>
 #include <random>
@@ -160,7 +160,7 @@ Workload::Workload(const std::string & name, const std::string & source)
   }
   else
   {
-    FillWithCopies(input, cli::ReadImageFile(source).VolumeAt(0).Channel(0));
+    FillWithCopies(input, files::ReadImageFile(source).VolumeAt(0).Channel(0));
   }
 
   if (parts[2].matched)

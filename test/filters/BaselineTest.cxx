@@ -1,7 +1,7 @@
 // Regressions against images that ITK's CPU filters made. CUDAFILTERS_TEST_WRITE_BASELINES=1 makes them again.
 #include "test/support/RandomCase.h"
-#include "wrapping/cli/files/ImageReader.h"
-#include "wrapping/cli/files/ImageWriter.h"
+#include "wrapping/files/ImageReader.h"
+#include "wrapping/files/ImageWriter.h"
 
 namespace cudafilters::test
 {
@@ -26,9 +26,9 @@ TEST_P(Baseline, IsReproduced)
   const std::filesystem::path path = BaselineFolder() / (NameOf(filter) + ".nrrd");
   if (NumberFromEnvironment("CUDAFILTERS_TEST_WRITE_BASELINES", 0) != 0)
   {
-    cli::WriteImageFile(cli::ImageFile::Of(FilterWithItk({ settings }, input)), path);
+    files::WriteImageFile(files::ImageFile::Of(FilterWithItk({ settings }, input)), path);
   }
-  const AnyImage baseline = cli::ReadImageFile(path).VolumeAt(0);
+  const AnyImage baseline = files::ReadImageFile(path).VolumeAt(0);
   EXPECT_GT(CountDifferences(input, baseline), 0);
   EXPECT_TRUE(AreEqual(FilterOnDevice({ settings }, input).image, baseline));
 }

@@ -3,10 +3,11 @@
 #include "itkCudaBinaryMorphologicalClosingImageFilter.h"
 #include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
 #include "itkImageFileReader.h"
+#include "itkPNGImageIO.h"
 #include "itksys/MD5.h"
 #include "test/support/RandomCase.h"
 #include "test/support/TypedImages.h"
-#include "wrapping/cli/files/ImageReader.h"
+#include "wrapping/files/ImageReader.h"
 
 #include <fstream>
 #include <map>
@@ -60,13 +61,16 @@ ReadRows()
 AnyImage
 Read(const std::string & name, PixelType type, bool keepChannels = false)
 {
-  const AnyImage image = cli::ReadImageFile(DataFolder() / name).VolumeAt(0);
+  const AnyImage image = files::ReadImageFile(DataFolder() / name).VolumeAt(0);
   if (image.format.channels == 1 || keepChannels)
   {
     return Converted(image, type);
   }
-  AnyImage grey = Converted(AsAny(*itk::ReadImage<itk::Image<float, 2>>((DataFolder() / name).string())), type);
-  return grey;
+  const auto reader = itk::ImageFileReader<itk::Image<float, 2>>::New();
+  reader->SetImageIO(itk::PNGImageIO::New());
+  reader->SetFileName((DataFolder() / name).string());
+  reader->Update();
+  return Converted(AsAny(*reader->GetOutput()), type);
 }
 
 AnyImage

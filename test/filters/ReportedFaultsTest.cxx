@@ -4,7 +4,7 @@
 #include "itkCudaMedianImageFilter.h"
 #include "test/emulator/Faults.h"
 #include "test/support/TypedImages.h"
-#include "wrapping/cli/files/ImageReader.h"
+#include "wrapping/files/ImageReader.h"
 
 #include <future>
 
@@ -61,7 +61,7 @@ TEST(ReportedFault, AMedianTakesAllSixteenBits)
   {
     GTEST_SKIP() << "needs the data folder";
   }
-  const AnyImage cells = cli::ReadImageFile(path).VolumeAt(0);
+  const AnyImage cells = files::ReadImageFile(path).VolumeAt(0);
   EXPECT_TRUE(EqualsItk({ WithRadius(Filter::Median, { 5, 5, 0 }) },
                         IsEmulated() ? Cropped(cells, { {}, { 300, 200, 1 } }) : cells));
 }

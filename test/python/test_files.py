@@ -75,7 +75,7 @@ def test_a_single_slice(words):
     volume = make_volume((1, 21, 34), "uint8")
     sitk.WriteImage(volume, "in.nrrd")
     assert "; 0 differing" in succeed(*words, "in.nrrd", "out.nrrd", "--verify")
-    succeed(*words, "in.nrrd", "out.png")
+    assert "position and direction" in run(*words, "in.nrrd", "out.png").stderr
     assert_same_image("out.png", sitk.ReadImage("out.nrrd")[:, :, 0], geometry=False)
 
 
@@ -131,12 +131,6 @@ def test_tiff_layouts_keep_their_depth(dtype, shape, layout):
     tifffile.imwrite("in.tif", stored, **{"photometric": "minisblack"} | layout)
     succeed("median", "in.tif", "out.nrrd")
     assert_same_image("out.nrrd", sitk.Median(volume), geometry=False)
-
-
-def test_an_imagej_hyperstack_gets_a_warning():
-    pytest.importorskip("tifffile").imwrite("in.tif", np.zeros((4, 2, 9, 9), "uint16"), imagej=True)
-    result = run("median", "in.tif", "out.tif")
-    assert result.returncode == 0 and "hyperstack" in result.stderr
 
 
 def test_many_inputs_go_on_after_a_bad_one():

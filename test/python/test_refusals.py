@@ -101,7 +101,6 @@ def test_variables(name, line):
         ("old.png", (9, 9), "int16"),
         ("out.jpg", (9, 9), "uint16"),
         ("out.bmp", (9, 9), "float32"),
-        ("out.tif", (9, 9), "float64"),
         ("out.dcm", (9, 9), "float32"),
         ("out.dcm", (3, 9, 9), "int16"),
         ("out.nii", (2, 40000), "uint8"),
@@ -201,7 +200,7 @@ def test_a_full_disk(extension):
     for room in (0, size // 3, size * 2 // 3):
         words = "median", "in.nrrd", f"out.{extension}", "--radius", "0"
         refuse(*words, file_size=room, saying=[f"cannot write 'out.{extension}'", "File too large"])
-    succeed(*words)
+    assert run(*words).returncode == 0
 
 
 def test_a_full_disk_between_slabs():

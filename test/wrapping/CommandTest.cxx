@@ -1,6 +1,6 @@
 #include "test/support/Test.h"
-#include "wrapping/cli/files/ImageReader.h"
-#include "wrapping/cli/files/ImageWriter.h"
+#include "wrapping/files/ImageReader.h"
+#include "wrapping/files/ImageWriter.h"
 
 #include <fstream>
 #include <sys/wait.h>
@@ -11,7 +11,7 @@ namespace cudafilters::test
 namespace
 {
 namespace fs = std::filesystem;
-using cli::ImageFile;
+using files::ImageFile;
 
 /** Runs the command in a folder of its own. */
 class Command : public testing::Test
@@ -39,13 +39,13 @@ protected:
   void
   Write(const ImageFile & file, const std::string & name) const
   {
-    cli::WriteImageFile(file, m_Folder / name);
+    files::WriteImageFile(file, m_Folder / name);
   }
 
   ImageFile
   Read(const std::string & name) const
   {
-    return cli::ReadImageFile(m_Folder / name);
+    return files::ReadImageFile(m_Folder / name);
   }
 
   std::string
@@ -146,16 +146,18 @@ TEST_F(Command, OptionsReachTheFilter)
 
   ASSERT_EQ(Run("convolve in.nrrd out.mhd --kernel kernel.png --valid").status, 0);
   EXPECT_EQ(Read("out.mhd").axes[0].size, 36U);
-  EXPECT_EQ(Read("out.mhd").axes[0].origin, 1.0);
+  EXPECT_EQ(Read("out.mhd").origin[0], 1.0);
 }
 
 TEST_F(Command, FiltersAnObliqueSeriesVolumeByVolume)
 {
-  ImageFile series{ { { 20, 0.5, 1, { 0.6, 0.8, 0, 0 } },
-                      { 10, 2, -2, { -0.8, 0.6, 0, 0 } },
-                      { 5, 3, 3, { 0, 0, 1, 0 } },
-                      { 3, 2, 0, { 0, 0, 0, 1 } } },
+  using files::Axis;
+  ImageFile series{ { Axis::Along({ 0.3, 0.4, 0.0 }, 20),
+                      Axis::Along({ -1.6, 1.2, 0.0 }, 10),
+                      Axis::Along({ 0.0, 0.0, 3.0 }, 5),
+                      { 3, Axis::Kind::Time, 2 } },
                     { PixelType::Float32 } };
+  series.origin = { 1.0, -2.0, 3.0 };
   series.pixels = RandomImage(series.format, { 20, 10, 15 }).pixels;
   Write(series, "series.nii.gz");
   ASSERT_EQ(Run("median series.nii.gz out.nii.gz").status, 0);
@@ -165,7 +167,7 @@ TEST_F(Command, FiltersAnObliqueSeriesVolumeByVolume)
   {
     EXPECT_TRUE(AreEqual(output.VolumeAt(i), FilterWithItk({ FilterSettings{ Filter::Median } }, series.VolumeAt(i))));
     EXPECT_NEAR(output.axes[i].spacing, series.axes[i].spacing, 1e-6);
-    EXPECT_NEAR(output.axes[i].origin, series.axes[i].origin, 1e-6);
+    EXPECT_NEAR(output.origin[i], series.origin[i], 1e-6);
     EXPECT_NEAR(output.axes[i].direction[0], series.axes[i].direction[0], 1e-6);
   }
 }

@@ -58,25 +58,31 @@ ParsePerAxis(const std::string & option, const std::string & text, int dimension
 }
 
 bool
-EndsInMillimetres(std::string_view text)
+HasUnit(std::string_view text, std::string_view unit)
 {
-  return text.size() > 2 && text.substr(text.size() - 2) == "mm";
+  return text.size() > unit.size() && text.substr(text.size() - unit.size()) == unit;
 }
 
+/** In the unit of the image's spacing. A unit at the end of a whole option counts for each of its numbers. */
 std::optional<double>
-ParseLength(std::string_view text)
+ParseLength(std::string_view part, const std::string & whole, const Options & options)
 {
-  return ParseNumber<double>(text.substr(0, text.size() - (EndsInMillimetres(text) ? 2 : 0)));
+  const std::optional<double> number = ParseNumber<double>(part.substr(0, part.size() - (HasUnit(part, "mm") ? 2 : 0)));
+  return number && (HasUnit(part, "mm") || HasUnit(whole, "mm")) ? *number / options.millimetresPerUnit : number;
 }
 
 Extent
-ParseRadius(const std::string & text, const AnyImage & image)
+ParseRadius(const Options & options, const AnyImage & image)
 {
-  const bool           physical = EndsInMillimetres(text);
+  const std::string &  text = options.radius;
   const Triple<double> radius =
     ParsePerAxis("--radius", text, image.dimension, [&](const std::string & part, int axis) {
-      const std::optional<double> length = ParseLength(part);
-      if (!length || *length < 0 || (!physical && (EndsInMillimetres(part) || *length != std::round(*length))))
+      const bool namesPixels = HasUnit(part, "px");
+      const bool physical = !namesPixels && (HasUnit(text, "mm") || (HasUnit(part, "mm") && HasUnit(text, "px")));
+      const std::optional<double> length = physical
+                                             ? ParseLength(part, text, options)
+                                             : ParseNumber<double>(part.substr(0, part.size() - (namesPixels ? 2 : 0)));
+      if (!length || *length < 0 || (!physical && *length != std::round(*length)))
       {
         Refuse("--radius", text, "expected zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm");
       }
@@ -98,7 +104,7 @@ ParseSigma(const Options & options, const AnyImage & image)
 {
   const bool discrete = options.settings.filter == Filter::DiscreteGaussian;
   return ParsePerAxis("--sigma", options.sigma, image.dimension, [&](const std::string & part, int axis) {
-    const std::optional<double> sigma = ParseLength(part);
+    const std::optional<double> sigma = ParseLength(part, options.sigma, options);
     if (!sigma || *sigma < 0 || (*sigma == 0 && !discrete))
     {
       Refuse("--sigma", options.sigma, "expected a positive length, such as 1.5 or 1,1,2.5");
@@ -234,7 +240,7 @@ Resolve(const Options & options, const AnyImage & image, const Warn & warn)
 {
   const PixelType type = image.format.type;
   FilterSettings  settings = options.settings;
-  settings.radius = ParseRadius(options.radius, image);
+  settings.radius = ParseRadius(options, image);
   settings.sigma = ParseSigma(options, image);
   if (settings.filter == Filter::DiscreteGaussian)
   {

@@ -20,6 +20,9 @@ struct Options
   std::string boundary;
   std::string foreground;
   std::string background = "0";
+
+  /** Of the image's spacing, and so of a sigma without a unit. */
+  double millimetresPerUnit = 1;
 };
 
 using Warn = std::function<void(const std::string &)>;

@@ -1,6 +1,6 @@
 #include "wrapping/cli/Batch.h"
 
-#include "wrapping/cli/files/Formats.h"
+#include "wrapping/files/Errors.h"
 
 #include <map>
 
@@ -25,6 +25,12 @@ OutputNameFor(const fs::path & input, const std::string & extension)
 std::vector<Request>
 PairFiles(Request request, const std::vector<fs::path> & inputs, const fs::path & output, const std::string & extension)
 {
+  if (request.writing.isDicomSeries && inputs.size() == 1)
+  {
+    request.input = inputs.front();
+    request.output = output.has_filename() ? output : output.parent_path();
+    return { request };
+  }
   if (output.has_filename() && !fs::is_directory(output))
   {
     if (inputs.size() > 1 || !extension.empty())
@@ -44,6 +50,10 @@ PairFiles(Request request, const std::vector<fs::path> & inputs, const fs::path 
   {
     request.input = input;
     request.output = output / OutputNameFor(input, extension);
+    if (request.writing.isDicomSeries)
+    {
+      request.output.replace_extension();
+    }
     if (const auto [other, isNew] = sources.emplace(request.output, input); !isNew)
     {
       throw std::invalid_argument("'" + other->second.string() + "' and '" + input.string() +

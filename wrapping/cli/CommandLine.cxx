@@ -224,6 +224,15 @@ public:
     m_App.add_option("--extension", m_Extension, "Of the outputs in a folder; by default each input's own")
       ->type_name(".EXT");
     m_App
+      .add_flag("--dicom-series",
+                m_Request.writing.isDicomSeries,
+                "OUTPUT is a new folder, with a DICOM file for each of the input's")
+      ->excludes("--extension");
+    m_App.add_flag_function(
+      "--compress,!--no-compress",
+      [this](std::int64_t votes) { m_Request.writing.compress = votes > 0; },
+      "For NRRD, MetaImage and TIFF; by default as an input of the same format is");
+    m_App
       .add_option_function<std::string>(
         "--host-memory-limit",
         [this](const std::string & size) { m_Request.hostMemoryLimit = ParseSize("--host-memory-limit", size); },

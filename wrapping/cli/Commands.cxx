@@ -1,10 +1,9 @@
 #include "wrapping/cli/Commands.h"
 
+#include "cuda/runtime/System.h"
 #include "itkVersion.h"
-#include "wrapping/cli/FilterFile.h"
+#include "wrapping/cli/Overlap.h"
 #include "wrapping/cli/Viewer.h"
-#include "wrapping/cli/files/ImageReader.h"
-#include "wrapping/cli/files/ImageWriter.h"
 
 #include <iostream>
 
@@ -21,15 +20,20 @@ CudaVersion(int number)
 void
 Report(const Request & request, const Totals & totals, const std::string & prefix)
 {
+  for (const std::string & warning : totals.warnings)
+  {
+    PrintWarning(prefix + warning);
+  }
   if (!request.quiet || request.verify)
   {
-    std::cout << prefix << DescribeRun(request, totals) << '\n';
+    Print(std::cout, prefix + DescribeRun(request, totals) + '\n');
   }
   if (request.verify)
   {
-    std::cout << prefix << "ITK took " << ToText(totals.itkTime) << "; " << totals.differences << " differing pixels\n";
+    Print(std::cout,
+          prefix + "ITK took " + ToText(totals.itkTime) + "; " + std::to_string(totals.differences) +
+            " differing pixels\n");
   }
-  std::cout.flush();
 }
 } // namespace
 
@@ -65,15 +69,11 @@ RunFilters(const std::vector<Request> & requests)
 
   std::size_t failures = 0;
   bool        differ = false;
-  for (const Request & request : requests)
-  {
+  FilterFiles(requests, [&](const Request & request, std::future<Totals> outcome) {
     const std::string prefix = requests.size() > 1 ? request.input.string() + ": " : "";
     try
     {
-      const Totals totals = FilterFile(request, [bar = std::make_shared<ProgressBar>()](double share) {
-        bar->Show(share);
-        return true;
-      });
+      const Totals totals = outcome.get();
       Report(request, totals, prefix);
       differ = differ || totals.differences != 0;
     }
@@ -83,7 +83,7 @@ RunFilters(const std::vector<Request> & requests)
       PrintError(std::runtime_error(message.rfind("cannot read", 0) == 0 ? message : prefix + message));
       ++failures;
     }
-  }
+  });
   if (failures > 0 && requests.size() > 1)
   {
     std::cout << failures << " of " << requests.size() << " inputs failed\n";
@@ -102,7 +102,12 @@ RunViewer(const Request & request)
     const ImageWriter probe(request.output);
   }
   const std::future<void> started = StartDevice(request);
-  const ImageFile         image = ImageReader(request.input, request.series).Read();
+  const ImageReader       reader = OpenInput(request);
+  const ImageFile         image = [&] {
+    const QuietLibraries quiet;
+    return reader.Read();
+  }();
+  std::for_each(reader.Warnings().begin(), reader.Warnings().end(), PrintWarning);
   started.wait();
   viewer.Show(request, image);
   return Success;

@@ -2,30 +2,57 @@
 
 #include "cuda/runtime/System.h"
 #include "wrapping/cli/Viewer.h"
-#include "wrapping/cli/files/ImageReader.h"
-#include "wrapping/cli/files/ImageWriter.h"
 
 namespace cudafilters::cli
 {
 namespace
 {
-/** A slab, its result, that result cut to size and read back, and for the CPU two images of doubles in between. */
+/** A slab, its result, that result cut to size, and for the CPU a copy and two images of doubles in between. */
 std::size_t
 SlabBytesPerPixel(const Format & format)
 {
   return 4 * format.Bytes() + 2 * sizeof(double);
 }
 
-/** How each volume is cut, so that a part and its halo fit into memory. */
-struct Slabs
+const Viewer *
+PreparePreview(const Request & request, std::optional<ImageWriter> & writer)
 {
-  Extent size;
-  Extent halo;
-};
+  if (request.preview.empty())
+  {
+    return nullptr;
+  }
+  const Path preview = weakly_canonical(absolute(request.preview));
+  if (preview == weakly_canonical(absolute(request.input)) || preview == weakly_canonical(absolute(request.output)))
+  {
+    throw std::invalid_argument("--preview " + request.preview.string() + ": that is the input or the output");
+  }
+  writer.emplace(request.preview);
+  return &LoadViewer("--preview");
+}
+} // namespace
+
+std::size_t
+HostMemoryLimit(const Request & request)
+{
+  return request.hostMemoryLimit.value_or(UsableMemoryBytes() / 2);
+}
+
+FileJob::FileJob(const Request & request)
+  : m_Request(request)
+  , m_Writer(request.output, request.writing)
+  , m_Viewer(PreparePreview(request, m_PreviewWriter))
+  , m_Started(StartDevice(request))
+  , m_Reader(OpenInput(request))
+  , m_Job(request, m_Reader.Header())
+{
+  m_Writer.Spare(m_Reader.Files());
+  m_Writer.CheckHolds(m_Reader.Header().CroppedTo(m_Job.OutputRegion()));
+  PlanMemory();
+}
 
 /** Slabs are cut along the slowest axes first, where the file's pixels lie together. */
-std::optional<Slabs>
-ChooseSlabs(const AnyImage & volume, const Extent & reach, std::size_t limit)
+auto
+FileJob::ChooseSlabs(const AnyImage & volume, const Extent & reach, std::size_t limit) -> std::optional<Slabs>
 {
   const Extent whole = volume.region.Size();
   const auto   pixels = static_cast<std::int64_t>(limit / SlabBytesPerPixel(volume.format));
@@ -44,15 +71,72 @@ ChooseSlabs(const AnyImage & volume, const Extent & reach, std::size_t limit)
 }
 
 void
-FilterInSlabs(Job &               job,
-              const Slabs &       slabs,
-              const ImageReader & reader,
-              const ImageWriter & writer,
-              const Progress &    progress)
+FileJob::PlanMemory()
 {
-  const ImageFile & header = reader.Header();
+  const ImageFile & header = m_Reader.Header();
+  const double      needed = 2 * header.Bytes();
+  const std::size_t limit = HostMemoryLimit(m_Request);
+  const bool        fits = needed <= static_cast<double>(limit);
+  m_MemoryBytes = fits ? static_cast<std::size_t>(needed) : limit;
+
+  // A limit that the user set also covers the filter's own images, wherever slabs allow that.
+  const double withFilter = header.Bytes() / header.format.Bytes() * SlabBytesPerPixel(header.format);
+  if (fits && (!m_Request.hostMemoryLimit || withFilter <= static_cast<double>(limit)))
+  {
+    return;
+  }
+
+  std::string obstacle = "only an uncompressed .mha or .mhd can be filtered in slabs, into another";
+  if (m_Reader.CanReadParts() && m_Writer.CanWriteParts())
+  {
+    const Extent reach = m_Job.Reach();
+    if (m_Slabs = m_Viewer == nullptr && !m_Job.TakesSlicesApart() ? ChooseSlabs(header.VolumeAt(0), reach, limit)
+                                                                   : std::nullopt;
+        m_Slabs)
+    {
+      m_MemoryBytes = limit;
+      return;
+    }
+    obstacle = m_Viewer != nullptr              ? "--preview needs the whole image"
+               : std::min(reach.x, reach.y) < 0 ? "this filter reads whole lines, so it cannot work in slabs"
+                                                : "no slab with its halo fits either";
+  }
+  if (!fits && (m_Request.hostMemoryLimit || needed > static_cast<double>(UsableMemoryBytes())))
+  {
+    throw std::runtime_error(
+      "'" + m_Request.input.string() + "': " + header.Describe() + " and their result do not fit into " +
+      (m_Request.hostMemoryLimit ? "--host-memory-limit" : "this machine's memory") + ", and " + obstacle);
+  }
+}
+
+void
+FileJob::Read()
+{
+  if (!m_Slabs)
+  {
+    const QuietLibraries quiet;
+    m_Input = m_Reader.Read();
+  }
+}
+
+void
+FileJob::Filter(const Progress & progress)
+{
+  m_Started.wait();
+  if (m_Slabs)
+  {
+    FilterInSlabs(*m_Slabs, progress);
+    return;
+  }
+  m_Output = m_Job.FilterVolumes(m_Viewer != nullptr ? m_Input : std::exchange(m_Input, {}), progress);
+}
+
+void
+FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
+{
+  const ImageFile & header = m_Reader.Header();
   const Region      whole = header.VolumeAt(0).region;
-  const Region &    output = job.OutputRegion();
+  const Region &    output = m_Job.OutputRegion();
   const Extent      counts = DivideUp(output.Size(), slabs.size);
   const double      total = static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(counts));
 
@@ -62,90 +146,49 @@ FilterInSlabs(Job &               job,
     ForEachIndex({ {}, counts }, [&](const Index & position) {
       const Index    begin = output.begin + position * slabs.size;
       const Region   wanted = output.CroppedTo({ begin, begin + slabs.size });
-      const AnyImage result = job.FilterVolume(reader.ReadPart(volume, wanted.Padded(slabs.halo).CroppedTo(whole)),
-                                               [&](double share) { return progress((done + share) / total); });
+      const AnyImage result = m_Job.FilterVolume(m_Reader.ReadPart(volume, wanted.Padded(slabs.halo).CroppedTo(whole)),
+                                                 [&](double share) { return progress((done + share) / total); });
       AnyImage       part = AnyImage{ result.format, result.dimension, wanted }.Allocated();
       CopyOnHost(result.GetView(), part.GetView());
       part.region = { wanted.begin - output.begin, wanted.end - output.begin };
-      writer.WritePart(header.CroppedTo(output), volume, part);
+      m_Writer.WritePart(header.CroppedTo(output), volume, part);
       ++done;
     });
   }
 }
 
-/** None if the image is filtered whole. Throws if neither fits. */
-std::optional<Slabs>
-PlanMemory(const Request & request, const Job & job, const ImageReader & reader, const ImageWriter & writer)
+Totals
+FileJob::Write()
 {
-  const ImageFile & header = reader.Header();
-  const double      needed = 2 * header.Bytes();
-  const std::size_t limit = request.hostMemoryLimit.value_or(UsableMemoryBytes() / 2);
-  if (needed <= static_cast<double>(limit))
+  Totals          totals = m_Job.GetTotals();
+  const ImageFile preview =
+    m_Viewer != nullptr ? m_Viewer->DrawPreview(m_Request, m_Input, m_Output, totals) : ImageFile();
+  const QuietLibraries quiet;
+  if (!m_Slabs)
   {
-    return std::nullopt;
+    m_Writer.Write(std::exchange(m_Output, {}));
   }
-
-  std::string obstacle = "only an uncompressed .mha or .mhd can be filtered in slabs, into another";
-  if (reader.CanReadParts() && writer.CanWriteParts())
+  if (m_PreviewWriter)
   {
-    const Extent reach = job.Reach();
-    if (const auto slabs = ChooseSlabs(header.VolumeAt(0), reach, limit); slabs && request.preview.empty())
-    {
-      return slabs;
-    }
-    obstacle = !request.preview.empty()         ? "--preview needs the whole image"
-               : std::min(reach.x, reach.y) < 0 ? "this filter reads whole lines, so it cannot work in slabs"
-                                                : "no slab with its halo fits either";
+    m_PreviewWriter->Write(preview);
+    m_PreviewWriter->Commit();
   }
-  if (!request.hostMemoryLimit && needed <= static_cast<double>(UsableMemoryBytes()))
+  totals.warnings = m_Reader.Warnings();
+  if (const std::optional<std::string> warning = m_Writer.Commit())
   {
-    return std::nullopt;
+    totals.warnings.push_back(*warning);
   }
-  throw std::runtime_error(
-    "'" + request.input.string() + "': " + header.Describe() + " and their result do not fit into " +
-    (request.hostMemoryLimit ? "--host-memory-limit" : "this machine's memory") + ", and " + obstacle);
+  return totals;
 }
-} // namespace
 
 Totals
 FilterFile(const Request & request, const Progress & progress)
 {
-  const ImageWriter          writer(request.output);
-  std::optional<ImageWriter> previewWriter;
-  const Viewer *             viewer = nullptr;
-  if (!request.preview.empty())
-  {
-    const std::filesystem::path preview = weakly_canonical(absolute(request.preview));
-    if (preview == weakly_canonical(absolute(request.input)) || preview == weakly_canonical(absolute(request.output)))
-    {
-      throw std::invalid_argument("--preview " + request.preview.string() + ": that is the input or the output");
-    }
-    previewWriter.emplace(request.preview);
-    viewer = &LoadViewer("--preview");
-  }
-
-  const std::future<void> started = StartDevice(request);
-  const ImageReader       reader(request.input, request.series);
-  Job                     job(request, reader.Header());
-  writer.CheckHolds(reader.Header().CroppedTo(job.OutputRegion()));
-  if (const std::optional<Slabs> slabs = PlanMemory(request, job, reader, writer))
-  {
-    started.wait();
-    FilterInSlabs(job, *slabs, reader, writer, progress);
-  }
-  else
-  {
-    const ImageFile input = reader.Read();
-    started.wait();
-    const ImageFile output = job.FilterVolumes(input, progress);
-    writer.Write(output);
-    if (previewWriter)
-    {
-      previewWriter->Write(viewer->DrawPreview(request, input, output, job.GetTotals()));
-      previewWriter->Commit();
-    }
-  }
-  writer.Commit();
-  return job.GetTotals();
+  FileJob job(request);
+  job.Read();
+  job.Filter(progress);
+  Totals totals = job.Write();
+  std::for_each(totals.warnings.begin(), totals.warnings.end(), PrintWarning);
+  return totals;
 }
 } // namespace cudafilters::cli

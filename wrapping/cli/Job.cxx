@@ -1,10 +1,24 @@
 #include "wrapping/cli/Job.h"
 
 #include <cstring>
+#include <regex>
 #include <sstream>
 
 namespace cudafilters::cli
 {
+namespace
+{
+/** Turns "2,2,0" into "2,2", and "3,3,0mm" into "3,3mm". Returns whether there was such a zero. */
+bool
+DropThirdZero(std::string & lengths)
+{
+  std::smatch match;
+  const bool  hasIt = std::regex_match(lengths, match, std::regex(R"(([^,]+,[^,]*?)(mm)?,0(?:\.0*)?(mm)?)"));
+  lengths = hasIt ? match.str(1) + (match[2].matched || match[3].matched ? "mm" : "") : lengths;
+  return hasIt;
+}
+} // namespace
+
 std::string
 DescribeRun(const Request & request, const Totals & totals)
 {
@@ -26,10 +40,31 @@ StartDevice(const Request & request)
 
 Job::Job(Request request, const ImageFile & header)
   : m_Request(std::move(request))
-  , m_Volume(header.VolumeAt(0))
-  , m_Settings(SettingsFor(m_Request, m_Volume))
-  , m_OutputRegion(m_Settings.validRegionOnly ? MakePipeline(m_Volume).OutputRegion() : m_Volume.region)
-{}
+{
+  // ITK's recursive Gaussian takes no sigma of 0. And a series of pictures takes a 0 for the axis that counts them.
+  m_TakesSlicesApart = header.SpaceAxisCount() == 3 &&
+                       m_Request.settings.filter == Filter::SmoothingRecursiveGaussian &&
+                       DropThirdZero(m_Request.sigma);
+  if (header.SpaceAxisCount() == 2 && header.VolumeCount() > 1)
+  {
+    DropThirdZero(m_Request.radius);
+    DropThirdZero(m_Request.sigma);
+  }
+  m_Request.millimetresPerUnit = header.millimetresPerUnit;
+  m_Volume = AsFiltered(header).VolumeAt(0);
+  m_Settings = SettingsFor(m_Request, m_Volume);
+  m_OutputRegion = m_Settings.validRegionOnly ? MakePipeline(m_Volume).OutputRegion() : header.VolumeAt(0).region;
+}
+
+ImageFile
+Job::AsFiltered(ImageFile image) const
+{
+  if (m_TakesSlicesApart)
+  {
+    image.axes[2].kind = Axis::Kind::Other;
+  }
+  return image;
+}
 
 Pipeline
 Job::MakePipeline(const AnyImage & input) const
@@ -49,9 +84,10 @@ Job::Reach() const
 }
 
 ImageFile
-Job::FilterVolumes(const ImageFile & input, const Progress & progress)
+Job::FilterVolumes(ImageFile input, const Progress & progress)
 {
-  ImageFile         output = input.CroppedTo(m_OutputRegion);
+  ImageFile output = input.CroppedTo(m_OutputRegion);
+  input = AsFiltered(std::move(input));
   const std::size_t count = input.VolumeCount();
   if (count == 1)
   {
@@ -59,13 +95,15 @@ Job::FilterVolumes(const ImageFile & input, const Progress & progress)
     return output;
   }
 
-  output.Allocate();
+  // No result is larger than its volume, so none reaches a volume that is still to come.
+  output.pixels = input.pixels.use_count() == 1 ? input.pixels : AllocateBytes(output.PixelBytes().size());
   for (std::size_t index = 0; index < count; ++index)
   {
-    const AnyImage volume = FilterVolume(input.VolumeAt(index), [&](double share) {
+    const AnyImage    volume = FilterVolume(input.VolumeAt(index), [&](double share) {
       return progress((static_cast<double>(index) + share) / static_cast<double>(count));
     });
-    std::memcpy(output.VolumeAt(index).pixels.get(), volume.pixels.get(), volume.GetView().Bytes());
+    const std::size_t bytes = volume.GetView().Bytes();
+    std::memmove(output.pixels.get() + index * bytes, volume.pixels.get(), bytes);
   }
   return output;
 }

@@ -4,7 +4,6 @@
 #include "wrapping/catalog/Pipeline.h"
 #include "wrapping/cli/Messages.h"
 #include "wrapping/cli/Request.h"
-#include "wrapping/cli/files/ImageFile.h"
 
 #include <future>
 
@@ -21,6 +20,9 @@ struct Totals
   /** For --verify. */
   Clock::duration itkTime{};
   std::int64_t    differences = 0;
+
+  /** About the files. */
+  std::vector<std::string> warnings;
 };
 
 /** Such as "median ran on gpu (selection network) in 3.2 ms". */
@@ -45,12 +47,20 @@ public:
     return m_OutputRegion;
   }
 
+  /** Whether FilterVolume takes a slice rather than a volume. */
+  bool
+  TakesSlicesApart() const
+  {
+    return m_TakesSlicesApart;
+  }
+
   /** As Pipeline::Reach. */
   Extent
   Reach() const;
 
+  /** If nothing else shares the input's pixels, the results of a series replace them. */
   ImageFile
-  FilterVolumes(const ImageFile & input, const Progress & progress);
+  FilterVolumes(ImageFile input, const Progress & progress);
 
   /** Takes a part of a volume for a whole one. */
   AnyImage
@@ -66,7 +76,12 @@ private:
   Pipeline
   MakePipeline(const AnyImage & input) const;
 
+  /** With z as an axis that counts volumes, if the slices are filtered apart. */
+  ImageFile
+  AsFiltered(ImageFile image) const;
+
   Request        m_Request;
+  bool           m_TakesSlicesApart = false;
   AnyImage       m_Volume;
   FilterSettings m_Settings;
   Region         m_OutputRegion;

@@ -1,10 +1,10 @@
 // Writes the image for the demo: a noisy CT of a head made of ellipsoids.
-#include "wrapping/cli/files/ImageWriter.h"
+#include "wrapping/files/ImageWriter.h"
 
 #include <iostream>
 #include <random>
 
-namespace cudafilters::cli
+namespace cudafilters::files
 {
 namespace
 {
@@ -51,18 +51,18 @@ MakePhantom()
   return image;
 }
 } // namespace
-} // namespace cudafilters::cli
+} // namespace cudafilters::files
 
 int
 main(int argc, char ** argv)
 try
 {
-  namespace cli = cudafilters::cli;
+  namespace files = cudafilters::files;
   if (argc != 2)
   {
     throw std::invalid_argument("usage: make-phantom OUTPUT");
   }
-  cli::WriteImageFile(cli::ImageFile::Of(cli::MakePhantom()), argv[1]);
+  files::WriteImageFile(files::ImageFile::Of(files::MakePhantom()), argv[1]);
   return 0;
 }
 catch (const std::exception & error)

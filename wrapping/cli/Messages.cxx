@@ -54,7 +54,7 @@ ToText(Clock::duration duration)
 void
 PrintError(const std::exception & error)
 {
-  std::cerr << "cudafilters: " + catalog::OneLine(error) + '\n';
+  internal::Print(std::cerr, "cudafilters: " + catalog::OneLine(error) + '\n');
 }
 
 void
@@ -65,7 +65,7 @@ PrintWarning(const std::string & text)
     heldWarnings.insert(text);
     return;
   }
-  std::cerr << "cudafilters: warning: " + text + '\n';
+  internal::Print(std::cerr, "cudafilters: warning: " + text + '\n');
 }
 
 QuietLibraries::QuietLibraries()
@@ -93,7 +93,7 @@ ProgressBar::~ProgressBar()
 {
   if (m_ShownPercent >= 0)
   {
-    std::cerr << '\r' << std::string(BarWidth + 8, ' ') << '\r';
+    internal::Print(std::cerr, '\r' + std::string(BarWidth + 8, ' ') + '\r');
   }
 }
 
@@ -109,6 +109,6 @@ ProgressBar::Show(double share)
   m_ShownPercent = percent;
   std::string bar(BarWidth * percent / 100, '#');
   bar.resize(BarWidth, '.');
-  std::cerr << "\r[" + bar + "] " + std::to_string(percent) + "%";
+  internal::Print(std::cerr, "\r[" + bar + "] " + std::to_string(percent) + "%");
 }
 } // namespace cudafilters::cli

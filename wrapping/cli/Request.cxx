@@ -2,7 +2,6 @@
 
 #include "itkCudaElements.h"
 #include "wrapping/cli/Messages.h"
-#include "wrapping/cli/files/ImageReader.h"
 
 namespace cudafilters::cli
 {
@@ -11,7 +10,8 @@ namespace
 Kernel
 ReadKernel(const std::string & path)
 {
-  const ImageFile file = ReadImageFile(path);
+  const QuietLibraries quiet;
+  const ImageFile      file = ReadImageFile(path);
   if (file.format.channels != 1)
   {
     throw std::invalid_argument("--kernel " + path + ": a kernel must have one channel");
@@ -26,8 +26,14 @@ ReadKernel(const std::string & path)
     return Kernel{ image.region.Size(), { values, values + Volume(image.region.Size()) } };
   });
 }
-
 } // namespace
+
+ImageReader
+OpenInput(const Request & request)
+{
+  const QuietLibraries quiet;
+  return ImageReader(request.input, { request.series, !request.foreground.empty() });
+}
 
 FilterSettings
 WithReliableAlgorithm(FilterSettings settings, const AnyImage & image)

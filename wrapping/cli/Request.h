@@ -3,12 +3,14 @@
 
 #include "cuda/runtime/Settings.h"
 #include "wrapping/catalog/Options.h"
+#include "wrapping/files/ImageReader.h"
+#include "wrapping/files/ImageWriter.h"
 
 #include <filesystem>
 
 namespace cudafilters::cli
 {
-using namespace catalog; // NOLINT(google-build-using-namespace)
+using namespace files; // NOLINT(google-build-using-namespace)
 
 /** The values that a picture shows from black to white. */
 struct GreyWindow
@@ -25,6 +27,7 @@ struct Request : Options
   std::filesystem::path      output;
   std::string                series;
   std::optional<std::size_t> hostMemoryLimit;
+  WriteOptions               writing;
 
   std::filesystem::path     preview;
   std::optional<GreyWindow> window;
@@ -34,6 +37,10 @@ struct Request : Options
   bool                      verify = false;
   bool                      quiet = false;
 };
+
+/** A binary filter takes a palette picture as its indices. */
+ImageReader
+OpenInput(const Request & request);
 
 /** Resolve, with the kernel read from its file. */
 FilterSettings

@@ -5,7 +5,7 @@
 #include "wrapping/cli/CommandLine.h"
 #include "wrapping/cli/Commands.h"
 #include "wrapping/cli/FilterFile.h"
-#include "wrapping/cli/files/TemporaryFolder.h"
+#include "wrapping/files/TemporaryFolder.h"
 
 #include <fstream>
 #include <iostream>

@@ -1,7 +1,7 @@
 #ifndef cudafilters_Canvas_h
 #define cudafilters_Canvas_h
 
-#include "wrapping/cli/files/ImageFile.h"
+#include "wrapping/cli/Request.h"
 
 #include <array>
 

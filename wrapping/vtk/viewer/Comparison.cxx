@@ -74,7 +74,7 @@ DrawRuler(Canvas & canvas, const Box & box, double millimetresPerPixel, const Fo
 
 Comparison::Comparison(const ImageFile & before, const std::optional<GreyWindow> & window)
   : m_Before(before.VolumeAt(0))
-  , m_IsInMillimetres(before.isInPatientSpace)
+  , m_IsInMillimetres(before.isInPatientSpace && before.millimetresPerUnit == 1)
   , m_Planes(PlanesOf(before))
   , m_Shading(ChooseShading(before))
   , m_Cursor(DivideUp(m_Before.region.end - Extent{ 1, 1, 1 }, { 2, 2, 2 }))

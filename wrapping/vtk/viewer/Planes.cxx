@@ -9,8 +9,7 @@ namespace
 double
 Cosine(const ImageFile & file, int imageAxis, int patientAxis)
 {
-  const ImageFile::Axis & axis = file.axes[imageAxis];
-  return axis.spacing < 0 ? -axis.direction[patientAxis] : axis.direction[patientAxis];
+  return file.axes[imageAxis].direction[patientAxis];
 }
 
 /** The image's axes that run most nearly to the patient's left, back and feet. */
@@ -36,7 +35,7 @@ std::vector<Plane>
 PlanesOf(const ImageFile & file)
 {
   std::vector<Plane> planes;
-  if (file.isInPatientSpace && file.axes.size() >= 3)
+  if (file.isInPatientSpace && file.SpaceAxisCount() == 3)
   {
     const auto [left, back, feet] = MatchPatientAxes(file);
     planes = { { "Axial", left, back, feet.axis },

@@ -1,7 +1,7 @@
 #include "wrapping/vtk/viewer/Screen.h"
 
 #include "wrapping/cli/Batch.h"
-#include "wrapping/cli/files/ImageWriter.h"
+#include "wrapping/files/ImageWriter.h"
 
 #include <iostream>
 #include <map>
@@ -138,7 +138,17 @@ Screen::Save()
   }
   try
   {
-    WriteImageFile(m_Shown->image, output);
+    const std::optional<std::string> warning = [&] {
+      const QuietLibraries quiet;
+      ImageWriter          writer(output);
+      writer.Spare(OpenInput(m_Request).Files());
+      writer.Write(m_Shown->image);
+      return writer.Commit();
+    }();
+    if (warning)
+    {
+      PrintWarning(*warning);
+    }
     m_Status = "Saved " + output;
     std::cout << "Saved the result of: " << Command() << '\n' << std::flush;
   }

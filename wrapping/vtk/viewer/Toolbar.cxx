@@ -40,7 +40,7 @@ DrawButton(Canvas & canvas, const Box & box, const std::string & text, bool isLi
 } // namespace
 
 Toolbar::Toolbar(const ImageFile & file)
-  : m_IsInMillimetres(file.isInPatientSpace)
+  : m_IsInMillimetres(file.isInPatientSpace && file.millimetresPerUnit == 1)
 {
   const AnyImage image = file.VolumeAt(0);
   m_IsVolume = image.region.Size().z > 1;

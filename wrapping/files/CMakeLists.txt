@@ -1,0 +1,58 @@
+find_package(BZip2 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(zlib-ng CONFIG REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+find_package(ITK CONFIG REQUIRED COMPONENTS ITKGDCM ITKJPEG ITKMetaIO ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF
+  ITKIOBMP ITKIOGDCM ITKIONIFTI ITKIOVTK ITKIOXML)
+
+add_library(CudaFiltersFiles SHARED
+  Draft.cxx
+  FileFormat.cxx
+  ImageFile.cxx
+  ImageReader.cxx
+  ImageWriter.cxx
+  Names.cxx
+  Pictures.cxx
+  TemporaryFolder.cxx
+  bytes/Damage.cxx
+  bytes/Deflate.cxx
+  bytes/InputFile.cxx
+  bytes/OutputFile.cxx
+  bytes/Parallel.cxx
+  bytes/Samples.cxx
+  bytes/StoredPixels.cxx
+  formats/Bmp.cxx
+  formats/Jpeg.cxx
+  formats/MetaImage.cxx
+  formats/Png.cxx
+  formats/TextHeader.cxx
+  formats/ThroughItk.cxx
+  formats/Vtk.cxx
+  formats/dicom/Dicom.cxx
+  formats/dicom/DicomFolder.cxx
+  formats/dicom/DicomInstance.cxx
+  formats/dicom/DicomPixels.cxx
+  formats/dicom/DicomStack.cxx
+  formats/dicom/DicomTags.cxx
+  formats/nifti/Nifti.cxx
+  formats/nifti/NiftiFiles.cxx
+  formats/nifti/NiftiText.cxx
+  formats/nrrd/Nrrd.cxx
+  formats/nrrd/NrrdHeader.cxx
+  formats/nrrd/Segments.cxx
+  formats/tiff/Ome.cxx
+  formats/tiff/Tiff.cxx
+  formats/tiff/TiffDirectory.cxx
+  formats/tiff/TiffPage.cxx
+  formats/tiff/TiffStack.cxx
+  formats/tiff/TiffWriter.cxx)
+target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR})
+target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersCatalog
+  PRIVATE ${ITK_LIBRARIES} ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
+
+# Quicker to build. The loops that every image passes through keep the build's own level.
+get_target_property(sources CudaFiltersFiles SOURCES)
+list(FILTER sources EXCLUDE REGEX "Samples|Pixels")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+install(TARGETS CudaFiltersFiles)

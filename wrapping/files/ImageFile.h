@@ -1,0 +1,178 @@
+#ifndef cudafilters_ImageFile_h
+#define cudafilters_ImageFile_h
+
+#include "itkCommonEnums.h"
+#include "vnl/vnl_vector_fixed.h"
+#include "wrapping/catalog/AnyImage.h"
+
+#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
+
+/** Internal. Image files, for every host. */
+namespace cudafilters::files
+{
+using namespace catalog; // NOLINT(google-build-using-namespace)
+
+using Vector = vnl_vector_fixed<double, 3>;
+
+Vector
+UnitVector(std::size_t axis);
+
+/** Red, green, blue and opacity. */
+using Color = std::array<std::uint16_t, 4>;
+
+/** What an output cannot hold of an image's meaning, each a phrase such as "the diffusion gradients". */
+using Losses = std::vector<std::string>;
+
+struct ImageFile;
+
+/** All that a file says beside its pixels, in the terms of its format, which writes it again. */
+class Header
+{
+public:
+  virtual ~Header() = default;
+
+  /** Makes an image fit to stand without this header. The image may lack pixels, and may share those that it has. */
+  virtual Losses
+  Detach(ImageFile & image) const = 0;
+};
+
+struct Axis
+{
+  enum class Kind : std::uint8_t
+  {
+    Space,
+    Time,
+    Channel,
+    Other
+  };
+
+  std::size_t size = 1;
+  Kind        kind = Kind::Space;
+
+  /** Positive. In space it counts the image's units of length, and in time seconds. */
+  double spacing = 1;
+
+  /** For space, a unit vector. The axes need not be at right angles. */
+  Vector direction{ 0.0, 0.0, 0.0 };
+
+  /** For the other kinds, the first coordinate. */
+  double start = 0;
+
+  /** An axis of space, from the step between two pixels. */
+  static Axis
+  Along(const Vector & step, std::size_t size);
+
+  Vector
+  Step() const
+  {
+    return direction * spacing;
+  }
+};
+
+/** What an image file holds. */
+struct ImageFile
+{
+  /** From the fastest to the slowest: one to three of space, then those that count volumes. */
+  std::vector<Axis> axes;
+  Format            format;
+  itk::IOPixelEnum  pixelKind = itk::IOPixelEnum::SCALAR;
+  Block             pixels{};
+
+  Vector origin{ 0.0, 0.0, 0.0 };
+  double millimetresPerUnit = 1;
+
+  /** Whether the coordinates grow towards a patient's left, back and head. */
+  bool isInPatientSpace = false;
+
+  /** If the pixels are indices: their colours, in 16 bits. */
+  std::vector<Color> palette{};
+
+  /** How a picture is turned for showing, in the numbers of TIFF and EXIF. */
+  int orientation = 1;
+
+  /** For formats that leave it open. */
+  bool isCompressed = false;
+
+  std::shared_ptr<const Header> header{};
+
+  /** If this is only a part of what the header describes: where it begins. */
+  std::optional<Index> cropOffset{};
+
+  /** A file for one image, with no rotation. Shares the pixels. */
+  static ImageFile
+  Of(const AnyImage & image);
+
+  /** Without pixels, units or rotation. */
+  static ImageFile
+  Picture(std::size_t width, std::size_t height, Format format, itk::IOPixelEnum pixelKind);
+
+  /** Null if the header is of another format. */
+  template <typename THeader>
+  const THeader *
+  HeaderAs() const
+  {
+    return dynamic_cast<const THeader *>(header.get());
+  }
+
+  std::size_t
+  SpaceAxisCount() const;
+
+  std::size_t
+  VolumeCount() const;
+
+  /** Shares the pixels, if there are any. */
+  AnyImage
+  VolumeAt(std::size_t index) const;
+
+  /** Whether there is one volume, of one slice. */
+  bool
+  IsPicture() const;
+
+  /** Whether the axes are those of space, in their order, and start at its origin. */
+  bool
+  IsAtOrigin() const;
+
+  /** A part of every volume, without pixels. */
+  ImageFile
+  CroppedTo(const Region & region) const;
+
+  /** Adds axes of one pixel, at right angles, until there are `count` of space. */
+  ImageFile
+  WithSpaceAxes(std::size_t count) const;
+
+  /** For a format with as many coordinates as axes: adds the axes that the image's place needs. */
+  ImageFile
+  SpanningItsSpace() const;
+
+  ImageFile
+  InMillimetres() const;
+
+  /** In floating point, since a damaged header may claim anything. */
+  double
+  Bytes() const;
+
+  /** Of all pixels and channels. */
+  std::size_t
+  SampleCount() const;
+
+  std::string_view
+  PixelBytes() const;
+
+  /** Such as "512x512x90 pixels of int16". */
+  std::string
+  Describe() const;
+
+  /** Throws if the pixels cannot fit into memory. */
+  void
+  Allocate();
+};
+
+/** None for a unit that is no length. */
+std::optional<double>
+MillimetresPer(std::string_view unit);
+} // namespace cudafilters::files
+
+#endif

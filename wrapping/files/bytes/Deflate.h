@@ -1,0 +1,26 @@
+#ifndef cudafilters_Deflate_h
+#define cudafilters_Deflate_h
+
+#include "wrapping/files/bytes/OutputFile.h"
+
+#include <vector>
+
+namespace cudafilters::files
+{
+enum class Wrapper : std::uint8_t
+{
+  Gzip,
+  Zlib
+};
+
+/** Compresses the parts on all cores into a single stream, since some readers stop after the first. The bytes do not
+ * depend on the number of cores. */
+void
+WriteDeflated(OutputFile & file, Wrapper wrapper, const std::vector<std::string_view> & parts);
+
+/** A zlib stream, made on this thread. */
+std::string
+Deflated(std::string_view bytes);
+} // namespace cudafilters::files
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef cudafilters_Ome_h
+#define cudafilters_Ome_h
+
+#include "wrapping/files/formats/tiff/TiffStack.h"
+
+/** The XML in the description of an OME-TIFF file. */
+namespace cudafilters::files
+{
+TiffStack
+FromOme(const std::string & description, const TiffPage & page, std::size_t pageCount);
+
+/** For an image in millimetres, with its pages in ImageJ's order. */
+std::string
+OmeDescription(const ImageFile & image);
+} // namespace cudafilters::files
+
+#endif
