@@ -1,5 +1,7 @@
 """Needs a real card, and CuPy or PyTorch."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from cases import CALLS, assert_same, random_image
@@ -22,6 +24,11 @@ class CuPy:
         source = 'extern "C" __global__ void stall() { for (auto start = clock64(); clock64() - start < 1e9;); }'
         self.module.RawKernel(source, "stall")((1,), (1,), ())
 
+    def capture(self, work):
+        stream = self.module.cuda.get_current_stream()
+        stream.begin_capture()
+        return work(), stream.end_capture().launch
+
 
 class Torch:
     def __init__(self):
@@ -43,12 +50,20 @@ class Torch:
     def stall(self):
         self.module.cuda._sleep(10**9)
 
+    def capture(self, work):
+        with self.module.cuda.graph(graph := self.module.cuda.CUDAGraph()):
+            return work(), graph.replay
+
+
+def on_a_real_card(library):
+    if "emulated" in cf.device_info().name.lower():
+        pytest.skip("needs a real card")
+    return library()
+
 
 @pytest.fixture(params=[CuPy, Torch])
 def library(request):
-    if "emulated" in cf.device_info().name.lower():
-        pytest.skip("needs a real card")
-    return request.param()
+    return on_a_real_card(request.param)
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -89,3 +104,59 @@ def test_tensors_on_the_host():
     torch = pytest.importorskip("torch")
     image = random_image()
     assert_same(cf.median(torch.from_numpy(image)).numpy(), cf.median(image))
+
+
+def test_a_result_is_not_rewritten_while_torch_copies_it():
+    torch = on_a_real_card(Torch).module
+    first, second = (torch.from_numpy(random_image((64, 128, 128), seed=seed)) for seed in (1, 2))
+    expected = cf.median(first).clone()
+    for stream in [torch.cuda.current_stream(), torch.cuda.Stream()] * 3:
+        with torch.cuda.stream(stream):
+            result = cf.median(first)
+            torch.cuda._sleep(10**9)
+            on_card = result.to("cuda", non_blocking=True)
+            del result
+            cf.median(second)
+            assert torch.equal(on_card.cpu(), expected)
+
+
+def test_a_result_is_not_rewritten_while_cupy_copies_it():
+    library = on_a_real_card(CuPy)
+    first, second = (random_image((64, 128, 128), seed=seed) for seed in (1, 2))
+    expected = cf.median(first).copy()
+    with library.new_stream():
+        on_card, result = library.upload(second), cf.median(first)
+        library.stall()
+        on_card.set(result)
+        del result
+        cf.median(second)
+        assert_same(library.download(on_card), expected)
+
+
+@pytest.mark.parametrize("name", [*CALLS, "large_kernel"])
+def test_a_captured_call_replays_on_new_pixels(library, name):
+    call = CALLS.get(name, partial(cf.correlate, kernel=random_image((9, 11, 13), "float64") / 1e5))
+    given = library.upload(random_image())
+    with library.new_stream():
+        result, replay = library.capture(lambda: call(given))
+        for seed in (1, 2):
+            image = random_image(seed=seed)
+            others = [library.upload(np.full(size, 7, "uint8")) for size in (500, 5000, 15000, 50000, 150000) * 3]
+            given[...] = library.upload(image)
+            replay()
+            assert_same(library.download(result), call(image, device="cpu"))
+            assert all((library.download(other) == 7).all() for other in others)
+
+
+def test_managed_memory():
+    cupy, image = on_a_real_card(CuPy).module, random_image()
+    with cupy.cuda.using_allocator(cupy.cuda.MemoryPool(cupy.cuda.malloc_managed).malloc):
+        given = cupy.asarray(image)
+        assert_same(CALLS["chain"](given).get(), CALLS["chain"](image))
+    assert_same(cf.median(given).get(), cf.median(image))
+
+
+def test_narrow_types_and_other_counts_of_axes(library):
+    series = random_image((2, 5, 9, 11), "float16")
+    for image, radius in ((series, (0, 1, 1, 1)), (series[0, 0, 0], 2)):
+        assert_same(library.download(cf.mean(library.upload(image), radius)), cf.mean(image, radius))

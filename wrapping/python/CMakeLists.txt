@@ -12,7 +12,8 @@ foreach(source IN LISTS sources)
   file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC COPY_ON_ERROR)
 endforeach()
 
-nanobind_add_module(CudaFiltersNative STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN cudafilters Job.cxx Module.cxx)
+nanobind_add_module(CudaFiltersNative STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN cudafilters
+  Interpreter.cxx Job.cxx Module.cxx)
 target_link_libraries(CudaFiltersNative PRIVATE CudaFiltersCatalog)
 target_compile_definitions(CudaFiltersNative PRIVATE CUDAFILTERS_VERSION="${PROJECT_VERSION}")
 set_target_properties(CudaFiltersNative PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})

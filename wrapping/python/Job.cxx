@@ -17,13 +17,14 @@ WithPixels(AnyImage image, const void * pixels)
 
 } // namespace
 
-Job::Job(const std::vector<Options> & steps, AnyImage image, std::optional<DeviceMode> mode, const Warn & warn)
+Job::Job(const std::vector<Options> & steps, AnyImage image, std::optional<DeviceMode> mode)
   : m_Input(std::move(image))
   , m_Mode(mode)
 {
   for (const Options & options : steps)
   {
-    m_Steps.push_back(Resolve(options, m_Input, warn));
+    m_Steps.push_back(
+      Resolve(options, m_Input, [this](const std::string & warning) { m_Warnings.push_back(warning); }));
   }
 }
 

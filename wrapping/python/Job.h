@@ -14,7 +14,13 @@ class Job
 {
 public:
   /** `image` needs no pixels. */
-  Job(const std::vector<Options> & steps, AnyImage image, std::optional<DeviceMode> mode, const Warn & warn);
+  Job(const std::vector<Options> & steps, AnyImage image, std::optional<DeviceMode> mode);
+
+  const std::vector<std::string> &
+  Warnings() const
+  {
+    return m_Warnings;
+  }
 
   const AnyImage &
   Input() const
@@ -57,6 +63,7 @@ private:
   Resident();
 
   Steps                      m_Steps;
+  std::vector<std::string>   m_Warnings;
   AnyImage                   m_Input;
   std::optional<DeviceMode>  m_Mode;
   std::optional<ResidentRun> m_Resident;

@@ -1,10 +1,10 @@
 // cudafilters._native, which is internal to the package.
+#include "wrapping/python/Interpreter.h"
 #include "wrapping/python/Job.h"
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -19,7 +19,7 @@ namespace nb = nanobind;
 
 using HostInput = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 using HostOutput = nb::ndarray<nb::c_contig, nb::device::cpu>;
-using DeviceArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cuda>;
+using DeviceArray = nb::ndarray<nb::ro, nb::c_contig>; // The caller checks where it lies, which may be managed memory.
 using Bytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>>;
 
 /** x, y, z. */
@@ -83,7 +83,8 @@ ParsePixelType(const std::string & name)
       return static_cast<PixelType>(number);
     }
   }
-  throw nb::type_error(("cannot filter " + name + " pixels, only bool, integers, float32 and float64").c_str());
+  throw nb::type_error(
+    ("cannot filter " + name + " pixels, only bool, integers and real numbers of up to 64 bits").c_str());
 }
 
 template <typename TArray>
@@ -107,9 +108,13 @@ RunOnHost(Job & job, const HostInput & input, const std::optional<HostOutput> & 
   std::exception_ptr interruption;
   const auto         isInterrupted = [&] {
     const nb::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0)
+    try
     {
-      interruption = std::make_exception_ptr(nb::python_error());
+      CheckForInterruption();
+    }
+    catch (const nb::python_error &)
+    {
+      interruption = std::current_exception();
     }
     return interruption != nullptr;
   };
@@ -117,7 +122,7 @@ RunOnHost(Job & job, const HostInput & input, const std::optional<HostOutput> & 
   auto pixels = std::make_unique<Block>();
   try
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     *pixels = job.RunOnHost(from, to, isInterrupted);
   }
   catch (const itk::ExceptionObject &)
@@ -145,7 +150,7 @@ RunOnDevice(Job &               job,
             const DeviceArray & scratch,
             std::uintptr_t      stream)
 {
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   job.RunOnDevice(PixelsOf(input, job.Input().GetView().Bytes()),
                   PixelsOf(output, job.Output().GetView().Bytes()),
                   PixelsOf(scratch, job.ScratchBytes()),
@@ -214,11 +219,9 @@ BindJob(nb::module_ & module)
                             int                                dimension,
                             const Axes<std::int64_t> &         size,
                             const Axes<double> &               spacing,
-                            const std::optional<std::string> & device,
-                            const Warn &                       warnInPython) {
-    const auto     warn = [&](const std::string & warning) { warnInPython(InPythonTerms(warning)); };
+                            const std::optional<std::string> & device) {
     const AnyImage image{ { ParsePixelType(type), channels }, dimension, { {}, FromAxes(size) }, FromAxes(spacing) };
-    new (job) Job(steps, image, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt, warn);
+    new (job) Job(steps, image, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
   };
 
   nb::class_<RunReport>(module, "RunReport")
@@ -236,8 +239,13 @@ BindJob(nb::module_ & module)
          nb::arg("dimension"),
          nb::arg("size"),
          nb::arg("spacing"),
-         nb::arg("device").none(),
-         nb::arg("warn"))
+         nb::arg("device").none())
+    .def("warnings",
+         [](const Job & job) {
+           std::vector<std::string> warnings = job.Warnings();
+           std::transform(warnings.begin(), warnings.end(), warnings.begin(), InPythonTerms);
+           return warnings;
+         })
     .def("output_region",
          [](const Job & job) {
            const Region region = job.Output().region;
@@ -245,7 +253,7 @@ BindJob(nb::module_ & module)
          })
     .def("reach", [](const Job & job) { return ToAxes(job.Reach()); })
     .def("run_on_host", RunOnHost, nb::arg("input").noconvert(), nb::arg("output").noconvert().none())
-    .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<nb::gil_scoped_release>())
+    .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<WithoutGil>())
     .def("run_on_device", RunOnDevice)
     .def("last_run", &Job::LastRun, nb::rv_policy::copy);
 }
@@ -259,11 +267,11 @@ BindRuntime(nb::module_ & module)
     .def_ro("name", &DeviceInfo::name)
     .def_ro("compute_capability", &DeviceInfo::computeCapability)
     .def_ro("memory_bytes", &DeviceInfo::memoryBytes);
-  module.def("device_info", GetDeviceInfo, nb::rv_policy::copy, nb::call_guard<nb::gil_scoped_release>());
+  module.def("device_info", GetDeviceInfo, nb::rv_policy::copy, nb::call_guard<WithoutGil>());
   module.def("get_card", GetCard);
-  module.def("set_card", SetCard, nb::call_guard<nb::gil_scoped_release>());
+  module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
-  module.def("release_memory", ReleaseMemory, nb::call_guard<nb::gil_scoped_release>());
+  module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
   module.attr("version") = CUDAFILTERS_VERSION;
 }
 } // namespace
@@ -272,6 +280,7 @@ BindRuntime(nb::module_ & module)
 NB_MODULE(_native, module) // NOLINT(performance-unnecessary-value-param)
 {
   nanobind::register_exception_translator(cudafilters::python::Translate);
+  cudafilters::python::WatchForExit();
   cudafilters::python::BindOptions(module);
   cudafilters::python::BindJob(module);
   cudafilters::python::BindRuntime(module);

@@ -1,8 +1,8 @@
 """ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels.
 
-Every filter takes a 2-D or 3-D image and returns a new one of the same kind and pixel type: an `itk.Image`, a
-`SimpleITK.Image`, a `vtkImageData`, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's
-own order: x, y, z for images, and that of `shape` for arrays. `Common` describes the options that all filters share.
+Every filter takes an image and returns a new one of the same kind and pixel type: an image of ITK, SimpleITK, VTK or
+nibabel, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's own order: x, y, z for
+images, and that of `shape` for arrays. `Common` describes the options that all filters share.
 
 Modules whose names start with an underscore are internal.
 """

@@ -1,23 +1,20 @@
 """Dask arrays, block by block."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ._steps import Request
-
-FilterBlock = Callable[[Any, Request], Any]
+from ._steps import FilterArray, Request
 
 
-def _filter_padded(filter_block: FilterBlock, request: Request, margins: list[tuple[int, int]], block: Any) -> Any:
+def _filter_padded(filter_block: FilterArray, request: Request, margins: list[tuple[int, int]], block: Any) -> Any:
     """Keeps the block's shape, which the overlap depends on, even if only a valid region is made."""
     result = filter_block(block, request)
     return result if result.shape == block.shape else np.pad(result, margins)
 
 
-def filter_dask_array(array: Any, request: Request, filter_block: FilterBlock) -> Any:
+def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -> Any:
     if np.isnan(array.shape).any():
         raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
     job = request.make_job(array.shape, array.dtype.name)

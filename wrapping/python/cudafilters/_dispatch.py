@@ -1,4 +1,4 @@
-"""Sends each kind of image to the code that knows it. No library is imported for this: its objects imply that it is."""
+"""Sends each kind of image to the code that knows it."""
 
 import sys
 from dataclasses import dataclass
@@ -6,14 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _dask, _device, _host, _vtk
+from . import _dask, _device, _host, _nibabel, _vtk
+from ._arrays import is_cupy_array, is_dask_array, is_tensor, move_axis
+from ._axes import filter_in_parts, output_slices
+from ._narrow import filter_narrow
 from ._steps import Common, Request, Step
-
-_IMAGE_KINDS = (
-    (_host.is_itk_image, _host.filter_itk_image),
-    (_host.is_simpleitk_image, _host.filter_simpleitk_image),
-    (_vtk.is_vtk_image, _vtk.filter_vtk_image),
-)
 
 
 @dataclass(frozen=True)
@@ -23,29 +20,38 @@ class Recording:
     steps: tuple[Step, ...] = ()
 
 
-def _is(image: object, module: str, name: str) -> bool:
-    return module in sys.modules and isinstance(image, getattr(sys.modules[module], name))
+def _filter_in_memory(array: Any, request: Request) -> Any:
+    if is_cupy_array(array):
+        return _device.filter_cupy_array(array, request)
+    if not is_tensor(array):
+        return _host.filter_array(array, request)
+    if array.is_cuda:
+        return _device.filter_cuda_tensor(array, request)
+    return sys.modules["torch"].from_numpy(_host.filter_array(array.detach().numpy(), request))
+
+
+def _filter_part(array: Any, request: Request) -> Any:
+    if is_dask_array(array):
+        return _dask.filter_dask_array(array, request, _filter_array)
+    return filter_narrow(array, request, _filter_in_memory)
 
 
 def _filter_array(array: Any, request: Request) -> Any:
-    if isinstance(array, np.ndarray):
-        return _host.filter_array(array, request)
-    if _is(array, "cupy", "ndarray"):
-        return _device.filter_cupy_array(array, request)
-    if _is(array, "dask.array", "Array"):
-        return _dask.filter_dask_array(array, request, _filter_array)
-    if _is(array, "torch", "Tensor"):
-        if array.is_cuda:
-            return _device.filter_cuda_tensor(array, request)
-        return sys.modules["torch"].from_numpy(_host.filter_array(array.detach().numpy(), request))
-    raise TypeError(
-        f"cannot filter a {type(array).__name__}, only an image of ITK, SimpleITK or VTK, "
-        "or an array of NumPy, CuPy, PyTorch or Dask"
-    )
+    if not isinstance(array, np.ma.MaskedArray):
+        return filter_in_parts(array, request, _filter_part)
+    pixels = _filter_array(array.data, request)
+    result = array[output_slices(request, array.shape)].astype(pixels.dtype)  # A copy, with its own mask.
+    result.data[...] = pixels
+    result.unshare_mask()
+    return result
 
 
-def _move_axis(array: Any, source: int, target: int) -> Any:
-    return array.movedim(source, target) if _is(array, "torch", "Tensor") else np.moveaxis(array, source, target)
+_IMAGE_KINDS = (
+    (_host.is_itk_image, _host.filter_itk_image),
+    (_host.is_simpleitk_image, _host.filter_simpleitk_image),
+    (_vtk.is_vtk_image, _vtk.filter_vtk_image),
+    (_nibabel.is_nibabel_image, lambda image, request: _nibabel.filter_nibabel_image(image, request, _filter_array)),
+)
 
 
 def apply(image: Any, common: Common, *steps: Step) -> Any:
@@ -69,21 +75,32 @@ def apply(image: Any, common: Common, *steps: Step) -> Any:
             if channel_axis is not None or spacing is not None:
                 raise TypeError("channel_axis and spacing are for arrays; an image knows its own")
             return filter_image(image, request)
-    if channel_axis is None:
-        return _filter_array(image, request)
-    return _move_axis(_filter_array(_move_axis(image, channel_axis, -1), request), -1, channel_axis)
+    if not (isinstance(image, np.ndarray) or is_cupy_array(image) or is_dask_array(image) or is_tensor(image)):
+        raise TypeError(
+            f"cannot filter a {type(image).__name__}, only an image of ITK, SimpleITK, VTK or nibabel, "
+            "or an array of NumPy, CuPy, PyTorch or Dask"
+        )
+
+    def work() -> Any:
+        if channel_axis is None:
+            return _filter_array(image, request)
+        return move_axis(_filter_array(move_axis(image, channel_axis, -1), request), -1, channel_axis)
+
+    return _device.keeping_captured_memory(image, work) if is_cupy_array(image) else work()
 
 
 def to_kernel(kernel: Any) -> Any:
     """A copy on the host, so that a lazy result does not follow later changes."""
     if kernel is None:
         return None
-    if _is(kernel, "cupy", "ndarray"):
+    if is_cupy_array(kernel):
         kernel = kernel.get()
-    elif _is(kernel, "torch", "Tensor"):
-        kernel = kernel.detach().cpu().numpy()
+    elif is_tensor(kernel):
+        kernel = kernel.detach().cpu().double().numpy()
     elif _vtk.is_vtk_image(kernel):
         kernel = _vtk.view_pixels(kernel)
+    elif _nibabel.is_nibabel_image(kernel):
+        kernel = _nibabel.view_pixels(kernel)
     values = np.array(_host.view_pixels(kernel), np.float64, order="C")
     if values.size == 0 or not np.isfinite(values).all():
         raise ValueError(f"kernel of shape {values.shape}: expected one or more finite numbers")

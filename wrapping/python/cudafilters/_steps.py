@@ -4,7 +4,7 @@ import math
 import numbers
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
 
@@ -13,10 +13,13 @@ from numpy.typing import NDArray
 
 from . import _native
 
-Radius = int | str | Sequence[int] | Sequence[str]
+Radius = int | str | Sequence[int | str]
 Sigma = float | Sequence[float]
 Shape = Literal["ball", "box", "cross"]
 Boundary = Literal["zero-flux", "periodic"] | float
+
+# What the types that ITK lacks are filtered as.
+WIDER_TYPES = {"bool": "uint8", "float16": "float32", "bfloat16": "float32"}
 
 
 class Common(TypedDict, total=False):
@@ -71,24 +74,26 @@ class Request:
     def make_job(self, shape: Sequence[int], type_name: str) -> _native.Job:
         size = list(shape[:-1] if self.has_channels else shape)[::-1]
         dimension = len(size)
-        if dimension not in (2, 3):
-            raise ValueError(f"an image has 2 or 3 axes besides channel_axis, and this one has shape {tuple(shape)}")
+        if dimension == 0:
+            raise ValueError(f"an image needs an axis besides channel_axis, and this one has shape {tuple(shape)}")
         if 0 in shape:
             raise ValueError(f"the image has no pixels: its shape is {tuple(shape)}")
 
-        spacing = [float(value) for value in self._from_x("spacing", self.spacing, dimension)]
+        spacing = [float(value) for value in self.from_x("spacing", self.spacing, dimension)]
         if not all(0 < value < math.inf for value in spacing):
             raise ValueError(f"spacing {self.spacing}: expected positive lengths")
-        return _native.Job(
+        job = _native.Job(
             [self._to_options(step, dimension) for step in self.steps],
-            "uint8" if type_name == "bool" else type_name,
+            WIDER_TYPES.get(type_name, type_name),
             shape[-1] if self.has_channels else 1,
             dimension,
             [*size, 1][:3],
             [*spacing, 1][:3],
             self.device,
-            _warn_caller,
         )
+        for warning in job.warnings():
+            _warn_caller(warning)
+        return job
 
     def output_slices(self, job: _native.Job, array_axes: int) -> tuple[slice, ...]:
         """The part of the input that the output corresponds to, without the channels."""
@@ -103,7 +108,7 @@ class Request:
         if self.keep_alpha and self.has_channels and source.shape[-1] in (2, 4):
             result[..., -1] = source[self.output_slices(job, source.ndim)][..., -1]
 
-    def _from_x(self, name: str, value: Any, dimension: int) -> list[Any]:
+    def from_x(self, name: str, value: Any, dimension: int) -> list[Any]:
         if isinstance(value, str | numbers.Number):
             return [value] * dimension
         if not isinstance(value, Iterable):
@@ -114,7 +119,9 @@ class Request:
         return values if self.x_first else values[::-1]
 
     def _per_axis(self, name: str, value: Any, dimension: int) -> str:
-        parts = [_to_text(name, part) for part in self._from_x(name, value, dimension)]
+        parts = [_to_text(name, part) for part in self.from_x(name, value, dimension)]
+        if any(part.endswith("mm") for part in parts) and name == "radius":  # Or the unit would count for all.
+            parts = [part if part.endswith(("mm", "px")) else part + "px" for part in parts]
         return parts[0] if len(set(parts)) == 1 else ",".join(parts)
 
     def _to_options(self, step: Step, dimension: int) -> _native.Options:
@@ -145,6 +152,9 @@ class Request:
                 raise ValueError(f"kernel {options.kernel_name}: the kernel has more dimensions than the image")
             settings.set_kernel(np.array(step.kernel, ndmin=3))
         return options
+
+
+FilterArray = Callable[[Any, Request], Any]
 
 
 def _warn_caller(message: str) -> None:

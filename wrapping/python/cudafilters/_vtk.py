@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _host
+from ._axes import filter_in_parts, output_slices
 from ._steps import Request
 
 
@@ -34,8 +35,7 @@ def filter_vtk_image(image: Any, request: Request) -> Any:
     scalars = image.GetPointData().GetScalars()
     has_channels = scalars.GetNumberOfComponents() > 1
     request = request.for_image(np.abs(image.GetSpacing())[: array.ndim - has_channels].tolist(), has_channels)
-    job = request.make_job(array.shape, array.dtype.name)
-    pixels = _host.run(job, request, array)
+    pixels = filter_in_parts(array, request, _host.filter_array)
 
     result = image.NewInstance()
     result.CopyStructure(image)
@@ -43,8 +43,9 @@ def filter_vtk_image(image: Any, request: Request) -> Any:
     if pixels.shape == array.shape:
         result.CopyAttributes(image)
     else:
-        for_each_axis = zip(image.GetExtent()[::2], *job.output_region(), strict=True)
-        result.SetExtent([bound for first, begin, end in for_each_axis for bound in (first + begin, first + end - 1)])
+        parts = [*output_slices(request, array.shape)[::-1], slice(0, 1)]
+        for_each_axis = zip(image.GetExtent()[::2], parts, strict=False)
+        result.SetExtent([first + bound for first, part in for_each_axis for bound in (part.start, part.stop - 1)])
 
     filtered = _numpy_support().numpy_to_vtk(
         pixels.reshape(-1, scalars.GetNumberOfComponents()), array_type=scalars.GetDataType()
