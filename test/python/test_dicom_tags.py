@@ -192,6 +192,11 @@ def test_missing_pixels_are_refused():
         refuse("median", "in.dcm", "out.nrrd", saying="cut short")
 
 
+def test_surplus_frames_are_refused():
+    save(make(PIXELS, NumberOfFrames=3))
+    refuse("median", "in.dcm", "out.nrrd", saying="more frames")
+
+
 def save_series(**tags):
     for z in range(4):
         save(make_slice(z, **tags), f"scan/{3 - z}.dcm")
@@ -208,6 +213,17 @@ def test_a_series_stays_a_series():
 
     succeed("median", *(f"scan/{name}" for name in os.listdir("scan")), "apart/", "--extension", ".dcm")
     assert len({pydicom.dcmread(path).SeriesInstanceUID for path in Path("apart").iterdir()}) == 1
+
+
+def test_a_slices_slope_grows_to_hold_its_neighbours_values():
+    slopes = np.array([0.001, 1.5, 0.002, 0.25])
+    for z, slope in enumerate(slopes):
+        save(make_slice(z, RescaleSlope=slope, RescaleIntercept=0), f"scan/{z}.dcm")
+    succeed("median", "scan", "clean", "--radius", "0,0,1", "--dicom-series")
+    for z, expected in enumerate(median(PIXELS * slopes[:, None, None], 1, 0, 0)):
+        result = pydicom.dcmread(f"clean/{z}.dcm")
+        np.testing.assert_allclose(result.pixel_array * result.RescaleSlope, expected, atol=0.51 * result.RescaleSlope)
+        assert (result.RescaleSlope > slopes[z]) == (z == 2)
 
 
 def test_a_tilted_gantry_gives_a_sheared_axis():

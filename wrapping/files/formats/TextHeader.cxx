@@ -16,6 +16,16 @@ ToText(double number)
   return { text.data(), std::to_chars(text.data(), text.data() + text.size(), number + 0.0, style).ptr };
 }
 
+std::string
+ToText(double number, int significantDigits)
+{
+  std::array<char, 32> text{};
+  return {
+    text.data(),
+    std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, significantDigits).ptr
+  };
+}
+
 std::optional<double>
 ToNumber(std::string_view text)
 {

@@ -13,6 +13,9 @@ namespace cudafilters::files
 std::string
 ToText(double number);
 
+std::string
+ToText(double number, int significantDigits);
+
 /** Nothing unless the text starts with a number. Ignores the locale. */
 std::optional<double>
 ToNumber(std::string_view text);

@@ -124,7 +124,7 @@ WriteInstance(const Stack &     stack,
     plane.pixels = Block(image.pixels, image.pixels.get() + frame.plane * plane.GetView().Bytes());
     frames.push_back({ plane, frame.map.Inverse() });
   }
-  StoreFrames(instance, frames, tags);
+  StoreFrames(instance, std::move(frames), tags);
   if (image.cropOffset)
   {
     SetWord(tags, Columns, plane.region.Size().x);

@@ -42,7 +42,11 @@ CheckLength(const Instance & instance, std::streamoff position)
     const double samples = static_cast<double>(instance.columns * instance.rows * instance.frameCount) *
                            (instance.colors == "YBR_FULL_422" ? 2 : instance.stored.channels);
     RequireBytes(std::filesystem::file_size(instance.path), static_cast<double>(position + length));
-    RequireBytes(length, std::ceil(samples * instance.bitsAllocated / 8));
+    const double bytes = std::ceil(samples * instance.bitsAllocated / 8);
+    RequireBytes(length, bytes);
+    Require(static_cast<double>(length) - bytes <
+              std::max(bytes / static_cast<double>(instance.frameCount), 2.0), // Padding.
+            "it holds more frames than its NumberOfFrames says");
     return;
   }
   std::size_t items = 0;

@@ -153,6 +153,38 @@ DecodeRuns(const Instance & instance, const gdcm::File & file)
   return samples;
 }
 
+Range
+StoredRangeOf(const std::vector<ResultFrame> & frames, std::size_t count)
+{
+  Range range{ HUGE_VAL, -HUGE_VAL };
+  for (const auto & [image, toStored] : frames)
+  {
+    const Range own = RangeOf({ image.pixels.get(), image.format.type }, count);
+    for (const double end : { std::round(toStored(own.least)), std::round(toStored(own.greatest)) })
+    {
+      range = { std::min(range.least, end), std::max(range.greatest, end) };
+    }
+  }
+  return range;
+}
+
+/** A PET slice has a slope that just fits its own values, and a filter brings in those of its neighbours. */
+void
+FitSlope(const Instance & instance, ResultFrame & frame, const Range & range, gdcm::DataSet & tags)
+{
+  const bool   isSigned = IsSigned(instance.stored.type) || range.least < 0;
+  const double room = std::ldexp(1.0, static_cast<int>(instance.bitsAllocated) - (isSigned ? 1 : 0)) - 1;
+  const double excess = std::max(-range.least - 1, range.greatest) / room;
+  if (excess > 1 && tags.FindDataElement(RescaleSlope) && instance.colors == "MONOCHROME2")
+  {
+    LinearMap         map = frame.toStored.Inverse();
+    const std::string slope = ToText(map.slope * excess * 1.0001, 8); // With room for rounding.
+    map.slope = ToNumber(slope).value_or(map.slope);
+    frame.toStored = map.Inverse();
+    Set(tags, RescaleSlope, gdcm::VR::DS, slope);
+  }
+}
+
 void
 SetRange(gdcm::DataSet & tags, const Range & range, const Instance & instance, PixelType type)
 {
@@ -260,19 +292,15 @@ PaletteOf(const Instance & instance)
 }
 
 void
-StoreFrames(const Instance & instance, const std::vector<ResultFrame> & frames, gdcm::DataSet & tags)
+StoreFrames(const Instance & instance, std::vector<ResultFrame> frames, gdcm::DataSet & tags)
 {
   const Format      format = frames.front().image.format;
   const std::size_t count = Volume(frames.front().image.region.Size()) * format.channels;
-  Range             range{ HUGE_VAL, -HUGE_VAL };
-  for (const auto & [image, toStored] : frames)
+  if (frames.size() == 1 && IsFloatingPoint(format.type) && !IsFloatingPoint(instance.stored.type))
   {
-    const Range own = RangeOf({ image.pixels.get(), format.type }, count);
-    for (const double end : { std::round(toStored(own.least)), std::round(toStored(own.greatest)) })
-    {
-      range = { std::min(range.least, end), std::max(range.greatest, end) };
-    }
+    FitSlope(instance, frames.front(), StoredRangeOf(frames, count), tags);
   }
+  const Range range = StoredRangeOf(frames, count);
 
   PixelType type = instance.stored.type;
   if (!IsFloatingPoint(type) && instance.bitsAllocated > 1)

@@ -30,7 +30,7 @@ struct ResultFrame
 
 /** Stores frames without compression, and updates the tags that describe them. Throws if their values do not fit. */
 void
-StoreFrames(const Instance & instance, const std::vector<ResultFrame> & frames, gdcm::DataSet & tags);
+StoreFrames(const Instance & instance, std::vector<ResultFrame> frames, gdcm::DataSet & tags);
 } // namespace cudafilters::files::dicom
 
 #endif
