@@ -23,9 +23,9 @@ dependencies:
   - patchelf
   - gtest
   - libboost-devel
-  - clang-19
-  - clang-format=19
-  - clang-tools=19
+  - clang-22
+  - clang-format=22
+  - clang-tools=22
   - ruff
   - python=3.12
   - pip

@@ -9,6 +9,7 @@ itk_module(CudaFilters
     ITKLabelVoting
     ITKMathematicalMorphology
     ITKSmoothing
+    ITKThresholding
   EXCLUDE_FROM_DEFAULT
   DESCRIPTION "ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels."
 )

@@ -26,9 +26,11 @@ endfunction()
 
 # Copies programs or modules into a folder, and the shared libraries that they need, but for the system's own, into lib/ there.
 # The libraries get new names: a process that holds another ITK or an older C++ library must not take them for the same.
+# TYPES are the catalog's modules, which it looks for beside itself.
 function(cudafilters_bundle folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" TYPES)
   find_program(patchelf patchelf REQUIRED)
-  file(GET_RUNTIME_DEPENDENCIES MODULES ${ARGN} RESOLVED_DEPENDENCIES_VAR libraries
+  file(GET_RUNTIME_DEPENDENCIES MODULES ${arg_UNPARSED_ARGUMENTS} ${arg_TYPES} RESOLVED_DEPENDENCIES_VAR libraries
     CONFLICTING_DEPENDENCIES_PREFIX conflicts
     PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|gcc_s))\\.so")
   foreach(name IN LISTS conflicts_FILENAMES)
@@ -52,9 +54,13 @@ function(cudafilters_bundle folder)
     execute_process(COMMAND ${patchelf} ${ARGN} ${copy} COMMAND_ERROR_IS_FATAL ANY)
   endfunction()
 
-  file(MAKE_DIRECTORY ${folder}/lib)
+  file(MAKE_DIRECTORY ${folder}/lib/cudafilters-types)
   cudafilters_copy_licenses(${folder}/licenses ${libraries})
-  foreach(module IN LISTS ARGN)
+  foreach(module IN LISTS arg_TYPES)
+    cmake_path(GET module FILENAME name)
+    copy_patched(${module} ${folder}/lib/cudafilters-types/${name} --set-rpath $ORIGIN/..)
+  endforeach()
+  foreach(module IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(GET module FILENAME name)
     copy_patched(${module} ${folder}/${name} --set-rpath $ORIGIN/lib)
   endforeach()

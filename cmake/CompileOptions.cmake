@@ -12,3 +12,16 @@ add_compile_options(
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=off;-Wall;-Wextra>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${CudaFilters_WARNINGS_AS_ERRORS})
+
+# Takes a third off the time to compile. EXCEPT matches the sources with loops over pixels, which keep the build's level.
+function(cudafilters_build_quickly target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "")
+  set(option $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+  if(arg_EXCEPT)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${option})
+  else()
+    target_compile_options(${target} PRIVATE ${option})
+  endif()
+endfunction()

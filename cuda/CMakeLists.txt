@@ -5,9 +5,17 @@ add_custom_command(OUTPUT MedianNetworks.cuh
   DEPENDS CudaFiltersGenerateNetworks)
 add_custom_target(CudaFiltersNetworks DEPENDS MedianNetworks.cuh)
 
-# The emulated device in test/ builds these same sources.
+# The emulated device in test/ builds these same sources. The slowest comes first.
 add_library(CudaFiltersDevice SHARED
   rank/Network.cu
+  core/Element.cxx
+  core/Tuning.cxx
+  core/View.cxx
+  executor/Executor.cu
+  executor/KernelTimes.cu
+  executor/ResidentRun.cu
+  executor/TileRun.cu
+  executor/Transfer.cu
   linear/Correlate.cu
   linear/LongWindow.cu
   linear/Recursive.cu
@@ -16,26 +24,23 @@ add_library(CudaFiltersDevice SHARED
   morphology/Binary.cu
   morphology/Grayscale.cu
   morphology/TableProgram.cxx
+  pixel/Copy.cu
+  pixel/Pointwise.cu
+  plan/Graph.cxx
+  plan/Plan.cxx
+  plan/Schedule.cxx
+  plan/Stage.cxx
+  plan/Wavefront.cxx
   rank/Bisection.cu
   rank/Rank.cu
   rank/SortedTile.cu
   runtime/BlockPool.cxx
-  runtime/Copy.cu
   runtime/Device.cu
-  runtime/Element.cxx
-  runtime/Executor.cu
   runtime/HostJob.cxx
-  runtime/KernelTimes.cu
   runtime/Memory.cu
-  runtime/Plan.cxx
   runtime/Queues.cu
-  runtime/ResidentRun.cu
   runtime/Settings.cxx
-  runtime/Stage.cxx
-  runtime/System.cxx
-  runtime/Transfer.cu
-  runtime/View.cxx
-  runtime/Wavefront.cxx)
+  runtime/System.cxx)
 add_dependencies(CudaFiltersDevice CudaFiltersNetworks)
 target_include_directories(CudaFiltersDevice
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
@@ -45,7 +50,7 @@ set_target_properties(CudaFiltersDevice PROPERTIES CUDA_RUNTIME_LIBRARY Static E
   EXPORT_COMPILE_COMMANDS OFF)
 
 find_package(Threads REQUIRED)
-target_link_libraries(CudaFiltersDevice PRIVATE Threads::Threads)
+target_link_libraries(CudaFiltersDevice PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # Keep our copy of the CUDA runtime to ourselves, and stay loaded while our threads live.
 target_link_options(CudaFiltersDevice PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL,-z,nodelete>")

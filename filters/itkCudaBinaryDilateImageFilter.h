@@ -26,9 +26,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBinaryDilateImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::BinaryDilation<typename TInputImage::PixelType>(input,
+    return CudaDetail::BinaryDilation<typename TInputImage::PixelType>(inputs.front(),
                                                                        CudaDetail::ToElement(this->GetKernel()),
                                                                        this->GetForegroundValue(),
                                                                        this->GetBackgroundValue(),

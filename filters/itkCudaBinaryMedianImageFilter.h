@@ -26,9 +26,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBinaryMedianImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::BinaryMedian(input,
+    return CudaDetail::BinaryMedian(inputs.front(),
                                     CudaDetail::ToRadius(this->GetRadius()),
                                     CudaDetail::ToPixelValue(this->GetForegroundValue()),
                                     CudaDetail::ToPixelValue(this->GetBackgroundValue()));

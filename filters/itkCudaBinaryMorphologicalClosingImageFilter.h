@@ -26,8 +26,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBinaryMorphologicalClosingImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
+    const CudaDetail::Plan & input = inputs.front();
     using Pixel = typename TInputImage::PixelType;
     const Pixel foreground = this->GetForegroundValue();
     if (static_cast<long double>(static_cast<typename TOutputImage::PixelType>(foreground)) !=
@@ -38,8 +39,8 @@ public:
 
     const CudaDetail::Element element = CudaDetail::ToElement(this->GetKernel());
     const CudaDetail::Border  background{ CudaDetail::Border::Kind::Constant,
-                                         CudaDetail::ToPixelValue(foreground == Pixel{} ? NumericTraits<Pixel>::max()
-                                                                                        : Pixel{}) };
+                                          CudaDetail::ToPixelValue(foreground == Pixel{} ? NumericTraits<Pixel>::max()
+                                                                                         : Pixel{}) };
     const CudaDetail::Plan    dilated = CudaDetail::BinaryDilation(
       this->GetSafeBorder() ? CudaDetail::Pad(input, element.Radius(), background) : input, element, foreground);
 

@@ -26,12 +26,12 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBinaryMorphologicalOpeningImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const CudaDetail::Element element = CudaDetail::ToElement(this->GetKernel());
     const auto                foreground = this->GetForegroundValue();
     return CudaDetail::BinaryDilation(
-      CudaDetail::BinaryErosion(input, element, foreground, this->GetBackgroundValue()), element, foreground);
+      CudaDetail::BinaryErosion(inputs.front(), element, foreground, this->GetBackgroundValue()), element, foreground);
   }
 
 protected:

@@ -27,9 +27,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBlackTopHatImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan closed =
+    const CudaDetail::Plan & input = inputs.front();
+    const CudaDetail::Plan   closed =
       CudaDetail::OpenOrClose(input, CudaDetail::Morphology::Dilate, this->GetWindow(), this->GetSafeBorder());
     return CudaDetail::Subtract(closed, input, CudaDetail::PixelTypeOfImage<TOutputImage>());
   }

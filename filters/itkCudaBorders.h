@@ -1,7 +1,7 @@
 #ifndef itkCudaBorders_h
 #define itkCudaBorders_h
 
-#include "cuda/runtime/Copy.h"
+#include "cuda/pixel/Copy.h"
 #include "itkConstNeighborhoodIterator.h"
 #include "itkConstantBoundaryCondition.h"
 #include "itkCudaFilterBase.h"

@@ -30,9 +30,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaBoxMeanImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Mean(input,
+    return CudaDetail::Mean(inputs.front(),
                             CudaDetail::ToRadius(this->GetRadius()),
                             CudaDetail::WindowEdge::Crop,
                             CudaDetail::PixelTypeOfImage<TOutputImage>());

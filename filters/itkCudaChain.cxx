@@ -1,40 +1,67 @@
 #include "itkCudaChain.h"
 
+#include <utility>
+
 namespace cudafilters::internal
 {
 void
-Chain::Add(itk::CudaFilterBase * filter)
+Chain::Add(itk::CudaFilterBase * filter, const itk::CudaFilterBase & owner)
 {
   if (filter == nullptr)
   {
     itkGenericExceptionMacro(<< "CudaChainImageFilter: the filter to add is null");
   }
-  if (filter->GetPorts().InputType() != OutputType())
+  const Link link(*filter);
+  if (link.Runs(owner))
   {
-    itkGenericExceptionMacro(<< "CudaChainImageFilter: filter " << Size() + 1 << ", a "
-                             << filter->GetPorts().Filter().GetNameOfClass() << ", must take "
+    itkGenericExceptionMacro(<< "CudaChainImageFilter: a chain cannot hold itself, nor a chain that holds it");
+  }
+  if (link.GetPorts().InputType() != OutputType())
+  {
+    itkGenericExceptionMacro(<< "CudaChainImageFilter: filter " << m_Links.size() + 1 << ", a "
+                             << link.GetPorts().Filter().GetNameOfClass() << ", must take "
                              << (m_Links.empty() ? "a scalar image of the input's component type"
                                                  : "the type of image that the one before it makes"));
   }
-  m_Links.push_back({ &filter->GetPorts().Filter(), filter });
+  m_Links.push_back(link);
 }
 
 const std::type_info &
 Chain::OutputType() const
 {
-  return m_Links.empty() ? *m_Input : m_Links.back().filter->GetPorts().OutputType();
+  return m_Links.empty() ? *m_Input : m_Links.back().GetPorts().OutputType();
 }
 
 void
-Chain::UpdateParameterInformation() const
+Chain::ForEachParameter(const std::function<void(itk::DataObject &)> & visit) const
 {
   for (const Link & link : m_Links)
   {
-    if (itk::DataObject * parameters = link.filter->GetParameterInput())
+    for (const itk::DataObject::Pointer & parameter : link.Parameters())
     {
-      parameters->UpdateOutputInformation();
+      visit(*parameter);
     }
   }
+}
+
+void
+Chain::UpdateParameterInformation()
+{
+  if (std::exchange(m_IsAskingParameters, true))
+  {
+    itkGenericExceptionMacro(<< "CudaChainImageFilter: a kernel or a mask of its filters depends on its own output");
+  }
+  const OnExit done([this] { m_IsAskingParameters = false; });
+  ForEachParameter(std::mem_fn(&itk::DataObject::UpdateOutputInformation));
+}
+
+void
+Chain::UpdateParameters() const
+{
+  ForEachParameter([](itk::DataObject & parameter) {
+    parameter.SetRequestedRegionToLargestPossibleRegion();
+    parameter.Update();
+  });
 }
 
 itk::ModifiedTimeType
@@ -43,13 +70,24 @@ Chain::GetMTime() const
   itk::ModifiedTimeType latest = 0;
   for (const Link & link : m_Links)
   {
-    latest = std::max(latest, link.owner->GetMTime());
-    if (const itk::DataObject * parameters = link.filter->GetParameterInput())
-    {
-      latest = std::max({ latest, parameters->GetMTime(), parameters->GetPipelineMTime() });
-    }
+    latest = std::max(latest, link.GetPorts().Filter().GetMTime());
   }
+  ForEachParameter([&](const itk::DataObject & parameter) {
+    latest = std::max({ latest, parameter.GetMTime(), parameter.GetPipelineMTime() });
+  });
   return latest;
+}
+
+std::vector<OtherInput>
+Chain::OtherInputs() const
+{
+  std::vector<OtherInput> all;
+  for (const Link & link : m_Links)
+  {
+    const std::vector<OtherInput> others = link.OtherInputs();
+    all.insert(all.end(), others.begin(), others.end());
+  }
+  return all;
 }
 
 Region
@@ -57,17 +95,23 @@ Chain::MakeDomain(Region domain) const
 {
   for (const Link & link : m_Links)
   {
-    domain = link.filter->MakeDomain(domain);
+    domain = link.MakeDomain(domain);
   }
   return domain;
 }
 
 Plan
-Chain::MakePlan(Plan plan) const
+Chain::MakePlan(const Plans & inputs) const
 {
+  Plan plan = inputs.front();
+  auto others = inputs.begin() + 1;
   for (const Link & link : m_Links)
   {
-    plan = link.filter->MakeCastPlan(plan);
+    Plans      own{ plan };
+    const auto count = static_cast<std::ptrdiff_t>(link.OtherInputs().size());
+    own.insert(own.end(), others, others + count);
+    others += count;
+    plan = link.MakePlan(own);
   }
   return plan;
 }
@@ -78,25 +122,9 @@ Chain::FilterOnCpu(itk::DataObject::Pointer image, const std::function<void(doub
   double done = 0;
   for (const Link & link : m_Links)
   {
-    // ITK's threads must not see an exception from an observer, but they do look for a request to abort.
-    const auto forward = [&](const itk::EventObject &) {
-      try
-      {
-        progress((done + link.owner->GetProgress()) / static_cast<double>(Size()));
-      }
-      catch (const itk::ProcessAborted &)
-      {
-        link.owner->AbortGenerateDataOn();
-      }
-    };
-    const unsigned long observer = link.owner->AddObserver(itk::ProgressEvent(), forward);
-    link.filter->m_ServesChain = true;
-    const OnExit release([&] {
-      link.filter->m_ServesChain = false;
-      link.owner->RemoveObserver(observer);
-    });
-    image = link.filter->GetPorts().FilterImage(*image);
-    progress(++done / static_cast<double>(Size()));
+    image =
+      link.FilterOnCpu(*image, [&](double share) { progress((done + share) / static_cast<double>(m_Links.size())); });
+    ++done;
   }
   return image;
 }

@@ -1,7 +1,7 @@
 #ifndef itkCudaChain_h
 #define itkCudaChain_h
 
-#include "itkCudaFilterBase.h"
+#include "itkCudaLink.h"
 
 namespace cudafilters::internal
 {
@@ -14,9 +14,9 @@ public:
     : m_Input(&input)
   {}
 
-  /** Throws unless the filter takes what the chain so far makes. */
+  /** Throws unless the filter takes what the chain so far makes, and if it runs `owner`, whose steps these are. */
   void
-  Add(itk::CudaFilterBase * filter);
+  Add(itk::CudaFilterBase * filter, const itk::CudaFilterBase & owner);
 
   void
   Clear()
@@ -24,41 +24,47 @@ public:
     m_Links.clear();
   }
 
-  std::size_t
-  Size() const
+  const std::vector<Link> &
+  Links() const
   {
-    return m_Links.size();
+    return m_Links;
   }
 
   const std::type_info &
   OutputType() const;
 
-  /** Lets the sources of the steps' kernel images show their changes. */
+  /** Lets the sources of the steps' kernels and masks show their changes. Throws if one is this chain. */
   void
-  UpdateParameterInformation() const;
+  UpdateParameterInformation();
+
+  /** They are no inputs of the chain, so its pipeline does not update them. */
+  void
+  UpdateParameters() const;
 
   itk::ModifiedTimeType
   GetMTime() const;
+
+  /** Those of all steps, in their order. */
+  std::vector<OtherInput>
+  OtherInputs() const;
 
   Region
   MakeDomain(Region domain) const;
 
   Plan
-  MakePlan(Plan plan) const;
+  MakePlan(const Plans & inputs) const;
 
   /** Runs one step after another with ITK's code. `progress` gets the share of the work done. */
   itk::DataObject::Pointer
   FilterOnCpu(itk::DataObject::Pointer image, const std::function<void(double)> & progress) const;
 
 private:
-  struct Link
-  {
-    itk::ProcessObject::Pointer owner;
-    itk::CudaFilterBase *       filter;
-  };
+  void
+  ForEachParameter(const std::function<void(itk::DataObject &)> & visit) const;
 
   const std::type_info * m_Input;
   std::vector<Link>      m_Links;
+  bool                   m_IsAskingParameters = false;
 };
 } // namespace cudafilters::internal
 

@@ -10,7 +10,7 @@ namespace itk
 /** \class CudaChainImageFilter
  * \brief Runs a list of CUDA filters with one upload and one download.
  *
- * The pixels are those that the filters give one after another. The filters need no inputs, and the
+ * The pixels are those that the filters give one after another. The filters need no first input, and the
  * chain's device mode counts, not theirs. Changing one of them makes the chain run again.
  *
  * Images of RGBPixel, RGBAPixel, Vector or CovariantVector, and VectorImage, are filtered channel
@@ -46,15 +46,12 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaChainImageFilter);
 
-  /** Appends a filter and keeps it alive. Throws unless it takes the type of image that the last one makes. */
+  /** Appends a filter and keeps it alive. Throws unless it takes the type of image that the last one makes,
+   * and if it is this chain or holds it. */
   void
   AddFilter(CudaFilterBase * filter)
   {
-    if (filter == this)
-    {
-      itkExceptionMacro(<< "A chain cannot hold itself.");
-    }
-    m_Chain.Add(filter);
+    m_Chain.Add(filter, *this);
     this->Modified();
   }
 
@@ -80,7 +77,7 @@ public:
   SizeValueType
   GetNumberOfFilters() const
   {
-    return m_Chain.Size();
+    return m_Chain.Links().size();
   }
 
   ModifiedTimeType
@@ -96,10 +93,18 @@ public:
     Superclass::UpdateOutputInformation();
   }
 
-  CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  void
+  GenerateInputRequestedRegion() override
   {
-    return m_Chain.MakePlan(input);
+    m_Chain.UpdateParameters();
+    Superclass::GenerateInputRequestedRegion();
+  }
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plans & inputs) const override
+  {
+    this->VerifyOtherInputs();
+    return m_Chain.MakePlan(inputs);
   }
 
 protected:
@@ -110,6 +115,18 @@ protected:
   MakeDomain(const CudaDetail::Region & input) const override
   {
     return m_Chain.MakeDomain(input);
+  }
+
+  std::vector<CudaDetail::OtherInput>
+  GetOtherInputs() const override
+  {
+    return m_Chain.OtherInputs();
+  }
+
+  const std::vector<CudaDetail::Link> *
+  GetLinks() const override
+  {
+    return &m_Chain.Links();
   }
 
   void
@@ -126,6 +143,10 @@ protected:
   GenerateOnCpu() override;
 
 private:
+  /** Leaves it to ITK to refuse a mask that lies elsewhere than the input. */
+  void
+  VerifyOtherInputs() const;
+
   CudaDetail::Chain m_Chain{ typeid(InputChannelImageType) };
 };
 } // namespace itk

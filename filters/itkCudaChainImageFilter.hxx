@@ -26,6 +26,29 @@ CudaChainImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 
 template <typename TInputImage, typename TOutputImage>
 void
+CudaChainImageFilter<TInputImage, TOutputImage>::VerifyOtherInputs() const
+{
+  const TInputImage * input = this->GetInput();
+  for (const CudaDetail::OtherInput & other : m_Chain.OtherInputs())
+  {
+    const auto * image = dynamic_cast<const ImageBase<ImageDimension> *>(other.image);
+    if (input == nullptr || image == nullptr)
+    {
+      continue;
+    }
+    const double tolerance = this->GetCoordinateTolerance() * input->GetSpacing()[0];
+    if (!image->GetOrigin().GetVnlVector().is_equal(input->GetOrigin().GetVnlVector(), tolerance) ||
+        !image->GetSpacing().GetVnlVector().is_equal(input->GetSpacing().GetVnlVector(), tolerance) ||
+        !image->GetDirection().GetVnlMatrix().is_equal(input->GetDirection().GetVnlMatrix(),
+                                                       this->GetDirectionTolerance()))
+    {
+      throw CudaDetail::GpuUnavailable("the inputs do not occupy the same physical space");
+    }
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
 CudaChainImageFilter<TInputImage, TOutputImage>::GenerateOnCpu()
 {
   this->AllocateOutputs();

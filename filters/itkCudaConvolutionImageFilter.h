@@ -29,24 +29,19 @@ public:
   itkOverrideGetNameOfClassMacro(CudaConvolutionImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan same = CudaDetail::Correlate(input,
-                                                        this->ReadWeights(),
-                                                        CudaDetail::ToBorder(this->GetBoundaryCondition()),
-                                                        CudaDetail::PixelTypeOfImage<TOutputImage>());
+    const CudaDetail::Plan & input = inputs.front();
+    const CudaDetail::Plan   same = CudaDetail::Correlate(input,
+                                                          this->ReadWeights(),
+                                                          CudaDetail::ToBorder(this->GetBoundaryCondition()),
+                                                          CudaDetail::PixelTypeOfImage<TOutputImage>());
     return CudaDetail::Crop(same, this->MakeDomain(input->domain));
   }
 
 protected:
   CudaConvolutionImageFilter() = default;
   ~CudaConvolutionImageFilter() override = default;
-
-  DataObject *
-  GetParameterInput() const override
-  {
-    return const_cast<TKernelImage *>(this->GetKernelImage());
-  }
 
   CudaDetail::Region
   MakeDomain(const CudaDetail::Region & input) const override
@@ -55,10 +50,7 @@ protected:
     {
       return input;
     }
-    const CudaDetail::Extent size = this->GetKernelSize();
-    const CudaDetail::Extent above{ size.x / 2, size.y / 2, size.z / 2 };
-    const CudaDetail::Extent below = size - above - CudaDetail::Extent{ 1, 1, 1 };
-    return { input.begin + below, input.end - above };
+    return CudaDetail::ValidRegion(input, this->GetKernelSize());
   }
 
   void
@@ -72,6 +64,12 @@ protected:
 private:
   using RealImage =
     Image<typename NumericTraits<typename TKernelImage::PixelType>::RealType, TKernelImage::ImageDimension>;
+
+  DataObject *
+  GetKernelObject() const
+  {
+    return const_cast<TKernelImage *>(this->GetKernelImage());
+  }
 
   /** On one thread, since the rounding of ITK's sum depends on their number. */
   typename RealImage::Pointer
@@ -111,7 +109,7 @@ private:
     {
       itkExceptionMacro(<< "The kernel image is not set.");
     }
-    this->GetParameterInput()->UpdateOutputInformation();
+    this->GetKernelObject()->UpdateOutputInformation();
     return CudaDetail::ToRegion(this->GetKernelImage()->GetLargestPossibleRegion()).Size();
   }
 
@@ -121,8 +119,8 @@ private:
   ReadWeights() const
   {
     const CudaDetail::Extent size = this->GetKernelSize();
-    this->GetParameterInput()->SetRequestedRegionToLargestPossibleRegion();
-    this->GetParameterInput()->Update();
+    this->GetKernelObject()->SetRequestedRegionToLargestPossibleRegion();
+    this->GetKernelObject()->Update();
     const TKernelImage * kernel = this->GetKernelImage();
     if (!CudaDetail::IsScalarImage<TKernelImage> || Volume(size) == 0 ||
         kernel->GetBufferedRegion() != kernel->GetLargestPossibleRegion())

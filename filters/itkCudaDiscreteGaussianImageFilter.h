@@ -27,8 +27,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaDiscreteGaussianImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
+    const CudaDetail::Plan &               input = inputs.front();
     std::vector<CudaDetail::SeparablePass> passes;
     for (int axis = static_cast<int>(std::min(this->GetFilterDimensionality(), TInputImage::ImageDimension)) - 1;
          axis >= 0;

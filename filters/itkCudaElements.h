@@ -1,7 +1,7 @@
 #ifndef itkCudaElements_h
 #define itkCudaElements_h
 
-#include "cuda/runtime/Element.h"
+#include "cuda/core/Element.h"
 #include "itkCudaImageViews.h"
 #include "itkFlatStructuringElement.h"
 

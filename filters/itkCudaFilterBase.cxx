@@ -1,20 +1,10 @@
 #include "itkCudaFilterBase.h"
 
+#include "cuda/pixel/Copy.h"
 #include "cuda/runtime/Context.h"
-#include "cuda/runtime/Copy.h"
-#include "cuda/runtime/Executor.h"
-#include "itkCudaLog.h"
-#include "itkMultiThreaderBase.h"
-#include "itkOutputWindow.h"
+#include "itkCudaWork.h"
 
-#include <atomic>
 #include <sstream>
-
-std::ostream &
-cudafilters::operator<<(std::ostream & stream, const RunReport & report)
-{
-  return stream << (report.ranOnGpu ? "gpu (" : "cpu (") << report.detail << ')';
-}
 
 namespace cudafilters::internal
 {
@@ -44,32 +34,6 @@ namespace itk
 {
 using namespace CudaDetail; // NOLINT(google-build-using-namespace)
 using cudafilters::DeviceMode;
-
-namespace
-{
-/** Starting CUDA pays once the work so far would have taken ITK about as long as the start does. */
-bool
-DoesStartingPay(const Plan & plan, const CudaDetail::Region & output)
-{
-  constexpr std::int64_t           startMicroseconds = 300'000;
-  static std::atomic<std::int64_t> spentMicroseconds{ 0 };
-
-  const double seconds = EstimateCpuSeconds(plan, output) / MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
-  return (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(seconds, 1.0))) >= startMicroseconds;
-}
-
-CudaDetail::Region
-NeededOfSource(const Plan & plan, const CudaDetail::Region & output)
-{
-  return NeededRegions(InOrder(plan), output).front();
-}
-
-std::string
-About(const ProcessObject & filter, const std::string & message)
-{
-  return std::string(filter.GetNameOfClass()) + ": " + message;
-}
-} // namespace
 
 CudaFilterBase::CudaFilterBase(std::unique_ptr<Ports> ports)
   : m_Ports(std::move(ports))
@@ -116,9 +80,21 @@ CudaFilterBase::PrintDevice(std::ostream & os, Indent indent) const
 }
 
 Plan
-CudaFilterBase::MakeCastPlan(const Plan & input) const
+CudaFilterBase::MakeCastPlan(const Plans & inputs) const
 {
-  return Cast(MakePlan(input), m_Ports->OutputPixelType());
+  return Cast(MakePlan(inputs), m_Ports->OutputPixelType());
+}
+
+Graph
+CudaFilterBase::MakeGraph() const
+{
+  Plans sources{ m_Ports->DescribeInput() };
+  for (const OtherInput & other : GetOtherInputs())
+  {
+    sources.push_back(other.source);
+  }
+  const Plan result = MakeCastPlan(sources);
+  return { sources, { result->prepare ? result : Copy(result) } };
 }
 
 void
@@ -130,7 +106,7 @@ CudaFilterBase::RequestInput()
   {
     if (const CudaDetail::Region requested = m_Ports->RequestedOutput(); !requested.IsEmpty())
     {
-      needed = NeededOfSource(MakeCastPlan(m_Ports->DescribeInput()), requested);
+      needed = MakeGraph().NeededRegions({ requested }).front();
     }
   }
   catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): Generate meets it again, and reports it.
@@ -151,74 +127,25 @@ CudaFilterBase::Generate()
     return;
   }
 
-  const ProcessObject & filter = m_Ports->Filter();
-  DeviceMode            mode{};
-  std::string           reason = "the device mode is cpu";
-  try
-  {
-    mode = GetDeviceMode();
-    if (mode != DeviceMode::Cpu)
+  Work work{ m_Ports->Filter().GetNameOfClass(), m_DeviceMode, {}, {}, {}, {} };
+  work.describe = [this] {
+    Work::OnGpu onGpu{ MakeGraph(), { m_Ports->ViewInput() }, { m_Ports->RequestedOutput() } };
+    for (const OtherInput & other : GetOtherInputs())
     {
-      GenerateOnGpu(mode);
-      return;
+      onGpu.inputs.push_back(other.pixels);
     }
-  }
-  catch (const GpuUnavailable & error)
-  {
-    reason = error.what();
-    if (mode == DeviceMode::Gpu)
+    return onGpu;
+  };
+  work.allocateOutputs = [this] { return std::vector{ m_Ports->AllocateOutput() }; };
+  work.progress = [this](double share) { ReportProgress(share); };
+  work.runOnCpu = [this] {
+    if (m_LastRun.ranOnGpu) // ITK writes into that run's pinned output again.
     {
-      throw ExceptionObject(__FILE__,
-                            __LINE__,
-                            About(filter, "cannot run on the GPU, which the device mode demands: " + reason),
-                            ITK_LOCATION);
+      WaitForCallersWork();
     }
-    if (dynamic_cast<const DeviceError *>(&error) != nullptr && Object::GetGlobalWarningDisplay())
-    {
-      OutputWindowDisplayWarningText(("WARNING: " + About(filter, reason + "; using the CPU instead\n")).c_str());
-    }
-  }
-  catch (const std::invalid_argument & error)
-  {
-    throw ExceptionObject(__FILE__, __LINE__, About(filter, error.what()), ITK_LOCATION);
-  }
-  catch (const std::bad_alloc &)
-  {
-    throw MemoryAllocationError(__FILE__, __LINE__, About(filter, "out of host memory"), ITK_LOCATION);
-  }
-  if (m_LastRun.ranOnGpu) // ITK writes into that run's pinned output again.
-  {
-    WaitForCallersWork();
-  }
-  const WithoutFactory withoutFactory;
-  GenerateOnCpu();
-  Report({ false, reason });
-}
-
-void
-CudaFilterBase::GenerateOnGpu(DeviceMode mode)
-{
-  const Plan               plan = MakeCastPlan(m_Ports->DescribeInput());
-  const CudaDetail::Region requested = m_Ports->RequestedOutput();
-  const CudaDetail::Region needed = NeededOfSource(plan, requested);
-  const View               input = m_Ports->ViewInput();
-  if (requested.IsEmpty())
-  {
-    throw GpuUnavailable("the output has no pixels");
-  }
-  if (input.data == nullptr || !(needed.CroppedTo(input.region) == needed))
-  {
-    throw GpuUnavailable("the input does not hold all the pixels that were requested");
-  }
-  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !DoesStartingPay(plan, requested))
-  {
-    throw GpuUnavailable("too little work to pay for starting CUDA");
-  }
-
-  const DeviceScope scope;
-  const Execution   execution =
-    Execute(plan, input, m_Ports->AllocateOutput(), [this](double share) { ReportProgress(share); });
-  Report({ true, execution.algorithms, execution.tiles, execution.uploadedBytes, execution.downloadedBytes });
+    GenerateOnCpu();
+  };
+  m_LastRun = Perform(work);
 }
 
 void
@@ -230,12 +157,5 @@ CudaFilterBase::ReportProgress(double share)
   {
     throw ProcessAborted(__FILE__, __LINE__);
   }
-}
-
-void
-CudaFilterBase::Report(cudafilters::RunReport report)
-{
-  m_LastRun = std::move(report);
-  LogRun(m_Ports->Filter(), m_LastRun);
 }
 } // namespace itk

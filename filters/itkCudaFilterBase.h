@@ -1,10 +1,11 @@
 #ifndef itkCudaFilterBase_h
 #define itkCudaFilterBase_h
 
+#include "cuda/core/Errors.h"
+#include "cuda/plan/Graph.h"
 #include "cuda/runtime/Device.h"
-#include "cuda/runtime/Errors.h"
-#include "cuda/runtime/Plan.h"
 #include "cuda/runtime/Settings.h"
+#include "itkCudaRunReport.h"
 #include "itkProcessObject.h"
 
 #include <optional>
@@ -14,29 +15,9 @@
 #define itkOverrideGetNameOfClassMacro(thisClass) itkTypeMacro(thisClass, unused)
 #endif
 
-namespace cudafilters
-{
-/** Where a filter last ran. */
-struct RunReport
-{
-  bool ranOnGpu = false;
-
-  /** For people, and free to change: the algorithms on the GPU, or the reason for the CPU. */
-  std::string detail = "not run yet";
-
-  std::size_t tiles = 0;
-  std::size_t uploadedBytes = 0;
-  std::size_t downloadedBytes = 0;
-};
-
-/** Writes "gpu (detail)" or "cpu (detail)". */
-std::ostream &
-operator<<(std::ostream & stream, const RunReport & report);
-} // namespace cudafilters
-
 namespace cudafilters::internal
 {
-class Chain;
+class Link;
 
 /** Calls a function when its scope ends, by an exception too. */
 class OnExit
@@ -68,7 +49,15 @@ public:
   IsInForce();
 };
 
-/** A filter's input and output, without their types. Throws GpuUnavailable for types that the GPU lacks. */
+/** An image that a plan reads besides a filter's first, such as a mask. */
+struct OtherInput
+{
+  Plan                    source;
+  View                    pixels;
+  const itk::DataObject * image = nullptr;
+};
+
+/** A filter's first input and its output, without their types. Throws GpuUnavailable for types that the GPU lacks. */
 class Ports
 {
 public:
@@ -137,12 +126,12 @@ public:
   DescribeLastRun() const;
 
   /** Internal. Appends this filter's steps, or throws GpuUnavailable with the reason why it cannot.
-   * The caller casts the result to the output's type. */
+   * It gets the first input and then GetOtherInputs. The caller casts the result to the output's type. */
   virtual CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const = 0;
+  MakePlan(const CudaDetail::Plans & inputs) const = 0;
 
 protected:
-  friend class CudaDetail::Chain;
+  friend class CudaDetail::Link;
 
   explicit CudaFilterBase(std::unique_ptr<CudaDetail::Ports> ports);
   virtual ~CudaFilterBase();
@@ -154,9 +143,16 @@ protected:
     return input;
   }
 
-  /** An input that holds parameters, such as a convolution's kernel. */
-  virtual DataObject *
-  GetParameterInput() const
+  /** Throws GpuUnavailable for an image that the GPU does not take. */
+  virtual std::vector<CudaDetail::OtherInput>
+  GetOtherInputs() const
+  {
+    return {};
+  }
+
+  /** The filters that this one runs as its steps. */
+  virtual const std::vector<CudaDetail::Link> *
+  GetLinks() const
   {
     return nullptr;
   }
@@ -188,15 +184,13 @@ protected:
     return *m_Ports;
   }
 
+  /** From the inputs to the output. Throws GpuUnavailable. */
+  CudaDetail::Graph
+  MakeGraph() const;
+
 private:
   CudaDetail::Plan
-  MakeCastPlan(const CudaDetail::Plan & input) const;
-
-  void
-  GenerateOnGpu(cudafilters::DeviceMode mode);
-
-  void
-  Report(cudafilters::RunReport report);
+  MakeCastPlan(const CudaDetail::Plans & inputs) const;
 
   std::unique_ptr<CudaDetail::Ports>     m_Ports;
   std::optional<cudafilters::DeviceMode> m_DeviceMode;

@@ -15,7 +15,7 @@ class ITK_TEMPLATE_EXPORT CudaFunctionMorphologyFilter : public CudaAcceleratedF
 {
 public:
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const auto &                    kernel = this->GetKernel();
     std::vector<CudaDetail::Height> heights;
@@ -27,7 +27,7 @@ public:
                             CudaDetail::ToPixelValue(static_cast<typename TParent::PixelType>(kernel[i])) });
       }
     }
-    return CudaDetail::FunctionMorphology(input,
+    return CudaDetail::FunctionMorphology(inputs.front(),
                                           VOperation,
                                           CudaDetail::ToRadius(kernel.GetRadius()),
                                           heights,

@@ -25,10 +25,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaGrayscaleDilateImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     return CudaDetail::GrayscaleMorphology(
-      input, CudaDetail::Morphology::Dilate, this->GetWindow(), CudaDetail::ToPixelValue(this->GetBoundary()));
+      inputs.front(), CudaDetail::Morphology::Dilate, this->GetWindow(), CudaDetail::ToPixelValue(this->GetBoundary()));
   }
 
 protected:

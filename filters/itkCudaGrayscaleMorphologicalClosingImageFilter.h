@@ -25,9 +25,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaGrayscaleMorphologicalClosingImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::OpenOrClose(input, CudaDetail::Morphology::Dilate, this->GetWindow(), this->GetSafeBorder());
+    return CudaDetail::OpenOrClose(
+      inputs.front(), CudaDetail::Morphology::Dilate, this->GetWindow(), this->GetSafeBorder());
   }
 
 protected:

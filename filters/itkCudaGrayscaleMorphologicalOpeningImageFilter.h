@@ -25,9 +25,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaGrayscaleMorphologicalOpeningImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::OpenOrClose(input, CudaDetail::Morphology::Erode, this->GetWindow(), this->GetSafeBorder());
+    return CudaDetail::OpenOrClose(
+      inputs.front(), CudaDetail::Morphology::Erode, this->GetWindow(), this->GetSafeBorder());
   }
 
 protected:

@@ -134,18 +134,24 @@ FormatOf(const TImage & image)
   return { PixelTypeOfImage<TImage>(), static_cast<int>(image.GetNumberOfComponentsPerPixel()) };
 }
 
-template <typename TImage>
-Plan
-SourceOf(const TImage & image)
+inline Plan
+CheckedSource(Format format, const Region & domain, const Spacing & spacing)
 {
   constexpr std::int64_t longestAxis = 1 << 30;
-  const Region           domain = ToRegion(image.GetLargestPossibleRegion());
   const Extent           size = domain.Size();
   if (std::max({ size.x, size.y, size.z }) > longestAxis)
   {
     throw GpuUnavailable("the GPU takes at most " + std::to_string(longestAxis) + " pixels along an axis");
   }
-  return Source(FormatOf(image), domain, ToTriple(image.GetSpacing(), 1.0));
+  return Source(format, domain, spacing);
+}
+
+template <typename TImage>
+Plan
+SourceOf(const TImage & image)
+{
+  const Region domain = ToRegion(image.GetLargestPossibleRegion());
+  return CheckedSource(FormatOf(image), domain, ToTriple(image.GetSpacing(), 1.0));
 }
 
 /** The buffered pixels. Views do not track constness, and nothing writes to an input's. */

@@ -27,6 +27,14 @@ struct RecursiveGaussianPass
 /** Throws GpuUnavailable where ITK throws, so that the CPU path raises ITK's own error. */
 Plan
 RecursiveGaussian(const Plan & input, const RecursiveGaussianPass & pass, PixelType type);
+
+/** The pixels of a convolution whose kernel lies inside the image. */
+inline Region
+ValidRegion(const Region & image, const Extent & kernelSize)
+{
+  const Extent above{ kernelSize.x / 2, kernelSize.y / 2, kernelSize.z / 2 };
+  return { image.begin + kernelSize - above - Extent{ 1, 1, 1 }, image.end - above };
+}
 } // namespace cudafilters::internal
 
 #endif

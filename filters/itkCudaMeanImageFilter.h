@@ -26,9 +26,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaMeanImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Mean(input,
+    return CudaDetail::Mean(inputs.front(),
                             CudaDetail::ToRadius(this->GetRadius()),
                             CudaDetail::WindowEdge::Clamp,
                             CudaDetail::PixelTypeOfImage<TOutputImage>());

@@ -29,8 +29,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaMedianImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
+    const CudaDetail::Plan & input = inputs.front();
     const CudaDetail::Extent radius = CudaDetail::ToRadius(this->GetRadius());
     return CudaDetail::IsScalarImage<TInputImage> ? CudaDetail::Median(input, radius)
                                                   : CudaDetail::LexicographicMedian(input, radius);

@@ -25,8 +25,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaMorphologicalGradientImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
+    const CudaDetail::Plan &     input = inputs.front();
     const CudaDetail::FlatWindow window = this->GetWindow();
     const bool                   byHistogram = this->GetAlgorithm() == Algorithm::HISTO;
     if (byHistogram && !window.element.HasCenter())

@@ -28,7 +28,7 @@ public:
   itkOverrideGetNameOfClassMacro(CudaNeighborhoodOperatorImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const auto & taps = this->GetOperator();
     if (taps.Size() == 0)
@@ -38,7 +38,7 @@ public:
     const CudaDetail::Weights weights{ CudaDetail::ToRadius(taps.GetRadius()), { taps.Begin(), taps.End() } };
     const auto *              condition = const_cast<Self *>(this)->GetBoundaryCondition(); // ITK's getter lacks const.
     return CudaDetail::Correlate(
-      input, weights, CudaDetail::ToBorder(condition), CudaDetail::PixelTypeOfImage<TOutputImage>());
+      inputs.front(), weights, CudaDetail::ToBorder(condition), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:

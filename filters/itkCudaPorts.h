@@ -44,15 +44,21 @@ public:
   Plan
   DescribeInput() const override
   {
-    if (m_Filter.GetInput() == nullptr)
+    // Some parents also take a constant for their first input.
+    if (const auto inputs = m_Filter.GetIndexedInputs();
+        inputs.empty() || dynamic_cast<const TInputImage *>(inputs.front().GetPointer()) == nullptr)
     {
-      throw GpuUnavailable("there is no input");
+      throw GpuUnavailable("there is no input image");
     }
     Plan source = SourceOf(*m_Filter.GetInput());
     if (m_Accepts == Accepts::Scalars && !IsScalarImage<TInputImage>)
     {
       throw GpuUnavailable(
         "this filter takes only scalar pixels on the GPU; CudaChainImageFilter filters channels one by one");
+    }
+    if (TInputImage::ImageDimension != TOutputImage::ImageDimension)
+    {
+      throw GpuUnavailable("the input and the output differ in their number of dimensions");
     }
     if (FormatOf(*m_Filter.GetOutput()).channels != source->format.channels)
     {

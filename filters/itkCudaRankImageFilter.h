@@ -29,9 +29,9 @@ public:
   itkOverrideGetNameOfClassMacro(CudaRankImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Rank(input, CudaDetail::ToElement(this->GetKernel()), this->GetRank());
+    return CudaDetail::Rank(inputs.front(), CudaDetail::ToElement(this->GetKernel()), this->GetRank());
   }
 
 protected:

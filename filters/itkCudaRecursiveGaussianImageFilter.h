@@ -29,12 +29,12 @@ public:
   itkOverrideGetNameOfClassMacro(CudaRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const CudaDetail::RecursiveGaussianPass pass{
       this->GetDirection(), this->GetSigma(), this->GetOrder(), this->GetNormalizeAcrossScale()
     };
-    return CudaDetail::RecursiveGaussian(input, pass, CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaDetail::RecursiveGaussian(inputs.front(), pass, CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:

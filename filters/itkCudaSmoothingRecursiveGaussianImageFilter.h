@@ -30,10 +30,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaSmoothingRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
     constexpr unsigned int dimension = TInputImage::ImageDimension;
-    CudaDetail::Plan       plan = input;
+    CudaDetail::Plan       plan = inputs.front();
     for (unsigned int pass = 0; pass < dimension; ++pass)
     {
       const unsigned int axis = (pass + dimension - 1) % dimension; // ITK takes the last axis first.

@@ -27,9 +27,10 @@ public:
   itkOverrideGetNameOfClassMacro(CudaWhiteTopHatImageFilter);
 
   CudaDetail::Plan
-  MakePlan(const CudaDetail::Plan & input) const override
+  MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan opened =
+    const CudaDetail::Plan & input = inputs.front();
+    const CudaDetail::Plan   opened =
       CudaDetail::OpenOrClose(input, CudaDetail::Morphology::Erode, this->GetWindow(), this->GetSafeBorder());
     return CudaDetail::Subtract(input, opened, CudaDetail::PixelTypeOfImage<TOutputImage>());
   }

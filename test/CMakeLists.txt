@@ -13,11 +13,16 @@ set(CudaFilters_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 
 set(on_device ${PROJECT_BINARY_DIR}/bin/on-device)
 
+# ITK pipelines of the table's filters. It has no loops over pixels.
+add_library(CudaFiltersPipeline STATIC support/Pipeline.cxx)
+target_link_libraries(CudaFiltersPipeline PUBLIC CudaFiltersCatalog)
+target_compile_options(CudaFiltersPipeline PRIVATE -O0)
+
 add_subdirectory(benchmark)
 add_subdirectory(emulator)
 
 add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/Test.cxx)
-target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersCatalog GTest::gtest)
+target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersPipeline GTest::gtest)
 target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
 set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_DATA=\"${CudaFilters_TEST_DATA}\";DEFAULT_BASELINES=\"${CMAKE_CURRENT_SOURCE_DIR}/Baseline\"")
@@ -50,7 +55,7 @@ add_test_program(cudafilters-test
   wrapping/FactoryTest.cxx)
 block() # Other targets below use the ITK_LIBRARIES of the filters.
   find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOPNG)
-  target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersCommand ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
+  target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
 endblock()
 
 if(TARGET CudaFiltersVTK)
@@ -65,6 +70,17 @@ add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE
   --gtest_filter=Random*:Soak.*)
 set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")
 
+# These need no ITK. The first needs no device either.
+add_executable(plan-test cuda/BlockPoolTest.cxx cuda/PlanTest.cxx)
+target_link_libraries(plan-test PRIVATE CudaFiltersDevice GTest::gtest_main)
+cudafilters_build_quickly(plan-test)
+gtest_discover_tests(plan-test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 60)
+
+add_executable(cudafilters-kernel-test cuda/KernelTest.cu)
+target_link_libraries(cudafilters-kernel-test PRIVATE CudaFiltersDevice GTest::gtest_main)
+set_target_properties(cudafilters-kernel-test PROPERTIES CUDA_RUNTIME_LIBRARY Static EXPORT_COMPILE_COMMANDS OFF)
+gtest_discover_tests(cudafilters-kernel-test DISCOVERY_MODE PRE_TEST)
+
 add_executable(race-test cuda/RaceTest.cxx)
 target_link_libraries(race-test PRIVATE CudaFiltersThreadSanitized GTest::gtest_main)
 add_test(NAME Sanitized.Threads COMMAND setarch --addr-no-randomize $<TARGET_FILE:race-test>) # As that sanitizer needs.
@@ -78,8 +94,10 @@ add_test(NAME InstalledPackage COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY
   -DEXAMPLES=${PROJECT_SOURCE_DIR}/Documentation/examples -DGENERATOR=${CMAKE_GENERATOR}
   -DCOMPILER=${CMAKE_CXX_COMPILER} -DHAS_VTK=$<TARGET_EXISTS:CudaFiltersVTK> -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledPackage.cmake)
 
+add_test(NAME Compatibility COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/run ${PROJECT_BINARY_DIR})
+
 # Never built: it gives the linter a command line for sources that other builds compile.
-file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx)
+file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx compatibility/*.cxx)
 add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx)
 target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersFactory)
 if(TARGET CudaFiltersVTK)

@@ -2,8 +2,9 @@
 #define itkCudaWrapping_h
 
 #ifndef ITK_WRAPPING_PARSER
+#include "itkCudaCastImageFilter.h"
 #include "itkCudaChainImageFilter.h"
-#include "wrapping/catalog/AllFilters.h"
+#include "wrapping/catalog/entries/Entries.h"
 #else
 
 // SWIG needs every base class wrapped, and ours are internal. So its parser gets this outline, in which each filter
@@ -13,8 +14,11 @@
 #include "itkBinaryMedianImageFilter.h"
 #include "itkBinaryMorphologicalClosingImageFilter.h"
 #include "itkBinaryMorphologicalOpeningImageFilter.h"
+#include "itkBinaryThresholdImageFilter.h"
 #include "itkBlackTopHatImageFilter.h"
 #include "itkBoxMeanImageFilter.h"
+#include "itkCastImageFilter.h"
+#include "itkClampImageFilter.h"
 #include "itkConvolutionImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
 #include "itkGrayscaleDilateImageFilter.h"
@@ -23,6 +27,7 @@
 #include "itkGrayscaleFunctionErodeImageFilter.h"
 #include "itkGrayscaleMorphologicalClosingImageFilter.h"
 #include "itkGrayscaleMorphologicalOpeningImageFilter.h"
+#include "itkMaskImageFilter.h"
 #include "itkMeanImageFilter.h"
 #include "itkMedianImageFilter.h"
 #include "itkMorphologicalGradientImageFilter.h"
@@ -56,9 +61,9 @@ public:                                                                         
     CUDAFILTERS_OUTLINE_MEMBERS(Cuda##name##ImageFilter);                                                              \
   }
 
-#define CUDAFILTERS_OUTLINE_WITH_KERNEL(name)                                                                          \
-  template <typename TInput, typename TOutput, typename TKernel>                                                       \
-  class Cuda##name##ImageFilter : public name##ImageFilter<TInput, TOutput, TKernel>                                   \
+#define CUDAFILTERS_OUTLINE_OF_THREE(name)                                                                             \
+  template <typename TFirst, typename TSecond, typename TThird>                                                        \
+  class Cuda##name##ImageFilter : public name##ImageFilter<TFirst, TSecond, TThird>                                    \
   {                                                                                                                    \
     CUDAFILTERS_OUTLINE_MEMBERS(Cuda##name##ImageFilter);                                                              \
   }
@@ -66,7 +71,10 @@ public:                                                                         
 namespace itk
 {
 CUDAFILTERS_OUTLINE(BinaryMedian);
+CUDAFILTERS_OUTLINE(BinaryThreshold);
 CUDAFILTERS_OUTLINE(BoxMean);
+CUDAFILTERS_OUTLINE(Cast);
+CUDAFILTERS_OUTLINE(Clamp);
 CUDAFILTERS_OUTLINE(Convolution);
 CUDAFILTERS_OUTLINE(DiscreteGaussian);
 CUDAFILTERS_OUTLINE(Mean);
@@ -75,21 +83,22 @@ CUDAFILTERS_OUTLINE(Noise);
 CUDAFILTERS_OUTLINE(RecursiveGaussian);
 CUDAFILTERS_OUTLINE(SmoothingRecursiveGaussian);
 
-CUDAFILTERS_OUTLINE_WITH_KERNEL(BinaryDilate);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(BinaryErode);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(BinaryMorphologicalClosing);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(BinaryMorphologicalOpening);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(BlackTopHat);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleDilate);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleErode);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleFunctionDilate);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleFunctionErode);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleMorphologicalClosing);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(GrayscaleMorphologicalOpening);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(MorphologicalGradient);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(NeighborhoodOperator);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(Rank);
-CUDAFILTERS_OUTLINE_WITH_KERNEL(WhiteTopHat);
+CUDAFILTERS_OUTLINE_OF_THREE(BinaryDilate);
+CUDAFILTERS_OUTLINE_OF_THREE(BinaryErode);
+CUDAFILTERS_OUTLINE_OF_THREE(BinaryMorphologicalClosing);
+CUDAFILTERS_OUTLINE_OF_THREE(BinaryMorphologicalOpening);
+CUDAFILTERS_OUTLINE_OF_THREE(BlackTopHat);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleDilate);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleErode);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleFunctionDilate);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleFunctionErode);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleMorphologicalClosing);
+CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleMorphologicalOpening);
+CUDAFILTERS_OUTLINE_OF_THREE(Mask);
+CUDAFILTERS_OUTLINE_OF_THREE(MorphologicalGradient);
+CUDAFILTERS_OUTLINE_OF_THREE(NeighborhoodOperator);
+CUDAFILTERS_OUTLINE_OF_THREE(Rank);
+CUDAFILTERS_OUTLINE_OF_THREE(WhiteTopHat);
 
 template <typename TInput, typename TOutput>
 class CudaChainImageFilter : public ImageToImageFilter<TInput, TOutput>

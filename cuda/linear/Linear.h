@@ -1,7 +1,7 @@
 #ifndef cudafilters_Linear_h
 #define cudafilters_Linear_h
 
-#include "cuda/runtime/Copy.h"
+#include "cuda/pixel/Copy.h"
 
 #include <array>
 

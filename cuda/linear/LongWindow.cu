@@ -1,6 +1,6 @@
 #include "cuda/linear/LongWindow.h"
 
-#include "cuda/runtime/PerPixel.cuh"
+#include "cuda/device/PerPixel.cuh"
 
 namespace cudafilters::internal
 {

@@ -1,7 +1,7 @@
 #ifndef cudafilters_LongWindow_h
 #define cudafilters_LongWindow_h
 
-#include "cuda/runtime/Plan.h"
+#include "cuda/plan/Plan.h"
 
 /** Ordered sums over windows so large that one block of the tiled kernels would hold the card for too long. */
 namespace cudafilters::internal

@@ -1,6 +1,6 @@
 #include "cuda/linear/Linear.h"
 
-#include "cuda/runtime/Pixels.cuh"
+#include "cuda/device/Pixels.cuh"
 
 /** Splitting a recursion would reorder ITK's arithmetic, so a line gets two threads: one runs the causal
  * recursion from its start and the other the anticausal one from its end. Each keeps its results until
@@ -44,7 +44,7 @@ struct RecursionState
   __device__ double
   Step(const Recursion & recursion, double input, int done)
   {
-    const auto dot = [](const double(&values)[Taps], auto weight) {
+    const auto dot = [](const double (&values)[Taps], auto weight) {
       return values[0] * weight(0) + values[1] * weight(1) + values[2] * weight(2) + values[3] * weight(3);
     };
     Push(inputs, input);
@@ -76,8 +76,7 @@ class LineMover
 {
 public:
   /** `start` is where the block's first line takes step 0, and `direction` is 1 or -1. */
-  __device__
-  LineMover(const Int3 & start, int direction)
+  __device__ LineMover(const Int3 & start, int direction)
     : m_Start(start)
     , m_Direction(direction)
   {}

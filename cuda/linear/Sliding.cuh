@@ -1,7 +1,7 @@
 #ifndef cudafilters_Sliding_cuh
 #define cudafilters_Sliding_cuh
 
-#include "cuda/runtime/Pixels.cuh"
+#include "cuda/device/Pixels.cuh"
 
 /** The parts that all windowed sums are built from. A block makes one tile of one plane, and each
  * of its threads a *span* of neighbouring pixels, which share their loads. */
@@ -111,8 +111,7 @@ template <typename T>
 class Column
 {
 public:
-  __device__
-  Column(const Pixels & input, const Int3 & at)
+  __device__ Column(const Pixels & input, const Int3 & at)
     : m_Top(
         Opaque(reinterpret_cast<const std::byte *>(input.Row<T>(input.begin.y, input.Clamp(at).z) + input.Clamp(at).x)))
     , m_RowBytes(input.stride.y * sizeof(T))

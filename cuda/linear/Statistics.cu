@@ -298,7 +298,7 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
   {
     const std::size_t tableBytes = TableBytes(WindowSize(window.radius).x) + 2 * sizeof(unsigned int);
     const bool        mayBeExact = std::ldexp(Headroom * Volume(taps), std::numeric_limits<T>::digits) <=
-                            std::ldexp(1.0, std::numeric_limits<double>::digits);
+                                   std::ldexp(1.0, std::numeric_limits<double>::digits);
     if (mayBeExact && tableBytes <= limits.sharedMemoryPerBlock)
     {
       launcher.algorithm = "running sums";

@@ -1,6 +1,6 @@
 #include "cuda/morphology/Morphology.h"
 
-#include "cuda/runtime/PerPixel.cuh"
+#include "cuda/device/PerPixel.cuh"
 
 namespace cudafilters::internal
 {
@@ -101,9 +101,10 @@ EnqueueSubtract(const Operands & operands)
 {
   VisitPixelType(operands.input.format.type, [&](auto zero) {
     const View & output = operands.output;
-    LaunchPerPixel(output,
-                   operands.stream,
-                   Difference<decltype(zero)>{ Pixels(operands.input, output), Pixels(operands.secondInput, output) });
+    LaunchPerPixel(
+      output,
+      operands.stream,
+      Difference<decltype(zero)>{ Pixels(operands.input, output), Pixels(operands.otherInputs.front(), output) });
   });
 }
 } // namespace

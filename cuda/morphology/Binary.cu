@@ -195,14 +195,14 @@ Enqueue(const Operands & operands, const Extent & radius, const TableDilator & d
          slabRows,
          labels);
 
-  dilator.Enqueue({ source, source, result, operands.table, nullptr, operands.stream }, Dilation<BitLanes>{});
+  dilator.Enqueue({ source, {}, result, operands.table, nullptr, operands.stream }, Dilation<BitLanes>{});
 
   const Tiling unpacking(result.region.Size(), tile);
   Launch(UnpackKernel<TBits>,
          { unpacking.Blocks(), Threads },
          operands.stream,
          Pixels(result, output),
-         Pixels(operands.secondInput, output),
+         Pixels(operands.otherInputs.front(), output),
          Pixels(output),
          unpacking,
          labels);

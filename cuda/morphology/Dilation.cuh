@@ -1,8 +1,8 @@
 #ifndef cudafilters_Dilation_cuh
 #define cudafilters_Dilation_cuh
 
+#include "cuda/device/Keys.cuh"
 #include "cuda/morphology/QuadStack.cuh"
-#include "cuda/runtime/Keys.cuh"
 
 /** What the kernels for flat elements share. */
 namespace cudafilters::internal

@@ -1,8 +1,8 @@
 #ifndef cudafilters_Morphology_h
 #define cudafilters_Morphology_h
 
-#include "cuda/runtime/Copy.h"
-#include "cuda/runtime/Element.h"
+#include "cuda/core/Element.h"
+#include "cuda/pixel/Copy.h"
 
 namespace cudafilters::internal
 {

@@ -1,7 +1,7 @@
 #ifndef cudafilters_QuadStack_cuh
 #define cudafilters_QuadStack_cuh
 
-#include "cuda/runtime/Pixels.cuh"
+#include "cuda/device/Pixels.cuh"
 
 namespace cudafilters::internal
 {
@@ -16,8 +16,7 @@ public:
   QuadStack() = default;
 
   /** Lanes lie `laneRows` apart. Only the first `rows` of each count as present. */
-  __device__
-  QuadStack(const Pixels & pixels, const Int3 & at, int laneRows, int rows = VRows)
+  __device__ QuadStack(const Pixels & pixels, const Int3 & at, int laneRows, int rows = VRows)
     : m_First(pixels.Row<TBits>(at.y, at.z) + at.x)
     , m_Z(at.z)
     , m_LaneRows(laneRows)

@@ -24,8 +24,7 @@ class TableCursor
 public:
   using Word = typename TLanes::Word;
 
-  __device__
-  TableCursor(int firstRow, int lane)
+  __device__ TableCursor(int firstRow, int lane)
     : m_Words(SharedMemory<Word>() + firstRow * TableWidth + lane)
   {}
 

@@ -1,7 +1,7 @@
 #ifndef cudafilters_TableProgram_h
 #define cudafilters_TableProgram_h
 
-#include "cuda/runtime/Element.h"
+#include "cuda/core/Element.h"
 
 #include <cstddef>
 

@@ -1,7 +1,7 @@
 #include "cuda/rank/Selection.h"
 
-#include "cuda/runtime/Keys.cuh"
-#include "cuda/runtime/PerPixel.cuh"
+#include "cuda/device/Keys.cuh"
+#include "cuda/device/PerPixel.cuh"
 
 namespace cudafilters::internal
 {

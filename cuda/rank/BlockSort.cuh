@@ -1,7 +1,7 @@
 #ifndef cudafilters_BlockSort_cuh
 #define cudafilters_BlockSort_cuh
 
-#include "cuda/runtime/Launch.cuh"
+#include "cuda/device/Launch.cuh"
 
 /** A bitonic sort in shared memory, which does four stages in registers between barriers.
  * Entries need only `<`. */

@@ -1,6 +1,6 @@
 #include "cuda/rank/Selection.h"
 
-#include "cuda/runtime/Keys.cuh"
+#include "cuda/device/Keys.cuh"
 
 #include "MedianNetworks.cuh" // Written by GenerateNetworks.cxx.
 

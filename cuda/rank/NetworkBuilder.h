@@ -1,7 +1,7 @@
 #ifndef cudafilters_NetworkBuilder_h
 #define cudafilters_NetworkBuilder_h
 
-#include "cuda/runtime/Geometry.h"
+#include "cuda/core/Geometry.h"
 
 #include <vector>
 

@@ -1,9 +1,9 @@
 #include "cuda/rank/Rank.h"
 
+#include "cuda/device/Keys.cuh"
+#include "cuda/device/PerPixel.cuh"
 #include "cuda/linear/Linear.h"
 #include "cuda/rank/Selection.h"
-#include "cuda/runtime/Keys.cuh"
-#include "cuda/runtime/PerPixel.cuh"
 
 namespace cudafilters::internal
 {
@@ -76,7 +76,7 @@ struct JoinChannels
   KeyMap<TBits> keys;
 
   __device__ std::uint64_t
-             operator()(const Int3 & at) const
+  operator()(const Int3 & at) const
   {
     const TBits * pixel = &input.At<TBits>(at);
     std::uint64_t joined = 0;

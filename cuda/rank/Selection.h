@@ -1,8 +1,8 @@
 #ifndef cudafilters_Selection_h
 #define cudafilters_Selection_h
 
-#include "cuda/runtime/Element.h"
-#include "cuda/runtime/Plan.h"
+#include "cuda/core/Element.h"
+#include "cuda/plan/Plan.h"
 
 #include <optional>
 

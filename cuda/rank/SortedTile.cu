@@ -1,7 +1,7 @@
 #include "cuda/rank/Selection.h"
 
+#include "cuda/device/Keys.cuh"
 #include "cuda/rank/BlockSort.cuh"
-#include "cuda/runtime/Keys.cuh"
 
 /** A block sorts all samples of its tile's windows once. Each output column, row and plane then
  * gets a bit set over the sorted samples, marking those within its reach. A window is the
@@ -57,7 +57,7 @@ struct Sample<std::uint64_t>
     return { static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key), position };
   }
   __device__ std::uint64_t
-             Key() const
+  Key() const
   {
     return std::uint64_t{ high } << 32 | low;
   }
@@ -332,8 +332,8 @@ LargestTile(const Int3 & radius, int log2Samples, const Extent & imageSize, cons
       ++grown.outputs[axis];
       const double yield = static_cast<double>(Volume(grown.outputs)) / Volume(grown.Inputs());
       const bool   fits = grown.outputs[axis] <= std::min(longestSide, imageSize[axis]) &&
-                        Volume(grown.Inputs()) <= grown.Samples() &&
-                        grown.SharedBytes<TBits>() <= limits.sharedMemoryPerBlock;
+                          Volume(grown.Inputs()) <= grown.Samples() &&
+                          grown.SharedBytes<TBits>() <= limits.sharedMemoryPerBlock;
       if (fits && yield > bestYield)
       {
         best = grown;
@@ -369,7 +369,7 @@ Prepare(const Selection & selection, const DeviceLimits & limits)
     const std::size_t sharedBytes = shape.SharedBytes<TBits>();
     const double      perSample = 100 + 3.0 * sizeof(Sample<TBits>) * SortRounds(log2Samples);
     const double      cost = perSample * shape.Samples() / Volume(shape.outputs) + 6 * shape.SetWords() +
-                        (element.IsBox() ? 0 : 25 * boxSamples);
+                             (element.IsBox() ? 0 : 25 * boxSamples);
     if (sharedBytes > limits.sharedMemoryPerBlock || (best && best->cost <= cost))
     {
       continue;

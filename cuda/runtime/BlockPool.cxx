@@ -12,7 +12,15 @@ BlockPool::TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::millise
 {
   std::unique_lock lock(m_Mutex);
   const bool       hasRoom = m_Returned.wait_for(lock, patience, [&] { return m_LentBytes + bytes <= limit; });
-  return hasRoom ? AcquireLocked(bytes, limit) : nullptr;
+  if (!hasRoom)
+  {
+    return nullptr;
+  }
+  const auto lent = LendLocked(FindIdleLocked(bytes, limit));
+
+  // A Block that cannot be made gives its memory back at once, which takes the lock.
+  lock.unlock();
+  return { lent->data, [this, lent](std::byte *) { TakeBack(lent); } };
 }
 
 void
@@ -39,8 +47,8 @@ BlockPool::Holds(const std::byte * data, std::size_t bytes) const
   });
 }
 
-Block
-BlockPool::AcquireLocked(std::size_t bytes, std::size_t limit)
+BlockPool::Entries::iterator
+BlockPool::FindIdleLocked(std::size_t bytes, std::size_t limit)
 {
   ShrinkToLocked(limit);
   const auto fit = std::find_if(m_Idle.begin(), m_Idle.end(), [&](const Entry & entry) {
@@ -48,7 +56,7 @@ BlockPool::AcquireLocked(std::size_t bytes, std::size_t limit)
   });
   if (fit != m_Idle.end())
   {
-    return Lend(fit);
+    return fit;
   }
 
   // A program that meets ever new sizes must not fill the whole limit with idle blocks.
@@ -57,7 +65,7 @@ BlockPool::AcquireLocked(std::size_t bytes, std::size_t limit)
   fresh.front() = { m_Allocate(bytes), bytes };
   m_HeldBytes += bytes;
   m_Idle.splice(m_Idle.begin(), fresh);
-  return Lend(m_Idle.begin());
+  return m_Idle.begin();
 }
 
 void
@@ -70,26 +78,28 @@ BlockPool::ShrinkToLocked(std::size_t bytes)
   }
 }
 
-Block
-BlockPool::Lend(Entries::iterator idle)
+BlockPool::Entries::iterator
+BlockPool::LendLocked(Entries::iterator idle)
 {
-  const auto giveBack = [this, idle](std::byte * data) {
-    if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
-    {
-      m_Free(data, idle->bytes);
-      return;
-    }
-    m_Mark(data, idle->bytes, false);
-    const std::lock_guard lock(m_Mutex);
-    m_LentBytes -= idle->bytes;
-    m_Idle.splice(m_Idle.begin(), m_Lent, idle);
-    m_Returned.notify_all();
-  };
-  Block block(idle->data, giveBack);
   m_Mark(idle->data, idle->bytes, true);
   m_Lent.splice(m_Lent.begin(), m_Idle, idle);
   m_LentBytes += idle->bytes;
   m_MostLentBytes = std::max(m_MostLentBytes, m_LentBytes);
-  return block;
+  return idle;
+}
+
+void
+BlockPool::TakeBack(Entries::iterator lent)
+{
+  if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+  {
+    m_Free(lent->data, lent->bytes);
+    return;
+  }
+  m_Mark(lent->data, lent->bytes, false);
+  const std::lock_guard lock(m_Mutex);
+  m_LentBytes -= lent->bytes;
+  m_Idle.splice(m_Idle.begin(), m_Lent, lent);
+  m_Returned.notify_all();
 }
 } // namespace cudafilters::internal

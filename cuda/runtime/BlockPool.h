@@ -54,12 +54,14 @@ private:
   };
   using Entries = std::list<Entry>;
 
-  Block
-  AcquireLocked(std::size_t bytes, std::size_t limit);
+  Entries::iterator
+  FindIdleLocked(std::size_t bytes, std::size_t limit);
   void
   ShrinkToLocked(std::size_t bytes);
-  Block
-  Lend(Entries::iterator idle);
+  Entries::iterator
+  LendLocked(Entries::iterator idle);
+  void
+  TakeBack(Entries::iterator lent);
 
   Allocate                m_Allocate;
   Free                    m_Free;

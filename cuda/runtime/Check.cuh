@@ -1,7 +1,7 @@
 #ifndef cudafilters_Check_cuh
 #define cudafilters_Check_cuh
 
-#include "cuda/runtime/Errors.h"
+#include "cuda/core/Errors.h"
 
 #include <cuda_runtime.h>
 #include <string>

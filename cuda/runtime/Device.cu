@@ -1,10 +1,10 @@
 #include "cuda/runtime/Device.h"
 
+#include "cuda/core/Tuning.h"
 #include "cuda/runtime/Check.cuh"
 #include "cuda/runtime/Context.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
-#include "cuda/runtime/Tuning.h"
 
 #include <atomic>
 
@@ -221,13 +221,6 @@ WaitForCallersWork()
   }
   finish(contextOfCaller == current ? nullptr : contextOfCaller);
   driver.setCurrent(current);
-}
-
-Tuning &
-GlobalTuning()
-{
-  static Tuning tuning;
-  return tuning;
 }
 
 DeviceLimits

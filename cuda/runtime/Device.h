@@ -1,6 +1,8 @@
 #ifndef cudafilters_Device_h
 #define cudafilters_Device_h
 
+#include "cuda/core/Tuning.h"
+
 #include <cstddef>
 #include <string>
 
@@ -48,16 +50,6 @@ IsDeviceStarted();
 /** CUDA cannot be called in a process forked after it started. */
 bool
 IsForkedChild();
-
-/** What the choice of algorithm and the size of launches depend on. */
-struct DeviceLimits
-{
-  std::size_t sharedMemoryPerBlock = 0;
-  int         multiprocessors = 1;
-
-  /** Cards for the desktop have one unit for `double` to 32 or 64 for `float`. */
-  bool hasSlowDoubles = false;
-};
 
 /** Needs a usable card. */
 DeviceLimits

@@ -1,9 +1,9 @@
 #include "cuda/runtime/Memory.h"
 
+#include "cuda/core/Geometry.h"
 #include "cuda/runtime/Check.cuh"
 #include "cuda/runtime/Context.h"
 #include "cuda/runtime/Device.h"
-#include "cuda/runtime/Geometry.h"
 #include "cuda/runtime/HostJob.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"

@@ -21,6 +21,7 @@
 #include <windows.h>
 #else
 #include <csignal>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -116,6 +117,16 @@ ProgramPath()
 {
   std::wstring path(32768, 0);
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  return path;
+}
+
+std::filesystem::path
+LibraryPath(const void * address)
+{
+  HMODULE library = nullptr;
+  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, static_cast<LPCWSTR>(address), &library);
+  std::wstring path(32768, 0);
+  path.resize(GetModuleFileNameW(library, path.data(), static_cast<DWORD>(path.size())));
   return path;
 }
 
@@ -344,6 +355,13 @@ std::filesystem::path
 ProgramPath()
 {
   return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::filesystem::path
+LibraryPath(const void * address)
+{
+  Dl_info library{};
+  return dladdr(address, &library) != 0 ? library.dli_fname : "";
 }
 
 int

@@ -58,6 +58,10 @@ BeforeInterruption(void (*cleanUp)());
 std::filesystem::path
 ProgramPath();
 
+/** The file of the shared library that holds this address. */
+std::filesystem::path
+LibraryPath(const void * address);
+
 /** Sets environment variables, runs a command and returns its exit status as a shell does. The command gets this
  * process's signals. Throws std::system_error if it cannot start. */
 int

@@ -1,7 +1,9 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(cudafilters-benchmark Workload.cxx main.cxx)
-target_link_libraries(cudafilters-benchmark PRIVATE CudaFiltersCommand CLI11::CLI11)
+target_link_libraries(cudafilters-benchmark PRIVATE CudaFiltersPipeline CudaFiltersFiles CLI11::CLI11)
+
+add_dependencies(cudafilters-benchmark CudaFiltersTypes)
 
 add_test(NAME Benchmark.ChecksItsResults COMMAND ${on_device} any $<TARGET_FILE:cudafilters-benchmark> --runs 1
   2d-median-r2-u8@200x90 3d-gauss-s2-f32@40x30x20 3d-binary-ball5-u8@70x60x20 3d-chain-i16@40x30x20)
@@ -14,5 +16,5 @@ if(CudaFilters_NPP_DIR)
   add_executable(cudafilters-npp NppPeer.cxx Workload.cxx)
   target_include_directories(cudafilters-npp SYSTEM PRIVATE ${CudaFilters_NPP_DIR}/include)
   target_link_directories(cudafilters-npp PRIVATE ${CudaFilters_NPP_DIR}/lib)
-  target_link_libraries(cudafilters-npp PRIVATE CudaFiltersCommand nppif_static nppim_static nppc_static CUDA::cudart_static)
+  target_link_libraries(cudafilters-npp PRIVATE CudaFiltersPipeline CudaFiltersFiles nppif_static nppim_static nppc_static CUDA::cudart_static)
 endif()

@@ -12,7 +12,7 @@ namespace cudafilters::benchmark
 namespace
 {
 
-using Call = std::function<NppStatus()>;
+using NppCall = std::function<NppStatus()>;
 
 template <typename T>
 T *
@@ -57,13 +57,17 @@ ForType(TFunctions... forBytesShortsAndFloats)
 
 /** The image lies in the middle of a larger buffer, so NPP may use its filters without border handling too. */
 template <typename T>
-std::vector<Call>
-MakeCalls(const FilterSettings & settings, const AnyImage & image)
+std::vector<NppCall>
+MakeCalls(const Call & settings, const AnyImage & image)
 {
-  const bool                gaussian = settings.filter == Filter::DiscreteGaussian;
+  const std::string_view    filter = settings.GetFilter().name;
+  const double              sigma = settings.Takes(key::Sigma) ? settings[key::Sigma].front().number : 1;
+  const Call                defaults("DiscreteGaussian");
+  const bool                gaussian = filter == "DiscreteGaussian";
   const std::vector<double> taps =
-    GaussianWeights(0, settings.sigma.x * settings.sigma.x, settings.maximumError, settings.maximumKernelWidth).values;
-  const Int3      radius = Convert<int>(settings.radius);
+    GaussianWeights(0, sigma * sigma, defaults[key::MaximumError], defaults[key::MaximumKernelWidth]).values;
+  const Int3 radius = Convert<int>(
+    gaussian ? Extent{ static_cast<std::int64_t>(sigma), static_cast<std::int64_t>(sigma) } : RadiusOf(settings, 2));
   const NppiSize  size{ static_cast<int>(image.region.end.x), static_cast<int>(image.region.end.y) };
   const NppiSize  window{ 2 * radius.x + 1, 2 * radius.y + 1 };
   const NppiPoint center{ radius.x, radius.y };
@@ -80,7 +84,7 @@ MakeCalls(const FilterSettings & settings, const AnyImage & image)
     in, step, image.pixels.get(), size.width * sizeof(T), size.width * sizeof(T), size.height, cudaMemcpyHostToDevice);
   const NppStreamContext context = DefaultContext();
 
-  if (settings.filter == Filter::Median)
+  if (filter == "Median")
   {
     Npp32u bytes = 0;
     ForType<T>(nppiFilterMedianGetBufferSize_8u_C1R_Ctx,
@@ -92,7 +96,7 @@ MakeCalls(const FilterSettings & settings, const AnyImage & image)
       return median(in, step, out, step, size, window, center, scratch, context);
     } };
   }
-  if (settings.filter == Filter::Mean)
+  if (filter == "Mean")
   {
     const auto box = ForType<T>(nppiFilterBox_8u_C1R_Ctx, nppiFilterBox_16u_C1R_Ctx, nppiFilterBox_32f_C1R_Ctx);
     const auto bordered =
@@ -117,20 +121,20 @@ MakeCalls(const FilterSettings & settings, const AnyImage & image)
                return std::min(status, rows(between, step, out, step, size, weights, count, count / 2, context));
              } };
   }
-  if (settings.filter != Filter::GrayscaleDilate && settings.filter != Filter::BinaryDilate)
+  if (filter != "GrayscaleDilate" && filter != "BinaryDilate")
   {
     return {};
   }
-  if (settings.kernel)
+  if (const Kernel * kernel = settings.Find(key::Kernel))
   {
-    const std::vector<Npp8u> members(settings.kernel->values.begin(), settings.kernel->values.end());
+    const std::vector<Npp8u> members(kernel->values.begin(), kernel->values.end());
     const auto               dilate = ForType<T>(nppiDilate_8u_C1R_Ctx, nppiDilate_16u_C1R_Ctx, nppiDilate_32f_C1R_Ctx);
     return { [=, mask = OnDevice(members.size(), members.data())] {
       return dilate(in, step, out, step, size, mask, window, center, context);
     } };
   }
   const auto maximum = ForType<T>(nppiFilterMax_8u_C1R_Ctx, nppiFilterMax_16u_C1R_Ctx, nppiFilterMax_32f_C1R_Ctx);
-  std::vector<Call> calls{
+  std::vector<NppCall> calls{
     [=] { return maximum(in, step, out, step, size, window, center, context); },
     [=] {
       const NppStatus status = maximum(in, step, between, step, size, { 1, window.height }, { 0, center.y }, context);
@@ -149,7 +153,7 @@ MakeCalls(const FilterSettings & settings, const AnyImage & image)
 
 /** The median of nine runs, or one run of a slow call. Infinite if the call fails. */
 double
-Time(const Call & call)
+Time(const NppCall & call)
 {
   cudaEvent_t before = nullptr;
   cudaEvent_t after = nullptr;
@@ -182,7 +186,7 @@ Measure(const Workload & workload)
     {
       if (image.dimension == 2 && workload.steps.size() == 1)
       {
-        for (const Call & call : MakeCalls<T>(workload.steps.front(), image))
+        for (const NppCall & call : MakeCalls<T>(workload.steps.front(), image))
         {
           best = std::min(best, Time(call));
         }

@@ -45,21 +45,21 @@ FindType(const std::string & name)
                         name);
 }
 
-Filter
+std::string_view
 FindFilter(const std::string & name)
 {
-  return Find<Filter>({ { "median", Filter::Median },
-                        { "rank", Filter::Rank },
-                        { "mean", Filter::Mean },
-                        { "noise", Filter::Noise },
-                        { "gauss", Filter::DiscreteGaussian },
-                        { "recursive", Filter::SmoothingRecursiveGaussian },
-                        { "convolve", Filter::Convolution },
-                        { "dilate", Filter::GrayscaleDilate },
-                        { "close", Filter::GrayscaleMorphologicalClosing },
-                        { "tophat", Filter::WhiteTopHat },
-                        { "binary", Filter::BinaryDilate } },
-                      name);
+  return Find<std::string_view>({ { "median", "Median" },
+                                  { "rank", "Rank" },
+                                  { "mean", "Mean" },
+                                  { "noise", "Noise" },
+                                  { "gauss", "DiscreteGaussian" },
+                                  { "recursive", "SmoothingRecursiveGaussian" },
+                                  { "convolve", "Convolution" },
+                                  { "dilate", "GrayscaleDilate" },
+                                  { "close", "GrayscaleMorphologicalClosing" },
+                                  { "tophat", "WhiteTopHat" },
+                                  { "binary", "BinaryDilate" } },
+                                name);
 }
 
 /** "5", or "5x5x2". */
@@ -76,21 +76,19 @@ ParseNumbers(const std::string & text, int dimension)
   return numbers;
 }
 
-FilterSettings
-MakeSettings(const std::string & filter, const std::string & shape, const std::string & size, const AnyImage & image)
+Call
+MakeCall(const std::string & filter, const std::string & shape, const std::string & size, const AnyImage & image)
 {
-  FilterSettings settings{ FindFilter(filter) };
-  settings.sigma = ParseNumbers(size, image.dimension);
-  settings.radius = Convert<std::int64_t>(settings.sigma);
-  settings.normalize = true;
-  if (shape == "ball" || settings.filter == Filter::Convolution)
+  const Triple<double> numbers = ParseNumbers(size, image.dimension);
+  Call                 call(FindFilter(filter));
+  call.Offer(key::Sigma, LengthsOf(numbers)).Offer(key::Radius, LengthsOf(numbers)).Offer(key::Shape, Shape::Box);
+  if (shape == "ball" || filter == "convolve")
   {
-    settings.kernel = MakeElement(shape == "ball" ? Shape::Ball : Shape::Box, settings.radius, image.dimension);
+    call.Offer(
+      key::Kernel,
+      MakeElement(shape == "ball" ? Shape::Ball : Shape::Box, Convert<std::int64_t>(numbers), image.dimension));
   }
-  settings.foreground =
-    VisitPixelType(image.format.type, [](auto zero) { return PixelValue::Of(static_cast<decltype(zero)>(1)); });
-  settings.background = PixelValue{};
-  return settings;
+  return call.Offer(key::Normalize, true).Offer(key::Binary, 1);
 }
 
 /** `valueOfRow(y, z)` returns the function of x for that row. */
@@ -165,13 +163,13 @@ Workload::Workload(const std::string & name, const std::string & source)
 
   if (parts[2].matched)
   {
-    steps = { MakeSettings(parts[2], parts[3], parts[4], input) };
+    steps = { MakeCall(parts[2], parts[3], parts[4], input) };
   }
   else
   {
-    steps = { MakeSettings("median", "r", "1", input),
-              MakeSettings("gauss", "s", "2", input),
-              MakeSettings("close", "ball", "3", input) };
+    steps = { MakeCall("median", "r", "1", input),
+              MakeCall("gauss", "s", "2", input),
+              MakeCall("close", "ball", "3", input) };
   }
 }
 

@@ -1,11 +1,11 @@
 #ifndef cudafilters_benchmark_Workload_h
 #define cudafilters_benchmark_Workload_h
 
-#include "wrapping/catalog/Pipeline.h"
+#include "test/support/Pipeline.h"
 
 namespace cudafilters::benchmark
 {
-using namespace catalog; // NOLINT(google-build-using-namespace)
+using namespace test; // NOLINT(google-build-using-namespace)
 
 /** Filters and their image, from a name such as "3d-dilate-ball7-i16". Documentation/Performance.md has the grammar. */
 struct Workload

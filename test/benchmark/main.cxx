@@ -1,5 +1,5 @@
 // Checks workloads against ITK, times them, and writes one line of tab-separated values for each.
-#include "cuda/runtime/KernelTimes.h"
+#include "cuda/executor/KernelTimes.h"
 #include "cuda/runtime/System.h"
 #include "test/benchmark/Workload.h"
 
@@ -45,6 +45,17 @@ MakePipeline(const Workload & workload)
   return { workload.steps, workload.input, workload.steps.size() > 1 ? Classes::Chain : Classes::Cuda };
 }
 
+Graph
+GraphOf(const Workload & workload)
+{
+  Recipe recipe({ workload.input });
+  for (const Call & call : workload.steps)
+  {
+    recipe.SetResult(recipe.Append(call, { recipe.Result() }));
+  }
+  return MakeGraph(recipe);
+}
+
 /** From New() to valid host pixels. */
 double
 TimeUpdate(const Workload & workload)
@@ -86,12 +97,12 @@ Demand(const AnyImage & actual, const AnyImage & expected, const std::string & w
 
 /** Compares two corners and the middle, each as large as ITK can do in a moment. */
 void
-CheckCrops(const Workload & workload, const Plan & plan, const AnyImage & result)
+CheckCrops(const Workload & workload, const Graph & graph, const AnyImage & result)
 {
   const Region & whole = result.region;
   const Extent   size = whole.Size();
   Extent         crop = Min(size, result.dimension == 2 ? Extent{ 280, 140, 1 } : Extent{ 140, 24, 12 });
-  const auto     needed = [&](const Region & part) { return NeededRegions(InOrder(plan), part).front(); };
+  const auto     needed = [&](const Region & part) { return graph.NeededRegions({ part }).front(); };
   if (needed({ {}, crop }) == whole)
   {
     crop = size;
@@ -102,9 +113,9 @@ CheckCrops(const Workload & workload, const Plan & plan, const AnyImage & result
     const Region   part{ begin, begin + crop };
     const AnyImage input = Cropped(workload.input, needed(part).Padded({ 2, 2, 2 }).CroppedTo(whole));
     Steps          steps = workload.steps;
-    for (FilterSettings & step : steps)
+    for (Call & step : steps)
     {
-      step.algorithm = itk::MathematicalMorphologyEnums::Algorithm::HISTO;
+      step.Offer(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::HISTO);
     }
     const Pipeline reference(steps, input, Classes::Itk);
     Demand(Cropped(result, part), Cropped(reference.Update(part), part), "from ITK's");
@@ -121,10 +132,10 @@ Measure(const std::string & name, const Options & options, const std::string & p
   const Workload   workload(name, options.image);
   const AnyImage & input = workload.input;
   const Pipeline   pipeline = MakePipeline(workload);
-  const Plan       plan = pipeline.MakePlan(input);
-  const AnyImage   resident = input.Allocated();
+  const Graph      graph = GraphOf(workload);
+  const AnyImage   resident = input.WithType(graph[graph.Results().front()].step->format.type).Allocated();
   const auto       timeKernels = [&] {
-    return MedianOf(TimeKernels(plan, input.GetView(), resident.GetView(), options.runs));
+    return MedianOf(TimeKernels(graph, input.GetView(), resident.GetView(), options.runs));
   };
   if (options.profile)
   {
@@ -136,7 +147,7 @@ Measure(const std::string & name, const Options & options, const std::string & p
   std::optional<double> itkTime;
   if (options.skipItk)
   {
-    CheckCrops(workload, plan, result);
+    CheckCrops(workload, graph, result);
   }
   else
   {

@@ -1,5 +1,5 @@
 // Forces each algorithm, at the edges of its range. These tests also serve compute-sanitizer.
-#include "cuda/runtime/Tuning.h"
+#include "cuda/core/Tuning.h"
 #include "test/support/Test.h"
 
 namespace cudafilters::test
@@ -25,7 +25,7 @@ ImageFor(PixelType type, const Extent & radius, Values values = Values::FullRang
 
 void
 ExpectAlgorithm(const std::string &            algorithm,
-                Filter                         filter,
+                FilterName                     filter,
                 const std::vector<Extent> &    radii,
                 const std::vector<PixelType> & types = Widths())
 {
@@ -49,33 +49,32 @@ TEST(Algorithm, EveryNetwork)
       (Volume(WindowSize(radius)) <= 27 ? small : large).push_back(radius);
     }
   });
-  ExpectAlgorithm("selection network", Filter::Median, small);
-  ExpectAlgorithm(
-    "selection network", Filter::Median, large, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+  ExpectAlgorithm("selection network", "Median", small);
+  ExpectAlgorithm("selection network", "Median", large, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
 }
 
 TEST(Algorithm, SortedTile)
 {
-  ExpectAlgorithm("sorted tile", Filter::Median, { { 9, 9, 0 }, { 16, 15, 0 }, { 3, 3, 3 }, { 40, 1, 0 } });
-  ExpectAlgorithm("sorted tile", Filter::Rank, { { 2, 2, 0 }, { 20, 20, 0 }, { 4, 4, 4 } });
+  ExpectAlgorithm("sorted tile", "Median", { { 9, 9, 0 }, { 16, 15, 0 }, { 3, 3, 3 }, { 40, 1, 0 } });
+  ExpectAlgorithm("sorted tile", "Rank", { { 2, 2, 0 }, { 20, 20, 0 }, { 4, 4, 4 } });
   for (const PixelType type : Widths())
   {
-    EXPECT_TRUE(EqualsItk({ WithBall(Filter::Rank, { 6, 6, 0 }, 2) }, ImageFor(type, {}), "sorted tile"));
+    EXPECT_TRUE(EqualsItk({ WithBall("Rank", { 6, 6, 0 }, 2) }, ImageFor(type, {}), "sorted tile"));
   }
 }
 
 TEST(Algorithm, SortedTileShrinksToFitSharedMemory)
 {
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
-  EXPECT_TRUE(EqualsItk(
-    { WithRadius(Filter::Median, { 24, 24, 0 }) }, RandomImage({ PixelType::Float32 }, { 70, 60 }), "sorted tile"));
+  EXPECT_TRUE(
+    EqualsItk({ WithRadius("Median", { 24, 24, 0 }) }, RandomImage({ PixelType::Float32 }, { 70, 60 }), "sorted tile"));
 }
 
 TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
 {
   for (const PixelType type : Widths())
   {
-    for (const Filter filter : { Filter::Median, Filter::Rank })
+    for (const FilterName filter : { "Median", "Rank" })
     {
       EXPECT_TRUE(EqualsItk({ WithRadius(filter, { 95, 95, 0 }) }, RandomImage({ type }, { 19, 11 }), "bisection"));
     }
@@ -87,9 +86,9 @@ TEST(Algorithm, ABlockSharesAHugeWindow)
   for (const PixelType type : Widths())
   {
     const AnyImage image = RandomImage({ type }, { 5, 4, 3 });
-    EXPECT_TRUE(EqualsItk({ WithRadius(Filter::Median, { 30, 20, 15 }) }, image, "bisection by blocks"));
-    FilterSettings rank = WithBall(Filter::Rank, { 28, 28, 28 }, 3);
-    rank.rank = 0.3F;
+    EXPECT_TRUE(EqualsItk({ WithRadius("Median", { 30, 20, 15 }) }, image, "bisection by blocks"));
+    Call rank = WithBall("Rank", { 28, 28, 28 }, 3);
+    rank.Set(key::Rank, 0.3F);
     EXPECT_TRUE(EqualsItk({ rank }, image, "bisection by blocks"));
   }
 }
@@ -98,29 +97,26 @@ TEST(Algorithm, HugeSumsGoInPhases)
 {
   const Extent   radius = GetDeviceLimits().hasSlowDoubles ? Extent{ 40, 25, 16 } : Extent{ 100, 70, 37 };
   const AnyImage image = RandomImage({ PixelType::Float32, 2 }, { 3, 2, 2 });
-  FilterSettings weighted{ Filter::NeighborhoodOperator };
-  weighted.kernel = Kernel{ WindowSize(radius),
-                            PixelsOf<double>(RandomImage({ PixelType::Float64 }, WindowSize(radius), Values::Bytes)) };
-  for (const FilterSettings & settings :
-       { WithRadius(Filter::Mean, radius), WithRadius(Filter::Noise, radius), weighted })
+  Call           weighted("NeighborhoodOperator");
+  weighted.Set(key::Kernel,
+               Kernel{ WindowSize(radius),
+                       PixelsOf<double>(RandomImage({ PixelType::Float64 }, WindowSize(radius), Values::Bytes)) });
+  for (const Call & settings : { WithRadius("Mean", radius), WithRadius("Noise", radius), weighted })
   {
-    EXPECT_TRUE(EqualsItk({ settings }, image, "ordered sums in phases")) << NameOf(settings.filter);
+    EXPECT_TRUE(EqualsItk({ settings }, image, "ordered sums in phases")) << settings.GetFilter().name;
   }
-  EXPECT_TRUE(EqualsItk({ WithRadius(Filter::BoxMean, radius) },
-                        RandomImage({ PixelType::Float64 }, { 110, 2, 2 }, Values::Bytes),
-                        "in phases"));
+  EXPECT_TRUE(EqualsItk(
+    { WithRadius("BoxMean", radius) }, RandomImage({ PixelType::Float64 }, { 110, 2, 2 }, Values::Bytes), "in phases"));
 }
 
 TEST(Algorithm, HugeNonFlatElementsGoInPhases)
 {
-  const Extent   size{ 301, 251, 1 };
-  FilterSettings settings;
-  settings.kernel = Kernel{ size, PixelsOf<double>(RandomImage({ PixelType::Float64 }, size, Values::Bytes)) };
-  for (const Filter filter : { Filter::GrayscaleFunctionDilate, Filter::GrayscaleFunctionErode })
+  const Extent size{ 301, 251, 1 };
+  const Kernel heights = Kernel{ size, PixelsOf<double>(RandomImage({ PixelType::Float64 }, size, Values::Bytes)) };
+  for (const FilterName filter : { "GrayscaleFunctionDilate", "GrayscaleFunctionErode" })
   {
-    settings.filter = filter;
-    settings.border = Border{ Border::Kind::Constant,
-                              ValueOf(PixelType::Int16, filter == Filter::GrayscaleFunctionDilate ? -30000 : 30000) };
+    Call settings = WithKernel(filter, heights);
+    settings.Set(key::Boundary, { Border::Kind::Constant, filter == "GrayscaleFunctionDilate" ? -30000.0 : 30000.0 });
     EXPECT_TRUE(
       EqualsItk({ settings }, RandomImage({ PixelType::Int16, 2 }, { 4, 130 }, Values::Bytes), "non-flat window"));
   }
@@ -134,9 +130,8 @@ TEST(Algorithm, BoxInRegisters)
     {
       for (const Extent & size : { Extent{ 267, 75 }, Extent{ 256, 70, 2 } })
       {
-        FilterSettings settings =
-          WithRadius(radius == 2 ? Filter::GrayscaleErode : Filter::GrayscaleDilate, { radius, radius, 0 });
-        settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::HISTO;
+        Call settings = WithRadius(radius == 2 ? "GrayscaleErode" : "GrayscaleDilate", { radius, radius, 0 });
+        settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::HISTO);
         EXPECT_TRUE(EqualsItk({ settings }, RandomImage({ type }, size), "box in registers")) << radius;
       }
     }
@@ -152,10 +147,10 @@ TEST(Algorithm, RunTables)
     for (const Extent & radius : radii)
     {
       const AnyImage image = ImageFor(type, radius);
-      for (FilterSettings settings :
-           { WithRadius(Filter::GrayscaleDilate, radius), WithBall(Filter::GrayscaleErode, radius, image.dimension) })
+      for (Call settings :
+           { WithRadius("GrayscaleDilate", radius), WithBall("GrayscaleErode", radius, image.dimension) })
       {
-        settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::HISTO;
+        settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::HISTO);
         EXPECT_TRUE(EqualsItk({ settings }, image, "run tables"))
           << "radius " << radius.x << ',' << radius.y << ',' << radius.z;
       }
@@ -170,8 +165,8 @@ TEST(Algorithm, BitPackedRunTables)
     for (const Extent & radius : { Extent{ 1, 1, 0 }, Extent{ 3, 3, 3 }, Extent{ 40, 35, 0 } })
     {
       const AnyImage image = ImageFor(type, radius, Values::Labels);
-      FilterSettings settings = WithBall(Filter::BinaryMorphologicalClosing, radius, image.dimension);
-      settings.foreground = ValueOf(type, 2);
+      Call           settings = WithBall("BinaryMorphologicalClosing", radius, image.dimension);
+      settings.Set(key::Binary, 2);
       EXPECT_TRUE(EqualsItk({ settings }, image, "bit-packed"));
     }
   }
@@ -180,16 +175,16 @@ TEST(Algorithm, BitPackedRunTables)
 TEST(Algorithm, Sums)
 {
   const std::vector<Extent> radii{ { 1, 1, 0 }, { 2, 2, 2 }, { 15, 15, 0 }, { 130, 1, 0 }, { 1, 40, 0 } };
-  ExpectAlgorithm("running sums", Filter::Mean, radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
-  ExpectAlgorithm("ordered window moments", Filter::Noise, radii);
+  ExpectAlgorithm("running sums", "Mean", radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+  ExpectAlgorithm("ordered window moments", "Noise", radii);
   if (IsInCatalog(PixelType::Float64))
   {
-    ExpectAlgorithm("ordered window sums", Filter::Mean, radii, { PixelType::Float64 });
+    ExpectAlgorithm("ordered window sums", "Mean", radii, { PixelType::Float64 });
   }
 
   // A row too long for the shared memory of a small card.
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
-  ExpectAlgorithm("ordered window sums", Filter::Mean, { { 300, 0, 0 } }, { PixelType::Int16 });
+  ExpectAlgorithm("ordered window sums", "Mean", { { 300, 0, 0 } }, { PixelType::Int16 });
 }
 
 TEST(Algorithm, Gaussians)
@@ -198,15 +193,15 @@ TEST(Algorithm, Gaussians)
   {
     for (const double sigma : { 0.3, 1.0, 1.3, 2.0, 4.0, 10.0, 20.0 })
     {
-      FilterSettings discrete = WithSigma(Filter::DiscreteGaussian, sigma);
-      discrete.maximumKernelWidth = 200;
+      Call discrete = WithSigma("DiscreteGaussian", sigma);
+      discrete.Set(key::MaximumKernelWidth, 200);
       EXPECT_TRUE(
         EqualsItk({ discrete }, ImageFor(type, {}), sigma < 20 ? "fused separable passes" : "weighted window"))
         << sigma;
       EXPECT_TRUE(EqualsItk({ discrete }, ImageFor(type, { 1, 1, 1 }), "column pass")) << sigma;
     }
-    EXPECT_TRUE(EqualsItk(
-      { WithSigma(Filter::SmoothingRecursiveGaussian, 3) }, RandomImage({ type }, { 130, 33, 17 }), "recursion"));
+    EXPECT_TRUE(
+      EqualsItk({ WithSigma("SmoothingRecursiveGaussian", 3) }, RandomImage({ type }, { 130, 33, 17 }), "recursion"));
   }
 }
 
@@ -217,13 +212,11 @@ TEST(Algorithm, WeightedAndNonFlatWindows)
     for (const Extent & radius : { Extent{ 1, 1, 1 }, Extent{ 130, 1, 0 }, Extent{ 2, 25, 0 } })
     {
       const AnyImage image = ImageFor(type, radius, Values::Bytes);
-      EXPECT_TRUE(
-        EqualsItk({ WithBall(Filter::NeighborhoodOperator, radius, image.dimension) }, image, "weighted window"));
+      EXPECT_TRUE(EqualsItk({ WithBall("NeighborhoodOperator", radius, image.dimension) }, image, "weighted window"));
     }
-    EXPECT_TRUE(EqualsItk({ WithBall(Filter::GrayscaleFunctionDilate, { 2, 2, 0 }, 2) },
-                          ImageFor(type, {}, Values::Bytes),
-                          "non-flat window"));
-    EXPECT_TRUE(EqualsItk({ WithBall(Filter::WhiteTopHat, { 2, 2, 0 }, 2) }, ImageFor(type, {}), "subtract"));
+    EXPECT_TRUE(EqualsItk(
+      { WithBall("GrayscaleFunctionDilate", { 2, 2, 0 }, 2) }, ImageFor(type, {}, Values::Bytes), "non-flat window"));
+    EXPECT_TRUE(EqualsItk({ WithBall("WhiteTopHat", { 2, 2, 0 }, 2) }, ImageFor(type, {}), "subtract"));
   }
 }
 } // namespace

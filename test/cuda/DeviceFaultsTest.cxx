@@ -66,9 +66,9 @@ protected:
   {
     UseSmallBands(3000);
     const std::vector<std::pair<Steps, std::size_t>> runs{
-      { { WithBall(Filter::WhiteTopHat, { 1, 1, 1 }, 3) }, 0 },
-      { { WithSigma(Filter::SmoothingRecursiveGaussian, 2) }, 100'000 }, // In several stages and tiles.
-      { { m_Median.front(), WithBall(Filter::BinaryDilate, { 1, 1, 1 }, 3) }, 0 }
+      { { WithBall("WhiteTopHat", { 1, 1, 1 }, 3) }, 0 },
+      { { WithSigma("SmoothingRecursiveGaussian", 2) }, 100'000 }, // In several stages and tiles.
+      { { m_Median.front(), WithBall("BinaryDilate", { 1, 1, 1 }, 3) }, 0 }
     };
     for (const auto & [steps, limit] : runs)
     {
@@ -77,7 +77,7 @@ protected:
       long           calls = 0;
       for (; emulatedFaults.callsUntilFailure < 0 && !HasFailure(); ++calls)
       {
-        SCOPED_TRACE("call " + std::to_string(calls) + " of " + NameOf(steps.front().filter));
+        SCOPED_TRACE("call " + std::to_string(calls) + " of " + steps.front().GetFilter().name);
         emulatedFaults.callsUntilFailure = calls;
         m_Warnings->text.clear();
         check(steps, expected);
@@ -96,7 +96,7 @@ protected:
   }
 
   const AnyImage m_Input = MakeInput();
-  const Steps    m_Median{ { Filter::Median } };
+  const Steps    m_Median{ { "Median" } };
 
   EmulatedFaults                   m_Healthy;
   const itk::OutputWindow::Pointer m_Window = itk::OutputWindow::GetInstance();

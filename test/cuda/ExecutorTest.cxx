@@ -15,14 +15,13 @@ protected:
 
   const AnyImage    m_Volume = RandomImage({ PixelType::Int16 }, { 70, 50, 40 });
   const std::size_t m_Bytes = m_Volume.GetView().Bytes();
-  const Steps       m_Median{ WithRadius(Filter::Median, { 1, 1, 1 }) };
+  const Steps       m_Median{ WithRadius("Median", { 1, 1, 1 }) };
 };
 
 TEST_F(Executor, TilesTheHardestPlansUnderALimitBelowTheImagesSize)
 {
   SetMemoryLimit(m_Bytes / 3);
-  for (const FilterSettings & settings :
-       { WithBall(Filter::WhiteTopHat, { 2, 2, 2 }, 3), WithSigma(Filter::SmoothingRecursiveGaussian, 2) })
+  for (const Call & settings : { WithBall("WhiteTopHat", { 2, 2, 2 }, 3), WithSigma("SmoothingRecursiveGaussian", 2) })
   {
     const auto [image, report] = FilterOnDevice({ settings }, m_Volume);
     EXPECT_TRUE(AreEqual(image, FilterWithItk({ settings }, m_Volume)));
@@ -34,28 +33,27 @@ TEST_F(Executor, TilesTheHardestPlansUnderALimitBelowTheImagesSize)
 TEST_F(Executor, TakesNoMoreDeviceMemoryThanTheManualSays)
 {
   // In images of 16-bit pixels, the input and the output included.
-  constexpr std::size_t                                     constants = 16 << 10;
-  const AnyImage                                            image = RandomImage({ PixelType::Int16 }, { 64, 64, 32 });
-  const std::vector<std::pair<FilterSettings, std::size_t>> cases{
-    { m_Median.front(), 2 },
-    { WithRadius(Filter::Median, { 3, 3, 3 }), 2 },
-    { WithRadius(Filter::Mean, { 2, 2, 2 }), 2 },
-    { WithBall(Filter::GrayscaleDilate, { 3, 3, 3 }, 3), 2 },
-    { WithRadius(Filter::GrayscaleDilate, { 9, 9, 9 }), 2 + 2 },
-    { WithSigma(Filter::DiscreteGaussian, 2), 2 + 1 },
-    { WithSigma(Filter::SmoothingRecursiveGaussian, 2), 2 + 4 + 3 * 2 }
-  };
+  constexpr std::size_t                           constants = 16 << 10;
+  const AnyImage                                  image = RandomImage({ PixelType::Int16 }, { 64, 64, 32 });
+  const std::vector<std::pair<Call, std::size_t>> cases{ { m_Median.front(), 2 },
+                                                         { WithRadius("Median", { 3, 3, 3 }), 2 },
+                                                         { WithRadius("Mean", { 2, 2, 2 }), 2 },
+                                                         { WithBall("GrayscaleDilate", { 3, 3, 3 }, 3), 2 },
+                                                         { WithRadius("GrayscaleDilate", { 9, 9, 9 }), 2 + 2 },
+                                                         { WithSigma("DiscreteGaussian", 2), 2 + 1 },
+                                                         { WithSigma("SmoothingRecursiveGaussian", 2),
+                                                           2 + 4 + 3 * 2 } };
   for (const auto & [settings, images] : cases)
   {
     ReleaseMemory();
     FilterOnDevice({ settings }, image);
-    EXPECT_LE(GetMemoryUsage().deviceBytes, images * image.GetView().Bytes() + constants) << NameOf(settings.filter);
+    EXPECT_LE(GetMemoryUsage().deviceBytes, images * image.GetView().Bytes() + constants) << settings.GetFilter().name;
   }
 }
 
 TEST_F(Executor, MovesEachByteOnceWhateverTheSizeOfBands)
 {
-  const Steps    topHat{ WithBall(Filter::WhiteTopHat, { 2, 2, 2 }, 3) };
+  const Steps    topHat{ WithBall("WhiteTopHat", { 2, 2, 2 }, 3) };
   const AnyImage expected = FilterWithItk(topHat, m_Volume);
   for (const std::size_t pinned : { std::size_t{ 0 }, m_Bytes * 100 })
   {

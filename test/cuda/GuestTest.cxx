@@ -1,6 +1,6 @@
 // How the library behaves in someone else's process.
+#include "cuda/core/Tuning.h"
 #include "cuda/runtime/Context.h"
-#include "cuda/runtime/Tuning.h"
 #include "test/emulator/Faults.h"
 #include "test/support/Test.h"
 
@@ -39,7 +39,7 @@ protected:
   }
 
   const AnyImage m_Input = RandomImage({ PixelType::Int16 }, { 70, 50, 20 });
-  const Steps    m_Median{ { Filter::Median } };
+  const Steps    m_Median{ { "Median" } };
 };
 
 TEST_F(Guest, UsesOnlyTheChosenCardAndLeavesTheCallersCurrent)
@@ -131,7 +131,7 @@ private:
 TEST_F(Guest, SparesAFreedResultThatTheCallerStillCopies)
 {
   const AnyImage expected = FilterWithItk(m_Median, m_Input);
-  const Steps    other{ { Filter::GrayscaleDilate } };
+  const Steps    other{ { "GrayscaleDilate" } };
   FilterOnDevice(other, m_Input); // Loading a kernel would wait for the card by itself.
 
   AnyImage          result = FilterOnDevice(m_Median, m_Input).image;
@@ -170,7 +170,7 @@ TEST_F(Guest, WaitsForACopyToAnotherCard)
   *EmulatedCurrentCard() = 1;
   EnqueueEmulatedCopy(copy.pixels.get(), FilterOnDevice(m_Median, m_Input).image.pixels.get(), copy.GetView().Bytes());
   *EmulatedCurrentCard() = -1;
-  FilterOnDevice({ { Filter::GrayscaleDilate } }, m_Input);
+  FilterOnDevice({ { "GrayscaleDilate" } }, m_Input);
   EXPECT_TRUE(AreEqual(copy, FilterWithItk(m_Median, m_Input)));
 }
 
@@ -226,7 +226,7 @@ TEST_F(Guest, KeepsImagesAliveBeyondCudasShutdown)
 TEST_F(Guest, CutsEvenOneSliceIntoShortLaunches)
 {
   const AnyImage row = RandomImage({ PixelType::Float64 }, { 128 * 20 * GetDeviceLimits().multiprocessors, 2 });
-  const Steps    mean{ WithRadius(Filter::Mean, { 3, 1, 0 }) };
+  const Steps    mean{ WithRadius("Mean", { 3, 1, 0 }) };
   GlobalTuning().launchInstructions = 1;
   if (IsEmulated())
   {
@@ -247,7 +247,7 @@ TEST_F(Guest, CutsEvenOneSliceIntoShortLaunches)
 /** Either would take hours to finish on the emulated device. */
 TEST_F(Guest, AbortsAHugeWindowAfterOneLaunch)
 {
-  for (const Filter filter : { Filter::Median, Filter::Noise })
+  for (const FilterName filter : { "Median", "Noise" })
   {
     const Pipeline pipeline({ WithRadius(filter, { 70, 70, 70 }) }, m_Input, Classes::Cuda);
     int            reports = 0;
@@ -278,7 +278,7 @@ TEST_F(Guest, AbortsWhileWaitingForAnotherThreadsMemory)
 
 TEST_F(Guest, AbortsAChainOnTheCpuWithinItsFirstFilter)
 {
-  const Pipeline pipeline(Steps(2, WithRadius(Filter::Median, { 2, 2, 2 })), m_Input, Classes::Chain);
+  const Pipeline pipeline(Steps(2, WithRadius("Median", { 2, 2, 2 })), m_Input, Classes::Chain);
   pipeline.SetDeviceMode(DeviceMode::Cpu);
   float furthest = 0;
   int   reports = 0;

@@ -1,9 +1,10 @@
 // A program of its own, for the thread sanitizer, which must see every thread's code and so cannot have ITK's.
+#include "cuda/core/Tuning.h"
+#include "cuda/executor/Executor.h"
 #include "cuda/rank/Rank.h"
-#include "cuda/runtime/Executor.h"
+#include "cuda/runtime/Device.h"
 #include "cuda/runtime/Memory.h"
 #include "cuda/runtime/Settings.h"
-#include "cuda/runtime/Tuning.h"
 
 #include <gtest/gtest.h>
 #include <thread>
@@ -22,7 +23,8 @@ FilterRamps(int thread)
   const Region      region{ {}, { 600, 500 + thread, 1 } };
   const Format      format{ PixelType::UInt8 };
   const std::size_t bytes = Volume(region.Size());
-  const Plan        plan = Median(Source(format, region, { 1, 1, 1 }), { 1, 1, 0 });
+  const Plan        source = Source(format, region, { 1, 1, 1 });
+  const Graph       graph({ source }, { Median(source, { 1, 1, 0 }) });
 
   std::vector<std::byte> ramp(bytes);
   for (std::size_t i = 0; i < bytes; ++i)
@@ -36,9 +38,9 @@ FilterRamps(int thread)
     const Block       output = AllocateImageMemory(bytes);
     try
     {
-      Execute(plan,
-              View::Interleaved(previous && run % 2 == 0 ? previous.get() : ramp.data(), format, region),
-              View::Interleaved(output.get(), format, region),
+      Execute(graph,
+              { View::Interleaved(previous && run % 2 == 0 ? previous.get() : ramp.data(), format, region) },
+              { View::Interleaved(output.get(), format, region) },
               [&](double share) {
                 if ((run + thread) % 5 == 0 && share > 0)
                 {

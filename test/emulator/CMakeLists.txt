@@ -14,13 +14,12 @@ target_link_libraries(CudaFiltersEmulatedOptions INTERFACE Boost::context Thread
 add_dependencies(CudaFiltersEmulatedOptions CudaFiltersNetworks)
 
 # What runs in fibers, and what runs in the host's threads.
-set(host_pattern "/runtime/[A-Za-z]+\\.(cu|cxx)$")
+set(host_pattern "/(core|executor|plan|runtime)/[A-Za-z]+\\.(cu|cxx)$")
 set(kernel_sources ${device_sources})
 set(host_sources ${device_sources})
 list(FILTER kernel_sources EXCLUDE REGEX ${host_pattern})
 list(FILTER host_sources INCLUDE REGEX ${host_pattern})
-list(REMOVE_ITEM host_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu)
-list(APPEND kernel_sources ${PROJECT_SOURCE_DIR}/cuda/runtime/Copy.cu Grid.cxx Intrinsics.cxx)
+list(APPEND kernel_sources Grid.cxx Intrinsics.cxx)
 list(APPEND host_sources Cards.cxx Runtime.cxx)
 
 add_library(CudaFiltersEmulatedKernels OBJECT ${kernel_sources})
@@ -48,3 +47,8 @@ set_target_properties(CudaFiltersSanitized CudaFiltersThreadSanitized PROPERTIES
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
   OUTPUT_VARIABLE address_sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
 configure_file(on-device.in ${PROJECT_BINARY_DIR}/bin/on-device @ONLY)
+
+set_source_files_properties(../cuda/KernelTest.cu PROPERTIES LANGUAGE CXX)
+add_executable(emulated-kernel-test ../cuda/KernelTest.cu)
+target_link_libraries(emulated-kernel-test PRIVATE CudaFiltersEmulated CudaFiltersEmulatedOptions GTest::gtest_main)
+gtest_discover_tests(emulated-kernel-test TEST_PREFIX Emulated. DISCOVERY_MODE PRE_TEST)

@@ -2,6 +2,7 @@
 
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
+#include <cstdio>
 #include <deque>
 #include <numeric>
 #include <vector>
@@ -45,6 +46,20 @@ ConfirmSwitch([[maybe_unused]] Stack & from)
 class Fiber
 {
 public:
+  enum class State : std::uint8_t
+  {
+    Ready,
+    AtBarrier,
+    InWarp,
+    Done
+  };
+
+  State state = State::Done;
+
+  /** While it waits: the lanes that it waits for, and the value that it brings. */
+  unsigned int  lanes = 0;
+  std::uint64_t offer = 0;
+
   Fiber()
   {
     const context::stack_context stack = context::protected_fixedsize_stack(std::size_t{ 512 } << 10).allocate();
@@ -56,12 +71,7 @@ public:
   Assign(const std::function<void()> & thread)
   {
     m_Thread = &thread;
-  }
-
-  bool
-  IsDone() const
-  {
-    return m_Thread == nullptr;
+    state = State::Ready;
   }
 
   void
@@ -73,8 +83,9 @@ public:
   }
 
   void
-  Suspend()
+  Suspend(State next)
   {
+    state = next;
     AnnounceSwitch(m_Scheduler);
     m_Other = context::detail::jump_fcontext(m_Other, nullptr).fctx;
     ConfirmSwitch(m_Scheduler);
@@ -90,8 +101,7 @@ private:
     for (;;)
     {
       (*fiber.m_Thread)();
-      fiber.m_Thread = nullptr;
-      fiber.Suspend();
+      fiber.Suspend(State::Done);
     }
   }
 
@@ -117,6 +127,94 @@ Shuffled(unsigned int count, std::minstd_rand & random)
   std::shuffle(numbers.begin(), numbers.end(), random);
   return numbers;
 }
+
+using State = Fiber::State;
+
+/** What the threads of the running block last met with. */
+std::array<WarpValues, 32> warpValues;
+int                        barrierVotes = 0;
+std::minstd_rand           yields;
+
+/** Lets the lanes go on that have all arrived. Lanes that have ended do not count. */
+bool
+ReleaseWarps(std::deque<Fiber> & fibers)
+{
+  bool hasReleased = false;
+  for (unsigned int thread = 0; thread < blockDim.x; ++thread)
+  {
+    if (fibers[thread].state != State::InWarp)
+    {
+      continue;
+    }
+    const unsigned int first = thread / 32 * 32;
+    const unsigned int lanes = fibers[thread].lanes;
+    unsigned int       present = 0;
+    bool               isComplete = true;
+    for (unsigned int lane = 0; lane < std::min(32U, blockDim.x - first); ++lane)
+    {
+      const Fiber & other = fibers[first + lane];
+      const bool    hasArrived = other.state == State::InWarp && other.lanes == lanes;
+      present |= hasArrived ? 1U << lane : 0;
+      isComplete = isComplete && ((lanes >> lane & 1) == 0 || hasArrived || other.state == State::Done);
+    }
+    for (unsigned int lane = 0; lane < 32 && isComplete; ++lane)
+    {
+      if ((present >> lane & 1) != 0)
+      {
+        warpValues[thread / 32][lane] = fibers[first + lane].offer;
+        fibers[first + lane].lanes = present;
+        fibers[first + lane].state = State::Ready;
+        hasReleased = true;
+      }
+    }
+  }
+  return hasReleased;
+}
+
+/** Called when no thread can go on. */
+void
+ReleaseBarrier(std::deque<Fiber> & fibers, const std::vector<unsigned int> & running)
+{
+  barrierVotes = 0;
+  for (const unsigned int index : running)
+  {
+    if (fibers[index].state != State::AtBarrier)
+    {
+      std::fputs("emulator: a warp waits for a lane that waits elsewhere\n", stderr);
+      __builtin_trap();
+    }
+    barrierVotes += static_cast<int>(fibers[index].offer);
+    fibers[index].state = State::Ready;
+  }
+}
+
+void
+RunBlock(std::deque<Fiber> & fibers, std::vector<unsigned int> running)
+{
+  while (!running.empty())
+  {
+    bool canGoOn = false;
+    bool hasWarpsWaiting = false;
+    for (const unsigned int index : running)
+    {
+      Fiber & fiber = fibers[index];
+      if (fiber.state == State::Ready)
+      {
+        threadIdx.x = index;
+        fiber.Resume();
+      }
+      canGoOn = canGoOn || fiber.state == State::Ready;
+      hasWarpsWaiting = hasWarpsWaiting || fiber.state == State::InWarp;
+    }
+    const auto isDone = [&](unsigned int index) { return fibers[index].state == State::Done; };
+    running.erase(std::remove_if(running.begin(), running.end(), isDone), running.end());
+    std::reverse(running.begin(), running.end());
+    if (!(hasWarpsWaiting && ReleaseWarps(fibers)) && !canGoOn)
+    {
+      ReleaseBarrier(fibers, running);
+    }
+  }
+}
 } // namespace
 
 void
@@ -135,29 +233,36 @@ RunGrid(const cudaLaunchConfig_t & configuration, const std::function<void()> & 
   {
     blockIdx.x = block;
     std::fill(shared.begin(), shared.end(), Poison);
-    std::vector<unsigned int> running = Shuffled(blockDim.x, random);
-    for (const unsigned int index : running)
-    {
-      fibers[index].Assign(thread);
-    }
-    while (!running.empty())
-    {
-      for (const unsigned int index : running)
-      {
-        threadIdx.x = index;
-        fibers[index].Resume();
-      }
-      running.erase(
-        std::remove_if(running.begin(), running.end(), [&](unsigned int index) { return fibers[index].IsDone(); }),
-        running.end());
-      std::reverse(running.begin(), running.end());
-    }
+    std::for_each_n(fibers.begin(), blockDim.x, [&](Fiber & fiber) { fiber.Assign(thread); });
+    RunBlock(fibers, Shuffled(blockDim.x, random));
+  }
+}
+
+int
+MeetInBlock(bool vote)
+{
+  Fiber & fiber = Fibers()[threadIdx.x];
+  fiber.offer = vote ? 1 : 0;
+  fiber.Suspend(State::AtBarrier);
+  return barrierVotes;
+}
+
+WarpMeeting
+MeetInWarp(unsigned int lanes, std::uint64_t value)
+{
+  Fiber & fiber = Fibers()[threadIdx.x];
+  fiber.lanes = lanes;
+  fiber.offer = value;
+  fiber.Suspend(State::InWarp);
+  return { warpValues[threadIdx.x / 32], fiber.lanes };
+}
+
+void
+MayYield()
+{
+  if (yields() % 2 == 0)
+  {
+    Fibers()[threadIdx.x].Suspend(State::Ready);
   }
 }
 } // namespace emulator
-
-void
-__syncthreads() // NOLINT(readability-identifier-naming, bugprone-reserved-identifier)
-{
-  emulator::Fibers()[threadIdx.x].Suspend();
-}

@@ -10,8 +10,8 @@ namespace emulator
 /** The value of fresh memory: neither zero nor an extreme that a maximum or a minimum would hide. */
 constexpr int Poison = 0xA5;
 
-/** Runs a kernel to its end. The threads of a block are fibers, which take turns from one barrier to
- * the next in a random order, so that a missing barrier changes the result. */
+/** Runs a kernel to its end. The threads of a block are fibers, which take turns in a random order at barriers,
+ * warp functions and atomics, so that a missing barrier changes the result. */
 void
 RunGrid(const cudaLaunchConfig_t & configuration, const std::function<void()> & thread, std::minstd_rand & random);
 } // namespace emulator

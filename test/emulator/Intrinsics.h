@@ -4,12 +4,70 @@
 /** What kernels see of the emulated device. One thread runs at a time. */
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 
 namespace emulator
 {
 inline void * sharedMemory = nullptr;
+
+using WarpValues = std::array<std::uint64_t, 32>;
+
+struct WarpMeeting
+{
+  const WarpValues & values;
+
+  /** Those that took part. */
+  unsigned int lanes;
+};
+
+/** Waits for the block's other threads, and counts their votes. */
+int
+MeetInBlock(bool vote);
+
+WarpMeeting
+MeetInWarp(unsigned int lanes, std::uint64_t value);
+
+/** Now and then lets other threads run first. */
+void
+MayYield();
+
+/** Replaces a value with `change` of it, at a moment between other threads' accesses. Returns the old one. */
+template <typename T, typename TChange>
+T
+Atomically(T * target, TChange change)
+{
+  MayYield();
+  const T old = *target;
+  *target = change(old);
+  MayYield();
+  return old;
+}
+
+/** A lane beyond the warp stands for the caller's own. One that takes no part gives garbage. */
+template <typename T>
+T
+ValueOfLane(unsigned int lanes, T value, unsigned int lane)
+{
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(T));
+  const WarpMeeting meeting = MeetInWarp(lanes, bits);
+  bits = lane >= 32 ? bits : (meeting.lanes >> lane & 1) != 0 ? meeting.values[lane] : 0xA5A5'A5A5'A5A5'A5A5;
+  std::memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
+inline unsigned int
+LanesWith(const WarpMeeting & meeting, std::uint64_t value)
+{
+  unsigned int lanes = 0;
+  for (unsigned int lane = 0; lane < 32; ++lane)
+  {
+    lanes |= meeting.values[lane] == value ? 1U << lane : 0;
+  }
+  return lanes & meeting.lanes;
+}
 } // namespace emulator
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
@@ -27,8 +85,75 @@ inline dim3 threadIdx;
 inline dim3 blockIdx;
 inline dim3 blockDim;
 
-void
-__syncthreads();
+inline void
+__syncthreads()
+{
+  emulator::MeetInBlock(false);
+}
+
+inline int
+__syncthreads_or(int vote)
+{
+  return emulator::MeetInBlock(vote != 0) > 0 ? 1 : 0;
+}
+
+inline void
+__syncwarp(unsigned int lanes = ~0U)
+{
+  emulator::MeetInWarp(lanes, 0);
+}
+
+inline unsigned int
+__ballot_sync(unsigned int lanes, int vote)
+{
+  return emulator::LanesWith(emulator::MeetInWarp(lanes, vote != 0 ? 1 : 0), 1);
+}
+
+inline int
+__any_sync(unsigned int lanes, int vote)
+{
+  return __ballot_sync(lanes, vote) != 0 ? 1 : 0;
+}
+
+inline int
+__all_sync(unsigned int lanes, int vote)
+{
+  return __ballot_sync(lanes, vote == 0 ? 1 : 0) == 0 ? 1 : 0;
+}
+
+inline unsigned int
+__match_any_sync(unsigned int lanes, std::uint64_t value)
+{
+  return emulator::LanesWith(emulator::MeetInWarp(lanes, value), value);
+}
+
+template <typename T>
+T
+__shfl_sync(unsigned int lanes, T value, int lane)
+{
+  return emulator::ValueOfLane(lanes, value, lane & 31);
+}
+
+template <typename T>
+T
+__shfl_up_sync(unsigned int lanes, T value, unsigned int distance)
+{
+  return emulator::ValueOfLane(lanes, value, threadIdx.x % 32 - distance);
+}
+
+template <typename T>
+T
+__shfl_down_sync(unsigned int lanes, T value, unsigned int distance)
+{
+  return emulator::ValueOfLane(lanes, value, threadIdx.x % 32 + distance);
+}
+
+template <typename T>
+T
+__shfl_xor_sync(unsigned int lanes, T value, int flipped)
+{
+  return emulator::ValueOfLane(lanes, value, threadIdx.x % 32 ^ flipped);
+}
 
 // Out of line: the median networks call these thousands of times, and would compile for minutes.
 unsigned int
@@ -85,16 +210,53 @@ __float_as_uint(float value)
   return bits;
 }
 
-inline void
-atomicMin(unsigned int * target, unsigned int value)
+template <typename T>
+T
+atomicAdd(T * target, T value)
 {
-  *target = std::min(*target, value);
+  return emulator::Atomically(target, [=](T old) { return old + value; });
 }
 
-inline void
-atomicMax(unsigned int * target, unsigned int value)
+template <typename T>
+T
+atomicMin(T * target, T value)
 {
-  *target = std::max(*target, value);
+  return emulator::Atomically(target, [=](T old) { return std::min(old, value); });
+}
+
+template <typename T>
+T
+atomicMax(T * target, T value)
+{
+  return emulator::Atomically(target, [=](T old) { return std::max(old, value); });
+}
+
+template <typename T>
+T
+atomicOr(T * target, T value)
+{
+  return emulator::Atomically(target, [=](T old) { return old | value; });
+}
+
+template <typename T>
+T
+atomicAnd(T * target, T value)
+{
+  return emulator::Atomically(target, [=](T old) { return old & value; });
+}
+
+template <typename T>
+T
+atomicExch(T * target, T value)
+{
+  return emulator::Atomically(target, [=](T /*old*/) { return value; });
+}
+
+template <typename T>
+T
+atomicCAS(T * target, T expected, T value)
+{
+  return emulator::Atomically(target, [=](T old) { return old == expected ? value : old; });
 }
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 

@@ -70,6 +70,7 @@ struct cudaLaunchConfig_t
   cudaStream_t stream = nullptr;
 };
 
+extern "C" {
 const char *
 cudaGetErrorString(cudaError_t status);
 cudaError_t
@@ -116,6 +117,7 @@ cudaError_t
 cudaEventQuery(cudaEvent_t event);
 cudaError_t
 cudaEventSynchronize(cudaEvent_t event);
+}
 
 namespace emulator
 {

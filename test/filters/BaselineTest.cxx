@@ -7,23 +7,19 @@ namespace cudafilters::test
 {
 namespace
 {
-class Baseline : public testing::TestWithParam<Filter>
+class Baseline : public testing::TestWithParam<FilterName>
 {};
 
 TEST_P(Baseline, IsReproduced)
 {
-  const Filter   filter = GetParam();
-  const bool     binary = Contains(NameOf(filter), "Binary");
+  const FilterName filter = GetParam();
+  const bool       binary = Call(filter).Takes(key::Binary) || Call(filter).Takes(key::Lower);
   const AnyImage input = RandomImage({ PixelType::Int16 }, { 23, 14, 8 }, binary ? Values::Labels : Values::FullRange);
 
-  FilterSettings settings = WithBall(filter, { 2, 2, 1 }, 3);
-  settings.sigma = { 1.5, 1, 0.8 };
-  settings.rank = 0.3F;
-  settings.normalize = true;
-  settings.foreground = ValueOf(PixelType::Int16, 1);
-  settings.background = ValueOf(PixelType::Int16, 0);
+  Call settings = TypicalCall(filter, { 2, 2, 1 }, input);
+  settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(key::Rank, 0.3);
 
-  const std::filesystem::path path = BaselineFolder() / (NameOf(filter) + ".nrrd");
+  const std::filesystem::path path = BaselineFolder() / (std::string(filter) + ".nrrd");
   if (NumberFromEnvironment("CUDAFILTERS_TEST_WRITE_BASELINES", 0) != 0)
   {
     files::WriteImageFile(files::ImageFile::Of(FilterWithItk({ settings }, input)), path);
@@ -33,6 +29,6 @@ TEST_P(Baseline, IsReproduced)
   EXPECT_TRUE(AreEqual(FilterOnDevice({ settings }, input).image, baseline));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Baseline, AllFilters(), FilterName);
+INSTANTIATE_TEST_SUITE_P(, Baseline, AllFilters(), NameOfTest);
 } // namespace
 } // namespace cudafilters::test

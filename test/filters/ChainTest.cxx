@@ -1,5 +1,7 @@
+#include "itkCudaCastImageFilter.h"
 #include "itkCudaChainImageFilter.h"
 #include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaMaskImageFilter.h"
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "test/support/TypedImages.h"
@@ -16,9 +18,9 @@ using MeanToFloats = itk::CudaMeanImageFilter<Shorts, Floats>;
 TEST(Chain, MovesTheImageOnceEachWay)
 {
   const AnyImage input = RandomImage({ PixelType::Int16 }, { 64, 48, 40 });
-  const Steps    steps{ WithRadius(Filter::Median, { 1, 1, 1 }),
-                     WithSigma(Filter::DiscreteGaussian, 2),
-                     WithBall(Filter::GrayscaleMorphologicalClosing, { 3, 3, 3 }, 3) };
+  const Steps    steps{ WithRadius("Median", { 1, 1, 1 }),
+                        WithSigma("DiscreteGaussian", 2),
+                        WithBall("GrayscaleMorphologicalClosing", { 3, 3, 3 }, 3) };
   UseSmallBands(20000);
   const auto [image, report] = FilterOnDevice(steps, input);
   EXPECT_TRUE(AreEqual(image, FilterWithItk(steps, input)));
@@ -34,7 +36,7 @@ protected:
   NewChain()
   {
     auto chain = itk::CudaChainImageFilter<Shorts, TOutput>::New();
-    chain->SetInput(AsTyped<Shorts>(m_Input));
+    chain->SetInput(ToItk<Shorts>(m_Input));
     chain->SetDeviceMode(GetParam());
     chain->AddObserver(itk::StartEvent(), [this](const itk::EventObject &) { ++m_Runs; });
     return chain;
@@ -64,7 +66,7 @@ TEST_P(ChainOn, RunsAgainOnlyWhenAStepChanges)
   EXPECT_EQ(m_Runs, 1);
 
   median->SetRadius(2);
-  EXPECT_TRUE(AreEqual(Updated(chain), FilterWithItk(Steps(2, WithRadius(Filter::Median, { 2, 2, 0 })), m_Input)));
+  EXPECT_TRUE(AreEqual(Updated(chain), FilterWithItk(Steps(2, WithRadius("Median", { 2, 2, 0 })), m_Input)));
   EXPECT_EQ(m_Runs, 2);
   EXPECT_EQ(median->GetInput(), nullptr);
 }
@@ -72,7 +74,7 @@ TEST_P(ChainOn, RunsAgainOnlyWhenAStepChanges)
 TEST_P(ChainOn, FollowsAKernelImageThatAnotherFilterMakes)
 {
   const auto kernelSource = Median::New();
-  kernelSource->SetInput(AsTyped<Shorts>(RandomImage({ PixelType::Int16 }, { 5, 4 }, Values::Bytes)));
+  kernelSource->SetInput(ToItk<Shorts>(RandomImage({ PixelType::Int16 }, { 5, 4 }, Values::Bytes)));
   const auto convolution = itk::CudaConvolutionImageFilter<Shorts>::New();
   convolution->SetKernelImage(kernelSource->GetOutput());
   convolution->NormalizeOn();
@@ -85,11 +87,11 @@ TEST_P(ChainOn, FollowsAKernelImageThatAnotherFilterMakes)
   {
     kernelSource->SetRadius(radius);
     const AnyImage actual = Updated(chain);
-    FilterSettings settings{ Filter::Convolution };
-    settings.kernel =
-      Kernel{ { 5, 4, 1 }, PixelsOf<double>(Converted(AsAny(*kernelSource->GetOutput()), PixelType::Float64)) };
-    settings.normalize = settings.validRegionOnly = true;
-    EXPECT_TRUE(AreEqual(actual, FilterWithItk({ settings, FilterSettings{ Filter::Median } }, m_Input)));
+    Call           settings("Convolution");
+    settings.Set(key::Kernel,
+                 { { 5, 4, 1 }, PixelsOf<double>(Converted(AsAny(*kernelSource->GetOutput()), PixelType::Float64)) });
+    settings.Set(key::Normalize, true).Set(key::Valid, true);
+    EXPECT_TRUE(AreEqual(actual, FilterWithItk({ settings, Call("Median") }, m_Input)));
   }
   EXPECT_EQ(m_Runs, 2);
 }
@@ -101,9 +103,8 @@ TEST_P(ChainOn, ChangesTypeAndNests)
   const auto chain = NewChain<Floats>();
   chain->AddFilter(inner);
   chain->AddFilter(MeanToFloats::New());
-  const AnyImage median = FilterWithItk({ FilterSettings{ Filter::Median } }, m_Input);
-  EXPECT_TRUE(
-    AreEqual(Updated(chain), FilterWithItk({ FilterSettings{ Filter::Mean } }, Converted(median, PixelType::Float32))));
+  const AnyImage median = FilterWithItk({ Call("Median") }, m_Input);
+  EXPECT_TRUE(AreEqual(Updated(chain), FilterWithItk({ Call("Mean") }, Converted(median, PixelType::Float32))));
 }
 
 TEST_P(ChainOn, CopiesWhenEmpty)
@@ -124,6 +125,60 @@ TEST_P(ChainOn, RefusesFiltersThatDoNotFit)
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->AddFilter(Median::New()); }), "filter 2, a CudaMedianImageFilter");
   EXPECT_PRED2(Contains, ErrorOf([&] { chain->Update(); }), "last filter");
   EXPECT_EQ(chain->GetNumberOfFilters(), 1U);
+}
+
+TEST_P(ChainOn, RefusesToHoldAChainThatHoldsIt)
+{
+  const auto first = NewChain();
+  const auto second = NewChain();
+  const auto third = NewChain();
+  first->AddFilter(second);
+  second->AddFilter(third);
+  EXPECT_PRED2(Contains, ErrorOf([&] { second->AddFilter(first); }), "holds it");
+  EXPECT_PRED2(Contains, ErrorOf([&] { third->AddFilter(first); }), "holds it");
+  EXPECT_TRUE(AreEqual(Updated(first), m_Input));
+}
+
+TEST_P(ChainOn, RefusesAKernelThatComesFromItsOwnOutput)
+{
+  const std::array chains{ NewChain(), NewChain() };
+  for (const int i : { 0, 1 })
+  {
+    const auto convolution = itk::CudaConvolutionImageFilter<Shorts>::New();
+    convolution->SetKernelImage(chains[1 - i]->GetOutput());
+    chains[i]->AddFilter(convolution);
+  }
+  EXPECT_PRED2(Contains, ErrorOf([&] { chains[0]->Update(); }), "its own output");
+}
+
+TEST_P(ChainOn, EndsWhenTwoChainsAreEachOthersInput)
+{
+  const std::array chains{ NewChain(), NewChain() };
+  for (const int i : { 0, 1 })
+  {
+    chains[i]->AddFilter(Median::New());
+    chains[i]->SetInput(chains[1 - i]->GetOutput());
+  }
+  ErrorOf([&] { chains[0]->Update(); });
+  EXPECT_EQ(chains[0]->GetOutput()->GetBufferedRegion().GetNumberOfPixels(), 0U);
+}
+
+TEST_P(ChainOn, TakesAMaskOfAnyTypeAndFollowsIt)
+{
+  const AnyImage inside = MaskFor(m_Input);
+  const auto     floats = ToItk<Floats>(Converted(inside, PixelType::Float32));
+  const auto     mask = itk::CudaMaskImageFilter<Floats, Floats>::New();
+  mask->SetMaskImage(floats);
+  const auto chain = NewChain<Floats>();
+  chain->AddFilter(Median::New());
+  chain->AddFilter(itk::CudaCastImageFilter<Shorts, Floats>::New());
+  chain->AddFilter(mask);
+  const AnyImage expected = FilterWithItk({ { "Median" }, Call("Mask").Set(key::Mask, inside) }, m_Input);
+  EXPECT_TRUE(AreEqual(Updated(chain), Converted(expected, PixelType::Float32)));
+
+  floats->FillBuffer(0);
+  floats->Modified();
+  EXPECT_TRUE(AreEqual(Updated(chain), Flat({ 37, 22 }, 0.0F)));
 }
 
 INSTANTIATE_TEST_SUITE_P(,

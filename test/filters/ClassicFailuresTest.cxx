@@ -1,5 +1,5 @@
 // Faults that tiled GPU filters are known for, each with its right answer.
-#include "cuda/runtime/Tuning.h"
+#include "cuda/core/Tuning.h"
 #include "test/support/Test.h"
 
 namespace cudafilters::test
@@ -10,8 +10,8 @@ TEST(ClassicFailure, DilatingInt32ByAMatrixLeavesNoSeams)
 {
   const AnyImage input = ImageOf<std::int32_t>(
     { 517, 203 }, [random = Random()](const Index &, int) mutable { return random.Between(1, 1 << 30); });
-  FilterSettings settings{ Filter::GrayscaleDilate };
-  settings.kernel = Kernel{ { 5, 3, 1 }, { 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 0 } };
+  Call settings("GrayscaleDilate");
+  settings.Set(key::Kernel, Kernel{ { 5, 3, 1 }, { 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 0 } });
   UseSmallBands(20000);
   const std::vector<std::int32_t> pixels = Filtered<std::int32_t>(settings, input);
   EXPECT_GT(*std::min_element(pixels.begin(), pixels.end()), 0);
@@ -21,7 +21,7 @@ TEST(ClassicFailure, DilatingInt32ByAMatrixLeavesNoSeams)
 TEST(ClassicFailure, AFloatMedianIsTheSameForEveryTileSizeAndRun)
 {
   const AnyImage        input = RandomImage({ PixelType::Float32 }, { 301, 157 });
-  const Steps           median{ WithRadius(Filter::Median, { 1, 1, 0 }) };
+  const Steps           median{ WithRadius("Median", { 1, 1, 0 }) };
   const AnyImage        expected = FilterWithItk(median, input);
   std::set<std::size_t> tileCounts;
   for (std::size_t limit = 2 << 10; limit <= 512 << 10; limit *= 2)
@@ -41,7 +41,7 @@ TEST(ClassicFailure, AMeanOfOneToFiveIsThree)
 {
   const Extent             size = IsEmulated() ? Extent{ 5120, 56 } : Extent{ 5120, 3584 };
   const AnyImage           input = ImageOf<float>(size, [](const Index & at, int) { return 1 + at.x % 5; });
-  const AnyImage           mean = FilterOnDevice({ WithRadius(Filter::Mean, { 2, 2, 0 }) }, input).image;
+  const AnyImage           mean = FilterOnDevice({ WithRadius("Mean", { 2, 2, 0 }) }, input).image;
   const std::vector<float> inside = PixelsOf<float>(Cropped(mean, mean.region.Padded({ -2, 0, 0 })));
   EXPECT_EQ(std::count(inside.begin(), inside.end(), 3.0F), (size.x - 4) * size.y);
 }
@@ -49,7 +49,7 @@ TEST(ClassicFailure, AMeanOfOneToFiveIsThree)
 TEST(ClassicFailure, AnImpossibleLaunchThrowsAndNeverYieldsAWrongImage)
 {
   const AnyImage input = RandomImage({ PixelType::UInt8 }, { 40, 9 });
-  const Steps    mean{ WithRadius(Filter::Mean, { 4000, 0, 0 }) };
+  const Steps    mean{ WithRadius("Mean", { 4000, 0, 0 }) };
   GlobalTuning().sharedMemoryPerBlock = 100 << 20; // No card has this much, so the launch is refused.
   EXPECT_THROW(FilterOnDevice(mean, input), itk::ExceptionObject);
 
@@ -64,9 +64,9 @@ TEST(ClassicFailure, AnImpossibleLaunchThrowsAndNeverYieldsAWrongImage)
 
 TEST(ClassicFailure, ABinomialKernelIsRightOnBrightRgbAndAtItsBorders)
 {
-  FilterSettings binomial{ Filter::Convolution };
-  binomial.kernel = Kernel{ { 3, 3, 1 }, { 1, 2, 1, 2, 4, 2, 1, 2, 1 } };
-  binomial.normalize = true;
+  Call binomial("Convolution");
+  binomial.Set(key::Kernel, Kernel{ { 3, 3, 1 }, { 1, 2, 1, 2, 4, 2, 1, 2, 1 } });
+  binomial.Set(key::Normalize, true);
   const Extent size{ 141, 37 };
   const auto   bright = [](const Index & at, int channel) {
     return 128 + (at.x * 37 + at.y * 91 + channel * std::int64_t{ 53 }) % 128;
@@ -101,7 +101,7 @@ TEST(ClassicFailure, ARowBlurKeepsRgbaChannelsApart)
   const AnyImage noise = RandomImage({ PixelType::Float32, 4 }, size);
   for (const int radius : { 0, 1, 2, 7, 8, 63, 64, 149, 150, 400 })
   {
-    const Steps blur{ WithRadius(Filter::Mean, { radius, 0, 0 }) };
+    const Steps blur{ WithRadius("Mean", { radius, 0, 0 }) };
     EXPECT_TRUE(AreEqual(FilterOnDevice(blur, constants).image, constants)) << radius;
     EXPECT_TRUE(EqualsItk(blur, noise)) << radius;
   }
@@ -116,8 +116,7 @@ TEST(ClassicFailure, ABoxOnAThinImageIsRightOnEitherDevice)
   for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
   {
     SetDefaultDeviceMode(mode);
-    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius(Filter::GrayscaleErode, { 5, 5, 5 }) }, input).image, expected))
-      << mode;
+    EXPECT_TRUE(AreEqual(FilterOnDevice({ WithRadius("GrayscaleErode", { 5, 5, 5 }) }, input).image, expected)) << mode;
   }
 }
 
@@ -125,15 +124,15 @@ TEST(ClassicFailure, ABoxTellsAlmostEqualNumbersApartOnEitherDevice)
 {
   AnyImage image = RandomImage({ PixelType::Float32 }, { 60, 50 }, Values::Bytes);
   std::for_each_n(image.Data<float>(), 60 * 50, [](float & pixel) { pixel *= 1e-11F; });
-  for (const Filter filter : { Filter::GrayscaleDilate, Filter::GrayscaleMorphologicalOpening })
+  for (const FilterName filter : { "GrayscaleDilate", "GrayscaleMorphologicalOpening" })
   {
-    FilterSettings reference = WithRadius(filter, { 2, 2, 0 });
+    Call           reference = WithRadius(filter, { 2, 2, 0 });
     const Pipeline pipeline({ reference }, image, Classes::Cuda);
-    reference.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
+    reference.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::BASIC);
     for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
     {
       pipeline.SetDeviceMode(mode);
-      EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk({ reference }, image))) << NameOf(filter) << " on " << mode;
+      EXPECT_TRUE(AreEqual(pipeline.Update(), FilterWithItk({ reference }, image))) << filter << " on " << mode;
     }
   }
 }
@@ -146,11 +145,10 @@ TEST(ClassicFailure, ARankOnAThinImageIsRightOnEitherDevice)
     const AnyImage input = RandomImage({ PixelType::Int16 }, size);
     for (const Extent & radius : { Extent{ 2, 1, 1 }, Extent{ 1, 2, 1 }, Extent{ 1, 1, 2 } })
     {
-      FilterSettings settings = WithBall(Filter::GrayscaleErode, radius, input.dimension);
-      settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
+      Call settings = WithBall("GrayscaleErode", radius, input.dimension);
+      settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::BASIC);
       const AnyImage minimum = FilterWithItk({ settings }, input);
-      settings.filter = Filter::Rank;
-      settings.rank = 0;
+      settings = WithBall("Rank", radius, input.dimension).Set(key::Rank, 0);
       for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
       {
         SetDefaultDeviceMode(mode);

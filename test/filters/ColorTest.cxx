@@ -48,10 +48,10 @@ ExpectMedianPerChannel(int channels)
   {
     const auto chain = Chain::New();
     chain->AddFilter(itk::CudaMedianImageFilter<Channel, Channel>::New());
-    chain->SetInput(AsTyped<TImage>(input));
+    chain->SetInput(ToItk<TImage>(input));
     chain->SetDeviceMode(mode);
     chain->Update();
-    EXPECT_TRUE(AreEqual(AsAny(*chain->GetOutput()), FilterWithItk({ FilterSettings{ Filter::Median } }, input)));
+    EXPECT_TRUE(AreEqual(AsAny(*chain->GetOutput()), FilterWithItk({ Call("Median") }, input)));
   }
 }
 

@@ -8,18 +8,14 @@ namespace cudafilters::test
 namespace
 {
 /** Reaches a few pixels along every axis. */
-FilterSettings
-SmallSettings(Filter filter, const AnyImage & image)
+Call
+SmallSettings(FilterName filter, const AnyImage & image)
 {
-  FilterSettings settings{ filter, { 2, 1, image.dimension == 3 ? 1 : 0 } };
-  settings.kernel = MakeElement(Shape::Ball, settings.radius, image.dimension);
-  settings.normalize = true;
-  settings.foreground = ValueOf(image.format.type, 1);
-  settings.algorithm = itk::MathematicalMorphologyEnums::Algorithm::BASIC;
-  return settings;
+  return TypicalCall(filter, { 2, 1, image.dimension == 3 ? 1 : 0 }, image)
+    .Offer(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::BASIC);
 }
 
-class HugeImage : public testing::TestWithParam<Filter>
+class HugeImage : public testing::TestWithParam<FilterName>
 {};
 
 TEST_P(HugeImage, IsTenTimesTheDeviceMemoryLimit)
@@ -74,9 +70,10 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
     return stack;
   };
   const AnyImage shortStack = repeated(shortDepth);
-  const Steps    steps{ SmallSettings(GetParam(), shortStack) };
-  const AnyImage expected = FilterWithItk(steps, shortStack);
-  const AnyImage actual = FilterOnDevice(steps, repeated(depth)).image;
+  const AnyImage stack = repeated(depth);
+  Call           call = SmallSettings(GetParam(), shortStack);
+  const AnyImage expected = FilterWithItk({ call.Offer(key::Mask, shortStack) }, shortStack);
+  const AnyImage actual = FilterOnDevice({ call.Offer(key::Mask, stack) }, stack).image;
 
   std::int64_t wrongSlices = 0;
   for (std::int64_t z = 0; z < depth; ++z)
@@ -88,6 +85,6 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   EXPECT_EQ(wrongSlices, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(, HugeImage, AllFilters(), FilterName);
+INSTANTIATE_TEST_SUITE_P(, HugeImage, AllFilters(), NameOfTest);
 } // namespace
 } // namespace cudafilters::test

@@ -50,7 +50,7 @@ TEST(MixedTypes, Gaussians)
 
 TEST(MixedTypes, Convolution)
 {
-  const auto kernel = AsTyped<Bytes>(RandomImage({ PixelType::UInt8 }, { 4, 3 }));
+  const auto kernel = ToItk<Bytes>(RandomImage({ PixelType::UInt8 }, { 4, 3 }));
   for (const bool normalize : { false, true })
   {
     Check<itk::CudaConvolutionImageFilter<Shorts, Bytes, Floats>>([&](auto & filter) {

@@ -27,11 +27,11 @@ protected:
   AnyImage
   ExpectedMedian() const
   {
-    return FilterWithItk({ FilterSettings{ Filter::Median } }, m_Input);
+    return FilterWithItk({ Call("Median") }, m_Input);
   }
 
   const AnyImage        m_Input = RandomImageFor<Floats>();
-  const Floats::Pointer m_Image = AsTyped<Floats>(m_Input);
+  const Floats::Pointer m_Image = ToItk<Floats>(m_Input);
   const Median::Pointer m_Median = Median::New();
 };
 
@@ -48,8 +48,8 @@ TEST_F(InAPipeline, StreamsOnEitherDevice)
     streamer->SetNumberOfStreamDivisions(5);
     streamer->Update();
     EXPECT_NE(dilate->GetOutput()->GetBufferedRegion(), m_Image->GetBufferedRegion());
-    EXPECT_TRUE(AreEqual(AsAny(*streamer->GetOutput()),
-                         FilterWithItk({ WithBall(Filter::GrayscaleDilate, { 2, 2, 0 }, 2) }, m_Input)))
+    EXPECT_TRUE(
+      AreEqual(AsAny(*streamer->GetOutput()), FilterWithItk({ WithBall("GrayscaleDilate", { 2, 2, 0 }, 2) }, m_Input)))
       << mode;
   }
 }
@@ -68,7 +68,7 @@ TEST_F(InAPipeline, KeepsGeometryAndSeesAnEditedInput)
 TEST_F(InAPipeline, WritesIntoAGraftedBuffer)
 {
   const AnyImage target = m_Input.Allocated();
-  m_Median->GraftOutput(AsTyped<Floats>(target));
+  m_Median->GraftOutput(ToItk<Floats>(target));
   m_Median->Update();
   EXPECT_TRUE(AreEqual(target, ExpectedMedian()));
 }
@@ -81,8 +81,7 @@ TEST_F(InAPipeline, NeverRunsInPlace)
   gaussian->InPlaceOn();
   gaussian->Update();
   EXPECT_TRUE(AreEqual(AsAny(*m_Image), original));
-  EXPECT_TRUE(
-    AreEqual(AsAny(*gaussian->GetOutput()), FilterWithItk({ FilterSettings{ Filter::RecursiveGaussian } }, original)));
+  EXPECT_TRUE(AreEqual(AsAny(*gaussian->GetOutput()), FilterWithItk({ Call("RecursiveGaussian") }, original)));
 }
 
 TEST_F(InAPipeline, AFiltersOwnModeWinsAndRerunsIt)
@@ -106,7 +105,7 @@ TEST(Fallback, APolygonFollowsItksLines)
   ExpectParentsPixels<Dilate>(RandomImageFor<Floats>(), polygon, "polygon");
 
   const auto dilate = Dilate::New();
-  dilate->SetInput(AsTyped<Floats>(RandomImageFor<Floats>()));
+  dilate->SetInput(ToItk<Floats>(RandomImageFor<Floats>()));
   polygon(*dilate);
   EXPECT_PRED2(Contains, ErrorOf([&] { dilate->Update(); }), "cannot run on the GPU");
 }
@@ -165,16 +164,15 @@ TEST(Fallback, AShortLineRaisesItksOwnError)
 {
   SetDefaultDeviceMode(DeviceMode::Auto);
   const AnyImage thin = RandomImage({ PixelType::Float32 }, { 20, 3 });
-  EXPECT_PRED2(Contains,
-               ErrorOf([&] { FilterOnDevice({ WithSigma(Filter::SmoothingRecursiveGaussian, 1) }, thin); }),
-               "less than 4");
+  EXPECT_PRED2(
+    Contains, ErrorOf([&] { FilterOnDevice({ WithSigma("SmoothingRecursiveGaussian", 1) }, thin); }), "less than 4");
 }
 
 TEST(PeriodicGaussian, APartWrapsAroundTheWholeImage)
 {
   const AnyImage input = RandomImage({ PixelType::Float32 }, { 30, 24, 20 });
-  FilterSettings gaussian = WithSigma(Filter::DiscreteGaussian, 1.5);
-  gaussian.border = Border{ Border::Kind::Periodic };
+  Call           gaussian = WithSigma("DiscreteGaussian", 1.5);
+  gaussian.Set(key::Boundary, { Border::Kind::Periodic });
   const AnyImage whole = FilterWithItk({ gaussian }, input);
   for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
   {

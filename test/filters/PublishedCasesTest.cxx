@@ -104,48 +104,49 @@ BinaryBall(const Extent & radius)
   return { WindowSize(radius), { ball.Begin(), ball.End() } };
 }
 
-FilterSettings
-ReadSettings(Filter filter, Row & row, const AnyImage & input)
+Call
+ReadSettings(FilterName filter, Row & row, const AnyImage & input)
 {
   const auto number = [&](const char * name, double fallback) {
     return row.count(name) != 0 ? std::stod(row[name]) : fallback;
   };
-  FilterSettings                 settings = WithSigma(filter, number("Sigma", 1));
   const std::vector<std::string> radii = Split(row["Radius"], ',');
-  settings.radius = {};
+  Extent                         radius;
   for (int axis = 0; axis < input.dimension && !radii.empty(); ++axis)
   {
-    settings.radius[axis] = std::stoi(radii[axis % radii.size()]);
+    radius[axis] = std::stoi(radii[axis % radii.size()]);
   }
+  Call call(filter);
   if (Contains(row["Kernel"], "Ball"))
   {
-    settings.kernel =
-      row["Kernel"] == "Ball" ? MakeElement(Shape::Ball, settings.radius, 2) : BinaryBall(settings.radius);
+    call.Set(key::Kernel, row["Kernel"] == "Ball" ? MakeElement(Shape::Ball, radius, 2) : BinaryBall(radius));
   }
   if (row.count("KernelImage") != 0)
   {
     const AnyImage kernel = Converted(Read(row["KernelImage"], input.format.type), PixelType::Float64);
-    settings.kernel = Kernel{ kernel.region.Size(), PixelsOf<double>(kernel) };
+    call.Set(key::Kernel, { kernel.region.Size(), PixelsOf<double>(kernel) });
   }
   if (const double variance = number("Variance", 0); variance > 0)
   {
-    settings.variance = { variance, variance, variance };
+    call.Set(key::Variance, { variance, variance, variance });
   }
   if (row.count("BoundaryToForeground") != 0)
   {
-    settings.boundaryToForeground = row["BoundaryToForeground"] == "true";
+    call.Set(key::BoundaryToForeground, row["BoundaryToForeground"] == "true");
   }
-  settings.rank = static_cast<float>(number("Rank", 0.5));
-  settings.maximumError = number("MaximumError", 0.01);
-  settings.maximumKernelWidth = static_cast<unsigned int>(number("MaximumKernelWidth", 32));
-  settings.filterDimensionality = static_cast<unsigned int>(number("FilterDimensionality", 3));
-  settings.normalizeAcrossScale = row["NormalizeAcrossScale"] == "true";
-  settings.normalize = row["Normalize"] == "true";
-  settings.validRegionOnly = row["OutputRegionMode"] == "VALID";
-  settings.safeBorder = row["SafeBorder"] != "false";
-  settings.foreground = ValueOf(input.format.type, number("ForegroundValue", 0));
-  settings.background = ValueOf(input.format.type, number("BackgroundValue", 0));
-  return settings;
+  return call.Offer(key::Radius, LengthsOf(radius))
+    .Offer(key::Shape, Shape::Box)
+    .Offer(key::Sigma, { { number("Sigma", 1) } })
+    .Offer(key::Rank, number("Rank", 0.5))
+    .Offer(key::MaximumError, number("MaximumError", 0.01))
+    .Offer(key::MaximumKernelWidth, static_cast<int>(number("MaximumKernelWidth", 32)))
+    .Offer(key::FilterDimensionality, static_cast<int>(number("FilterDimensionality", 3)))
+    .Offer(key::NormalizeAcrossScale, row["NormalizeAcrossScale"] == "true")
+    .Offer(key::Normalize, row["Normalize"] == "true")
+    .Offer(key::Valid, row["OutputRegionMode"] == "VALID")
+    .Offer(key::SafeBorder, row["SafeBorder"] != "false")
+    .Offer(key::Binary, number("ForegroundValue", 0))
+    .Offer(key::Background, number("BackgroundValue", 0));
 }
 
 AnyImage
@@ -211,25 +212,25 @@ FilterInStrips(const Steps & steps, const AnyImage & input, const AnyImage & lik
 
 /** The rows that turn uint16 into uint8, which the catalog cannot do. */
 void
-CheckNarrowingRow(const FilterSettings & settings, const AnyImage & input, Row & row)
+CheckNarrowingRow(const Call & settings, const AnyImage & input, Row & row)
 {
   using Input = itk::Image<std::uint16_t, 2>;
   using Output = itk::Image<std::uint8_t, 2>;
   using Ball = itk::BinaryBallStructuringElement<std::uint16_t, 2>;
   Ball ball;
-  ball.SetRadius(settings.radius.x);
+  ball.SetRadius(RadiusOf(settings, 2).x);
   ball.CreateStructuringElement();
   const auto setUp = [&](auto & filter) {
     filter.SetKernel(ball);
     filter.SetForegroundValue(std::stoi(row["ForegroundValue"]));
   };
-  if (settings.filter == Filter::BinaryMorphologicalClosing)
+  if (settings.GetFilter().name == "BinaryMorphologicalClosing")
   {
     ExpectBaseline(ExpectParentsPixels<itk::CudaBinaryMorphologicalClosingImageFilter<Input, Output, Ball>>(
                      input,
                      [&](auto & filter) {
                        setUp(filter);
-                       filter.SetSafeBorder(settings.safeBorder);
+                       filter.SetSafeBorder(settings[key::SafeBorder]);
                      }),
                    row);
   }
@@ -246,7 +247,7 @@ CheckNarrowingRow(const FilterSettings & settings, const AnyImage & input, Row &
 }
 
 void
-CheckRow(Filter filter, Row row)
+CheckRow(FilterName filter, Row row)
 {
   const AnyImage input = ReadInput(row);
   Steps          steps{ ReadSettings(filter, row, input) };
@@ -257,7 +258,7 @@ CheckRow(Filter filter, Row row)
   }
   if (row["Direction"] == "0 then 1")
   {
-    steps.emplace_back(Steps(steps).front()).direction = 1;
+    steps.emplace_back(Steps(steps).front()).Set(key::Axis, 1);
   }
 
   std::vector<std::optional<Algorithm>> algorithms{ std::nullopt };
@@ -267,7 +268,10 @@ CheckRow(Filter filter, Row row)
   }
   for (const std::optional<Algorithm> & algorithm : algorithms)
   {
-    steps.front().algorithm = algorithm;
+    if (algorithm)
+    {
+      steps.front().Set(key::Algorithm, *algorithm);
+    }
     const AnyImage expected = FilterWithItk(steps, input);
     const AnyImage actual =
       FilterInStrips(steps, input, expected, row.count("StreamDivisions") != 0 ? std::stoi(row["StreamDivisions"]) : 1);
@@ -284,10 +288,9 @@ AddPublishedCases()
   {
     AddTest("Published", "Cases", [] { GTEST_SKIP() << "no cases.tsv in " << DataFolder(); });
   }
-  for (int number = 0; number < FilterCount; ++number)
+  for (const FilterName filter : FilterNames())
   {
-    const auto        filter = static_cast<Filter>(number);
-    const std::string className = NameOf(filter) + "ImageFilter";
+    const std::string className = std::string(filter) + "ImageFilter";
     for (const Row & row : rows)
     {
       std::string name = row.at("test");

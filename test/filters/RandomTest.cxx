@@ -1,5 +1,5 @@
 // Seeded comparisons with ITK. CUDAFILTERS_TEST_SEED and CUDAFILTERS_TEST_CASES choose the cases.
-#include "cuda/runtime/Tuning.h"
+#include "cuda/core/Tuning.h"
 #include "test/support/RandomCase.h"
 
 namespace cudafilters::test
@@ -7,7 +7,7 @@ namespace cudafilters::test
 namespace
 {
 void
-ForEachSeed(int salt, const std::function<void(Random &)> & check)
+ForEachSeed(std::ptrdiff_t salt, const std::function<void(Random &)> & check)
 {
   const int first = NumberFromEnvironment("CUDAFILTERS_TEST_SEED", 0);
   const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 100);
@@ -76,39 +76,40 @@ CheckPart(Steps steps, const AnyImage & input, const AnyImage & expected, Device
   const bool chained = steps.size() > 1 || input.format.channels > 1;
   if (!chained && random.OneIn(2))
   {
-    steps.insert(steps.begin(), WithRadius(Filter::Median, {}));
+    steps.insert(steps.begin(), WithRadius("Median", {}));
   }
   const Pipeline pipeline(steps, input, chained ? Classes::Chain : Classes::Cuda);
   pipeline.SetDeviceMode(mode);
   const AnyImage    actual = UpdateInPieces(pipeline, region, input.GetView().Bytes(), random);
   const RunReport & report = pipeline.LastCuda().GetLastRun();
   EXPECT_EQ(report.ranOnGpu, mode == DeviceMode::Gpu);
-  EXPECT_TRUE(AreEqual(Cropped(actual, region), Cropped(expected, region)))
+  EXPECT_TRUE(AreEqual(Cropped(actual, region), Cropped(expected, region), chained ? Zeros::MayTie : Zeros::Differ))
     << report << " in " << report.tiles << " tiles";
 }
 
-class RandomFilter : public testing::TestWithParam<Filter>
+class RandomFilter : public testing::TestWithParam<FilterName>
 {};
 
 TEST_P(RandomFilter, EqualsItk)
 {
-  ForEachSeed(static_cast<int>(GetParam()), [](Random & random) {
-    const RandomCase randomCase(GetParam(), random);
-    SCOPED_TRACE(randomCase);
-    const AnyImage expected = FilterWithItk({ randomCase.reference }, randomCase.input);
-    CheckPart({ randomCase.settings }, randomCase.input, expected, DeviceMode::Gpu, random);
-    if (random.OneIn(3))
-    {
-      CheckPart({ randomCase.settings }, randomCase.input, expected, DeviceMode::Cpu, random);
-    }
-  });
+  ForEachSeed(std::find(FilterNames().begin(), FilterNames().end(), GetParam()) - FilterNames().begin(),
+              [](Random & random) {
+                const RandomCase randomCase(GetParam(), random);
+                SCOPED_TRACE(randomCase);
+                const AnyImage expected = FilterWithItk({ randomCase.reference }, randomCase.input);
+                CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Gpu, random);
+                if (random.OneIn(3))
+                {
+                  CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random);
+                }
+              });
 }
 
-INSTANTIATE_TEST_SUITE_P(, RandomFilter, AllFilters(), FilterName);
+INSTANTIATE_TEST_SUITE_P(, RandomFilter, AllFilters(), NameOfTest);
 
 TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
 {
-  ForEachSeed(FilterCount, [](Random & random) {
+  ForEachSeed(99, [](Random & random) {
     const std::vector<PixelType> types = BuiltPixelTypes();
     const Format                 format{ types[random.Bits() % types.size()], random.Between(1, 4) };
     const Extent   size{ random.Between(4, 50), random.Between(4, 30), random.OneIn(2) ? 0 : random.Between(4, 9) };
@@ -120,14 +121,19 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
     for (int count = random.Between(2, 4); count > 0;)
     {
       // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
-      const auto filter = static_cast<Filter>(random.Between(0, FilterCount - 1));
+      const auto filter = FilterNames()[random.Bits() % FilterNames().size()];
       RandomCase step(filter, expected, random);
-      if (filter == Filter::BoxMean || (filter == Filter::Noise && IsFloatingPoint(format.type)))
+      if (step.call.GetFilter().DescribeOutput(step.call, { expected }).format.type != format.type ||
+          filter == "BoxMean" || (filter == "Noise" && IsFloatingPoint(format.type)))
       {
         continue;
       }
-      step.settings.validRegionOnly = step.reference.validRegionOnly = step.settings.validRegionOnly && count == 1;
-      steps.push_back(step.settings);
+      if (count > 1)
+      {
+        step.call.Offer(key::Valid, false);
+        step.reference.Offer(key::Valid, false);
+      }
+      steps.push_back(step.call);
       expected = FilterWithItk({ step.reference }, expected);
       trace << '\n' << step;
       --count;

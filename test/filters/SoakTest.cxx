@@ -1,6 +1,6 @@
 // Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number.
+#include "cuda/core/Tuning.h"
 #include "cuda/runtime/Memory.h"
-#include "cuda/runtime/Tuning.h"
 #include "test/support/RandomCase.h"
 
 #include <atomic>
@@ -25,8 +25,8 @@ CheckCases(int first, int end)
       for (int seed = next++; seed < end; seed = next++)
       {
         Random           random(seed);
-        const RandomCase randomCase(static_cast<Filter>(seed % FilterCount), random);
-        const auto [image, report] = FilterOnDevice({ randomCase.settings }, randomCase.input);
+        const RandomCase randomCase(FilterNames()[seed % FilterNames().size()], random);
+        const auto [image, report] = FilterOnDevice({ randomCase.call }, randomCase.input);
         EXPECT_TRUE(report.ranOnGpu);
         EXPECT_TRUE(AreEqual(image, FilterWithItk({ randomCase.reference }, randomCase.input)))
           << "seed " << seed << ": " << randomCase << " on " << report;

@@ -13,6 +13,13 @@ def random_image(shape=(9, 21, 34), dtype="int16", seed=0):
 
 WEIGHTS = np.random.default_rng(1).random((3, 5, 3))
 
+
+def branches(image):
+    """On an array, its operators are NumPy's."""
+    fine, coarse = cf.gaussian(image, dtype="float32"), cf.mean(image, 2)
+    return cf.mask((fine - coarse) * 3, cf.open((fine > coarse) | (image < 5), shape="cross") | (image > 60))
+
+
 CALLS = {
     "median": partial(cf.median, radius=(1, 2, 0)),
     "binary_median": partial(cf.median, binary=3),
@@ -37,9 +44,20 @@ CALLS = {
     "gradient": cf.gradient,
     "function_dilate": partial(cf.function_dilate, kernel=9 * WEIGHTS),
     "function_erode": partial(cf.function_erode, kernel=9 * WEIGHTS),
+    "threshold": partial(cf.threshold, lower=30, upper=90),
+    "cast": partial(cf.cast, dtype="float64"),
+    "clamp": partial(cf.clamp, lower=20, dtype="uint8"),
+    "mask": lambda image, **common: cf.chain(image, lambda x: cf.mask(x, x > 40, outside=7), **common),
+    "branches": lambda image, **common: cf.chain(image, branches, **common),
     "chain": lambda image, **common: cf.chain(image, cf.median, cf.gaussian, partial(cf.close, radius=2), **common),
 }
 
 
 def assert_same(actual, expected):
     np.testing.assert_array_equal(actual, expected, strict=True)
+
+
+def assert_same_bits(actual, expected):
+    """Tells -0 from 0. The sign and the payload of a NaN are free."""
+    assert_same(actual, expected)
+    assert_same(np.signbit(actual[actual == 0]), np.signbit(expected[expected == 0]))

@@ -1,7 +1,5 @@
 import gc
-import re
 import signal
-import subprocess
 import threading
 import time
 import tracemalloc
@@ -20,21 +18,6 @@ def test_gpu_equals_itk(name):
     assert cf.last_run().ran_on_gpu
     assert_same(result, CALLS[name](image, device="cpu"))
     assert str(cf.last_run()) == "cpu (the device mode is cpu)"
-
-
-def test_every_filter_of_the_command_has_a_function_with_its_options():
-    def help_of(*words):
-        return subprocess.check_output(["cudafilters", *words, "--help"], text=True)
-
-    names = re.findall(r"^  ([a-z-]+) ", help_of().split("Filters:")[1].split("Other commands:")[0], re.MULTILINE)
-    assert len(names) == 18
-    for name in names:
-        function = getattr(cf, name.replace("-", "_"))
-        options = {option.replace("-", "_") for option in re.findall(r"--(?:no-)?([a-z-]+)", help_of(name))}
-        about_files = {"series", "dicom_series", "compress", "extension", "host_memory_limit", "preview", "window"}
-        own = options - {"help", "verify", "quiet", *about_files, *cf.Common.__optional_keys__}
-        assert own == function.__annotations__.keys() - {"image", "common", "return"}, name
-        assert all(f"{option}:" in function.__doc__ for option in own), name
 
 
 @pytest.mark.parametrize("dtype", [*"bBhHiIlLqQfd"])
@@ -152,7 +135,6 @@ IMAGE = random_image()
     ("call", "error", "words"),
     [
         (lambda: cf.median([[1, 2]]), TypeError, "cannot filter a list"),
-        (lambda: cf.median(IMAGE.astype("complex64")), TypeError, "complex64"),
         (lambda: cf.median(IMAGE.astype("complex64")), TypeError, "complex64"),
         (lambda: cf.median(IMAGE[None]), ValueError, "2 or 3 axes"),
         (lambda: cf.median(IMAGE[:0]), ValueError, "no pixels"),

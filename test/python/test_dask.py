@@ -55,3 +55,10 @@ def test_chunks_thinner_than_the_reach_and_channels():
 def test_bad_options_fail_before_computing():
     with pytest.raises(ValueError, match="radius"):
         cf.median(da.from_array(IMAGE), -1)
+
+
+def test_a_mask_is_cut_like_the_image():
+    mask = random_image(IMAGE.shape, seed=1) > 60
+    for given in (mask, da.from_array(mask, chunks=9)):
+        lazy = cf.chain(da.from_array(IMAGE, chunks=20), lambda x, inside=given: cf.median(cf.mask(x, inside)) > 30)
+        assert_same(lazy.compute(), cf.median(IMAGE * mask) > 30)

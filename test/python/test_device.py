@@ -1,5 +1,6 @@
-"""Needs a real card, and CuPy or PyTorch."""
+"""Arrays on the GPU: CuPy's and PyTorch's on a real card, and otherwise a stand-in's."""
 
+import sys
 from functools import partial
 
 import numpy as np
@@ -55,14 +56,26 @@ class Torch:
             return work(), graph.replay
 
 
+def is_emulated():
+    return "emulated" in cf.device_info().name.lower()
+
+
 def on_a_real_card(library):
-    if "emulated" in cf.device_info().name.lower():
+    if is_emulated():
         pytest.skip("needs a real card")
     return library()
 
 
 @pytest.fixture(params=[CuPy, Torch])
-def library(request):
+def real_library(request):
+    return on_a_real_card(request.param)
+
+
+@pytest.fixture(params=[CuPy, Torch])
+def library(request, monkeypatch):
+    if is_emulated() and request.param is CuPy:
+        monkeypatch.setitem(sys.modules, "cupy", pytest.importorskip("emulated_cupy"))
+        return CuPy()
     return on_a_real_card(request.param)
 
 
@@ -86,7 +99,15 @@ def test_views_channels_and_booleans(library):
     assert_same(library.download(cf.gaussian(given, **options)), cf.gaussian(image, **options))
 
 
-def test_it_follows_the_callers_stream_and_does_not_wait(library):
+def test_a_mask_may_lie_on_either_side(library):
+    image, mask = random_image(), random_image((21, 34), seed=1) > 60
+    for given in (mask, library.upload(mask)):
+        assert_same(library.download(cf.mask(library.upload(image), given)), image * mask)
+        assert_same(cf.mask(image, given), image * mask)
+
+
+def test_it_follows_the_callers_stream_and_does_not_wait(real_library):
+    library = real_library
     image = random_image((40, 50, 60), "float32")
     expected = CALLS["chain"](image + np.float32(1))
     with library.new_stream():
@@ -134,7 +155,8 @@ def test_a_result_is_not_rewritten_while_cupy_copies_it():
 
 
 @pytest.mark.parametrize("name", [*CALLS, "large_kernel"])
-def test_a_captured_call_replays_on_new_pixels(library, name):
+def test_a_captured_call_replays_on_new_pixels(real_library, name):
+    library = real_library
     call = CALLS.get(name, partial(cf.correlate, kernel=random_image((9, 11, 13), "float64") / 1e5))
     given = library.upload(random_image())
     with library.new_stream():

@@ -45,3 +45,28 @@ def test_channels(kind):
     result = cf.median(itk.image_from_array(pixels, ttype=image_type))
     assert type(result) is image_type
     assert_same(itk.array_from_image(result), cf.median(pixels, channel_axis=-1))
+
+
+def test_a_filters_stale_output_is_updated_first():
+    pixels = random_image(dtype="float32")
+    source = itk.MeanImageFilter.New(itk.image_from_array(pixels))
+    for radius in (1, 2):
+        source.SetRadius(radius)
+        assert_same(itk.array_from_image(cf.median(source.GetOutput())), cf.median(cf.mean(pixels, radius)))
+
+
+def test_a_flat_structuring_element_is_a_kernel():
+    image, element = itk.image_from_array(random_image()), itk.FlatStructuringElement[3].Ball((3, 2, 1))
+    assert_same_image(cf.dilate(image, kernel=element), itk.grayscale_dilate_image_filter(image, kernel=element))
+
+
+def test_a_result_of_another_type():
+    image = itk.image_from_array(pixels := random_image())
+    image.SetSpacing((0.5, 1, 2))
+    inside = cf.chain(image, lambda x: x > 60)
+    assert type(inside) is itk.Image[itk.UC, 3] and inside.GetSpacing() == image.GetSpacing()
+    assert_same(itk.array_from_image(cf.mask(image, inside, dtype="float32")), (pixels * (pixels > 60)).astype("f4"))
+    colors = itk.image_from_array(random_image((20, 30, 3), "uint8"), is_vector=True)
+    assert_same(itk.array_from_image(cf.cast(colors, "float32")), itk.array_from_image(colors).astype("f4"))
+    with pytest.raises(ValueError, match="spacing"):
+        cf.mask(image, itk.image_from_array(pixels))

@@ -109,6 +109,11 @@ def test_nibabel_images():
     assert_same(result.get_fdata(), median(pixels, 2, 1, 1, 0) * 0.5 + 1)
     assert_same(result.affine, affine)
 
+    inside = cf.threshold(image := nibabel.Nifti1Image(pixels, affine), 100)
+    assert inside.get_data_dtype() == "uint8"
+    for mask in (inside, pixels >= 100):
+        assert_same(np.asarray(cf.mask(image, mask).dataobj), pixels * (pixels >= 100))
+
     part = cf.convolve(nibabel.Nifti1Image(pixels, affine), np.ones((1, 1, 5)), valid=True)
     assert (part.shape, part.affine[:, 3].tolist()) == ((5, 8, 7, 2), [1000, 0, 0, 1])
 

@@ -1,11 +1,11 @@
-"""Runs the manual's Python examples."""
+"""Runs the manual's Python examples, and its table of SciPy's calls."""
 
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import assert_same, random_image
+from cases import WEIGHTS, assert_same, random_image
 
 import cudafilters as cf
 
@@ -34,3 +34,18 @@ def test_example(code, tmp_path, monkeypatch):
 
     if "clean.zarr" in code:
         assert_same(np.asarray(zarr.open_array("clean.zarr")[...]), cf.median(volume, 2))
+
+
+ROWS = re.findall(r"^\| `(ndi.*)` \| `(.*)` \| (.*) \|$", (ROOT / "Documentation/FromScipy.md").read_text(), re.M)
+
+
+@pytest.mark.parametrize(("theirs", "ours", "agreement"), ROWS)
+def test_from_scipy(theirs, ours, agreement):
+    x, footprint = random_image((12, 21, 34), "float64"), random_image((3, 5, 3)) > 90
+    names = {"ndi": pytest.importorskip("scipy.ndimage"), "cf": cf, "np": np, "x": x, "w": WEIGHTS}
+    names |= {"m": cf.median(x) > 60, "f": footprint | np.flip(footprint)}
+    inside = (slice(2, -2),) * 3 if agreement == "Equal inside" else ...
+    actual, expected = eval(ours, names)[inside], eval(theirs, names)[inside]
+    tolerance = {"Equal": 0, "Equal inside": 0, "To rounding": 1e-12, "Similar": 0.02}[agreement]
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * np.ptp(x))
+    assert actual.dtype == expected.dtype and expected.min() < expected.max()

@@ -50,3 +50,12 @@ def test_results_share_no_pixels():
     first, second = cf.dilate(image), cf.erode(image)
     assert np.all(sitk.GetArrayViewFromImage(first) >= before) and np.all(sitk.GetArrayViewFromImage(second) <= before)
     assert_same(sitk.GetArrayViewFromImage(image), before)
+
+
+def test_a_result_of_another_type_and_a_mask():
+    image, colors = make_image(), make_image((20, 30, 3), "uint8", is_vector=True)
+    assert_same_image(cf.chain(image, lambda x: x > 60), image > 60)
+    assert_same_image(cf.cast(colors, "float32"), sitk.Cast(colors, sitk.sitkVectorFloat32))
+    assert_same_image(cf.mask(image, image > 60), sitk.Mask(image, image > 60))
+    with pytest.raises(ValueError, match="origin"):
+        cf.mask(image, sitk.GetImageFromArray(random_image()))

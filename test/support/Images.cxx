@@ -1,6 +1,6 @@
 #include "test/support/Images.h"
 
-#include "wrapping/catalog/Pipeline.h"
+#include "wrapping/catalog/TypedCatalog.h"
 
 namespace cudafilters::test
 {
@@ -80,23 +80,11 @@ Converted(const AnyImage & image, PixelType type)
   return converted;
 }
 
-PixelValue
-ValueOf(PixelType type, double number)
-{
-  return VisitPixelType(type, [number](auto zero) { return PixelValue::Of(static_cast<decltype(zero)>(number)); });
-}
-
 std::vector<PixelType>
 BuiltPixelTypes()
 {
   std::vector<PixelType> types;
-  for (int number = 0; number <= static_cast<int>(PixelType::Float64); ++number)
-  {
-    if (IsInCatalog(static_cast<PixelType>(number)))
-    {
-      types.push_back(static_cast<PixelType>(number));
-    }
-  }
+  std::copy_if(AllPixelTypes.begin(), AllPixelTypes.end(), std::back_inserter(types), IsInCatalog);
   return types;
 }
 } // namespace cudafilters::test

@@ -115,9 +115,6 @@ Cropped(const AnyImage & image, const Region & region);
 AnyImage
 Converted(const AnyImage & image, PixelType type);
 
-PixelValue
-ValueOf(PixelType type, double number);
-
 std::vector<PixelType>
 BuiltPixelTypes();
 } // namespace cudafilters::test

@@ -1,7 +1,8 @@
 #include "test/support/RandomCase.h"
 
 #include "itkCudaElements.h"
-#include "wrapping/catalog/Options.h"
+
+#include <set>
 
 namespace cudafilters::test
 {
@@ -10,27 +11,27 @@ namespace
 using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
 
 bool
-IsAmong(Filter filter, std::initializer_list<Filter> filters)
+IsAmong(FilterName filter, std::initializer_list<FilterName> filters)
 {
   return std::find(filters.begin(), filters.end(), filter) != filters.end();
 }
 
 bool
-IsGrayscale(Filter filter)
+IsGrayscale(FilterName filter)
 {
-  return Filter::GrayscaleDilate <= filter && filter <= Filter::MorphologicalGradient;
+  return Call(filter).Takes(key::Algorithm);
 }
 
 bool
-IsBinary(Filter filter)
+IsBinary(FilterName filter)
 {
-  return filter >= Filter::BinaryDilate || filter == Filter::BinaryMedian;
+  return Call(filter).Takes(key::Binary);
 }
 
 bool
-IsFunction(Filter filter)
+IsFunction(FilterName filter)
 {
-  return IsAmong(filter, { Filter::GrayscaleFunctionDilate, Filter::GrayscaleFunctionErode });
+  return IsAmong(filter, { "GrayscaleFunctionDilate", "GrayscaleFunctionErode" });
 }
 
 bool
@@ -41,17 +42,17 @@ HasInfinity(const AnyImage & image)
 }
 
 Values
-ChooseValues(Filter filter, PixelType type, Random & random)
+ChooseValues(FilterName filter, PixelType type, Random & random)
 {
   if (IsBinary(filter))
   {
     return Values::Labels;
   }
-  if (filter == Filter::BoxMean && (IsFloatingPoint(type) || SizeOf(type) == 8))
+  if (filter == "BoxMean" && (IsFloatingPoint(type) || SizeOf(type) == 8))
   {
     return Values::Bytes; // Its running sums must be exact.
   }
-  const bool orders = IsGrayscale(filter) || IsAmong(filter, { Filter::Median, Filter::Rank, Filter::BoxMean });
+  const bool orders = IsGrayscale(filter) || IsAmong(filter, { "Median", "Rank", "BoxMean" });
   return random.Among({ Values::Labels,
                         Values::Bytes,
                         Values::FullRange,
@@ -60,24 +61,24 @@ ChooseValues(Filter filter, PixelType type, Random & random)
 }
 
 AnyImage
-ChooseImage(Filter filter, Random & random)
+ChooseImage(FilterName filter, Random & random)
 {
   const std::vector<PixelType> types = BuiltPixelTypes();
   const PixelType              type = types[random.Bits() % types.size()];
-  const int  least = IsAmong(filter, { Filter::RecursiveGaussian, Filter::SmoothingRecursiveGaussian }) ? 4
-                     : filter == Filter::Rank                                                           ? 3
-                                                                                                        : 1;
-  const auto length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
-  Extent     size = random.OneIn(2)
-                      ? Extent{ length(300), length(110) }
-                      : SwapAxes(Extent{ length(140), length(24), length(12) }, 0, random.Among({ 0, 0, 1, 2 }));
+  const int                    least = IsAmong(filter, { "RecursiveGaussian", "SmoothingRecursiveGaussian" }) ? 4
+                                       : filter == "Rank"                                                     ? 3
+                                                                                                              : 1;
+  const auto                   length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
+  Extent size = random.OneIn(2)
+                  ? Extent{ length(300), length(110) }
+                  : SwapAxes(Extent{ length(140), length(24), length(12) }, 0, random.Among({ 0, 0, 1, 2 }));
   if (random.OneIn(3))
   {
     size.x = RoundUp<std::int64_t>(size.x, 16); // Aligned rows take other paths.
   }
 
   AnyImage image = RandomImage({ type }, size, ChooseValues(filter, type, random), Random(random.Bits()));
-  if (filter == Filter::SmoothingRecursiveGaussian && type == PixelType::UInt32)
+  if (filter == "SmoothingRecursiveGaussian" && type == PixelType::UInt32)
   {
     // It overshoots, and ITK's cast of a float beyond 2^32 depends on the pixel's place in a vector instruction.
     std::for_each_n(
@@ -125,153 +126,210 @@ KernelOf(const Extent & size, TValue value)
   return kernel;
 }
 
-/** Nothing stands for ITK's decomposable box. */
-std::optional<Kernel>
-ChooseElement(const FilterSettings & settings, int dimension, Random & random)
+/** Gives a call random values, and knows which parameters it has seen to. */
+class Chooser
 {
-  if (random.OneIn(4))
-  {
-    return std::nullopt;
-  }
-  if (random.OneIn(2))
-  {
-    return MakeElement(
-      random.Among({ Shape::Ball, Shape::Ball, Shape::Box, Shape::Cross }), settings.radius, dimension);
-  }
-  Kernel mask =
-    KernelOf(WindowSize(settings.radius), [&, sparseness = random.Between(2, 6)] { return random.OneIn(sparseness); });
-  const bool needsCenter = IsAmong(settings.filter, { Filter::MorphologicalGradient, Filter::Rank });
-  mask.values[needsCenter ? mask.values.size() / 2 : random.Bits() % mask.values.size()] = 1;
-  return mask;
-}
+public:
+  Chooser(Call & call, const AnyImage & image, Random & random)
+    : m_Call(call)
+    , m_Image(image)
+    , m_Random(random)
+    , m_Radius(ChooseRadius(image, random))
+  {}
 
-std::optional<Border>
-ChooseBorder(const AnyImage & image, const Extent & radius, Random & random)
-{
-  const bool wrapsOnce = Min(radius, image.region.Size()) == radius; // ITK reads out of bounds otherwise.
-  const auto kind = random.Among(
-    { Border::Kind::Clamp, Border::Kind::Constant, wrapsOnce ? Border::Kind::Periodic : Border::Kind::Constant });
-  return random.OneIn(2) ? std::nullopt
-                         : std::optional(Border{ kind, ValueOf(image.format.type, random.Between(0, 127)) });
-}
-
-void
-ChooseGaussian(FilterSettings & settings, const AnyImage & image, Random & random)
-{
-  const double most = random.Among({ 1.0, 3.0, 10.0 });
-  settings.sigma = { random.Real(0.2, most), random.Real(0.2, most), random.Real(0.2, most) };
-  settings.maximumError = random.Among({ 0.01, 0.1, 0.0001 });
-  settings.maximumKernelWidth = random.Among({ 32, 32, 5, 70 });
-  settings.filterDimensionality = random.Among({ 3, 3, 3, 2, 1, 0 });
-  settings.useImageSpacing = !random.OneIn(4);
-  settings.direction = random.Between(0, image.dimension - 1);
-  settings.order = random.Between(0, 2);
-  settings.normalizeAcrossScale = random.OneIn(2);
-  const std::int64_t widest = settings.maximumKernelWidth;
-  settings.border = ChooseBorder(image, { widest, widest, image.dimension == 3 ? widest : 0 }, random);
-}
-
-void
-ChooseWeights(FilterSettings & settings, const AnyImage & image, Random & random)
-{
-  Extent size = WindowSize(settings.radius);
-  for (int axis = 0; axis < 3 && settings.filter == Filter::Convolution; ++axis)
+  void
+  ChooseAll()
   {
-    size[axis] -= size[axis] > 1 && random.OneIn(2) ? 1 : 0;
+    Offer(key::Radius, LengthsOf(m_Radius));
+    Offer(key::Shape, Shape::Box);
+    Offer(key::Rank, m_Random.Among({ 0.0, 0.5, 0.7, 1.0, m_Random.Real(0, 1) }));
+    Offer(key::SafeBorder, m_Random.OneIn(2));
+    Offer(key::Binary, m_Random.Among({ 1, 1, 2, 0 }));
+    Sometimes(key::Background, m_Random.Among({ 0, 0, 1, 3, 9 }));
+    Sometimes(key::BoundaryToForeground, m_Random.OneIn(2));
+    Sometimes(key::BoundaryValue, m_Random.Between(0, 127));
+    Sometimes(key::Algorithm, m_Random.Among({ Algorithm::BASIC, Algorithm::HISTO }));
+    Sometimes(key::Lower, m_Random.Between(0, 2));
+    Sometimes(key::Upper, m_Random.Between(2, 127));
+    Offer(key::Outside, m_Random.Between(0, 127));
+    Offer(key::Mask, m_Call.Takes(key::Mask) ? MaskFor(m_Image, Random(m_Random.Bits())) : AnyImage());
+    ChooseGaussian();
+    ChooseKernel();
+    ChooseBoundary();
+    for (const Parameter & parameter : m_Call.GetFilter().parameters)
+    {
+      EXPECT_TRUE(parameter.help.empty() || m_Seen.count(parameter.name) > 0)
+        << "no random value for " << parameter.name;
+    }
   }
-  settings.normalize = random.OneIn(2);
-  settings.kernel = KernelOf(size, [&] {
-    return settings.normalize ? random.Between(1, 9) : random.OneIn(8) ? 0 : random.Real(-1, 1);
-  });
-  settings.validRegionOnly =
-    random.OneIn(3) && Min(WindowSize(settings.radius), image.region.Size()) == WindowSize(settings.radius);
+
+private:
+  template <typename T>
+  void
+  Offer(const Key<T> & key, typename Key<T>::Value value)
+  {
+    m_Call.Offer(key, std::move(value));
+    m_Seen.insert(key.name);
+  }
+
+  /** Or else leaves ITK's default. */
+  template <typename T>
+  void
+  Sometimes(const Key<T> & key, typename Key<T>::Value value)
+  {
+    Offer(key, std::move(value));
+    if (m_Random.OneIn(2) && m_Call.Takes(key))
+    {
+      m_Call.SetArgument(key, {});
+    }
+  }
+
+  void
+  ChooseGaussian()
+  {
+    const double most = m_Random.Among({ 1.0, 3.0, 10.0 });
+    Offer(key::Sigma, { { m_Random.Real(0.2, most) }, { m_Random.Real(0.2, most) }, { m_Random.Real(0.2, most) } });
+    Offer(key::MaximumError, m_Random.Among({ 0.01, 0.1, 0.0001 }));
+    Offer(key::MaximumKernelWidth, m_Random.Among({ 32, 32, 5, 70 }));
+    Offer(key::FilterDimensionality, m_Random.Among({ 3, 3, 3, 2, 1, 0 }));
+    Offer(key::UseImageSpacing, !m_Random.OneIn(4));
+    Offer(key::Axis, m_Random.Between(0, m_Image.dimension - 1));
+    Offer(key::Order, m_Random.Between(0, 2));
+    Offer(key::NormalizeAcrossScale, m_Random.OneIn(2));
+  }
+
+  void
+  ChooseBoundary()
+  {
+    const std::int64_t widest = m_Call.Takes(key::MaximumKernelWidth) ? m_Call[key::MaximumKernelWidth] : 0;
+    const Extent       reach = widest > 0 ? Extent{ widest, widest, m_Image.dimension == 3 ? widest : 0 } : m_Radius;
+    const bool         wrapsOnce = Min(reach, m_Image.region.Size()) == reach; // ITK reads out of bounds otherwise.
+    const auto         kind = m_Random.Among(
+      { Border::Kind::Clamp, Border::Kind::Constant, wrapsOnce ? Border::Kind::Periodic : Border::Kind::Constant });
+    Sometimes(key::Boundary, { kind, static_cast<Number>(m_Random.Between(0, 127)) });
+  }
+
+  void
+  ChooseKernel()
+  {
+    const Extent window = WindowSize(m_Radius);
+    const bool   normalizes = m_Random.OneIn(2);
+    Offer(key::Normalize, normalizes);
+    Offer(key::Valid, m_Random.OneIn(3) && Min(window, m_Image.region.Size()) == window);
+    m_Seen.insert(key::Kernel.name);
+    if (m_Call.Takes(key::Shape))
+    {
+      ChooseElement();
+    }
+    else if (IsFunction(m_Call.GetFilter().name))
+    {
+      Offer(key::Kernel, KernelOf(window, [&] { return m_Random.Real(-5, 20); }));
+    }
+    else if (m_Call.Takes(key::Kernel))
+    {
+      Extent size = window;
+      for (int axis = 0; axis < 3 && m_Call.Takes(key::Valid); ++axis)
+      {
+        size[axis] -= size[axis] > 1 && m_Random.OneIn(2) ? 1 : 0;
+      }
+      Offer(key::Kernel, KernelOf(size, [&] {
+              return normalizes ? m_Random.Between(1, 9) : m_Random.OneIn(8) ? 0 : m_Random.Real(-1, 1);
+            }));
+    }
+  }
+
+  /** Without a kernel, the element is ITK's decomposable box. */
+  void
+  ChooseElement()
+  {
+    if (m_Random.OneIn(4))
+    {
+      return;
+    }
+    if (m_Random.OneIn(2))
+    {
+      const Shape shape = m_Random.Among({ Shape::Ball, Shape::Ball, Shape::Box, Shape::Cross });
+      Offer(key::Kernel, MakeElement(shape, m_Radius, m_Image.dimension));
+      return;
+    }
+    Kernel mask =
+      KernelOf(WindowSize(m_Radius), [&, sparseness = m_Random.Between(2, 6)] { return m_Random.OneIn(sparseness); });
+    const bool needsCenter = IsAmong(m_Call.GetFilter().name, { "MorphologicalGradient", "Rank" });
+    mask.values[needsCenter ? mask.values.size() / 2 : m_Random.Bits() % mask.values.size()] = 1;
+    Offer(key::Kernel, mask);
+  }
+
+  Call &                     m_Call;
+  const AnyImage &           m_Image;
+  Random &                   m_Random;
+  Extent                     m_Radius;
+  std::set<std::string_view> m_Seen{ key::Type.name }; // Recipes see to that one.
+};
+
+Call
+ChooseCall(FilterName filter, const AnyImage & image, Random & random)
+{
+  Call call(filter);
+  Chooser(call, image, random).ChooseAll();
+  if (!IsGrayscale(filter))
+  {
+    return call;
+  }
+  const bool isOnePass = IsAmong(filter, { "GrayscaleDilate", "GrayscaleErode" });
+  if (!isOnePass && call.Find(key::Algorithm) == nullptr && IsDecomposable(call, image.dimension) && HasInfinity(image))
+  {
+    call.Set(key::Algorithm, Algorithm::HISTO); // Near the border, ANCHOR keeps some infinities and not others.
+  }
+  if (!IsHistogramReliable(image.region.Size(), image.region.Size(), image.dimension) &&
+      IsFloatingPoint(image.format.type))
+  {
+    call.Set(key::Algorithm, Algorithm::BASIC); // The only right one here, and it treats infinities in its own way.
+  }
+  return call;
 }
 } // namespace
 
-RandomCase::RandomCase(Filter filter, Random & random)
+RandomCase::RandomCase(FilterName filter, Random & random)
   : RandomCase(filter, ChooseImage(filter, random), random)
 {}
 
-RandomCase::RandomCase(Filter filter, AnyImage image, Random & random)
+RandomCase::RandomCase(FilterName filter, AnyImage image, Random & random)
   : input(std::move(image))
-  , settings{ filter, ChooseRadius(input, random) }
-{
-  const PixelType type = input.format.type;
-  settings.rank = random.Among({ 0.0F, 0.5F, 0.7F, 1.0F, static_cast<float>(random.Real(0, 1)) });
-  settings.safeBorder = random.OneIn(2);
-  settings.border = ChooseBorder(input, settings.radius, random);
-  settings.foreground = ValueOf(type, random.Among({ 1, 1, 2, 0 }));
-  if (!random.OneIn(3))
-  {
-    settings.background = ValueOf(type, random.Among({ 0, 0, 1, 3, 9 }));
-  }
-  if (random.OneIn(2))
-  {
-    settings.boundaryToForeground = random.OneIn(2);
-  }
-
-  if (IsAmong(filter, { Filter::DiscreteGaussian, Filter::RecursiveGaussian, Filter::SmoothingRecursiveGaussian }))
-  {
-    ChooseGaussian(settings, input, random);
-  }
-  else if (IsAmong(filter, { Filter::Convolution, Filter::NeighborhoodOperator }))
-  {
-    ChooseWeights(settings, input, random);
-  }
-  else if (IsFunction(filter))
-  {
-    settings.kernel = KernelOf(WindowSize(settings.radius), [&] { return random.Real(-5, 20); });
-  }
-  else
-  {
-    settings.kernel = ChooseElement(settings, input.dimension, random);
-  }
-
-  if (IsGrayscale(filter) && random.OneIn(3))
-  {
-    settings.algorithm = random.Among({ Algorithm::BASIC, Algorithm::HISTO });
-  }
-  const bool followsLines = IsDecomposable(settings, input.dimension);
-  if (filter > Filter::GrayscaleErode && followsLines && !settings.algorithm && HasInfinity(input))
-  {
-    settings.algorithm = Algorithm::HISTO; // Near the border, ANCHOR keeps some infinities and not others.
-  }
-  const bool thin = !IsHistogramReliable(input.region.Size(), input.region.Size(), input.dimension);
-  if (thin && IsFloatingPoint(type))
-  {
-    settings.algorithm = Algorithm::BASIC; // The only right one here, and it treats infinities in its own way.
-  }
-  reference = settings;
-  if (thin)
-  {
-    reference.algorithm = Algorithm::BASIC;
-  }
-  else if (followsLines && !settings.algorithm &&
-           !AreLinesReliable(settings.radius, input.region.Size(), input.dimension))
-  {
-    reference.algorithm = Algorithm::HISTO;
-  }
-  else if (followsLines && !settings.algorithm && IsFloatingPoint(type))
-  {
-    reference.algorithm = Algorithm::VHGW; // ANCHOR takes numbers that are almost equal for equal.
-  }
-}
+  , call(ChooseCall(filter, input, random))
+  , reference(WithReliableAlgorithm(call, input))
+{}
 
 std::ostream &
 operator<<(std::ostream & stream, const RandomCase & randomCase)
 {
-  const FilterSettings & settings = randomCase.settings;
-  stream << NameOf(settings.filter) << " of " << Describe(randomCase.input) << ", radius " << settings.radius.x << ','
-         << settings.radius.y << ',' << settings.radius.z << (settings.kernel ? ", a kernel" : "")
-         << (settings.safeBorder ? ", safe border" : "");
-  if (settings.border)
+  const Call & call = randomCase.call;
+  stream << call.GetFilter().name << " of " << Describe(randomCase.input) << ", with";
+  for (const Parameter & parameter : call.GetFilter().parameters)
   {
-    stream << ", border kind " << static_cast<int>(settings.border->kind);
+    stream << (call.ArgumentOf(parameter).value.has_value() ? " " + std::string(parameter.name) : "");
   }
-  if (settings.algorithm)
+  if (call.Takes(key::Radius))
   {
-    stream << ", " << *settings.algorithm;
+    const Extent radius = RadiusOf(call, randomCase.input.dimension);
+    stream << ", radius " << radius.x << ',' << radius.y << ',' << radius.z;
   }
   return stream;
+}
+
+const std::vector<FilterName> &
+FilterNames()
+{
+  static const std::vector<FilterName> names = [] {
+    std::vector<FilterName> typed;
+    for (const Filter * filter : Filters())
+    {
+      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr)
+      {
+        typed.push_back(filter->name);
+      }
+    }
+    return typed;
+  }();
+  return names;
 }
 } // namespace cudafilters::test

@@ -8,34 +8,36 @@ namespace cudafilters::test
 /** A random image and random parameters for which ITK has one answer. */
 struct RandomCase
 {
-  RandomCase(Filter filter, Random & random);
+  RandomCase(FilterName filter, Random & random);
 
   /** For a given image; recursive Gaussians need four pixels along each axis. */
-  RandomCase(Filter filter, AnyImage image, Random & random);
+  RandomCase(FilterName filter, AnyImage image, Random & random);
 
-  AnyImage       input;
-  FilterSettings settings;
+  AnyImage input;
+  Call     call;
 
   /** The same, but with an algorithm that is right where ITK's own choice is not. */
-  FilterSettings reference;
+  Call reference;
 };
 
 std::ostream &
 operator<<(std::ostream & stream, const RandomCase & randomCase);
 
+/** All that the table runs with an ITK class. */
+const std::vector<FilterName> &
+FilterNames();
+
 /** The parameters of a suite with one test per filter. */
 inline auto
 AllFilters()
 {
-  std::vector<Filter> filters(FilterCount);
-  std::generate(filters.begin(), filters.end(), [number = 0]() mutable { return static_cast<Filter>(number++); });
-  return testing::ValuesIn(filters);
+  return testing::ValuesIn(FilterNames());
 }
 
 inline std::string
-FilterName(const testing::TestParamInfo<Filter> & info)
+NameOfTest(const testing::TestParamInfo<FilterName> & info)
 {
-  return NameOf(info.param);
+  return std::string(info.param);
 }
 } // namespace cudafilters::test
 

@@ -1,7 +1,7 @@
 #include "test/support/Test.h"
 
+#include "cuda/core/Tuning.h"
 #include "cuda/runtime/System.h"
-#include "cuda/runtime/Tuning.h"
 #include "test/emulator/Faults.h"
 
 #include <sys/wait.h>
@@ -17,6 +17,17 @@ PathFromEnvironment(const char * name, const char * fallback)
 {
   const char * value = std::getenv(name);
   return value != nullptr ? value : fallback;
+}
+
+/** For images that are equal as numbers. */
+bool
+HaveTheSameZeros(const AnyImage & a, const AnyImage & b)
+{
+  return !IsFloatingPoint(a.format.type) || VisitPixelType(a.format.type, [&](auto zero) {
+    using T = decltype(zero);
+    const auto same = [](T first, T second) { return first != 0 || std::signbit(first) == std::signbit(second); };
+    return std::equal(a.Data<T>(), a.Data<T>() + a.GetView().Bytes() / sizeof(T), b.Data<T>(), same);
+  });
 }
 
 class FreshSettings : public testing::EmptyTestEventListener
@@ -83,16 +94,6 @@ NumberFromEnvironment(const char * name, int fallback)
 }
 
 std::string
-NameOf(Filter filter)
-{
-  FilterSettings settings{ filter };
-  settings.kernel = Kernel{ { 1, 1, 1 }, { 1 } };
-  const std::string name =
-    Pipeline({ settings }, NewImage({ BuiltPixelTypes().front() }, { 1, 1 }), Classes::Itk).Last().GetNameOfClass();
-  return name.substr(0, name.rfind("ImageFilter"));
-}
-
-std::string
 Describe(const AnyImage & image)
 {
   const Extent  size = image.region.Size();
@@ -103,24 +104,48 @@ Describe(const AnyImage & image)
     .GetString();
 }
 
-FilterSettings
-WithRadius(Filter filter, const Extent & radius)
+Call
+WithRadius(FilterName filter, const Extent & radius)
 {
-  return { filter, radius };
+  return Call(filter).Set(key::Radius, LengthsOf(radius)).Offer(key::Shape, Shape::Box);
 }
 
-FilterSettings
-WithBall(Filter filter, const Extent & radius, int dimension)
+Call
+WithKernel(FilterName filter, Kernel kernel)
 {
-  return { filter, radius, MakeElement(Shape::Ball, radius, dimension) };
+  return Call(filter).Set(key::Kernel, std::move(kernel));
 }
 
-FilterSettings
-WithSigma(Filter filter, double sigma)
+Call
+WithBall(FilterName filter, const Extent & radius, int dimension)
 {
-  FilterSettings settings{ filter };
-  settings.sigma = { sigma, sigma, sigma };
-  return settings;
+  return Call(filter)
+    .Offer(key::Radius, LengthsOf(radius))
+    .Offer(key::Kernel, MakeElement(Shape::Ball, radius, dimension));
+}
+
+Call
+WithSigma(FilterName filter, double sigma)
+{
+  return Call(filter).Set(key::Sigma, { { sigma } });
+}
+
+AnyImage
+MaskFor(const AnyImage & image, Random random)
+{
+  AnyImage mask = AnyImage{ { PixelType::UInt8 }, image.dimension, image.region, image.spacing }.Allocated();
+  std::generate_n(mask.Data<std::uint8_t>(), Volume(mask.region.Size()), [&] {
+    return random.OneIn(2) ? 0 : random.Between(1, 255);
+  });
+  return mask;
+}
+
+Call
+TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
+{
+  Call call = WithBall(filter, radius, image.dimension);
+  call.Offer(key::Normalize, true).Offer(key::Binary, 1).Offer(key::Lower, 1).Offer(key::Upper, 2);
+  return call.Takes(key::Mask) ? call.Set(key::Mask, MaskFor(image)) : call;
 }
 
 void
@@ -138,12 +163,14 @@ FilterOnDevice(const Steps & steps, const AnyImage & input)
 }
 
 testing::AssertionResult
-AreEqual(const AnyImage & actual, const AnyImage & expected)
+AreEqual(const AnyImage & actual, const AnyImage & expected, Zeros zeros)
 {
   const std::int64_t count = CountDifferences(actual, expected);
   if (count == 0)
   {
-    return testing::AssertionSuccess();
+    return zeros == Zeros::MayTie || HaveTheSameZeros(actual, expected)
+             ? testing::AssertionSuccess()
+             : testing::AssertionFailure() << "zeros differ in sign in " << Describe(actual);
   }
   testing::AssertionResult failure = testing::AssertionFailure() << count << " pixels differ in " << Describe(actual);
   if (Describe(actual) != Describe(expected))
@@ -196,7 +223,7 @@ void
 ExpectOnlyTheCpu(const std::string & reason)
 {
   const AnyImage input = RandomImage({ PixelType::Int16 }, { 30, 20, 10 });
-  const Steps    median{ { Filter::Median } };
+  const Steps    median{ { "Median" } };
   const Pipeline pipeline(median, input, Classes::Cuda);
   EXPECT_THROW(pipeline.Update(), itk::ExceptionObject);
   EXPECT_PRED2(Contains, ErrorOf([&] { pipeline.Update(); }), reason);

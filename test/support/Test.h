@@ -2,7 +2,7 @@
 #define cudafilters_test_Test_h
 
 #include "test/support/Images.h"
-#include "wrapping/catalog/Pipeline.h"
+#include "test/support/Pipeline.h"
 
 #include <filesystem>
 #include <gtest/gtest.h>
@@ -28,29 +28,35 @@ BaselineFolder();
 int
 NumberFromEnvironment(const char * name, int fallback);
 
-/** The ITK class's name without "ImageFilter". */
-std::string
-NameOf(Filter filter);
-
 std::string
 Describe(const AnyImage & image);
 
-FilterSettings
-WithRadius(Filter filter, const Extent & radius);
-FilterSettings
-WithBall(Filter filter, const Extent & radius, int dimension);
-FilterSettings
-WithSigma(Filter filter, double sigma);
+/** As the table names it: ITK's class without "ImageFilter". */
+using FilterName = std::string_view;
+
+/** Of the window, or of ITK's decomposable box. */
+Call
+WithRadius(FilterName filter, const Extent & radius);
+Call
+WithKernel(FilterName filter, Kernel kernel);
+
+/** The ball is the element, or the weights or heights. */
+Call
+WithBall(FilterName filter, const Extent & radius, int dimension);
+Call
+WithSigma(FilterName filter, double sigma);
+
+/** Random bytes on an image's grid, about half of them zero. */
+AnyImage
+MaskFor(const AnyImage & image, Random random = Random());
+
+/** WithBall, and values for labels from 0 to 3 that suit any filter. */
+Call
+TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image);
 
 /** Makes images of a few kilobytes take many chunks and bands. */
 void
 UseSmallBands(std::size_t bytes = 1000);
-
-struct Outcome
-{
-  AnyImage  image;
-  RunReport report;
-};
 
 /** Through a chain if there are several steps or channels. */
 Outcome
@@ -58,13 +64,21 @@ FilterOnDevice(const Steps & steps, const AnyImage & input);
 
 template <typename T>
 std::vector<T>
-Filtered(const FilterSettings & settings, const AnyImage & input)
+Filtered(const Call & call, const AnyImage & input)
 {
-  return PixelsOf<T>(FilterOnDevice({ settings }, input).image);
+  return PixelsOf<T>(FilterOnDevice({ call }, input).image);
 }
 
+/** An order filter may give either of two zeros that tie. */
+enum class Zeros : std::uint8_t
+{
+  Differ,
+  MayTie
+};
+
+/** Bit for bit, but for the payload of a NaN. */
 testing::AssertionResult
-AreEqual(const AnyImage & actual, const AnyImage & expected);
+AreEqual(const AnyImage & actual, const AnyImage & expected, Zeros zeros = Zeros::Differ);
 
 /** Also demands that the report names `algorithm`. */
 testing::AssertionResult

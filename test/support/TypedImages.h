@@ -1,8 +1,8 @@
 #ifndef cudafilters_test_TypedImages_h
 #define cudafilters_test_TypedImages_h
 
-#include "itkCudaImageViews.h"
 #include "test/support/Test.h"
+#include "wrapping/catalog/TypedCall.h"
 
 namespace itk
 {
@@ -18,19 +18,6 @@ operator<=(const FixedArray<T, VLength> & a, const FixedArray<T, VLength> & b)
 /** For the tests of instantiations that the catalog lacks. */
 namespace cudafilters::test
 {
-/** Shares the pixels. */
-template <typename TImage>
-typename TImage::Pointer
-AsTyped(const AnyImage & image)
-{
-  auto typed = TImage::New();
-  typed->SetRegions(ToImageRegion<TImage::ImageDimension>(image.region));
-  typed->SetSpacing(std::array<double, 3>{ image.spacing.x, image.spacing.y, image.spacing.z }.data());
-  typed->SetNumberOfComponentsPerPixel(image.format.channels);
-  AdoptPixels(*typed, image.pixels);
-  return typed;
-}
-
 /** Copies the pixels. */
 template <typename TImage>
 AnyImage
@@ -51,7 +38,7 @@ ExpectParentsPixels(const AnyImage & input, TSetUp setUp, const std::string & re
 {
   using Parent = typename TCuda::Superclass;
   const auto run = [&](Parent & filter) {
-    filter.SetInput(AsTyped<typename TCuda::InputImageType>(input));
+    filter.SetInput(ToItk<typename TCuda::InputImageType>(input));
     setUp(filter);
     filter.Update();
     return AsAny(*filter.GetOutput());

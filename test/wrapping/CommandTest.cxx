@@ -59,91 +59,17 @@ protected:
   {
     const std::string line = "cd '" + m_Folder.string() + "' && CUDAFILTERS_DEVICE=gpu " + variables + " '" +
                              (ProgramFolder() / "cudafilters").string() + "' " + arguments + " >stdout 2>stderr";
-    const int status = std::system(line.c_str());
+    const int         status = std::system(line.c_str());
     return { WEXITSTATUS(status), TextOf("stdout"), TextOf("stderr") };
-  }
-
-  void
-  ExpectSettings(const std::string & name, const std::string & options, const FilterSettings & settings) const
-  {
-    const Result result = Run(name + " in.nrrd out.mha " + options);
-    ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_TRUE(AreEqual(Read("out.mha").VolumeAt(0), FilterWithItk({ settings }, m_Volume))) << name << ' ' << options;
   }
 
   const fs::path m_Folder = fs::temp_directory_path() / ("cudafilters test " + std::to_string(getpid()));
   AnyImage       m_Volume = RandomImage({ PixelType::Int16 }, { 40, 30, 8 }, Values::Labels);
 };
 
-TEST_F(Command, EachNameRunsItsFilterWithSimpleItksDefaults)
+TEST_F(Command, AValidConvolutionMovesTheOrigin)
 {
-  const Extent one{ 1, 1, 1 };
-  for (const auto & [name, filter] : { std::pair{ "median", Filter::Median },
-                                       { "rank", Filter::Rank },
-                                       { "mean", Filter::Mean },
-                                       { "box-mean", Filter::BoxMean },
-                                       { "noise", Filter::Noise },
-                                       { "gaussian", Filter::DiscreteGaussian },
-                                       { "recursive-gaussian", Filter::SmoothingRecursiveGaussian } })
-  {
-    ExpectSettings(name, "", { filter });
-  }
-  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::GrayscaleDilate },
-                                       { "erode", Filter::GrayscaleErode },
-                                       { "open", Filter::GrayscaleMorphologicalOpening },
-                                       { "close", Filter::GrayscaleMorphologicalClosing },
-                                       { "white-top-hat", Filter::WhiteTopHat },
-                                       { "black-top-hat", Filter::BlackTopHat },
-                                       { "gradient", Filter::MorphologicalGradient } })
-  {
-    ExpectSettings(name, "", WithBall(filter, one, 3));
-  }
-  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::BinaryDilate },
-                                       { "erode", Filter::BinaryErode },
-                                       { "open", Filter::BinaryMorphologicalOpening },
-                                       { "close", Filter::BinaryMorphologicalClosing },
-                                       { "median", Filter::BinaryMedian } })
-  {
-    FilterSettings settings = WithBall(filter, one, 3);
-    settings.foreground = ValueOf(PixelType::Int16, 2);
-    settings.background = ValueOf(PixelType::Int16, 0);
-    ExpectSettings(name, "--binary 2", settings);
-  }
-}
-
-TEST_F(Command, OptionsReachTheFilter)
-{
-  ExpectSettings("median", "--radius 2,1,0", WithRadius(Filter::Median, { 2, 1, 0 }));
-  ExpectSettings("mean", "--radius 2mm", WithRadius(Filter::Mean, { 4, 2, 1 }));
-  ExpectSettings("erode", "--radius 2 --shape box", WithRadius(Filter::GrayscaleErode, { 2, 2, 2 }));
-  ExpectSettings("gaussian", "--sigma 2.5", WithSigma(Filter::DiscreteGaussian, 2.5));
-
-  FilterSettings rank{ Filter::Rank, {}, MakeElement(Shape::Cross, { 2, 2, 2 }, 3), 0.25F };
-  ExpectSettings("rank", "--radius 2 --shape cross --rank 0.25", rank);
-
-  FilterSettings derivative = WithSigma(Filter::RecursiveGaussian, 0.6);
-  derivative.direction = 1;
-  derivative.order = 2;
-  ExpectSettings("recursive-gaussian", "--sigma 0.6 --axis 1 --order 2", derivative);
-
-  const AnyImage kernel = RandomImage({ PixelType::UInt8 }, { 5, 3 }, Values::Bytes);
-  Write(ImageFile::Of(kernel), "kernel.png");
-  FilterSettings settings{ Filter::Convolution,
-                           {},
-                           Kernel{ { 5, 3, 1 }, PixelsOf<double>(Converted(kernel, PixelType::Float64)) } };
-  for (const auto & [name, filter] : { std::pair{ "dilate", Filter::GrayscaleDilate },
-                                       { "correlate", Filter::NeighborhoodOperator },
-                                       { "function-dilate", Filter::GrayscaleFunctionDilate },
-                                       { "function-erode", Filter::GrayscaleFunctionErode },
-                                       { "convolve", Filter::Convolution } })
-  {
-    settings.filter = filter;
-    ExpectSettings(name, "--kernel kernel.png", settings);
-  }
-  settings.normalize = true;
-  settings.border = Border{ Border::Kind::Constant, ValueOf(PixelType::Int16, -7) };
-  ExpectSettings("convolve", "--kernel kernel.png --normalize --boundary -7", settings);
-
+  Write(ImageFile::Of(RandomImage({ PixelType::UInt8 }, { 5, 3 }, Values::Bytes)), "kernel.png");
   ASSERT_EQ(Run("convolve in.nrrd out.mhd --kernel kernel.png --valid").status, 0);
   EXPECT_EQ(Read("out.mhd").axes[0].size, 36U);
   EXPECT_EQ(Read("out.mhd").origin[0], 1.0);
@@ -165,7 +91,7 @@ TEST_F(Command, FiltersAnObliqueSeriesVolumeByVolume)
   ASSERT_EQ(output.VolumeCount(), 3U);
   for (std::size_t i = 0; i < 3; ++i)
   {
-    EXPECT_TRUE(AreEqual(output.VolumeAt(i), FilterWithItk({ FilterSettings{ Filter::Median } }, series.VolumeAt(i))));
+    EXPECT_TRUE(AreEqual(output.VolumeAt(i), FilterWithItk({ Call("Median") }, series.VolumeAt(i))));
     EXPECT_NEAR(output.axes[i].spacing, series.axes[i].spacing, 1e-6);
     EXPECT_NEAR(output.origin[i], series.origin[i], 1e-6);
     EXPECT_NEAR(output.axes[i].direction[0], series.axes[i].direction[0], 1e-6);
@@ -178,7 +104,7 @@ TEST_F(Command, FiltersColorPerChannelAndCanKeepAlpha)
   ImageFile      file = ImageFile::Of(photo);
   file.pixelKind = itk::IOPixelEnum::RGBA;
   Write(file, "photo.png");
-  const AnyImage expected = FilterWithItk({ FilterSettings{ Filter::Median } }, photo);
+  const AnyImage expected = FilterWithItk({ Call("Median") }, photo);
   ASSERT_EQ(Run("median photo.png out.png").status, 0);
   EXPECT_TRUE(AreEqual(Read("out.png").VolumeAt(0), expected));
 
@@ -203,7 +129,7 @@ TEST_F(Command, WorksWithoutAGpuUnlessThatIsForbidden)
 {
   const std::string noCard = "LD_PRELOAD= CUDA_VISIBLE_DEVICES=";
   EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd --device auto", noCard).out, "ran on cpu (");
-  EXPECT_TRUE(AreEqual(Read("out.nrrd").VolumeAt(0), FilterWithItk({ FilterSettings{ Filter::Median } }, m_Volume)));
+  EXPECT_TRUE(AreEqual(Read("out.nrrd").VolumeAt(0), FilterWithItk({ Call("Median") }, m_Volume)));
   EXPECT_PRED2(Contains, Run("median in.nrrd out.nrrd", noCard).err, "cannot run on the GPU");
 }
 

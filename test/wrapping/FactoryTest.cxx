@@ -9,9 +9,9 @@ namespace
 {
 /** Whatever the parent's New() gives. */
 MadeFilter
-NewParent(const FilterSettings & settings, const AnyImage & image)
+NewParent(const Call & settings, const AnyImage & image)
 {
-  return FindCatalog(image.format.type, image.dimension)->MakeFilter(settings, false);
+  return CatalogFor(image.format.type, image.dimension).MakeFilter(settings, false);
 }
 
 bool
@@ -20,7 +20,7 @@ IsCuda(const MadeFilter & made)
   return dynamic_cast<itk::CudaFilterBase *>(made.filter.GetPointer()) != nullptr;
 }
 
-class Factory : public testing::TestWithParam<Filter>
+class Factory : public testing::TestWithParam<FilterName>
 {
 protected:
   Factory()
@@ -38,12 +38,13 @@ protected:
 
 TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
 {
-  FilterSettings settings{ GetParam() };
-  settings.kernel = Kernel{ { 1, 1, 1 }, { 1 } };
+  // A step that only keeps a chain on the device does not pay for the bus.
+  const bool isReplaced = GetParam() != "BinaryThreshold" && GetParam() != "Clamp" && GetParam() != "Mask";
+  const Call settings = WithBall(GetParam(), {}, 2);
   for (const PixelType type : BuiltPixelTypes())
   {
-    EXPECT_TRUE(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1 }))));
-    EXPECT_TRUE(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1, 1 }))));
+    EXPECT_EQ(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1 }))), isReplaced);
+    EXPECT_EQ(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1, 1 }))), isReplaced);
   }
   itk::CudaFilterFactory::RegisterOneFactory();
   itk::CudaFilterFactory::UnRegisterOneFactory();
@@ -54,27 +55,27 @@ TEST_P(Factory, LeavesTheCpuPathAndTheReferenceToItk)
 {
   // The default mode is gpu, so any CUDA filter among a parent's parts would take device memory.
   ReleaseMemory();
-  Random           random(static_cast<int>(GetParam()));
+  Random           random(GetParam().size());
   const RandomCase randomCase(GetParam(), m_Image, random);
-  const Pipeline   onCpu({ randomCase.settings }, m_Image, Classes::Cuda);
+  const Pipeline   onCpu({ randomCase.call }, m_Image, Classes::Cuda);
   onCpu.SetDeviceMode(DeviceMode::Cpu);
   const AnyImage expected = FilterWithItk({ randomCase.reference }, m_Image);
   EXPECT_TRUE(AreEqual(onCpu.Update(), expected));
   EXPECT_EQ(GetMemoryUsage().deviceBytes, 0U);
 
-  EXPECT_TRUE(AreEqual(FilterOnDevice({ randomCase.settings }, m_Image).image, expected));
+  EXPECT_TRUE(AreEqual(FilterOnDevice({ randomCase.call }, m_Image).image, expected));
   EXPECT_GT(GetMemoryUsage().deviceBytes, 0U);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Factory, AllFilters(), FilterName);
+INSTANTIATE_TEST_SUITE_P(, Factory, AllFilters(), NameOfTest);
 
 using FactoryScope = Factory;
 
 TEST_F(FactoryScope, PausesForOneThreadOnly)
 {
   const WithoutFactory withoutFactory;
-  EXPECT_FALSE(IsCuda(NewParent({}, m_Image)));
-  std::thread([this] { EXPECT_TRUE(IsCuda(NewParent({}, m_Image))); }).join();
+  EXPECT_FALSE(IsCuda(NewParent({ "Median" }, m_Image)));
+  std::thread([this] { EXPECT_TRUE(IsCuda(NewParent({ "Median" }, m_Image))); }).join();
 }
 } // namespace
 } // namespace cudafilters::test

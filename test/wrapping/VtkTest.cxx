@@ -36,7 +36,7 @@ protected:
   {
     m_Input.region = { { -3, 5, 2 }, Index{ -3, 5, 2 } + m_Input.region.Size() };
     m_Input.spacing = { 0.5, 1, 3 };
-    m_Image = AsTyped<Volume3>(m_Input);
+    m_Image = ToItk<Volume3>(m_Input);
     m_Algorithm->SetInputITKImage(m_Image.GetPointer());
     m_Algorithm->SetFilter(m_Median);
     On(vtkCommand::StartEvent, [this](void *) { ++m_Runs; });
@@ -86,7 +86,7 @@ TEST_F(Vtk, KeepsGeometryAndCopiesNoPixels)
     read = m_Median->GetInput()->GetBufferPointer();
     written = m_Median->GetOutput()->GetBufferPointer();
   });
-  ASSERT_TRUE(Gives({ { Filter::Median } }, m_Input));
+  ASSERT_TRUE(Gives({ { "Median" } }, m_Input));
   EXPECT_TRUE(m_Median->GetLastRun().ranOnGpu);
 
   vtkImageData & output = *m_Algorithm->GetOutput();
@@ -110,7 +110,7 @@ TEST_F(Vtk, RunsAgainOnlyAfterAChangeToTheInputOrAParameter)
   EXPECT_EQ(m_Runs, 1);
 
   m_Median->SetRadius(2);
-  const Steps wider{ WithRadius(Filter::Median, { 2, 2, 2 }) };
+  const Steps wider{ WithRadius("Median", { 2, 2, 2 }) };
   EXPECT_TRUE(Gives(wider, m_Input));
   upstream->SetShift(7);
   upstream->Update();
@@ -128,7 +128,7 @@ TEST_F(Vtk, AnOutputOutlivesItsAlgorithmAndLaterRuns)
   m_Algorithm->Update();
   m_Algorithm.Reset();
   ReleaseMemory();
-  EXPECT_TRUE(AreEqual(AsAny(*kept, m_Input), FilterWithItk({ { Filter::Median } }, m_Input)));
+  EXPECT_TRUE(AreEqual(AsAny(*kept, m_Input), FilterWithItk({ { "Median" } }, m_Input)));
 
   kept->Initialize();
   ReleaseMemory();
@@ -144,12 +144,12 @@ TEST_F(Vtk, RunsAChainOnComponentsOnEitherDevice)
   chain->AddFilter(m_Median);
   chain->AddFilter(mean);
   m_Algorithm->SetFilter(chain);
-  m_Algorithm->SetInputITKImage(AsTyped<Vectors>(colors).GetPointer());
+  m_Algorithm->SetInputITKImage(ToItk<Vectors>(colors).GetPointer());
   for (const int radius : { 1, 2 })
   {
     chain->SetDeviceMode(radius == 1 ? DeviceMode::Gpu : DeviceMode::Cpu);
     mean->SetRadius(radius);
-    EXPECT_TRUE(Gives({ { Filter::Median }, WithRadius(Filter::Mean, { radius, radius, radius }) }, colors));
+    EXPECT_TRUE(Gives({ { "Median" }, WithRadius("Mean", { radius, radius, radius }) }, colors));
     m_Algorithm->Update();
     EXPECT_EQ(m_Runs, radius);
   }
@@ -158,7 +158,7 @@ TEST_F(Vtk, RunsAChainOnComponentsOnEitherDevice)
 TEST_F(Vtk, FollowsAKernelAndShrinksToTheValidRegion)
 {
   const AnyImage kernel = Flat({ 3, 5, 3 }, 1.0F);
-  const auto     kernelImage = AsTyped<Volume3>(kernel);
+  const auto     kernelImage = ToItk<Volume3>(kernel);
   const auto     convolution = itk::CudaConvolutionImageFilter<Volume3>::New();
   convolution->SetKernelImage(kernelImage);
   convolution->SetOutputRegionModeToValid();
@@ -167,10 +167,9 @@ TEST_F(Vtk, FollowsAKernelAndShrinksToTheValidRegion)
   {
     *kernel.Data<float>() = weight;
     kernelImage->Modified();
-    FilterSettings settings{ Filter::Convolution,
-                             {},
-                             Kernel{ { 3, 5, 3 }, PixelsOf<double>(Converted(kernel, PixelType::Float64)) } };
-    settings.validRegionOnly = true;
+    Call settings =
+      WithKernel("Convolution", Kernel{ { 3, 5, 3 }, PixelsOf<double>(Converted(kernel, PixelType::Float64)) });
+    settings.Set(key::Valid, true);
     EXPECT_TRUE(Gives({ settings }, m_Input));
   }
 }
@@ -182,7 +181,7 @@ TEST_F(Vtk, UsesSpacingAndNeverOverwritesItsInput)
   blur->InPlaceOn();
   blur->SetDeviceMode(DeviceMode::Cpu);
   m_Algorithm->SetFilter(blur);
-  EXPECT_TRUE(Gives({ { Filter::RecursiveGaussian } }, original));
+  EXPECT_TRUE(Gives({ { "RecursiveGaussian" } }, original));
   EXPECT_TRUE(AreEqual(m_Input, original));
 }
 
@@ -232,7 +231,7 @@ TEST_F(Vtk, AbortsAndThenWorksAgain)
   m_Algorithm->Update();
   EXPECT_EQ(m_Algorithm->GetOutput()->GetPointData()->GetScalars(), nullptr);
   m_Algorithm->AbortExecuteOff();
-  EXPECT_TRUE(Gives({ { Filter::Median } }, m_Input));
+  EXPECT_TRUE(Gives({ { "Median" } }, m_Input));
 }
 } // namespace
 } // namespace cudafilters::test

@@ -26,6 +26,14 @@ NameOf(PixelType type)
   return (IsFloatingPoint(type) ? "float" : IsSigned(type) ? "int" : "uint") + std::to_string(8 * SizeOf(type));
 }
 
+std::optional<PixelType>
+PixelTypeNamed(const std::string & name)
+{
+  const auto * type =
+    std::find_if(AllPixelTypes.begin(), AllPixelTypes.end(), [&](PixelType each) { return NameOf(each) == name; });
+  return type != AllPixelTypes.end() ? std::optional(*type) : std::nullopt;
+}
+
 std::int64_t
 CountDifferences(const AnyImage & a, const AnyImage & b)
 {

@@ -1,10 +1,13 @@
 #ifndef cudafilters_AnyImage_h
 #define cudafilters_AnyImage_h
 
+#include "cuda/core/View.h"
 #include "cuda/runtime/BlockPool.h"
-#include "cuda/runtime/View.h"
 
+#include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
 /** Internal. The filters on images whose type is known only at run time. */
 namespace cudafilters::catalog
@@ -26,6 +29,19 @@ struct AnyImage
     return View::Interleaved(pixels.get(), format, region);
   }
 
+  AnyImage
+  WithoutPixels() const
+  {
+    return WithType(format.type);
+  }
+
+  /** Without pixels. */
+  AnyImage
+  WithType(PixelType type) const
+  {
+    return { { type, format.channels }, dimension, region, spacing };
+  }
+
   /** The same description with new, unset pixels in ordinary memory. */
   AnyImage
   Allocated() const;
@@ -41,6 +57,16 @@ struct AnyImage
     return reinterpret_cast<T *>(pixels.get());
   }
 };
+
+using Images = std::vector<AnyImage>;
+
+/** From the narrowest to the widest. */
+constexpr std::array AllPixelTypes{ PixelType::UInt8,   PixelType::Int8,   PixelType::UInt16, PixelType::Int16,
+                                    PixelType::UInt32,  PixelType::Int32,  PixelType::UInt64, PixelType::Int64,
+                                    PixelType::Float32, PixelType::Float64 };
+
+std::optional<PixelType>
+PixelTypeNamed(const std::string & name);
 
 /** Such as "uint8" or "float32". */
 std::string

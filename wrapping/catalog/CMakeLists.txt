@@ -1,31 +1,56 @@
 set(CudaFilters_PIXEL_TYPES "uint8_t;int8_t;uint16_t;int16_t;uint32_t;int32_t;uint64_t;int64_t;float;double"
   CACHE STRING "The pixel types of the command, the factory, Python and the tests. Each takes about a minute to compile.")
-list(JOIN CudaFilters_PIXEL_TYPES , pixel_list)
 
-# Adds a source file to a library once for each dimension and each of the pixel types that follow.
-function(cudafilters_compile_per_image library source)
-  foreach(pixel IN LISTS ARGN)
-    foreach(dimension 2 3)
-      set(part ${library}_${pixel}_${dimension})
-      add_library(${part} OBJECT ${source})
-      target_link_libraries(${part} PRIVATE CudaFilters)
-      target_compile_definitions(${part} PRIVATE CATALOG_PIXEL=${pixel} CATALOG_DIMENSION=${dimension})
-      target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
+# Adds an object library that compiles a source file for one image type.
+function(cudafilters_compile_for_image name source pixel dimension)
+  add_library(${name} OBJECT ${source})
+  target_link_libraries(${name} PRIVATE CudaFilters)
+  target_compile_definitions(${name} PRIVATE CATALOG_PIXEL=${pixel} CATALOG_DIMENSION=${dimension})
 
-      # Not waiting for the kernels lets them and these build side by side. One part is enough to lint.
-      set_target_properties(${part} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
-      if(linted_part)
-        set_target_properties(${part} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-      endif()
-      set(linted_part ${part})
-    endforeach()
-  endforeach()
+  # Not waiting for the kernels lets them and these build side by side. One type is enough to lint.
+  set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+  if(NOT pixel STREQUAL int16_t OR dimension EQUAL 2)
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
 endfunction()
 
-add_library(CudaFiltersCatalog SHARED AnyImage.cxx FilterSettings.cxx Options.cxx Pipeline.cxx)
+add_library(CudaFiltersCatalog SHARED
+  AnyImage.cxx
+  Call.cxx
+  Elements.cxx
+  Errors.cxx
+  Filter.cxx
+  Modules.cxx
+  Parameter.cxx
+  Recipe.cxx
+  Run.cxx
+  Table.cxx
+  entries/Linear.cxx
+  entries/Untyped.cxx)
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
-set_source_files_properties(Pipeline.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=${pixel_list})
-cudafilters_compile_per_image(CudaFiltersCatalog TypedCatalog.cxx ${CudaFilters_PIXEL_TYPES})
-
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
+cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "AnyImage|Elements|Untyped")
 install(TARGETS CudaFiltersCatalog EXPORT CudaFiltersTargets)
+
+# The catalog loads these when it meets their type. Whatever ships it must depend on CudaFiltersTypes.
+add_custom_target(CudaFiltersTypes)
+foreach(pixel IN LISTS CudaFilters_PIXEL_TYPES)
+  string(REGEX REPLACE "_t$" "" type ${pixel})
+  string(REPLACE float float32 type ${type})
+  string(REPLACE double float64 type ${type})
+  foreach(dimension 2 3)
+    set(module ${type}-${dimension}d)
+    cudafilters_compile_for_image(CudaFiltersObjects-${module} TypedCatalog.cxx ${pixel} ${dimension})
+    if(type MATCHES "^(int8|uint32|u?int64)$") # Rare, so the time to build counts for more than ITK's speed.
+      cudafilters_build_quickly(CudaFiltersObjects-${module})
+    endif()
+    add_library(CudaFilters-${module} MODULE $<TARGET_OBJECTS:CudaFiltersObjects-${module}>)
+    target_link_libraries(CudaFilters-${module} PRIVATE CudaFiltersCatalog)
+    set_target_properties(CudaFilters-${module} PROPERTIES PREFIX "" OUTPUT_NAME ${module} INSTALL_RPATH "$ORIGIN/.."
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudafilters-types)
+    install(TARGETS CudaFilters-${module} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cudafilters-types)
+    add_dependencies(CudaFiltersTypes CudaFilters-${module})
+    string(APPEND modules " [[$<TARGET_FILE:CudaFilters-${module}>]]")
+  endforeach()
+endforeach()
+set(CudaFilters_TYPE_MODULES "${modules}" PARENT_SCOPE) # For cudafilters_bundle.

@@ -1,110 +1,97 @@
 // Compiled once for each CATALOG_PIXEL and CATALOG_DIMENSION.
-#include "itkCudaChainImageFilter.h"
-#include "wrapping/catalog/FilterMaker.h"
-#include "wrapping/catalog/Overrides.h"
+#include "wrapping/catalog/TypedCall.h"
+#include "wrapping/catalog/entries/Entries.h"
 
 namespace cudafilters::catalog
 {
 namespace
 {
-constexpr unsigned int Dimension = CATALOG_DIMENSION;
-using Scalars = itk::Image<CATALOG_PIXEL, Dimension>;
-using Vectors = itk::VectorImage<CATALOG_PIXEL, Dimension>;
+using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
 
-template <typename TImage>
-itk::DataObject::Pointer
-Share(const AnyImage & image)
+/** Calls `visit` with a null pointer to each entry that has a class for this image. */
+template <typename TVisit, typename... TEntry>
+void
+ForEachEntry(TVisit visit, const std::tuple<TEntry...> * /*entries*/)
 {
-  const auto shared = TImage::New();
-  shared->SetRegions(ToImageRegion<Dimension>(image.region));
-  shared->SetSpacing(std::array<double, 3>{ image.spacing.x, image.spacing.y, image.spacing.z }.data());
-  shared->SetNumberOfComponentsPerPixel(image.format.channels);
-  AdoptPixels(*shared, image.pixels);
-  return shared.GetPointer();
+  const auto visitIfBuilt = [&](auto * entry) {
+    if constexpr (std::remove_pointer_t<decltype(entry)>::template IsBuiltFor<Image>)
+    {
+      visit(entry);
+    }
+  };
+  (visitIfBuilt(static_cast<TEntry *>(nullptr)), ...);
 }
 
-/** Calls `visit` with the image in its own type. */
-template <typename TVisit>
-auto
-VisitImage(const itk::DataObject & image, TVisit visit)
+constexpr const entry::All * Entries = nullptr;
+
+template <typename TEntry>
+MadeFilter
+Make(const Call & call, bool cuda)
 {
-  const auto * vectors = dynamic_cast<const Vectors *>(&image);
-  return vectors != nullptr ? visit(*vectors) : visit(dynamic_cast<const Scalars &>(image));
+  using Cuda = typename TEntry::template Class<Image>;
+  using Parent = typename Cuda::Superclass;
+  const typename Parent::Pointer filter = cuda ? typename Parent::Pointer(Cuda::New().GetPointer()) : Parent::New();
+
+  using Output = typename Parent::OutputImageType;
+  MadeFilter       made{ filter.GetPointer(), Connect<Image, Output>, FromItk<Output> };
+  TypedCall<Image> typed(call, cuda, made.boundaryCondition);
+  TEntry::Apply(*filter, typed);
+  return made;
 }
 
 class Catalog : public TypedCatalog
 {
 public:
   MadeFilter
-  MakeFilter(const FilterSettings & settings, bool cuda) const override
+  MakeFilter(const Call & call, bool cuda) const override
   {
-    return FilterMaker<Scalars>(settings, cuda).Make();
+    const Filter & filter = call.GetFilter();
+    MadeFilter     made;
+    ForEachEntry(
+      [&](auto * entry) {
+        using Entry = std::remove_pointer_t<decltype(entry)>;
+        if (typeid(filter) == typeid(Entry))
+        {
+          made = Make<Entry>(call, cuda);
+        }
+      },
+      Entries);
+    if (!made.filter)
+    {
+      throw std::invalid_argument(std::string(filter.command) + " takes no " + NameOf(PixelTypeOf<CATALOG_PIXEL>()) +
+                                  " pixels");
+    }
+    return made;
   }
 
   std::vector<Override>
   Overrides() const override
   {
-    using Heights = itk::Neighborhood<double, Dimension>;
     std::vector<Override> overrides;
-    AddFlatOverrides<Scalars, itk::FlatStructuringElement<Dimension>>(overrides);
-    AddSmoothingOverrides<Scalars, Scalars>(overrides);
-    AddOverrides<itk::CudaBinaryMedianImageFilter<Scalars, Scalars>,
-                 itk::CudaConvolutionImageFilter<Scalars, itk::Image<double, Dimension>>,
-                 itk::CudaGrayscaleFunctionDilateImageFilter<Scalars, Scalars, Heights>,
-                 itk::CudaGrayscaleFunctionErodeImageFilter<Scalars, Scalars, Heights>,
-                 itk::CudaNeighborhoodOperatorImageFilter<Scalars, Scalars, double>>(overrides);
+    ForEachEntry(
+      [&](auto * entry) {
+        using Entry = std::remove_pointer_t<decltype(entry)>;
+        if constexpr (Entry::IsInFactory)
+        {
+          overrides.push_back(Override::With<typename Entry::template Class<Image>>());
+        }
+      },
+      Entries);
     return overrides;
   }
 
-  MadeFilter
-  MakeChain(const std::vector<MadeFilter> & steps) const override
-  {
-    const auto chain = itk::CudaChainImageFilter<Vectors>::New();
-    for (const MadeFilter & step : steps)
-    {
-      chain->AddFilter(dynamic_cast<itk::CudaFilterBase *>(step.filter.GetPointer()));
-    }
-    return { chain.GetPointer() };
-  }
-
   itk::DataObject::Pointer
-  ToItk(const AnyImage & image, bool asVectors) const override
+  ToItk(const AnyImage & image) const override
   {
-    return asVectors ? Share<Vectors>(image) : Share<Scalars>(image);
-  }
-
-  AnyImage
-  FromItk(const itk::DataObject & image) const override
-  {
-    return VisitImage(image, [](const auto & typed) {
-      const View  view = ViewOf(typed);
-      const Block pixels(view.data, [owner = itk::Object::ConstPointer(typed.GetPixelContainer())](std::byte *) {});
-      return AnyImage{ view.format, Dimension, view.region, ToTriple(typed.GetSpacing(), 1.0), pixels };
-    });
-  }
-
-  void
-  Connect(const itk::DataObject & input, itk::ProcessObject & filter) const override
-  {
-    VisitImage(input, [&filter](const auto & typed) {
-      using Image = std::decay_t<decltype(typed)>;
-      dynamic_cast<itk::ImageToImageFilter<Image, Image> &>(filter).SetInput(&typed);
-    });
-  }
-
-  void
-  Request(itk::DataObject & image, const Region & region) const override
-  {
-    dynamic_cast<itk::ImageBase<Dimension> &>(image).SetRequestedRegion(ToImageRegion<Dimension>(region));
+    return catalog::ToItk<Image>(image).GetPointer();
   }
 };
 } // namespace
+} // namespace cudafilters::catalog
 
-template <>
-const TypedCatalog &
-CatalogOf<CATALOG_PIXEL, Dimension>()
+const cudafilters::catalog::TypedCatalog *
+CudaFiltersTypedCatalog()
 {
-  static const Catalog catalog;
+  static const auto * const catalog = new cudafilters::catalog::Catalog;
   return catalog;
 }
-} // namespace cudafilters::catalog

@@ -2,13 +2,19 @@
 #define cudafilters_TypedCatalog_h
 
 #include "itkCudaFilterBase.h"
-#include "wrapping/catalog/FilterSettings.h"
+#include "wrapping/catalog/Call.h"
 
 namespace cudafilters::catalog
 {
 struct MadeFilter
 {
   itk::ProcessObject::Pointer filter;
+
+  /** Sets the first input, which must be of the filter's type. */
+  void (*connect)(itk::ProcessObject & filter, const itk::DataObject & input) = nullptr;
+
+  /** Shares the buffered pixels of an image of the filter's output type. */
+  AnyImage (*fromItk)(const itk::DataObject & image) = nullptr;
 
   /** ITK's filters do not own their boundary conditions. */
   std::shared_ptr<void> boundaryCondition{};
@@ -31,7 +37,8 @@ struct Override
   }
 };
 
-/** All that needs ITK's templates, for one pixel type and dimension. Each has a source file of its own. */
+/** All that needs ITK's templates, for one pixel type and dimension. Each is a module of its own, so that a program
+ * neither loads nor waits to build those that it does not use. */
 class TypedCatalog
 {
 public:
@@ -39,36 +46,33 @@ public:
   ITK_DISALLOW_COPY_AND_MOVE(TypedCatalog);
   virtual ~TypedCatalog() = default;
 
-  /** A filter of scalar images: the CUDA class, or whatever its parent's New() gives. */
+  /** For a resolved call: the CUDA class, or whatever its parent's New() gives. */
   virtual MadeFilter
-  MakeFilter(const FilterSettings & settings, bool cuda) const = 0;
+  MakeFilter(const Call & call, bool cuda) const = 0;
 
-  /** One for each class that MakeFilter makes. */
   virtual std::vector<Override>
   Overrides() const = 0;
 
-  /** A chain, of vector images, that runs these CUDA filters. */
-  virtual MadeFilter
-  MakeChain(const std::vector<MadeFilter> & steps) const = 0;
-
-  /** A scalar or vector image that shares the pixels. */
+  /** Shares the pixels of an image of one channel. */
   virtual itk::DataObject::Pointer
-  ToItk(const AnyImage & image, bool asVectors) const = 0;
-
-  /** Shares the buffered pixels. */
-  virtual AnyImage
-  FromItk(const itk::DataObject & image) const = 0;
-
-  virtual void
-  Connect(const itk::DataObject & input, itk::ProcessObject & filter) const = 0;
-
-  virtual void
-  Request(itk::DataObject & image, const Region & region) const = 0;
+  ToItk(const AnyImage & image) const = 0;
 };
 
-template <typename TPixel, unsigned int VDimension>
+/** Such as "int16-3d". */
+std::string
+ModuleNameOf(PixelType type, int dimension);
+
+/** Whether this build has the filters for a pixel type. */
+bool
+IsInCatalog(PixelType type);
+
+/** Throws std::invalid_argument if it has not. */
 const TypedCatalog &
-CatalogOf();
+CatalogFor(PixelType type, int dimension);
 } // namespace cudafilters::catalog
+
+/** A module's entry point. */
+extern "C" const cudafilters::catalog::TypedCatalog *
+CudaFiltersTypedCatalog();
 
 #endif

@@ -1,8 +1,6 @@
-#include "wrapping/cli/CommandLine.h"
-
-#include "wrapping/cli/Batch.h"
 #include "wrapping/cli/Commands.h"
-#include "wrapping/cli/Messages.h"
+#include "wrapping/jobs/Batch.h"
+#include "wrapping/jobs/Messages.h"
 
 #include <CLI/CLI.hpp>
 #include <list>
@@ -11,6 +9,8 @@ namespace cudafilters::cli
 {
 namespace
 {
+using Words = std::vector<std::string>;
+
 std::size_t
 ParseSize(const std::string & option, const std::string & text)
 {
@@ -37,12 +37,12 @@ AddInputOptions(CLI::App & app, Request & request)
     ->type_name("");
 }
 
-CLI::Option &
+void
 AddWindow(CLI::App & app, Request & request)
 {
   const auto parse = [&request](const std::string & text) {
-    const std::vector<std::string> parts = CLI::detail::split(text, ',');
-    GreyWindow &                   window = request.window.emplace();
+    const Words  parts = CLI::detail::split(text, ',');
+    GreyWindow & window = request.window.emplace();
     if (parts.size() != 2 || !CLI::detail::lexical_cast(parts[0], window.width) ||
         !CLI::detail::lexical_cast(parts[1], window.level) || !(window.width > 0) ||
         !std::isfinite(window.width + window.level))
@@ -50,35 +50,51 @@ AddWindow(CLI::App & app, Request & request)
       throw CLI::ValidationError("--window " + text, "expected a positive width and a level, such as 400,40");
     }
   };
-  return *app.add_option_function<std::string>("--window", parse, "The picture's width and level, such as 400,40")
-            ->type_name("W,L");
+  app.add_option_function<std::string>("--window", parse, "The picture's width and level, such as 400,40")
+    ->type_name("W,L");
 }
 
-/** One subcommand. Each method adds a group of options. */
-class FilterCommand
+/** The files, and the options that every filter has. Several parsers may fill them in. */
+class CommonOptions
 {
 public:
-  FilterCommand(CLI::App & app, const std::string & name, Filter filter, const std::string & description)
-    : m_App(*app.add_subcommand(name, description)->group("Filters"))
+  void
+  AddFilesTo(CLI::App & app)
   {
-    m_Request.name = name;
-    m_Request.settings.filter = filter;
-    m_App.usage("Usage: cudafilters " + name + " INPUT OUTPUT [options]\n       cudafilters " + name +
-                " INPUT... FOLDER [options]");
-    m_App.footer("");
-    m_App.add_option("FILES", m_Files, "Images or DICOM folders to read, then the image or the folder to write")
+    app.add_option("FILES", m_Files, "Images or DICOM folders to read, then the image or the folder to write")
       ->type_name("");
   }
 
-  bool
-  IsChosen() const
+  void
+  AddOptionsTo(CLI::App & app)
   {
-    return m_App.parsed();
+    AddInputOptions(app, m_Request);
+    app.add_flag("--keep-alpha", m_Request.keepAlpha, "Leave the last of two or four channels as it is");
+    app.add_flag(
+      "--verify", m_Request.verify, "Also run ITK's filter; print both times and the count of differing pixels");
+    app.add_flag("--quiet", m_Request.quiet, "Do not say where the filter ran");
+    app.add_option("--preview", m_Request.preview, "Also draw before and after into this picture")
+      ->type_name("FILE.png");
+    AddWindow(app, m_Request);
+    app.add_option("--extension", m_Extension, "Of the outputs in a folder; by default each input's own")
+      ->type_name(".EXT");
+    app.add_flag("--dicom-series",
+                 m_Request.writing.isDicomSeries,
+                 "OUTPUT is a new folder, with a DICOM file for each of the input's");
+    app.add_flag_function(
+      "--compress,!--no-compress",
+      [this](std::int64_t votes) { m_Request.writing.compress = votes > 0; },
+      "For NRRD, MetaImage and TIFF; by default as an input of the same format is");
+    app
+      .add_option_function<std::string>(
+        "--host-memory-limit",
+        [this](const std::string & size) { m_Request.hostMemoryLimit = ParseSize("--host-memory-limit", size); },
+        "Filter a larger MetaImage in slabs; by default half of the machine's memory")
+      ->type_name("SIZE");
   }
 
-  /** One for each input. */
-  std::vector<Request>
-  Requests() const
+  void
+  Check() const
   {
     if (m_Files.size() < 2)
     {
@@ -92,212 +108,251 @@ public:
     {
       throw CLI::ValidationError("--preview", "draws one input, not several");
     }
-    return PairFiles(m_Request, { m_Files.begin(), m_Files.end() - 1 }, m_Files.back(), m_Extension);
-  }
-
-  FilterCommand &
-  Radius()
-  {
-    m_App.add_option("--radius", m_Request.radius, "In pixels (2, or 2,2,1 along x,y,z) or millimetres (3mm)")
-      ->type_name("R")
-      ->capture_default_str();
-    return *this;
-  }
-
-  FilterCommand &
-  Element(const std::string & defaultShape = "ball")
-  {
-    static const std::map<std::string, Shape> shapes{ { "ball", Shape::Ball },
-                                                      { "box", Shape::Box },
-                                                      { "cross", Shape::Cross } };
-    Radius().m_Request.shape = shapes.at(defaultShape);
-    m_App
-      .add_option_function<std::string>(
-        "--shape", [this](const std::string & name) { m_Request.shape = shapes.at(name); }, "The structuring element")
-      ->check(CLI::IsMember(shapes))
-      ->type_name("")
-      ->default_str(defaultShape);
-    AddKernel("An image whose nonzero pixels are the structuring element").excludes("--radius", "--shape");
-    return *this;
-  }
-
-  FilterCommand &
-  Kernel(const std::string & description)
-  {
-    AddKernel(description).required();
-    return Boundary();
-  }
-
-  FilterCommand &
-  Boundary()
-  {
-    m_App
-      .add_option("--boundary", m_Request.boundary, "What lies beyond the edge: zero-flux, periodic or a pixel value")
-      ->type_name("B");
-    return *this;
-  }
-
-  FilterCommand &
-  Binary(bool withBackground = true)
-  {
-    CLI::Option * binary =
-      m_App.add_option("--binary", m_Request.foreground, "Use the binary filter, with this foreground")
-        ->type_name("VALUE");
-    if (withBackground)
+    if (m_Request.window && m_Request.preview.empty())
     {
-      m_App.add_option("--background", m_Request.background, "What replaces lost foreground")
-        ->type_name("VALUE")
-        ->capture_default_str()
-        ->needs(binary);
+      throw CLI::RequiresError("--window", "--preview");
     }
-    return *this;
+    if (m_Request.writing.isDicomSeries && !m_Extension.empty())
+    {
+      throw CLI::ExcludesError("--dicom-series", "--extension");
+    }
   }
 
-  FilterCommand &
-  SafeBorder()
+  ExitStatus
+  Run(std::vector<Call> calls)
   {
-    m_App.add_flag_callback(
-      "--no-safe-border",
-      [this] { m_Request.settings.safeBorder = false; },
-      "Do not pad the image between the two passes");
-    return *this;
-  }
-
-  FilterCommand &
-  Sigma()
-  {
-    m_App.add_option("--sigma", m_Request.sigma, "In physical units (1.5, or 1,1,2.5 along x,y,z)")
-      ->type_name("S")
-      ->capture_default_str();
-    return *this;
-  }
-
-  FilterCommand &
-  Derivative()
-  {
-    FilterSettings & settings = m_Request.settings;
-    CLI::Option *    axis = m_App.add_option("--axis", settings.direction, "Filter along this axis alone; x is 0")
-                           ->check(CLI::Range(0, 2))
-                           ->each([&settings](const std::string &) { settings.filter = Filter::RecursiveGaussian; });
-    m_App.add_option("--order", settings.order, "Of the derivative along that axis")
-      ->check(CLI::Range(0, 2))
-      ->capture_default_str()
-      ->needs(axis);
-    return *this;
-  }
-
-  FilterCommand &
-  Rank()
-  {
-    const auto isShare = [](const std::string & text) {
-      float rank = 0;
-      return CLI::detail::lexical_cast(text, rank) && rank >= 0 && rank <= 1 ? ""
-                                                                             : text + " is not a number from 0 to 1";
-    };
-    m_App.add_option("--rank", m_Request.settings.rank, "0 is the minimum, 1 the maximum")
-      ->check(isShare)
-      ->capture_default_str();
-    return *this;
-  }
-
-  FilterCommand &
-  ConvolutionModes()
-  {
-    m_App.add_flag("--normalize", m_Request.settings.normalize, "Divide the kernel by its sum");
-    m_App.add_flag(
-      "--valid", m_Request.settings.validRegionOnly, "Keep only the pixels whose kernel lies inside the image");
-    return *this;
-  }
-
-  void
-  Common()
-  {
-    AddInputOptions(m_App, m_Request);
-    m_App.add_flag("--keep-alpha", m_Request.keepAlpha, "Leave the last of two or four channels as it is");
-    m_App.add_flag(
-      "--verify", m_Request.verify, "Also run ITK's filter; print both times and the count of differing pixels");
-    m_App.add_flag("--quiet", m_Request.quiet, "Do not say where the filter ran");
-    CLI::Option * preview =
-      m_App.add_option("--preview", m_Request.preview, "Also draw before and after into this picture")
-        ->type_name("FILE.png");
-    AddWindow(m_App, m_Request).needs(preview);
-    m_App.add_option("--extension", m_Extension, "Of the outputs in a folder; by default each input's own")
-      ->type_name(".EXT");
-    m_App
-      .add_flag("--dicom-series",
-                m_Request.writing.isDicomSeries,
-                "OUTPUT is a new folder, with a DICOM file for each of the input's")
-      ->excludes("--extension");
-    m_App.add_flag_function(
-      "--compress,!--no-compress",
-      [this](std::int64_t votes) { m_Request.writing.compress = votes > 0; },
-      "For NRRD, MetaImage and TIFF; by default as an input of the same format is");
-    m_App
-      .add_option_function<std::string>(
-        "--host-memory-limit",
-        [this](const std::string & size) { m_Request.hostMemoryLimit = ParseSize("--host-memory-limit", size); },
-        "Filter a larger MetaImage in slabs; by default half of the machine's memory")
-      ->type_name("SIZE");
+    m_Request.calls = std::move(calls);
+    return RunFilters(PairFiles(m_Request, { m_Files.begin(), m_Files.end() - 1 }, m_Files.back(), m_Extension));
   }
 
 private:
-  CLI::Option &
-  AddKernel(const std::string & description)
-  {
-    return *m_App.add_option("--kernel", m_Request.kernelName, description)->type_name("IMAGE");
-  }
-
-  CLI::App &               m_App;
-  Request                  m_Request;
-  std::vector<std::string> m_Files;
-  std::string              m_Extension;
+  Request     m_Request;
+  Words       m_Files;
+  std::string m_Extension;
 };
 
-std::list<FilterCommand>
-AddFilters(CLI::App & app)
+/** The options of one filter, from the table. */
+class FilterOptions
 {
-  std::list<FilterCommand> commands;
-  const auto               add = [&](const char * name, Filter filter, const char * description) -> FilterCommand & {
-    return commands.emplace_back(app, name, filter, description);
-  };
-  const std::string heights = "An image of heights; those above zero are the element";
-  add("median", Filter::Median, "The median of a box").Radius().Binary();
-  add("rank", Filter::Rank, "Any quantile of a window").Element("box").Rank();
-  add("mean", Filter::Mean, "The mean of a box").Radius();
-  add("box-mean", Filter::BoxMean, "The mean of a box that shrinks at the edge").Radius();
-  add("noise", Filter::Noise, "The standard deviation of a box").Radius();
-  add("gaussian", Filter::DiscreteGaussian, "Blur with a discrete Gaussian").Sigma().Boundary();
-  add("recursive-gaussian", Filter::SmoothingRecursiveGaussian, "Blur or differentiate, as fast at any sigma")
-    .Sigma()
-    .Derivative();
-  add("convolve", Filter::Convolution, "Convolve with a kernel").Kernel("An image of weights").ConvolutionModes();
-  add("correlate", Filter::NeighborhoodOperator, "The same without flipping the kernel")
-    .Kernel("An image of weights, odd in size");
-  add("dilate", Filter::GrayscaleDilate, "Grow bright objects").Element().Binary();
-  add("erode", Filter::GrayscaleErode, "Shrink bright objects").Element().Binary();
-  add("open", Filter::GrayscaleMorphologicalOpening, "Remove small bright objects").Element().Binary().SafeBorder();
-  add("close", Filter::GrayscaleMorphologicalClosing, "Fill small dark holes").Element().Binary(false).SafeBorder();
-  add("white-top-hat", Filter::WhiteTopHat, "The image minus its opening").Element().SafeBorder();
-  add("black-top-hat", Filter::BlackTopHat, "The closing minus the image").Element().SafeBorder();
-  add("gradient", Filter::MorphologicalGradient, "The dilation minus the erosion").Element();
-  add("function-dilate", Filter::GrayscaleFunctionDilate, "Dilate by an element with heights").Kernel(heights);
-  add("function-erode", Filter::GrayscaleFunctionErode, "Erode by an element with heights").Kernel(heights);
-  for (FilterCommand & command : commands)
+public:
+  FilterOptions(CLI::App & app, const FilterCommand & command)
+    : m_App(app)
+    , m_Command(command)
   {
-    command.Common();
+    std::for_each(command.parameters.begin(), command.parameters.end(), [this](const Parameter & each) { Add(each); });
   }
-  return commands;
+  ITK_DISALLOW_COPY_AND_MOVE(FilterOptions);
+  ~FilterOptions() = default;
+
+  bool
+  IsChosen() const
+  {
+    return m_App.parsed();
+  }
+
+  /** A bad length or pixel value fails as one does that does not suit the image; other values are bad usage. */
+  Call
+  MakeCall() const
+  {
+    FilterCommand::Arguments arguments;
+    for (const auto & [name, text] : m_Texts)
+    {
+      const Parameter & parameter = m_Command.ParameterNamed(name);
+      try
+      {
+        arguments[name] = parameter.Parse(text);
+      }
+      catch (const std::invalid_argument & error)
+      {
+        if (parameter.Takes<Number>() || parameter.Takes<Boundary>())
+        {
+          throw;
+        }
+        throw CLI::ValidationError(error.what());
+      }
+    }
+    return m_Command.MakeCall(arguments);
+  }
+
+private:
+  void
+  Add(const Parameter & parameter)
+  {
+    const std::string name(parameter.name);
+    const std::string help(parameter.help);
+    if (parameter.Takes<bool>())
+    {
+      const bool negates = parameter.defaultText == "true";
+      const auto set = [this, &parameter, negates](std::int64_t votes) {
+        m_Texts[parameter.name] = (votes > 0) != negates ? "true" : "false";
+      };
+      m_App.add_flag_function((negates ? "--no-" : "--") + name, set, help);
+      return;
+    }
+
+    // A script's empty variable stands for no value, where that is the default.
+    const auto set = [this, &parameter](const std::string & text) {
+      const bool isOptionalValue =
+        parameter.Takes<Number>() || parameter.Takes<Boundary>() || parameter.Takes<Kernel>();
+      if (!text.empty() || !isOptionalValue || parameter.isRequired || !parameter.defaultText.empty())
+      {
+        m_Texts[parameter.name] = text;
+      }
+    };
+    CLI::Option * option = m_App.add_option_function<std::string>("--" + name, set, help)
+                             ->type_name(std::string(parameter.placeholder))
+                             ->default_str(std::string(parameter.defaultText))
+                             ->required(parameter.isRequired);
+    if (!parameter.needs.empty())
+    {
+      option->needs("--" + std::string(parameter.needs));
+    }
+    for (const std::string_view other : parameter.excludes)
+    {
+      if (!other.empty())
+      {
+        option->excludes("--" + std::string(other));
+      }
+    }
+  }
+
+  CLI::App &                              m_App;
+  const FilterCommand &                   m_Command;
+  std::map<std::string_view, std::string> m_Texts;
+};
+
+void
+Parse(CLI::App & app, Words::const_iterator begin, Words::const_iterator end)
+{
+  app.parse(Words(std::make_reverse_iterator(end), std::make_reverse_iterator(begin)));
+}
+
+/** The words after the files: each step's filter and options, with "then" between the steps. */
+std::vector<Call>
+ParseSteps(Words::const_iterator begin, Words::const_iterator end, CommonOptions & common)
+{
+  std::vector<Call> calls;
+  for (;; ++begin)
+  {
+    const auto next = std::find(begin, end, "then");
+    if (begin == next)
+    {
+      throw CLI::ValidationError("step " + std::to_string(calls.size() + 1), "expected the name of a filter");
+    }
+    CLI::App app("", "cudafilters chain INPUT OUTPUT " + *begin);
+    try
+    {
+      const FilterOptions options(app, CommandNamed(*begin));
+      common.AddOptionsTo(app);
+      Parse(app, begin + 1, next);
+      calls.push_back(options.MakeCall());
+    }
+    catch (const CLI::Success &)
+    {
+      std::cout << app.help();
+      return {};
+    }
+    catch (const std::exception & error)
+    {
+      throw CLI::ValidationError(NameOfStep(calls.size(), *begin), error.what());
+    }
+    if ((begin = next) == end)
+    {
+      return calls;
+    }
+  }
+}
+
+/** The first name of a filter after two files. Without one, the word after two files, which is then reported. */
+Words::const_iterator
+FindFirstStep(const Words & words, const CLI::App & app)
+{
+  std::vector<Words::const_iterator> plain;
+  for (auto word = words.begin(); word != words.end() && *word != "then"; ++word)
+  {
+    const CLI::Option * option = word->rfind("--", 0) == 0 ? app.get_option_no_throw(*word) : nullptr;
+    if (option != nullptr && option->get_expected_min() > 0 && word + 1 != words.end())
+    {
+      ++word;
+    }
+    else if (word->rfind('-', 0) != 0)
+    {
+      plain.push_back(word);
+    }
+  }
+  const auto isFilter = [](Words::const_iterator word) {
+    return std::any_of(Commands().begin(), Commands().end(), [&](const auto & each) { return each.name == *word; });
+  };
+  const auto afterTwo = plain.begin() + std::min<std::ptrdiff_t>(2, plain.end() - plain.begin());
+  for (const auto & found :
+       { std::find_if(afterTwo, plain.end(), isFilter), std::find_if(plain.begin(), plain.end(), isFilter), afterTwo })
+  {
+    if (found != plain.end())
+    {
+      return *found;
+    }
+  }
+  return std::find(words.begin(), words.end(), "then");
+}
+
+constexpr const char * ChainHelp = "Run several filters with one upload and one download";
+
+int
+RunChain(const Words & words)
+{
+  CLI::App app(ChainHelp, "cudafilters chain");
+  app.usage("Usage: cudafilters chain INPUT OUTPUT FILTER [options] then FILTER [options] ...\n"
+            "       cudafilters chain INPUT... FOLDER FILTER [options] then ...");
+  app.footer("Example: cudafilters chain ct.nii.gz bone.nii.gz median --radius 2 then threshold --lower 300\n"
+             "The options above may stand anywhere, and count for the whole chain.");
+  CommonOptions common;
+  common.AddFilesTo(app);
+  common.AddOptionsTo(app);
+  const auto firstStep = FindFirstStep(words, app);
+  try
+  {
+    Parse(app, words.begin(), firstStep);
+  }
+  catch (const CLI::Success & request)
+  {
+    return app.exit(request);
+  }
+  std::vector<Call> calls = ParseSteps(firstStep, words.end(), common);
+  if (calls.empty())
+  {
+    return Success;
+  }
+  common.Check();
+  return common.Run(std::move(calls));
 }
 
 int
 ParseAndRun(int argc, char ** argv)
 {
-  CLI::App app("ITK's neighbourhood filters on the GPU, with the same pixels.", "cudafilters");
+  CLI::App app("ITK's filters on the GPU, with the same pixels.", "cudafilters");
   app.usage("Usage: cudafilters FILTER INPUT OUTPUT [options]");
   app.footer("Example: cudafilters median ct.nii.gz out.nii.gz --radius 2\nEach filter has its own --help.");
   app.set_version_flag("--version", CUDAFILTERS_VERSION);
   app.require_subcommand(0, 1);
-  const std::list<FilterCommand> commands = AddFilters(app);
+
+  CommonOptions            common;
+  std::list<FilterOptions> filters;
+  for (const FilterCommand & command : Commands())
+  {
+    const std::string name(command.name);
+    CLI::App &        filter = *app.add_subcommand(name, std::string(command.filters.front()->help))->group("Filters");
+    filter
+      .usage(std::string("Usage: cudafilters ")
+               .append(name)
+               .append(" INPUT OUTPUT [options]\n       cudafilters ")
+               .append(name)
+               .append(" INPUT... FOLDER [options]"))
+      ->footer("");
+    common.AddFilesTo(filter);
+    filters.emplace_back(filter, command);
+    common.AddOptionsTo(filter);
+  }
+  const CLI::App & chain = *app.add_subcommand("chain", ChainHelp)->group("Other commands");
   const CLI::App & info = *app.add_subcommand("info", "Describe the device and the build")->group("Other commands");
 
   Request    viewed;
@@ -318,6 +373,10 @@ ParseAndRun(int argc, char ** argv)
   {
     return Exec(argv + 2); // The rest is not ours to parse.
   }
+  if (argc > 1 && argv[1] == chain.get_name())
+  {
+    return RunChain({ argv + 2, argv + argc });
+  }
   if (argc > 1 && argv[1][0] != '-' && app.get_subcommand_no_throw(argv[1]) == nullptr)
   {
     throw CLI::ValidationError("'" + std::string(argv[1]) + "' is not a filter");
@@ -331,11 +390,12 @@ ParseAndRun(int argc, char ** argv)
     return app.exit(request);
   }
 
-  for (const FilterCommand & command : commands)
+  for (const FilterOptions & filter : filters)
   {
-    if (command.IsChosen())
+    if (filter.IsChosen())
     {
-      return RunFilters(command.Requests());
+      common.Check();
+      return common.Run({ filter.MakeCall() });
     }
   }
   if (view.parsed())
@@ -354,33 +414,21 @@ ParseAndRun(int argc, char ** argv)
   return BadUsage;
 }
 } // namespace
-
-Request
-ParseFilterCommand(const std::vector<std::string> & words)
-{
-  CLI::App                       app;
-  const std::list<FilterCommand> commands = AddFilters(app);
-  app.require_subcommand(1);
-  app.parse(std::vector(words.rbegin(), words.rend()));
-  return std::find_if(commands.begin(), commands.end(), std::mem_fn(&FilterCommand::IsChosen))->Requests().front();
-}
+} // namespace cudafilters::cli
 
 int
-Main(int argc, char ** argv)
+main(int argc, char ** argv)
+try
 {
-  try
-  {
-    return ParseAndRun(argc, argv);
-  }
-  catch (const CLI::Error & error)
-  {
-    std::cerr << "cudafilters: " << error.what() << "; see --help\n";
-    return BadUsage;
-  }
-  catch (const std::exception & error)
-  {
-    PrintError(error);
-    return Failure;
-  }
+  return cudafilters::cli::ParseAndRun(argc, argv);
 }
-} // namespace cudafilters::cli
+catch (const CLI::Error & error)
+{
+  std::cerr << "cudafilters: " << error.what() << "; see --help\n";
+  return cudafilters::cli::BadUsage;
+}
+catch (const std::exception & error)
+{
+  cudafilters::jobs::PrintError(error);
+  return cudafilters::cli::Failure;
+}

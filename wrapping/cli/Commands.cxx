@@ -1,9 +1,10 @@
 #include "wrapping/cli/Commands.h"
 
+#include "cuda/runtime/Device.h"
 #include "cuda/runtime/System.h"
 #include "itkVersion.h"
-#include "wrapping/cli/Overlap.h"
-#include "wrapping/cli/Viewer.h"
+#include "wrapping/jobs/Overlap.h"
+#include "wrapping/jobs/Viewer.h"
 
 #include <iostream>
 

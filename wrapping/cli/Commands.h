@@ -1,10 +1,12 @@
 #ifndef cudafilters_Commands_h
 #define cudafilters_Commands_h
 
-#include "wrapping/cli/Request.h"
+#include "wrapping/jobs/Request.h"
 
 namespace cudafilters::cli
 {
+using namespace jobs; // NOLINT(google-build-using-namespace)
+
 enum ExitStatus : std::uint8_t
 {
   Success = 0,

@@ -1,7 +1,7 @@
 #include "cuda/runtime/System.h"
 #include "wrapping/cli/Commands.h"
-#include "wrapping/cli/Installation.h"
 #include "wrapping/files/TemporaryFolder.h"
+#include "wrapping/jobs/Installation.h"
 
 #include <fstream>
 #include <iostream>

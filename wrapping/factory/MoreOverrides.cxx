@@ -2,10 +2,20 @@
 #include "wrapping/factory/MoreOverrides.h"
 
 #include "itkBinaryBallStructuringElement.h"
-#include "wrapping/catalog/Overrides.h"
+#include "wrapping/catalog/entries/Entries.h"
 
 namespace cudafilters::catalog
 {
+namespace
+{
+template <typename... TCuda>
+void
+AddOverrides(std::vector<Override> & overrides)
+{
+  (overrides.push_back(Override::With<TCuda>()), ...);
+}
+} // namespace
+
 template <>
 void
 AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> & overrides)
@@ -25,7 +35,13 @@ AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> & overr
                itk::CudaConvolutionImageFilter<Image>>(overrides);
   if constexpr (!std::is_same_v<Image, Floats>)
   {
-    AddSmoothingOverrides<Image, Floats>(overrides);
+    AddOverrides<itk::CudaBoxMeanImageFilter<Image, Floats>,
+                 itk::CudaDiscreteGaussianImageFilter<Image, Floats>,
+                 itk::CudaMeanImageFilter<Image, Floats>,
+                 itk::CudaMedianImageFilter<Image, Floats>,
+                 itk::CudaNoiseImageFilter<Image, Floats>,
+                 itk::CudaRecursiveGaussianImageFilter<Image, Floats>,
+                 itk::CudaSmoothingRecursiveGaussianImageFilter<Image, Floats>>(overrides);
   }
   else
   {

@@ -1,7 +1,6 @@
 #include "itkCudaFilterFactory.h"
 
 #include "itkVersion.h"
-#include "wrapping/catalog/Pipeline.h"
 #include "wrapping/factory/MoreOverrides.h"
 
 namespace itk
@@ -42,16 +41,12 @@ AllOverrides()
   std::vector<Override> all;
   (catalog::AddMoreOverrides<TCommon, 2>(all), ...);
   (catalog::AddMoreOverrides<TCommon, 3>(all), ...);
-  for (int type = 0; type <= static_cast<int>(CudaDetail::PixelType::Float64); ++type)
+  for (const CudaDetail::PixelType type : catalog::AllPixelTypes)
   {
-    for (const int dimension : { 2, 3 })
+    for (int dimension = 2; dimension <= 3 && catalog::IsInCatalog(type); ++dimension)
     {
-      if (const catalog::TypedCatalog * typed =
-            catalog::FindCatalog(static_cast<CudaDetail::PixelType>(type), dimension))
-      {
-        const std::vector<Override> overrides = typed->Overrides();
-        all.insert(all.end(), overrides.begin(), overrides.end());
-      }
+      const std::vector<Override> overrides = catalog::CatalogFor(type, dimension).Overrides();
+      all.insert(all.end(), overrides.begin(), overrides.end());
     }
   }
   return all;

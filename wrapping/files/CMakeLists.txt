@@ -51,8 +51,5 @@ target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} $
 target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersCatalog
   PRIVATE ${ITK_LIBRARIES} ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
 
-# Quicker to build. The loops that every image passes through keep the build's own level.
-get_target_property(sources CudaFiltersFiles SOURCES)
-list(FILTER sources EXCLUDE REGEX "Samples|Pixels")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+cudafilters_build_quickly(CudaFiltersFiles EXCEPT "Samples|Pixels")
 install(TARGETS CudaFiltersFiles)

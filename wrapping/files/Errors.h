@@ -1,7 +1,7 @@
 #ifndef cudafilters_Errors_h
 #define cudafilters_Errors_h
 
-#include "wrapping/catalog/Options.h"
+#include "wrapping/catalog/Errors.h"
 #include "wrapping/files/Names.h"
 
 namespace cudafilters::files

@@ -60,9 +60,9 @@ public:
   /** Whether Write can use an image's header, which this format owns. If not, it gets the image without one, upright
    * and in millimetres. */
   virtual bool
-  KeepsHeader(const ImageFile & /*image*/, const Path & /*path*/) const
+  KeepsHeader(const ImageFile & image, const Path & /*path*/) const
   {
-    return true;
+    return !image.isRetyped || CanHold(image);
   }
 
   /** Needs no pixels. */

@@ -127,6 +127,21 @@ ImageFile::CroppedTo(const Region & region) const
 }
 
 ImageFile
+ImageFile::WithType(PixelType type) const
+{
+  ImageFile file = *this;
+  if (type != format.type)
+  {
+    file.format.type = type;
+    file.isRetyped = true;
+    file.palette.clear();
+    file.pixelKind =
+      pixelKind == itk::IOPixelEnum::COMPLEX && !IsFloatingPoint(type) ? itk::IOPixelEnum::VECTOR : pixelKind;
+  }
+  return file;
+}
+
+ImageFile
 ImageFile::WithSpaceAxes(std::size_t count) const
 {
   ImageFile file = *this;

@@ -101,6 +101,9 @@ struct ImageFile
   /** If this is only a part of what the header describes: where it begins. */
   std::optional<Index> cropOffset{};
 
+  /** Whether the pixels have another type than those that came with the header. */
+  bool isRetyped = false;
+
   /** A file for one image, with no rotation. Shares the pixels. */
   static ImageFile
   Of(const AnyImage & image);
@@ -138,6 +141,10 @@ struct ImageFile
   /** A part of every volume, without pixels. */
   ImageFile
   CroppedTo(const Region & region) const;
+
+  /** For an image without pixels. */
+  ImageFile
+  WithType(PixelType type) const;
 
   /** Adds axes of one pixel, at right angles, until there are `count` of space. */
   ImageFile

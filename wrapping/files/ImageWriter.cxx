@@ -43,9 +43,9 @@ ImageWriter::ImageWriter(const Path & path, const WriteOptions & options)
 {}
 
 void
-ImageWriter::Spare(std::vector<Path> inputs)
+ImageWriter::Spare(const std::vector<Path> & inputs)
 {
-  m_Inputs = std::move(inputs);
+  m_Inputs.insert(m_Inputs.end(), inputs.begin(), inputs.end());
 }
 
 bool
@@ -62,7 +62,10 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
   const bool isOwn = image.header && m_Format.Owns(*image.header);
   if (!isOwn || !m_Format.KeepsHeader(image, m_Draft.Main()))
   {
-    Require(!m_Options.isDicomSeries, "only a whole DICOM image can be written as a series");
+    Require(!m_Options.isDicomSeries,
+            isOwn && image.isRetyped
+              ? "the input's DICOM tags cannot describe " + NameOf(image.format.type) + " pixels; .nrrd can"
+              : "only a whole DICOM image can be written as a series");
     if (const std::shared_ptr<const Header> header = std::exchange(image.header, nullptr))
     {
       losses = header->Detach(image);

@@ -24,7 +24,7 @@ public:
 
   /** These are replaced only if the output is one of them. */
   void
-  Spare(std::vector<Path> inputs);
+  Spare(const std::vector<Path> & inputs);
 
   /** Fails early on pixels that the format does not hold. */
   void

@@ -13,16 +13,18 @@ foreach(source IN LISTS sources)
 endforeach()
 
 nanobind_add_module(CudaFiltersNative STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN cudafilters
-  Interpreter.cxx Job.cxx Module.cxx)
+  Arguments.cxx Interpreter.cxx Job.cxx Module.cxx)
 target_link_libraries(CudaFiltersNative PRIVATE CudaFiltersCatalog)
 target_compile_definitions(CudaFiltersNative PRIVATE CUDAFILTERS_VERSION="${PROJECT_VERSION}")
 set_target_properties(CudaFiltersNative PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 nanobind_add_stub(CudaFiltersPythonPackage MODULE _native OUTPUT ${package}/_native.pyi PYTHON_PATH ${package}
   DEPENDS CudaFiltersNative)
+add_dependencies(CudaFiltersPythonPackage CudaFiltersTypes)
 
 # A wheel is this component alone.
 install(FILES ${sources} ${package}/_native.pyi DESTINATION cudafilters COMPONENT Wheel EXCLUDE_FROM_ALL)
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
-  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\" [[$<TARGET_FILE:CudaFiltersNative>]])"
+  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\" [[$<TARGET_FILE:CudaFiltersNative>]]
+    TYPES ${CudaFilters_TYPE_MODULES})"
   COMPONENT Wheel EXCLUDE_FROM_ALL)

@@ -1,4 +1,7 @@
 // cudafilters._native, which is internal to the package.
+#include "itkCudaFilterBase.h"
+#include "wrapping/catalog/Errors.h"
+#include "wrapping/python/Arguments.h"
 #include "wrapping/python/Interpreter.h"
 #include "wrapping/python/Job.h"
 
@@ -76,12 +79,9 @@ Translate(const std::exception_ptr & thrown, void * /*payload*/)
 PixelType
 ParsePixelType(const std::string & name)
 {
-  for (int number = 0; number <= static_cast<int>(PixelType::Float64); ++number)
+  if (const std::optional<PixelType> type = PixelTypeNamed(name))
   {
-    if (NameOf(static_cast<PixelType>(number)) == name)
-    {
-      return static_cast<PixelType>(number);
-    }
+    return *type;
   }
   throw nb::type_error(
     ("cannot filter " + name + " pixels, only bool, integers and real numbers of up to 64 bits").c_str());
@@ -98,12 +98,24 @@ PixelsOf(const TArray & array, std::size_t bytes)
   return const_cast<void *>(static_cast<const void *>(array.data()));
 }
 
-Bytes
-RunOnHost(Job & job, const HostInput & input, const std::optional<HostOutput> & output)
+template <typename TArray>
+std::vector<const void *>
+PixelsOfInputs(const Job & job, const std::vector<TArray> & arrays)
 {
-  const std::size_t bytes = job.Output().GetView().Bytes();
-  const void *      from = PixelsOf(input, job.Input().GetView().Bytes());
-  void *            to = output ? PixelsOf(*output, bytes) : nullptr;
+  std::vector<const void *> pixels(job.InputCount());
+  for (Slot slot = 0; slot < pixels.size(); ++slot)
+  {
+    pixels[slot] = PixelsOf(arrays.at(slot), job[slot].GetView().Bytes());
+  }
+  return pixels;
+}
+
+Bytes
+RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<HostOutput> & output)
+{
+  const std::size_t               bytes = job.Output().GetView().Bytes();
+  const std::vector<const void *> from = PixelsOfInputs(job, inputs);
+  void *                          to = output ? PixelsOf(*output, bytes) : nullptr;
 
   std::exception_ptr interruption;
   const auto         isInterrupted = [&] {
@@ -144,84 +156,72 @@ RunOnHost(Job & job, const HostInput & input, const std::optional<HostOutput> & 
 }
 
 void
-RunOnDevice(Job &               job,
-            const DeviceArray & input,
-            const DeviceArray & output,
-            const DeviceArray & scratch,
-            std::uintptr_t      stream)
+RunOnDevice(Job &                            job,
+            const std::vector<DeviceArray> & inputs,
+            const DeviceArray &              output,
+            const DeviceArray &              scratch,
+            std::uintptr_t                   stream)
 {
   const WithoutGil released;
-  job.RunOnDevice(PixelsOf(input, job.Input().GetView().Bytes()),
+  job.RunOnDevice(PixelsOfInputs(job, inputs),
                   PixelsOf(output, job.Output().GetView().Bytes()),
                   PixelsOf(scratch, job.ScratchBytes()),
                   reinterpret_cast<Stream>(stream)); // NOLINT(performance-no-int-to-ptr)
 }
 
+/** The members that write the recipe. */
 void
-BindOptions(nb::module_ & module)
+BindRecipe(nb::module_ & module, nb::class_<Job> & job)
 {
-  nb::enum_<Filter>(module, "Filter")
-    .value("Median", Filter::Median)
-    .value("Rank", Filter::Rank)
-    .value("Mean", Filter::Mean)
-    .value("BoxMean", Filter::BoxMean)
-    .value("Noise", Filter::Noise)
-    .value("DiscreteGaussian", Filter::DiscreteGaussian)
-    .value("RecursiveGaussian", Filter::RecursiveGaussian)
-    .value("SmoothingRecursiveGaussian", Filter::SmoothingRecursiveGaussian)
-    .value("Convolution", Filter::Convolution)
-    .value("NeighborhoodOperator", Filter::NeighborhoodOperator)
-    .value("Dilate", Filter::GrayscaleDilate)
-    .value("Erode", Filter::GrayscaleErode)
-    .value("Opening", Filter::GrayscaleMorphologicalOpening)
-    .value("Closing", Filter::GrayscaleMorphologicalClosing)
-    .value("WhiteTopHat", Filter::WhiteTopHat)
-    .value("BlackTopHat", Filter::BlackTopHat)
-    .value("Gradient", Filter::MorphologicalGradient)
-    .value("FunctionDilate", Filter::GrayscaleFunctionDilate)
-    .value("FunctionErode", Filter::GrayscaleFunctionErode);
-  nb::enum_<Shape>(module, "Shape").value("ball", Shape::Ball).value("box", Shape::Box).value("cross", Shape::Cross);
+  nb::enum_<Operation>(module, "Operation")
+    .value("add", Operation::Add)
+    .value("subtract", Operation::Subtract)
+    .value("multiply", Operation::Multiply)
+    .value("divide", Operation::Divide)
+    .value("bitwise_and", Operation::And)
+    .value("bitwise_or", Operation::Or)
+    .value("bitwise_xor", Operation::Xor)
+    .value("float16", Operation::RoundToHalf)
+    .value("bfloat16", Operation::RoundToBfloat)
+    .value("less", Operation::Less)
+    .value("less_equal", Operation::LessOrEqual)
+    .value("equal", Operation::Equal)
+    .value("not_equal", Operation::NotEqual);
+  module.def("table", DescribeTable);
+  module.def("gives_labels",
+             [](const std::string & function) { return CommandOf(function).filters.front()->gives == Gives::Labels; });
 
-  nb::class_<FilterSettings>(module, "Settings")
-    .def_rw("filter", &FilterSettings::filter)
-    .def_rw("rank", &FilterSettings::rank)
-    .def_rw("direction", &FilterSettings::direction)
-    .def_rw("order", &FilterSettings::order)
-    .def_rw("normalize", &FilterSettings::normalize)
-    .def_rw("valid", &FilterSettings::validRegionOnly)
-    .def_rw("safe_border", &FilterSettings::safeBorder)
-    .def("set_kernel",
-         [](FilterSettings &                                                              settings,
-            const nb::ndarray<const double, nb::ndim<3>, nb::c_contig, nb::device::cpu> & values) {
-           const auto size =
-             Convert<std::int64_t>(Triple<std::size_t>{ values.shape(2), values.shape(1), values.shape(0) });
-           settings.kernel = Kernel{ size, { values.data(), values.data() + values.size() } };
-         });
-  nb::class_<Options>(module, "Options")
-    .def(nb::init<>())
-    .def_rw("settings", &Options::settings)
-    .def_rw("radius", &Options::radius)
-    .def_rw("sigma", &Options::sigma)
-    .def_rw("shape", &Options::shape)
-    .def_rw("kernel_name", &Options::kernelName)
-    .def_rw("boundary", &Options::boundary)
-    .def_rw("foreground", &Options::foreground)
-    .def_rw("background", &Options::background);
+  job
+    .def("add",
+         [](Job & self, const std::string & function, const nb::dict & arguments, const Slots & operands) {
+           return self.Add(ToCall(function, arguments), operands);
+         })
+    .def("cast",
+         [](Job & self, Slot image, const std::string & type) { return self.Cast(image, ParsePixelType(type)); })
+    .def("constant",
+         [](Job & self, const std::string & type, nb::handle number) {
+           return self.Constant(ParsePixelType(type), ToNumber("an operand", number));
+         })
+    .def("combine", [](Job & self, Operation operation, Slot a, Slot b) { return self.Combine(operation, a, b); })
+    .def("type_of", [](const Job & self, Slot image) { return NameOf(self[image].format.type); })
+    .def("set_result", [](Job & self, Slot image) { self.SetResult(image); });
 }
 
 void
 BindJob(nb::module_ & module)
 {
-  const auto construct = [](Job *                              job,
-                            const std::vector<Options> &       steps,
-                            const std::string &                type,
-                            int                                channels,
-                            int                                dimension,
-                            const Axes<std::int64_t> &         size,
-                            const Axes<double> &               spacing,
-                            const std::optional<std::string> & device) {
-    const AnyImage image{ { ParsePixelType(type), channels }, dimension, { {}, FromAxes(size) }, FromAxes(spacing) };
-    new (job) Job(steps, image, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
+  const auto construct = [](Job *                                            job,
+                            const std::vector<std::pair<std::string, int>> & formats,
+                            int                                              dimension,
+                            const Axes<std::int64_t> &                       size,
+                            const Axes<double> &                             spacing,
+                            const std::optional<std::string> &               device) {
+    Images inputs;
+    for (const auto & [type, channels] : formats)
+    {
+      inputs.push_back({ { ParsePixelType(type), channels }, dimension, { {}, FromAxes(size) }, FromAxes(spacing) });
+    }
+    new (job) Job(inputs, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
   };
 
   nb::class_<RunReport>(module, "RunReport")
@@ -230,12 +230,12 @@ BindJob(nb::module_ & module)
     .def_ro("tiles", &RunReport::tiles)
     .def_ro("uploaded_bytes", &RunReport::uploadedBytes)
     .def_ro("downloaded_bytes", &RunReport::downloadedBytes);
-  nb::class_<Job>(module, "Job")
+  nb::class_<Job> jobs(module, "Job");
+  BindRecipe(module, jobs);
+  jobs
     .def("__init__",
          construct,
-         nb::arg("steps"),
-         nb::arg("type"),
-         nb::arg("channels"),
+         nb::arg("formats"),
          nb::arg("dimension"),
          nb::arg("size"),
          nb::arg("spacing"),
@@ -251,8 +251,8 @@ BindJob(nb::module_ & module)
            const Region region = job.Output().region;
            return std::pair(ToAxes(region.begin), ToAxes(region.end));
          })
-    .def("reach", [](const Job & job) { return ToAxes(job.Reach()); })
-    .def("run_on_host", RunOnHost, nb::arg("input").noconvert(), nb::arg("output").noconvert().none())
+    .def("reach", [](const Job & job) { return ToAxes(ReachOf(job)); })
+    .def("run_on_host", RunOnHost, nb::arg("inputs").noconvert(), nb::arg("output").noconvert().none())
     .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<WithoutGil>())
     .def("run_on_device", RunOnDevice)
     .def("last_run", &Job::LastRun, nb::rv_policy::copy);
@@ -281,7 +281,6 @@ NB_MODULE(_native, module) // NOLINT(performance-unnecessary-value-param)
 {
   nanobind::register_exception_translator(cudafilters::python::Translate);
   cudafilters::python::WatchForExit();
-  cudafilters::python::BindOptions(module);
   cudafilters::python::BindJob(module);
   cudafilters::python::BindRuntime(module);
 }

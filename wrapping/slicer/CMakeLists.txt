@@ -1,9 +1,11 @@
 find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOXML)
 add_library(CudaFiltersSlicerModule STATIC EXCLUDE_FROM_ALL Module.cxx)
 target_include_directories(CudaFiltersSlicerModule SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
-target_link_libraries(CudaFiltersSlicerModule PUBLIC CudaFiltersCommand PRIVATE ${ITK_LIBRARIES})
+cudafilters_build_quickly(CudaFiltersSlicerModule)
+target_link_libraries(CudaFiltersSlicerModule PUBLIC CudaFiltersJobs PRIVATE ${ITK_LIBRARIES})
 
 add_custom_target(CudaFiltersSlicer)
+add_dependencies(CudaFiltersSlicer CudaFiltersTypes)
 file(READ DeviceParameters.xml device_parameters)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS DeviceParameters.xml)
 foreach(module CudaMedian CudaGaussianBlur CudaGrayscaleMorphology CudaBinaryMorphology)
@@ -24,5 +26,6 @@ endif()
 install(FILES ${descriptions} DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
-  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\" ${programs})"
+  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\" ${programs}
+    TYPES ${CudaFilters_TYPE_MODULES})"
   COMPONENT Slicer EXCLUDE_FROM_ALL)

@@ -1,8 +1,9 @@
 #include "wrapping/slicer/Module.h"
 
-std::vector<std::string>
+cudafilters::catalog::Call
 cudafilters::slicer::Translate(const Values & values)
 {
-  return { values.at("operation"), "--radius", values.at("radius") + "mm", "--shape",
-           values.at("shape"),     "--binary", values.at("label") };
+  return catalog::ParseCall(
+    values.at("operation"),
+    { { "radius", values.at("radius") + "mm" }, { "shape", values.at("shape") }, { "binary", values.at("label") } });
 }

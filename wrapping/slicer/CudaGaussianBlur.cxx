@@ -1,14 +1,12 @@
 #include "wrapping/slicer/Module.h"
 
-#include <regex>
-
-std::vector<std::string>
+cudafilters::catalog::Call
 cudafilters::slicer::Translate(const Values & values)
 {
   const std::string & sigma = values.at("sigma");
-  if (std::regex_match(sigma, std::regex(R"(0+(\.0*)?)")))
+  if (!sigma.empty() && sigma.find_first_not_of("0.") == std::string::npos)
   {
-    return { "median", "--radius", "0" }; // No blur, which the recursive Gaussian cannot express.
+    return catalog::ParseCall("median", { { "radius", "0" } }); // No blur, which the recursive Gaussian cannot express.
   }
-  return { "recursive-gaussian", "--sigma", sigma };
+  return catalog::ParseCall("recursive-gaussian", { { "sigma", sigma } });
 }

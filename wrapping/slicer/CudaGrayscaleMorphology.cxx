@@ -1,7 +1,8 @@
 #include "wrapping/slicer/Module.h"
 
-std::vector<std::string>
+cudafilters::catalog::Call
 cudafilters::slicer::Translate(const Values & values)
 {
-  return { values.at("operation"), "--radius", values.at("radius") + "mm", "--shape", values.at("shape") };
+  return catalog::ParseCall(values.at("operation"),
+                            { { "radius", values.at("radius") + "mm" }, { "shape", values.at("shape") } });
 }

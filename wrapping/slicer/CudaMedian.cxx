@@ -1,7 +1,7 @@
 #include "wrapping/slicer/Module.h"
 
-std::vector<std::string>
+cudafilters::catalog::Call
 cudafilters::slicer::Translate(const Values & values)
 {
-  return { "median", "--radius", values.at("neighborhood") };
+  return catalog::ParseCall("median", { { "radius", values.at("neighborhood") } });
 }

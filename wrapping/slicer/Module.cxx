@@ -1,11 +1,11 @@
 #include "wrapping/slicer/Module.h"
 
+#include "itkCudaFilterBase.h"
 #include "itkDOMNodeXMLReader.h"
 #include "itksys/SystemTools.hxx"
-#include "wrapping/cli/CommandLine.h"
-#include "wrapping/cli/Commands.h"
-#include "wrapping/cli/FilterFile.h"
 #include "wrapping/files/TemporaryFolder.h"
+#include "wrapping/jobs/Batch.h"
+#include "wrapping/jobs/FilterFile.h"
 
 #include <fstream>
 #include <iostream>
@@ -15,7 +15,7 @@ namespace cudafilters::slicer
 {
 namespace
 {
-using namespace cli; // NOLINT(google-build-using-namespace)
+using namespace jobs; // NOLINT(google-build-using-namespace)
 
 /** Slicer names a file under this flag, for the results that are not images. */
 constexpr const char * ResultsFlag = "--returnparameterfile";
@@ -117,14 +117,17 @@ private:
 };
 
 void
-FilterVolume(const Description & description, const Values & values, std::vector<std::string> words)
+FilterVolume(const Description & description, const Values & values, const Call & call)
 {
-  words.insert(words.begin() + 1, { values.at("inputVolume"), values.at("outputVolume") });
+  Request request;
+  request.calls = { call };
+  request.input = values.at("inputVolume");
+  request.output = values.at("outputVolume");
   if (values.at("device") != "auto")
   {
-    words.insert(words.end(), { "--device", values.at("device") });
+    request.device = ParseDeviceMode(values.at("device"));
   }
-  const Request request = ParseFilterCommand(words);
+  request = PairFiles(request, { request.input }, request.output, "").front();
   CheckEnvironment();
   TemporaryFolder::RemoveAllOnInterruption();
 
@@ -134,7 +137,7 @@ FilterVolume(const Description & description, const Values & values, std::vector
 
   const std::string       name = "<filter-name>" + description.Title() + "</filter-name>\n";
   const Clock::time_point start = Clock::now();
-  std::cout << "<filter-start>\n" + name + "<filter-comment>" + request.name + "</filter-comment>\n</filter-start>\n";
+  std::cout << "<filter-start>\n" + name + "<filter-comment>" + request.Name() + "</filter-comment>\n</filter-start>\n";
   const Totals      totals = FilterFile(request, [shown = -1](double share) mutable {
     if (const auto percent = static_cast<int>(100 * share); percent > shown)
     {
@@ -161,7 +164,7 @@ RunModule(const std::vector<std::string> & arguments, const char * description, 
   if (has("--xml"))
   {
     std::cout << description;
-    return Success;
+    return EXIT_SUCCESS;
   }
 
   // The plug-ins there belong to Slicer's own ITK.
@@ -172,16 +175,16 @@ RunModule(const std::vector<std::string> & arguments, const char * description, 
     if (has("--help") || has("-h"))
     {
       std::cout << parsed.Help();
-      return Success;
+      return EXIT_SUCCESS;
     }
     const Values values = parsed.Parse(arguments);
     FilterVolume(parsed, values, translate(values));
-    return Success;
+    return EXIT_SUCCESS;
   }
   catch (const std::exception & error)
   {
     PrintError(error);
-    return Failure;
+    return EXIT_FAILURE;
   }
 }
 } // namespace cudafilters::slicer

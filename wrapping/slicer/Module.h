@@ -1,18 +1,16 @@
 #ifndef cudafilters_slicer_Module_h
 #define cudafilters_slicer_Module_h
 
-#include <map>
-#include <string>
-#include <vector>
+#include "wrapping/catalog/Table.h"
 
-/** A module is its description and a translation into the command's terms. This is Slicer's protocol around them. */
+/** A module is its description and a translation into a filter of the table. This is Slicer's protocol around them. */
 namespace cudafilters::slicer
 {
 /** By the names in the description, with its defaults filled in. */
 using Values = std::map<std::string, std::string>;
 
-/** Returns a filter of the command, and then its options. Each module defines it. */
-std::vector<std::string>
+/** Each module defines it. */
+catalog::Call
 Translate(const Values & values);
 
 /** Returns the exit status. */

@@ -8,21 +8,3 @@ target_link_libraries(CudaFiltersVTK PUBLIC CudaFilters VTK::CommonDataModel VTK
 install(TARGETS CudaFiltersVTK EXPORT CudaFiltersVTKTargets)
 install(EXPORT CudaFiltersVTKTargets NAMESPACE CudaFilters:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/CudaFilters)
 install(FILES vtkCudaImageBridge.h vtkCudaImageFilter.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)
-
-if(TARGET CudaFiltersCommand)
-  add_library(CudaFiltersViewer MODULE
-    viewer/Canvas.cxx
-    viewer/Comparison.cxx
-    viewer/LiveFilter.cxx
-    viewer/Module.cxx
-    viewer/Planes.cxx
-    viewer/Screen.cxx
-    viewer/Shading.cxx
-    viewer/Toolbar.cxx
-    viewer/Window.cxx)
-  set(modules VTK::RenderingFreeType VTK::RenderingOpenGL2 VTK::RenderingUI)
-  target_link_libraries(CudaFiltersViewer PRIVATE CudaFiltersCommand ${modules})
-  vtk_module_autoinit(TARGETS CudaFiltersViewer MODULES ${modules})
-  add_dependencies(cudafilters CudaFiltersViewer)
-  install(TARGETS CudaFiltersViewer DESTINATION ${CMAKE_INSTALL_LIBDIR})
-endif()

@@ -1,8 +1,8 @@
 #ifndef cudafilters_Samples_h
 #define cudafilters_Samples_h
 
+#include "cuda/core/PixelType.h"
 #include "cuda/runtime/BlockPool.h"
-#include "cuda/runtime/PixelType.h"
 
 #include <string>
 #include <vector>

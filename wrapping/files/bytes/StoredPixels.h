@@ -1,7 +1,7 @@
 #ifndef cudafilters_StoredPixels_h
 #define cudafilters_StoredPixels_h
 
-#include "cuda/runtime/View.h"
+#include "cuda/core/View.h"
 #include "wrapping/files/bytes/InputFile.h"
 #include "wrapping/files/bytes/OutputFile.h"
 #include "wrapping/files/bytes/Samples.h"

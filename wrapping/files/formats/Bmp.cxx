@@ -80,7 +80,7 @@ OpenPacked(const Path & path, const std::shared_ptr<BmpHeader> & header)
   };
   Require(depth > 0);
   OpenFile  file{ ImageFile::Picture(size(Width), size(Height), { PixelType::UInt8 }, itk::IOPixelEnum::SCALAR),
-                 [path, header](ImageFile & image) { ReadPackedIndices(path, *header, image); } };
+                  [path, header](ImageFile & image) { ReadPackedIndices(path, *header, image); } };
   InputFile table(path, Compression::None, InfoSize + std::uint64_t{ header->Number(InfoSize) });
   for (std::uint32_t i = 0; i < 1U << depth && (i == 0 || i != header->Number(ColorCount)); ++i)
   {

@@ -139,11 +139,11 @@ Locate(const MetaImage & meta, const ImageFile & image, const Path & path, std::
   const Path        folder = path.parent_path();
   const auto        offset = static_cast<std::uint64_t>(std::max(meta.HeaderSize(), 0));
   StoredPixels      stored{ {},
-                       image.format.type,
-                       image.Bytes(),
-                       meta.BinaryDataByteOrderMSB() ? Endian::Big : Endian::Little,
-                       meta.CompressedData() ? Compression::Deflate : Compression::None,
-                       meta.HeaderSize() == -1 && !meta.CompressedData() ? std::nullopt
+                            image.format.type,
+                            image.Bytes(),
+                            meta.BinaryDataByteOrderMSB() ? Endian::Big : Endian::Little,
+                            meta.CompressedData() ? Compression::Deflate : Compression::None,
+                            meta.HeaderSize() == -1 && !meta.CompressedData() ? std::nullopt
                                                                               : std::optional<std::uint64_t>(0) };
   if (name == "LOCAL" || name == "Local" || name == "local")
   {
@@ -231,7 +231,6 @@ NewLines(const ImageFile & image)
   {
     lines.Set("ElementNumberOfChannels", std::to_string(image.format.channels));
   }
-  lines.Set("ElementType", MET_ValueTypeName[Types[static_cast<int>(image.format.type)]]);
   return lines;
 }
 
@@ -240,6 +239,10 @@ LinesFor(const ImageFile & image)
 {
   const auto * header = image.HeaderAs<MetaHeader>();
   TextHeader   lines = header != nullptr ? header->lines : NewLines(image.SpanningItsSpace());
+  if (header == nullptr || image.isRetyped)
+  {
+    lines.Set("ElementType", MET_ValueTypeName[Types[static_cast<int>(image.format.type)]]);
+  }
   if (header != nullptr && image.cropOffset)
   {
     lines.Set("DimSize", Join(SizesOf(image)));

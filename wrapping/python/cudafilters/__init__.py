@@ -1,8 +1,8 @@
-"""ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels.
+"""ITK's filters on NVIDIA GPUs, with the same pixels.
 
-Every filter takes an image and returns a new one of the same kind and pixel type: an image of ITK, SimpleITK, VTK or
+Every filter takes an image and returns a new one of the same kind: an image of ITK, SimpleITK, VTK or
 nibabel, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's own order: x, y, z for
-images, and that of `shape` for arrays. `Common` describes the options that all filters share.
+images, and that of `shape` for arrays. `Options` describes the options that all filters share.
 
 Modules whose names start with an underscore are internal.
 """
@@ -11,7 +11,9 @@ from . import _native
 from ._filters import (
     black_top_hat,
     box_mean,
+    cast,
     chain,
+    clamp,
     close,
     convolve,
     correlate,
@@ -21,16 +23,18 @@ from ._filters import (
     function_erode,
     gaussian,
     gradient,
+    mask,
     mean,
     median,
     noise,
     rank,
     recursive_gaussian,
+    threshold,
     white_top_hat,
 )
 from ._filters import open as open
 from ._runtime import DeviceInfo, RunReport, device_info, last_run, release_memory, set_card, set_memory_limit
-from ._steps import Common
+from ._steps import Common, Options
 
 __version__: str = _native.version
 
@@ -38,10 +42,13 @@ __version__: str = _native.version
 __all__ = [
     "Common",
     "DeviceInfo",
+    "Options",
     "RunReport",
     "black_top_hat",
     "box_mean",
+    "cast",
     "chain",
+    "clamp",
     "close",
     "convolve",
     "correlate",
@@ -53,6 +60,7 @@ __all__ = [
     "gaussian",
     "gradient",
     "last_run",
+    "mask",
     "mean",
     "median",
     "noise",
@@ -61,5 +69,6 @@ __all__ = [
     "release_memory",
     "set_card",
     "set_memory_limit",
+    "threshold",
     "white_top_hat",
 ]

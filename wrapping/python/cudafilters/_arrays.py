@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+# What the types that ITK lacks are filtered as.
+WIDER_TYPES = {"bool": "uint8", "float16": "float32", "bfloat16": "float32"}
+
 
 def is_instance(value: object, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
@@ -23,12 +26,58 @@ def is_tensor(value: object) -> bool:
     return is_instance(value, "torch", "Tensor")
 
 
-def type_name(array: Any) -> str:
-    return str(array.dtype).removeprefix("torch.") if is_tensor(array) else str(array.dtype.name)
+def is_array(value: object) -> bool:
+    return isinstance(value, np.ndarray) or is_cupy_array(value) or is_dask_array(value) or is_tensor(value)
+
+
+def name_of(dtype: Any) -> str:
+    """Of a type of NumPy or PyTorch, or of anything that stands for one."""
+    if is_instance(dtype, "torch", "dtype") or (isinstance(dtype, str) and dtype in WIDER_TYPES):
+        return str(dtype).removeprefix("torch.")
+    return np.dtype(dtype).name
+
+
+def type_for(array: Any, name: str) -> Any:
+    """In the array's library."""
+    if is_tensor(array):
+        return getattr(sys.modules["torch"], name)
+    return array.dtype.newbyteorder("=") if array.dtype.name == name else np.dtype(name)
 
 
 def as_type(array: Any, name: str) -> Any:
-    return array.to(getattr(sys.modules["torch"], name)) if is_tensor(array) else array.astype(name)
+    """Masks and bytes share their memory."""
+    if name_of(array.dtype) == name:
+        return array
+    dtype = type_for(array, name)
+    if {name_of(array.dtype), name} == {"bool", "uint8"}:
+        return array.view(dtype)
+    with np.errstate(over="ignore"):
+        return array.to(dtype) if is_tensor(array) else array.astype(dtype)
+
+
+def widened(array: Any) -> Any:
+    name = name_of(array.dtype)
+    return as_type(array, WIDER_TYPES.get(name, name))
+
+
+def on_host(array: Any) -> Any:
+    if is_tensor(array):
+        return widened(array.detach().cpu()).numpy()
+    return array.get() if is_cupy_array(array) else np.asarray(array)
+
+
+def broadcast_like(other: Any, array: Any, shape: Sequence[int]) -> Any:
+    """In the library of `array`, and on its device."""
+    if is_tensor(array):
+        other = other if is_tensor(other) else sys.modules["torch"].from_numpy(np.array(on_host(other)))
+        return other.to(array.device).expand(tuple(shape))
+    if is_dask_array(array):
+        module = sys.modules["dask.array"]
+        return module.broadcast_to(module.asarray(other), shape)
+    if is_cupy_array(array):
+        module = sys.modules["cupy"]
+        return module.broadcast_to(other if is_cupy_array(other) else module.asarray(on_host(other)), shape)
+    return np.broadcast_to(on_host(other), shape)
 
 
 def empty_like(array: Any, shape: Sequence[int]) -> Any:

@@ -1,38 +1,45 @@
 """Dask arrays, block by block."""
 
+import sys
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ._steps import FilterArray, Request
+from ._arrays import broadcast_like, type_for
+from ._request import FilterArray, Request
 
 
-def _filter_padded(filter_block: FilterArray, request: Request, margins: list[tuple[int, int]], block: Any) -> Any:
+def _filter_padded(
+    filter_block: FilterArray, request: Request, margins: list[tuple[int, int]], block: Any, *others: Any
+) -> Any:
     """Keeps the block's shape, which the overlap depends on, even if only a valid region is made."""
-    result = filter_block(block, request)
+    result = filter_block(block, replace(request, others=others))
     return result if result.shape == block.shape else np.pad(result, margins)
 
 
 def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -> Any:
     if np.isnan(array.shape).any():
         raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
-    job = request.make_job(array.shape, array.dtype.name)
-    valid = request.output_slices(job, array.ndim)
-    reach = [*job.reach()[: len(valid)][::-1], -1][: array.ndim]
+    job = request.make_job(array)
+    reach = [*job.native.reach()[: len(job.slices)][::-1], -1][: array.ndim]
 
     if any(distance < 0 and count > 1 for distance, count in zip(reach, array.numblocks, strict=True)):
         array = array.rechunk([-1 if distance < 0 else "auto" for distance in reach])
+    others = [broadcast_like(other, array, array.shape).rechunk(array.chunks) for other in request.others]
 
     # With a pixel more, even the smallest block has a valid region and more than one pixel along every axis.
     depth = tuple(0 if distance < 0 else distance + 1 for distance in reach)
-    margins = [(part.start, size - part.stop) for part, size in zip(valid, array.shape, strict=False)]
-    dtype = array.dtype.newbyteorder("=")
-    return array.map_overlap(
-        partial(_filter_padded, filter_block, request, [*margins, (0, 0)][: array.ndim]),
-        depth,
+    margins = [(part.start, size - part.stop) for part, size in zip(job.slices, array.shape, strict=False)]
+    dtype = type_for(array, job.result_type)
+    return sys.modules["dask.array"].map_overlap(
+        partial(_filter_padded, filter_block, replace(request, others=()), [*margins, (0, 0)][: array.ndim]),
+        array,
+        *others,
+        depth=depth,
         boundary="none",
         dtype=dtype,
         meta=array._meta.astype(dtype),
         token="cudafilters",
-    )[valid]
+    )[job.slices]

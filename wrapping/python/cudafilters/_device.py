@@ -5,40 +5,35 @@ stream. So nothing has to wait for the device.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
-from ._arrays import type_name
+from ._arrays import type_for, widened
+from ._request import Job
 from ._runtime import remember_run
-from ._steps import Request
 
 
 def _export(array: Any) -> Any:
     return array.__dlpack__(stream=-1)  # Tells the producer not to synchronize.
 
 
-def _filter(array: Any, request: Request, card: int, stream: int, empty: Callable[[Any, Any], Any], byte: Any) -> Any:
+def _run(job: Job, arrays: Sequence[Any], card: int, stream: int, empty: Callable[[Any, Any], Any]) -> Any:
     if card != (ours := _native.get_card()):
         raise ValueError(f"the array is on card {card}, and filters run on card {ours}; choose it with set_card")
-    if request.device == "cpu":
-        raise ValueError('device "cpu": the array is on the GPU; move it to the host first')
-    is_mask = type_name(array) == "bool"
-    job = request.make_job(array.shape, type_name(array))
-    source = (array.view(byte) != 0).view(byte) if is_mask else array
-    result = empty(request.output_shape(job, array.shape), source.dtype)
-    scratch = empty(job.scratch_bytes(), byte)
-    job.run_on_device(_export(source), _export(result), _export(scratch), stream)
-    remember_run(job)
-    request.restore_alpha(job, source, result)
-    return result != 0 if is_mask else result
+    sources = list(map(widened, arrays))
+    result = empty(job.result_shape, type_for(sources[0], job.stored_type))
+    scratch = empty(job.native.scratch_bytes(), type_for(result, "uint8"))
+    job.native.run_on_device(list(map(_export, sources)), _export(result), _export(scratch), stream)
+    remember_run(job.native)
+    return result
 
 
-def filter_cupy_array(array: Any, request: Request) -> Any:
-    cupy = sys.modules["cupy"]
-    with array.device:
+def run_in_cupy(job: Job, arrays: Sequence[Any]) -> Any:
+    cupy, device = sys.modules["cupy"], arrays[0].device
+    with device:
         stream = cupy.cuda.get_current_stream().ptr
-        return _filter(cupy.ascontiguousarray(array), request, array.device.id, stream, cupy.empty, cupy.uint8)
+        return _run(job, list(map(cupy.ascontiguousarray, arrays)), device.id, stream, cupy.empty)
 
 
 def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:
@@ -63,12 +58,12 @@ def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:
         return cupy.ndarray(result.shape, result.dtype, cupy.cuda.MemoryPointer(memory, 0), result.strides)
 
 
-def filter_cuda_tensor(tensor: Any, request: Request) -> Any:
-    torch = sys.modules["torch"]
+def run_in_torch(job: Job, tensors: Sequence[Any]) -> Any:
+    torch, device = sys.modules["torch"], tensors[0].device
 
     def empty(shape: Any, dtype: Any) -> Any:
-        return torch.empty(shape, dtype=dtype, device=tensor.device)
+        return torch.empty(shape, dtype=dtype, device=device)
 
-    with torch.cuda.device(tensor.device):
+    with torch.cuda.device(device):
         stream = torch.cuda.current_stream().cuda_stream
-        return _filter(tensor.detach().contiguous(), request, tensor.device.index, stream, empty, torch.uint8)
+        return _run(job, [tensor.detach().contiguous() for tensor in tensors], device.index, stream, empty)

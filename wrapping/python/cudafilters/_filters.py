@@ -1,44 +1,59 @@
-"""One function for each filter of the command, with its options."""
+"""One function for each filter of the command, with its options. A test compares them with the table."""
 
+import typing
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar, Unpack, cast
+from typing import Any, Literal, TypeVar, Unpack
 
-from ._dispatch import Recording, apply, to_kernel
-from ._native import Filter
-from ._steps import Boundary, Common, Radius, Shape, Sigma, Step
+from ._arrays import name_of
+from ._dispatch import run, to_kernel
+from ._steps import Boundary, Common, Options, Radius, Shape, Sigma
+from ._values import Value, source
 
 Image = TypeVar("Image")
 
+_NEVER_NONE = ("radius", "sigma", "shape", "safe_border")
 
-def _apply(image: Image, common: Common, filter: Filter, *, kernel: Any = None, **options: Any) -> Image:
-    return cast(Image, apply(image, common, Step(filter, kernel=to_kernel(kernel), **options)))
+# These mean nothing without another.
+_NEEDS = {"background": "binary", "order": "axis"}
 
 
-def _weigh(image: Image, common: Common, filter: Filter, *, kernel: Any, **options: Any) -> Image:
-    if kernel is None:
+def _apply(image: Image, options: Options, function: str, *others: Any, **given: Any) -> Image:
+    """`others` are the further images that the filter reads."""
+    dtype = options.pop("dtype", None)
+    arguments = {name: value for name, value in given.items() if value is not None or name in _NEVER_NONE}
+    arguments = {name: value for name, value in arguments.items() if _NEEDS.get(name, name) in arguments}
+    if "kernel" in arguments:
+        arguments = {name: value for name, value in arguments.items() if name not in ("radius", "shape")}
+        arguments["kernel"] = to_kernel(arguments["kernel"])
+    elif "kernel" in given and "radius" not in given:
         raise TypeError("this filter needs a kernel")
-    return _apply(image, common, filter, kernel=kernel, **options)
+    if dtype is not None:
+        arguments["dtype"] = name_of(dtype)
+    operands = [other if isinstance(other, Value) else source(other) for other in others]
+    return typing.cast(Image, run(image, options, lambda value: Value(function, arguments, value, *operands)))
 
 
-def chain(image: Image, *functions: Callable[[Any], Any], **common: Unpack[Common]) -> Image:
+def chain(image: Image, *functions: Callable[[Any], Any], **options: Unpack[Options]) -> Image:
     """Applies functions one after another, with one upload and one download.
 
-    Each takes an image and returns it, having passed it only through filters of this package:
+    Each takes an image and returns one, having used only this package's filters, operators and `astype`:
 
-        chain(volume, median, lambda image: close(gaussian(image, sigma=2), radius=3))
+        chain(volume, median, lambda image: (gaussian(image, 1, dtype="float32") - gaussian(image, 3)) > 20)
     """
-    recording: object = Recording()
-    for function in functions:
-        recording = function(recording)
-        if not isinstance(recording, Recording):
-            raise TypeError(f"{function!r} must return the result of a filter of this package")
-    if not isinstance(recording, Recording) or not recording.steps:
-        raise ValueError("a chain needs at least one filter")
-    return cast(Image, apply(image, common, *recording.steps))
+    dtype = options.pop("dtype", None)
+
+    def record(value: Value) -> Value:
+        for function in functions:
+            value = function(value)
+            if not isinstance(value, Value):
+                raise TypeError(f"{function!r} must return the result of a filter of this package")
+        return value if dtype is None else value.astype(dtype)
+
+    return typing.cast(Image, run(image, options, record))
 
 
 def median(
-    image: Image, radius: Radius = 1, *, binary: float | None = None, background: float = 0, **common: Unpack[Common]
+    image: Image, radius: Radius = 1, *, binary: float | None = None, background: float = 0, **options: Unpack[Options]
 ) -> Image:
     """The median of a box: MedianImageFilter.
 
@@ -46,7 +61,7 @@ def median(
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
     """
-    return _apply(image, common, Filter.Median, radius=radius, binary=binary, background=background)
+    return _apply(image, options, "median", radius=radius, binary=binary, background=background)
 
 
 def rank(
@@ -56,66 +71,63 @@ def rank(
     rank: float = 0.5,
     shape: Shape = "box",
     kernel: Any = None,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Any quantile of a window: RankImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     rank: 0 is the minimum, 1 the maximum.
     shape: The window.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     """
-    if not 0 <= rank <= 1:
-        raise ValueError(f"rank {rank}: expected a number from 0 to 1")
-    return _apply(image, common, Filter.Rank, radius=radius, rank=rank, shape=shape, kernel=kernel)
+    return _apply(image, options, "rank", radius=radius, rank=rank, shape=shape, kernel=kernel)
 
 
-def mean(image: Image, radius: Radius = 1, **common: Unpack[Common]) -> Image:
+def mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
     """The mean of a box: MeanImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, common, Filter.Mean, radius=radius)
+    return _apply(image, options, "mean", radius=radius)
 
 
-def box_mean(image: Image, radius: Radius = 1, **common: Unpack[Common]) -> Image:
+def box_mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
     """The mean of a box that shrinks at the edge: BoxMeanImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, common, Filter.BoxMean, radius=radius)
+    return _apply(image, options, "box_mean", radius=radius)
 
 
-def noise(image: Image, radius: Radius = 1, **common: Unpack[Common]) -> Image:
+def noise(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
     """The standard deviation of a box: NoiseImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, common, Filter.Noise, radius=radius)
+    return _apply(image, options, "noise", radius=radius)
 
 
-def gaussian(image: Image, sigma: Sigma = 1, *, boundary: Boundary | None = None, **common: Unpack[Common]) -> Image:
+def gaussian(image: Image, sigma: Sigma = 1, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
     """Blurs with a discrete Gaussian: DiscreteGaussianImageFilter.
 
-    sigma: In the units of the spacing, for all axes or for each.
+    sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, common, Filter.DiscreteGaussian, sigma=sigma, boundary=boundary)
+    return _apply(image, options, "gaussian", sigma=sigma, boundary=boundary)
 
 
 def recursive_gaussian(
-    image: Image, sigma: Sigma = 1, *, axis: int | None = None, order: Literal[0, 1, 2] = 0, **common: Unpack[Common]
+    image: Image, sigma: Sigma = 1, *, axis: int | None = None, order: Literal[0, 1, 2] = 0, **options: Unpack[Options]
 ) -> Image:
     """Blurs or differentiates, as fast at any sigma: SmoothingRecursiveGaussianImageFilter.
 
-    sigma: In the units of the spacing, for all axes or for each.
+    sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
     axis: Filter along this axis alone, as RecursiveGaussianImageFilter does. Channels do not count.
     order: Of the derivative along that axis.
     """
     if order not in (0, 1, 2) or (order != 0 and axis is None):
         raise ValueError(f"order {order}: expected 0, or with an axis 1 or 2")
-    filter = Filter.SmoothingRecursiveGaussian if axis is None else Filter.RecursiveGaussian
-    return _apply(image, common, filter, sigma=sigma, axis=axis, order=order)
+    return _apply(image, options, "recursive_gaussian", sigma=sigma, axis=axis, order=order)
 
 
 def convolve(
@@ -125,7 +137,7 @@ def convolve(
     normalize: bool = False,
     valid: bool = False,
     boundary: Boundary | None = None,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Convolves with a kernel: ConvolutionImageFilter.
 
@@ -134,16 +146,16 @@ def convolve(
     valid: Keep only the pixels whose kernel lies inside the image.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _weigh(image, common, Filter.Convolution, kernel=kernel, normalize=normalize, valid=valid, boundary=boundary)
+    return _apply(image, options, "convolve", kernel=kernel, normalize=normalize, valid=valid, boundary=boundary)
 
 
-def correlate(image: Image, kernel: Any, *, boundary: Boundary | None = None, **common: Unpack[Common]) -> Image:
+def correlate(image: Image, kernel: Any, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
     """Convolves without flipping the kernel: NeighborhoodOperatorImageFilter.
 
     kernel: An array or image of weights, odd in size.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _weigh(image, common, Filter.NeighborhoodOperator, kernel=kernel, boundary=boundary)
+    return _apply(image, options, "correlate", kernel=kernel, boundary=boundary)
 
 
 def dilate(
@@ -154,18 +166,18 @@ def dilate(
     kernel: Any = None,
     binary: float | None = None,
     background: float = 0,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Grows bright objects: GrayscaleDilateImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
     """
     return _apply(
-        image, common, Filter.Dilate, radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
+        image, options, "dilate", radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
     )
 
 
@@ -177,18 +189,18 @@ def erode(
     kernel: Any = None,
     binary: float | None = None,
     background: float = 0,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Shrinks bright objects: GrayscaleErodeImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
     """
     return _apply(
-        image, common, Filter.Erode, radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
+        image, options, "erode", radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
     )
 
 
@@ -201,21 +213,21 @@ def open(
     binary: float | None = None,
     background: float = 0,
     safe_border: bool = True,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Removes small bright objects: GrayscaleMorphologicalOpeningImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
     safe_border: Pad the image between the two passes.
     """
     return _apply(
         image,
-        common,
-        Filter.Opening,
+        options,
+        "open",
         radius=radius,
         shape=shape,
         kernel=kernel,
@@ -233,18 +245,18 @@ def close(
     kernel: Any = None,
     binary: float | None = None,
     safe_border: bool = True,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """Fills small dark holes: GrayscaleMorphologicalClosingImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     safe_border: Pad the image between the two passes.
     """
     return _apply(
-        image, common, Filter.Closing, radius=radius, shape=shape, kernel=kernel, binary=binary, safe_border=safe_border
+        image, options, "close", radius=radius, shape=shape, kernel=kernel, binary=binary, safe_border=safe_border
     )
 
 
@@ -255,16 +267,16 @@ def white_top_hat(
     shape: Shape = "ball",
     kernel: Any = None,
     safe_border: bool = True,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """The image minus its opening: WhiteTopHatImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     safe_border: Pad the image between the two passes.
     """
-    return _apply(image, common, Filter.WhiteTopHat, radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
+    return _apply(image, options, "white_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
 
 
 def black_top_hat(
@@ -274,43 +286,86 @@ def black_top_hat(
     shape: Shape = "ball",
     kernel: Any = None,
     safe_border: bool = True,
-    **common: Unpack[Common],
+    **options: Unpack[Options],
 ) -> Image:
     """The closing minus the image: BlackTopHatImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     safe_border: Pad the image between the two passes.
     """
-    return _apply(image, common, Filter.BlackTopHat, radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
+    return _apply(image, options, "black_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
 
 
 def gradient(
-    image: Image, radius: Radius = 1, *, shape: Shape = "ball", kernel: Any = None, **common: Unpack[Common]
+    image: Image, radius: Radius = 1, *, shape: Shape = "ball", kernel: Any = None, **options: Unpack[Options]
 ) -> Image:
     """The dilation minus the erosion: MorphologicalGradientImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     shape: The structuring element.
-    kernel: An array or image whose nonzero pixels are the element, in place of `radius` and `shape`.
+    kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     """
-    return _apply(image, common, Filter.Gradient, radius=radius, shape=shape, kernel=kernel)
+    return _apply(image, options, "gradient", radius=radius, shape=shape, kernel=kernel)
 
 
-def function_dilate(image: Image, kernel: Any, *, boundary: Boundary | None = None, **common: Unpack[Common]) -> Image:
+def function_dilate(
+    image: Image, kernel: Any, *, boundary: Boundary | None = None, **options: Unpack[Options]
+) -> Image:
     """Dilates by an element with heights: GrayscaleFunctionDilateImageFilter.
 
     kernel: An array or image of heights, odd in size; those above zero are the element.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _weigh(image, common, Filter.FunctionDilate, kernel=kernel, boundary=boundary)
+    return _apply(image, options, "function_dilate", kernel=kernel, boundary=boundary)
 
 
-def function_erode(image: Image, kernel: Any, *, boundary: Boundary | None = None, **common: Unpack[Common]) -> Image:
+def function_erode(image: Image, kernel: Any, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
     """Erodes by an element with heights: GrayscaleFunctionErodeImageFilter.
 
     kernel: An array or image of heights, odd in size; those above zero are the element.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _weigh(image, common, Filter.FunctionErode, kernel=kernel, boundary=boundary)
+    return _apply(image, options, "function_erode", kernel=kernel, boundary=boundary)
+
+
+def threshold(
+    image: Image, lower: float | None = None, upper: float | None = None, **options: Unpack[Options]
+) -> Image:
+    """Gives `uint8` 1 where a pixel lies in a range, both ends included, and 0 elsewhere: BinaryThresholdImageFilter.
+
+    lower: The lowest value of the range; by default there is none.
+    upper: The highest.
+    """
+    return _apply(image, options, "threshold", lower=lower, upper=upper)
+
+
+def cast(image: Image, dtype: Any, **common: Unpack[Common]) -> Image:
+    """Changes the pixel type; fractions are cut off, and integers wrap: CastImageFilter.
+
+    dtype: The new type.
+    """
+    if dtype is None:
+        raise TypeError("cast needs a dtype")
+    return typing.cast(Image, run(image, common, lambda value: value.astype(dtype)))
+
+
+def clamp(image: Image, lower: float | None = None, upper: float | None = None, **options: Unpack[Options]) -> Image:
+    """Limits the pixels to a range, and to that of `dtype`: ClampImageFilter.
+
+    lower: The lowest value of the range; by default there is none.
+    upper: The highest.
+    """
+    return _apply(image, options, "clamp", lower=lower, upper=upper)
+
+
+def mask(image: Image, mask: Any, *, outside: float = 0, **options: Unpack[Options]) -> Image:
+    """Keeps the pixels inside a mask: MaskImageFilter.
+
+    mask: An array or image on the same grid; the pixels where it is not zero stay.
+    outside: What replaces the other pixels.
+    """
+    if mask is None:
+        raise TypeError("this filter needs a mask")
+    return _apply(image, options, "mask", mask, outside=outside)

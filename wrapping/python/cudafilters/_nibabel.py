@@ -6,7 +6,8 @@ import numpy as np
 
 from ._arrays import is_instance
 from ._axes import output_slices
-from ._steps import FilterArray, Request
+from ._itk import image_type
+from ._request import FilterArray, Request
 
 _MILLIMETRES = {"meter": 1e3, "micron": 1e-3}
 
@@ -29,13 +30,19 @@ def filter_nibabel_image(image: Any, request: Request, filter_array: FilterArray
     has_channels = array.dtype.names is not None  # RGB or RGBA.
     request = request.for_image(spacing, has_channels)
     if has_channels:
-        pixels = filter_array(np.ascontiguousarray(array)[..., None].view(np.uint8), request).view(array.dtype)[..., 0]
+        pixels = filter_array(np.ascontiguousarray(array)[..., None].view(np.uint8), request)
+        if pixels.dtype.itemsize > 1:
+            raise TypeError(f"nibabel's colours cannot hold {pixels.dtype} pixels")
+        pixels = pixels.view(array.dtype)[..., 0]
     else:
         pixels = filter_array(array, request)
+        pixels = pixels.view(image_type(pixels.dtype.name))
 
     if pixels.shape != array.shape:
         image = image.slicer[output_slices(request, (*array.shape, 1)[: array.ndim + has_channels])[::-1]]
     result = type(image)(pixels.T, image.affine, image.header, extra=image.extra)
-    if pixels.dtype != image.get_data_dtype().newbyteorder("=") and pixels.dtype == np.float64:
+    if pixels.dtype.name != array.dtype.name or any("dtype" in step.arguments for step in request.steps):
+        result.set_data_dtype(pixels.dtype)
+    elif pixels.dtype != image.get_data_dtype().newbyteorder("=") and pixels.dtype == np.float64:
         result.set_data_dtype(np.float32 if image.get_data_dtype().itemsize < 8 else np.float64)  # Saved unscaled.
     return result

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _host
 from ._axes import filter_in_parts, output_slices
-from ._steps import Request
+from ._itk import image_type
+from ._memory import filter_in_memory
+from ._request import Request
 
 
 def is_vtk_image(image: object) -> bool:
@@ -30,12 +31,17 @@ def view_pixels(image: Any) -> Any:
     return values.reshape(*([depth] if depth != 1 else []), height, width, *values.shape[1:])
 
 
+def place_of(image: Any) -> list[float]:
+    return [*image.GetBounds(), *image.GetDirectionMatrix().GetData()]
+
+
 def filter_vtk_image(image: Any, request: Request) -> Any:
     array = view_pixels(image)
     scalars = image.GetPointData().GetScalars()
     has_channels = scalars.GetNumberOfComponents() > 1
     request = request.for_image(np.abs(image.GetSpacing())[: array.ndim - has_channels].tolist(), has_channels)
-    pixels = filter_in_parts(array, request, _host.filter_array)
+    pixels = filter_in_parts(array, request, filter_in_memory)
+    pixels = pixels.view(image_type(pixels.dtype.name))
 
     result = image.NewInstance()
     result.CopyStructure(image)
@@ -48,7 +54,8 @@ def filter_vtk_image(image: Any, request: Request) -> Any:
         result.SetExtent([first + bound for first, part in for_each_axis for bound in (part.start, part.stop - 1)])
 
     filtered = _numpy_support().numpy_to_vtk(
-        pixels.reshape(-1, scalars.GetNumberOfComponents()), array_type=scalars.GetDataType()
+        pixels.reshape(-1, scalars.GetNumberOfComponents()),
+        array_type=scalars.GetDataType() if pixels.dtype == array.dtype else None,
     )
     filtered.SetName(scalars.GetName())
     result.GetPointData().SetScalars(filtered)

@@ -90,6 +90,39 @@ IsOutdated(const gdcm::Tag & tag, bool losesPalette)
          (losesPalette && RedPaletteDescriptor <= tag && tag <= SegmentedAlphaPaletteData);
 }
 
+/** Whether Retype can make its tags describe the image's pixels. */
+bool
+TakesType(const Stack & stack, const ImageFile & image)
+{
+  const Instance & first = stack.instances.front();
+  const bool       isRescaledInGroups =
+    first.Tags().FindDataElement(SharedFunctionalGroups) &&
+    std::any_of(stack.frames.begin(), stack.frames.end(), [](const Frame & frame) { return !frame.map.IsIdentity(); });
+  return !IsFloatingPoint(image.format.type) && SizeOf(image.format.type) <= 4 && !IsFloatingPoint(first.stored.type) &&
+         !isRescaledInGroups && (image.format.channels == 3 || first.colors == "MONOCHROME2");
+}
+
+/** Makes the stored values the pixels themselves, and removes the tags that speak of the old ones. */
+void
+Retype(Instance & instance, PixelType type, gdcm::DataSet & tags)
+{
+  instance.stored.type = type;
+  instance.bitsAllocated = instance.bitsStored = 8 * SizeOf(type);
+  if (tags.FindDataElement(RescaleSlope) || tags.FindDataElement(RescaleIntercept))
+  {
+    Set(tags, RescaleSlope, gdcm::VR::DS, "1");
+    Set(tags, RescaleIntercept, gdcm::VR::DS, "0");
+  }
+  for (gdcm::Tag tag = SmallestImagePixelValue; tag <= PixelPaddingRangeLimit; tag.SetElement(tag.GetElement() + 1))
+  {
+    tags.Remove(tag);
+  }
+  for (const gdcm::Tag & tag : { WindowCenter, WindowWidth, ModalityLutSequence, VoiLutSequence })
+  {
+    tags.Remove(tag);
+  }
+}
+
 void
 WriteInstance(const Stack &     stack,
               std::size_t       number,
@@ -97,9 +130,9 @@ WriteInstance(const Stack &     stack,
               const ImageFile & image,
               const Path &      path)
 {
-  const Instance & instance = stack.instances[number];
-  gdcm::Writer     writer;
-  gdcm::DataSet &  tags = writer.GetFile().GetDataSet();
+  Instance        instance = stack.instances[number];
+  gdcm::Writer    writer;
+  gdcm::DataSet & tags = writer.GetFile().GetDataSet();
   for (const gdcm::DataElement & element : instance.Tags().GetDES())
   {
     if (!IsOutdated(element.GetTag(), instance.HasPalette() && image.palette.empty()) &&
@@ -115,6 +148,11 @@ WriteInstance(const Stack &     stack,
     Set(tags, ImageType, gdcm::VR::CS, "DERIVED" + type.substr(std::string_view("ORIGINAL").size()));
   }
 
+  if (image.isRetyped)
+  {
+    Retype(instance, image.format.type, tags);
+  }
+
   AnyImage plane = image.VolumeAt(0);
   plane.region.end.z = 1;
   std::vector<ResultFrame> frames;
@@ -122,7 +160,7 @@ WriteInstance(const Stack &     stack,
   {
     const Stack::Placed & frame = stack.frames[firstFrame + i];
     plane.pixels = Block(image.pixels, image.pixels.get() + frame.plane * plane.GetView().Bytes());
-    frames.push_back({ plane, frame.map.Inverse() });
+    frames.push_back({ plane, image.isRetyped ? LinearMap{} : frame.map.Inverse() });
   }
   StoreFrames(instance, std::move(frames), tags);
   if (image.cropOffset)
@@ -213,7 +251,8 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * stack = image.HeaderAs<Stack>();
-    return (stack->instances.size() == 1 || fs::is_directory(path)) && (!image.cropOffset || stack->frames.size() == 1);
+    return (stack->instances.size() == 1 || fs::is_directory(path)) &&
+           (!image.cropOffset || stack->frames.size() == 1) && (!image.isRetyped || TakesType(*stack, image));
   }
 
   bool

@@ -234,7 +234,7 @@ Instance::FramesPerVolume() const
 
   // The times of a film or the angles of an X-ray; and in nuclear medicine, also detectors and energies.
   const std::uint16_t element = fastest.GetElement();
-  const bool          isTimeOrAngle = fastest.GetGroup() == FrameTime.GetGroup() &&
+  const bool isTimeOrAngle = fastest.GetGroup() == FrameTime.GetGroup() &&
                              (element == 0x1063 || element == 0x1065 || element == 0x2003 || element == 0x2004);
   return isTimeOrAngle || fastest.GetGroup() == SliceVector.GetGroup() ? std::optional<std::size_t>(1) : std::nullopt;
 }

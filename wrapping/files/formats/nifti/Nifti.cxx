@@ -99,6 +99,10 @@ public:
   virtual bool
   IsAnalyze() const = 0;
 
+  /** Whether its axes and its kind of pixel go with the image's type. */
+  virtual bool
+  Suits(const ImageFile & image) const = 0;
+
   virtual void
   Write(const ImageFile & image, Draft & draft) const = 0;
 };
@@ -115,6 +119,14 @@ public:
   IsAnalyze() const override
   {
     return fields.magic[0] != 'n' || (fields.magic[1] != '+' && fields.magic[1] != 'i') || fields.magic[3] != 0;
+  }
+
+  bool
+  Suits(const ImageFile & image) const override
+  {
+    const bool isCompound = fields.datatype == DT_RGB24 || fields.datatype == DT_RGBA32 ||
+                            fields.datatype == DT_COMPLEX64 || fields.datatype == DT_COMPLEX128;
+    return isCompound == (DataTypeOf(image).kind != Kind::SCALAR);
   }
 
   /** Analyze uses the places of NIfTI's later fields for other things. SPM put its scale where NIfTI's is. */
@@ -199,6 +211,10 @@ private:
     {
       result.scl_slope = 1;
       result.scl_inter = 0;
+    }
+    if (image.isRetyped) // The range to show may be that of other values.
+    {
+      result.cal_min = result.cal_max = 0;
     }
     if (image.cropOffset)
     {
@@ -419,8 +435,9 @@ public:
   bool
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
-    return !image.HeaderAs<AnyNiftiHeader>()->IsAnalyze() ||
-           (PairOf(path).first != PairOf(path).second && !image.cropOffset);
+    const auto * header = image.HeaderAs<AnyNiftiHeader>();
+    return header->Suits(image) &&
+           (!header->IsAnalyze() || (PairOf(path).first != PairOf(path).second && !image.cropOffset));
   }
 
   bool

@@ -79,6 +79,10 @@ TextHeader
 KeptLines(const NrrdHeader & header, const ImageFile & image)
 {
   TextHeader lines = image.cropOffset ? header.LinesForPart(image, *image.cropOffset) : header.Lines();
+  if (image.isRetyped)
+  {
+    NrrdHeader::SetType(lines, image.format.type);
+  }
   for (const auto & [key, value] : GrownSegmentExtents(header.Keys(), image))
   {
     lines.Remove(key + ":=");

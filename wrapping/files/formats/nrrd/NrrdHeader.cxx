@@ -249,6 +249,16 @@ NrrdHeader::Detach(ImageFile & image) const
   return losses;
 }
 
+void
+NrrdHeader::SetType(TextHeader & lines, PixelType type)
+{
+  lines.Set("type", airEnumStr(nrrdType, Types[static_cast<int>(type)]));
+  for (const char * field : { "min", "max", "old min", "old max" })
+  {
+    lines.Remove(field);
+  }
+}
+
 TextHeader
 NrrdHeader::LinesFor(const ImageFile & image)
 {
@@ -285,7 +295,7 @@ NrrdHeader::LinesFor(const ImageFile & image)
 
   TextHeader lines(FieldOf, ": ");
   lines.Append("NRRD0004");
-  lines.Set("type", airEnumStr(nrrdType, Types[static_cast<int>(image.format.type)]));
+  SetType(lines, image.format.type);
   lines.Set("dimension", std::to_string(sizes.size()));
   coordinates == 3 ? lines.Set("space", airEnumStr(nrrdSpace, nrrdSpaceLeftPosteriorSuperior))
                    : lines.Set("space dimension", std::to_string(coordinates));

@@ -62,6 +62,9 @@ public:
   static TextHeader
   LinesFor(const ImageFile & image);
 
+  static void
+  SetType(TextHeader & lines, PixelType type);
+
   /** The lines for a part of this header's image. */
   TextHeader
   LinesForPart(const ImageFile & part, const Index & offset) const;

@@ -4,6 +4,7 @@
 #include "wrapping/files/bytes/Damage.h"
 #include "wrapping/files/formats/TextHeader.h"
 
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -199,7 +200,36 @@ private:
   double                       m_PlaneCount = 0;
   bool                         m_HasOtherFiles = false;
 };
+
+std::string
+OmeNameOf(PixelType type)
+{
+  return type == PixelType::Float32 ? "float" : type == PixelType::Float64 ? "double" : NameOf(type);
+}
 } // namespace
+
+bool
+OmeHolds(PixelType type)
+{
+  return SizeOf(type) < 8 || type == PixelType::Float64;
+}
+
+std::string
+DescriptionWithType(const std::string & description, PixelType type)
+{
+  if (StartsWith(description, "ImageJ="))
+  {
+    return std::regex_replace(description, std::regex(R"(\n(min|max)=[^\n]{0,40})"), "");
+  }
+  if (description.find("OME>") == std::string::npos)
+  {
+    return description;
+  }
+  const std::regex typeAttribute(R"((\s(?:Pixel)?Type\s*=\s*["'])(?:u?int(?:8|16|32)|float|double|bit)(["']))");
+  const std::regex bitsAttribute(R"(\sSignificantBits\s*=\s*["']\d{1,3}["'])");
+  return std::regex_replace(
+    std::regex_replace(description, typeAttribute, "$1" + OmeNameOf(type) + "$2"), bitsAttribute, "");
+}
 
 TiffStack
 FromOme(const std::string & description, const TiffPage & page, std::size_t pageCount)
@@ -211,13 +241,12 @@ std::string
 OmeDescription(const ImageFile & image)
 {
   const auto [channels, slices, frames] = HyperstackOf(image);
-  const AnyImage    volume = image.VolumeAt(0);
-  const PixelType   type = image.format.type;
-  const std::string name = type == PixelType::Float32 ? "float" : type == PixelType::Float64 ? "double" : NameOf(type);
+  const AnyImage volume = image.VolumeAt(0);
 
   std::ostringstream text;
   text << R"(<?xml version="1.0" encoding="UTF-8"?><OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06">)"
-       << R"(<Image ID="Image:0"><Pixels ID="Pixels:0" DimensionOrder="XYCZT" Type=")" << name << '"';
+       << R"(<Image ID="Image:0"><Pixels ID="Pixels:0" DimensionOrder="XYCZT" Type=")" << OmeNameOf(image.format.type)
+       << '"';
   const auto add = [&](const std::string & attribute, double value) {
     text << ' ' << attribute << "=\"" << ToText(value) << '"';
   };

@@ -9,6 +9,13 @@ namespace cudafilters::files
 TiffStack
 FromOme(const std::string & description, const TiffPage & page, std::size_t pageCount);
 
+bool
+OmeHolds(PixelType type);
+
+/** OME's description gets the new type. ImageJ's loses its range to show, and any other stays. */
+std::string
+DescriptionWithType(const std::string & description, PixelType type);
+
 /** For an image in millimetres, with its pages in ImageJ's order. */
 std::string
 OmeDescription(const ImageFile & image);

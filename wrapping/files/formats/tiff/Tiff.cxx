@@ -2,6 +2,7 @@
 #include "wrapping/files/bytes/Damage.h"
 #include "wrapping/files/bytes/Parallel.h"
 #include "wrapping/files/formats/Formats.h"
+#include "wrapping/files/formats/tiff/Ome.h"
 #include "wrapping/files/formats/tiff/TiffWriter.h"
 
 namespace cudafilters::files
@@ -276,8 +277,9 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * header = image.HeaderAs<TiffHeader>();
-    return header->isDescribed && !image.cropOffset &&
-           (!IsNamedOme(path) || DescriptionOf(header->tags.front()).find("OME>") != std::string::npos);
+    const bool   isOme = DescriptionOf(header->tags.front()).find("OME>") != std::string::npos;
+    const bool   takesType = !header->page.IsComplex() && (!isOme || OmeHolds(image.format.type));
+    return header->isDescribed && !image.cropOffset && (isOme || !IsNamedOme(path)) && (takesType || !image.isRetyped);
   }
 
   bool
@@ -299,12 +301,11 @@ public:
     if (const auto * header = image.HeaderAs<TiffHeader>())
     {
       losses = header->losses;
-      WriteTiff(image, *header, draft.Main());
+      WriteTiff(image, image.isRetyped ? header->WithType(image.format.type) : *header, draft.Main());
       return;
     }
-    const bool hasOmeType = SizeOf(image.format.type) < 8 || image.format.type == PixelType::Float64;
     NoteLostPlace(image, losses);
-    WriteTiff(image, MakeTiffHeader(image, IsNamedOme(draft.Main()) && hasOmeType), draft.Main());
+    WriteTiff(image, MakeTiffHeader(image, IsNamedOme(draft.Main()) && OmeHolds(image.format.type)), draft.Main());
   }
 };
 } // namespace

@@ -1,6 +1,6 @@
 #include "wrapping/files/formats/tiff/TiffDirectory.h"
 
-#include "cuda/runtime/Geometry.h"
+#include "cuda/core/Geometry.h"
 #include "wrapping/files/bytes/Damage.h"
 #include "wrapping/files/formats/tiff/LibTiff.h"
 

@@ -219,7 +219,7 @@ TiffFile::Decode(std::uint32_t number, std::byte * target, std::int64_t rowBytes
   const auto     method = Field<std::uint16_t>(TIFFTAG_COMPRESSION);
   const bool     isTiled = TIFFIsTiled(tiff) != 0;
   const bool     isUsual = (page.bits == 8 || page.bits % 16 == 0) && page.bits != 48 && !page.IsComplex() &&
-                       Field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
+                           Field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
   if ((method != COMPRESSION_ADOBE_DEFLATE && method != COMPRESSION_DEFLATE) || !isUsual)
   {
     return (isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, target, rowBytes * rows) / rowBytes;
@@ -253,13 +253,13 @@ TiffFile::ReadSamples(const View & page)
   const TiffPage stored = Page();
   const bool     isTiled = TIFFIsTiled(m_Tiff.get()) != 0;
   const Extent   size = page.region.Size();
-  const Extent   part = isTiled
-                          ? Extent{ Field<std::uint32_t>(TIFFTAG_TILEWIDTH), Field<std::uint32_t>(TIFFTAG_TILELENGTH), 1 }
-                          : Min(size, { size.x, Field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), 1 });
-  const int      planes = Field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? stored.samples : 1;
-  const Format   format{ page.format.type, page.format.channels / planes };
-  const auto     rowBytes = DivideUp<std::int64_t>(part.x * stored.samples / planes * stored.bits, 8);
-  const bool     needsWidening = stored.bits * stored.samples != 8 * static_cast<int>(page.format.Bytes());
+  const Extent part = isTiled
+                        ? Extent{ Field<std::uint32_t>(TIFFTAG_TILEWIDTH), Field<std::uint32_t>(TIFFTAG_TILELENGTH), 1 }
+                        : Min(size, { size.x, Field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), 1 });
+  const int    planes = Field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? stored.samples : 1;
+  const Format format{ page.format.type, page.format.channels / planes };
+  const auto   rowBytes = DivideUp<std::int64_t>(part.x * stored.samples / planes * stored.bits, 8);
+  const bool   needsWidening = stored.bits * stored.samples != 8 * static_cast<int>(page.format.Bytes());
 
   const Block   raw = AllocateBytes(rowBytes * part.y);
   const Block   wide = needsWidening ? AllocateBytes(Volume(part) * format.Bytes()) : raw;

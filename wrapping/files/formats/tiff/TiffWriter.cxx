@@ -148,13 +148,40 @@ private:
   bool                      m_HasPredictor;
   std::int64_t              m_Rows;
 };
+
+void
+SetType(TiffPage & page, PixelType type)
+{
+  page.bits = 8 * SizeOf(type);
+  page.numberFormat = IsFloatingPoint(type) ? SAMPLEFORMAT_IEEEFP
+                      : IsSigned(type)      ? SAMPLEFORMAT_INT
+                                            : SAMPLEFORMAT_UINT;
+}
 } // namespace
+
+TiffHeader
+TiffHeader::WithType(PixelType type) const
+{
+  TiffHeader header = *this;
+  SetType(header.page, type);
+  header.page.colors = page.colors == PHOTOMETRIC_PALETTE ? PHOTOMETRIC_MINISBLACK : page.colors;
+  for (TiffDirectory & each : header.tags)
+  {
+    each.erase(TIFFTAG_COLORMAP);
+    if (const auto description = each.find(TIFFTAG_IMAGEDESCRIPTION);
+        description != each.end() && description->second.bytes)
+    {
+      description->second.bytes = TiffEntry::Text(DescriptionWithType(description->second.bytes->c_str(), type)).bytes;
+    }
+  }
+  return header;
+}
 
 Losses
 TiffHeader::Detach(ImageFile & image) const
 {
   Losses lost;
-  if (page.colors == PHOTOMETRIC_MINISWHITE && page.bits > 1)
+  if (page.colors == PHOTOMETRIC_MINISWHITE && (page.bits > 1 || image.isRetyped))
   {
     lost.emplace_back("that zero is white");
   }
@@ -165,7 +192,8 @@ TiffHeader::Detach(ImageFile & image) const
     MapSamples(
       { stored.get(), PixelType::UInt8 }, { image.pixels.get(), PixelType::UInt8 }, image.SampleCount(), { -1, 255 });
   }
-  if (page.colors == PHOTOMETRIC_SEPARATED && page.samples >= 4 && SizeOf(image.format.type) <= 2)
+  if (page.colors == PHOTOMETRIC_SEPARATED && page.samples >= 4 && SizeOf(image.format.type) <= 2 &&
+      !(image.isRetyped && IsSigned(image.format.type)))
   {
     ConvertInksToRgb(image, false);
     lost.emplace_back("the inks, which become RGB without a colour profile");
@@ -192,10 +220,7 @@ MakeTiffHeader(const ImageFile & image, bool isOme)
   TiffHeader header;
   header.pages = PagesInImageJsOrder(image);
   header.page.samples = channels;
-  header.page.bits = 8 * SizeOf(type);
-  header.page.numberFormat = IsFloatingPoint(type) ? SAMPLEFORMAT_IEEEFP
-                             : IsSigned(type)      ? SAMPLEFORMAT_INT
-                                                   : SAMPLEFORMAT_UINT;
+  SetType(header.page, type);
   header.page.colors = hasPalette ? PHOTOMETRIC_PALETTE : isRgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
 
   const Endian  endian = header.layout.endian;

@@ -31,6 +31,9 @@ public:
   /** What even a TIFF file will lack. */
   Losses losses;
 
+  TiffHeader
+  WithType(PixelType type) const;
+
   Losses
   Detach(ImageFile & image) const override;
 };

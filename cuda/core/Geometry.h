@@ -1,0 +1,181 @@
+#ifndef cudafilters_Geometry_h
+#define cudafilters_Geometry_h
+
+#include <algorithm>
+#include <cstdint>
+
+namespace cudafilters::internal
+{
+/** One value per axis. Images of fewer dimensions have size one on the remaining axes. */
+template <typename T>
+struct Triple
+{
+  T x{};
+  T y{};
+  T z{};
+
+  constexpr T &
+  operator[](int axis)
+  {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+  constexpr T
+  operator[](int axis) const
+  {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+  constexpr Triple
+  operator+(const Triple & other) const
+  {
+    return { x + other.x, y + other.y, z + other.z };
+  }
+  constexpr Triple
+  operator-(const Triple & other) const
+  {
+    return { x - other.x, y - other.y, z - other.z };
+  }
+  constexpr Triple
+  operator*(const Triple & other) const
+  {
+    return { x * other.x, y * other.y, z * other.z };
+  }
+  constexpr bool
+  operator==(const Triple & other) const
+  {
+    return x == other.x && y == other.y && z == other.z;
+  }
+};
+
+using Index = Triple<std::int64_t>;
+using Extent = Triple<std::int64_t>;
+using Spacing = Triple<double>;
+
+/** Coordinates within one launch. Offsets into memory are always 64-bit. */
+using Int3 = Triple<int>;
+
+template <typename TTo, typename TFrom>
+constexpr Triple<TTo>
+Convert(const Triple<TFrom> & from)
+{
+  return { static_cast<TTo>(from.x), static_cast<TTo>(from.y), static_cast<TTo>(from.z) };
+}
+
+template <typename T>
+constexpr Triple<T>
+Min(const Triple<T> & a, const Triple<T> & b)
+{
+  return { std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z) };
+}
+
+template <typename T>
+constexpr Triple<T>
+Max(const Triple<T> & a, const Triple<T> & b)
+{
+  return { std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z) };
+}
+
+template <typename T>
+constexpr T
+Volume(const Triple<T> & size)
+{
+  return size.x * size.y * size.z;
+}
+
+template <typename T>
+constexpr Triple<T>
+WindowSize(const Triple<T> & radius)
+{
+  return radius + radius + Triple<T>{ 1, 1, 1 };
+}
+
+template <typename T>
+constexpr Triple<T>
+SwapAxes(Triple<T> triple, int a, int b)
+{
+  const T first = triple[a];
+  triple[a] = triple[b];
+  triple[b] = first;
+  return triple;
+}
+
+template <typename T>
+constexpr T
+DivideUp(T value, T divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+template <typename T>
+constexpr Triple<T>
+DivideUp(const Triple<T> & value, const Triple<T> & divisor)
+{
+  return { DivideUp(value.x, divisor.x), DivideUp(value.y, divisor.y), DivideUp(value.z, divisor.z) };
+}
+
+template <typename T>
+constexpr T
+RoundUp(T value, T multiple)
+{
+  return DivideUp(value, multiple) * multiple;
+}
+
+/** The pixels from `begin` up to, but not including, `end`. */
+struct Region
+{
+  Index begin;
+  Index end;
+
+  constexpr Extent
+  Size() const
+  {
+    return Max(end - begin, Extent{});
+  }
+  constexpr bool
+  IsEmpty() const
+  {
+    return end.x <= begin.x || end.y <= begin.y || end.z <= begin.z;
+  }
+  constexpr Region
+  Padded(const Extent & radius) const
+  {
+    return { begin - radius, end + radius };
+  }
+  constexpr Region
+  CroppedTo(const Region & other) const
+  {
+    return { Max(begin, other.begin), Min(end, other.end) };
+  }
+
+  /** The smallest region that holds both. */
+  constexpr Region
+  JoinedWith(const Region & other) const
+  {
+    return IsEmpty() ? other : other.IsEmpty() ? *this : Region{ Min(begin, other.begin), Max(end, other.end) };
+  }
+
+  constexpr bool
+  operator==(const Region & other) const
+  {
+    return begin == other.begin && end == other.end;
+  }
+};
+
+/** Visits the indices of a region in memory order. */
+template <typename TVisit>
+void
+ForEachIndex(const Region & region, TVisit visit)
+{
+  for (std::int64_t z = region.begin.z; z < region.end.z; ++z)
+  {
+    for (std::int64_t y = region.begin.y; y < region.end.y; ++y)
+    {
+      for (std::int64_t x = region.begin.x; x < region.end.x; ++x)
+      {
+        visit(Index{ x, y, z });
+      }
+    }
+  }
+}
+} // namespace cudafilters::internal
+
+#endif

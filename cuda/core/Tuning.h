@@ -1,0 +1,56 @@
+#ifndef cudafilters_Tuning_h
+#define cudafilters_Tuning_h
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cudafilters::internal
+{
+/** What the choice of algorithm and the size of launches depend on. */
+struct DeviceLimits
+{
+  std::size_t sharedMemoryPerBlock = 0;
+  int         multiprocessors = 1;
+
+  /** Cards for the desktop have one unit for `double` to 32 or 64 for `float`. */
+  bool hasSlowDoubles = false;
+};
+
+/** The sizes that plans run in. Results never depend on them: tests shrink them so that small images
+ * take the paths of large ones. */
+struct Tuning
+{
+  /** One transfer. Much smaller ones spend their time in the driver; larger ones delay the first band. */
+  std::size_t chunkBytes = std::size_t{ 2 } << 20;
+
+  /** The least output worth a launch. The last band's download overlaps nothing, so it stays small. */
+  std::size_t bandBytes = std::size_t{ 2 } << 20;
+
+  /** Each band leads to a launch of every step, so bands grow with the plan's length, up to this factor. */
+  std::size_t thickestBand = 4;
+
+  /** A step that has fallen behind catches up in several launches, so that downloads still start early. */
+  std::int64_t mostBandsAtOnce = 4;
+
+  /** The most work in one launch for each multiprocessor: some tens of milliseconds. */
+  double launchInstructions = 1.5e9;
+
+  /** How much less that is on a card with slow doubles. */
+  double slowDoublesFactor = 8;
+
+  /** Steps that work side by side, each in a buffer of its own. Later ones wait, and reuse those buffers. */
+  std::size_t overlappingSteps = 16;
+
+  /** Beyond this much work on halos, a trip through host memory between shorter stages is cheaper. */
+  double tolerableOverhead = 3;
+
+  /** When not zero, stands in for the card's own limit. */
+  std::size_t sharedMemoryPerBlock = 0;
+};
+
+/** Change it only while no filter runs. */
+Tuning &
+GlobalTuning();
+} // namespace cudafilters::internal
+
+#endif

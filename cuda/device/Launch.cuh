@@ -1,0 +1,120 @@
+#ifndef cudafilters_Launch_cuh
+#define cudafilters_Launch_cuh
+
+#include "cuda/plan/Plan.h"
+#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Device.h"
+
+#include <limits>
+
+namespace cudafilters::internal
+{
+constexpr int WarpSize = 32;
+
+/** Shared memory that a block gets on every card without asking. */
+constexpr std::size_t DefaultSharedBytes = std::size_t{ 48 } << 10;
+
+/** Gives each block one tile of an output. Blocks are numbered along one dimension of the grid,
+ * since the other two end at 65535. */
+class Tiling
+{
+public:
+  Tiling(const Extent & output, const Int3 & tile)
+    : m_Tile(tile)
+    , m_Count(Convert<unsigned int>(DivideUp(output, Convert<std::int64_t>(tile))))
+  {}
+
+  std::int64_t
+  Blocks() const
+  {
+    return Volume(Convert<std::int64_t>(m_Count));
+  }
+
+  /** The first output pixel of the calling block. */
+  __device__ Int3
+  Origin() const
+  {
+    const unsigned int row = blockIdx.x / m_Count.x;
+    return m_Tile * Convert<int>(Triple<unsigned int>{ blockIdx.x % m_Count.x, row % m_Count.y, row / m_Count.y });
+  }
+
+private:
+  Int3                 m_Tile;
+  Triple<unsigned int> m_Count;
+};
+
+struct LaunchShape
+{
+  std::int64_t blocks;
+  int          threads;
+  std::size_t  sharedBytes = 0;
+};
+
+/** The one way to start a kernel. Throws DeviceError if the card refuses. */
+template <typename... TParameters, typename... TArguments>
+void
+Launch(void (*kernel)(TParameters...), const LaunchShape & shape, Stream stream, const TArguments &... arguments)
+{
+  if (shape.blocks > std::numeric_limits<int>::max())
+  {
+    throw DeviceError("a kernel needs more blocks than CUDA can launch");
+  }
+  if (shape.sharedBytes > DefaultSharedBytes)
+  {
+    // All threads share the attribute, so it always gets the same value.
+    const auto most = static_cast<int>(GetDeviceInfo().sharedMemoryPerBlock);
+    Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), "reserve shared memory");
+  }
+  cudaLaunchConfig_t configuration{};
+  configuration.gridDim = dim3(static_cast<unsigned int>(shape.blocks));
+  configuration.blockDim = dim3(shape.threads);
+  configuration.dynamicSmemBytes = shape.sharedBytes;
+  configuration.stream = stream;
+  Check(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launch a kernel");
+}
+
+__device__ inline int
+ThreadIndex()
+{
+  return static_cast<int>(threadIdx.x);
+}
+
+__device__ inline int
+ThreadCount()
+{
+  return static_cast<int>(blockDim.x);
+}
+
+/** Keeps the compiler from reasoning about how `value` came to be, where that leads to worse code. */
+template <typename T>
+__device__ T
+Opaque(T value)
+{
+#ifdef __CUDACC__
+  if constexpr (sizeof(T) == 8)
+  {
+    asm volatile("" : "+l"(value));
+  }
+  else
+  {
+    asm volatile("" : "+r"(value));
+  }
+#endif
+  return value;
+}
+
+/** The block's LaunchShape::sharedBytes. */
+template <typename T>
+__device__ T *
+SharedMemory()
+{
+#ifdef __CUDACC__
+  extern __shared__ __align__(16) unsigned char shared[];
+  return reinterpret_cast<T *>(shared);
+#else
+  return static_cast<T *>(emulator::sharedMemory);
+#endif
+}
+} // namespace cudafilters::internal
+
+#endif

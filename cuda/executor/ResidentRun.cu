@@ -1,0 +1,84 @@
+#include "cuda/executor/ResidentRun.h"
+
+#include "cuda/device/Launch.cuh"
+#include "cuda/pixel/Copy.h"
+#include "cuda/plan/Wavefront.h"
+
+namespace cudafilters::internal
+{
+namespace
+{
+/** They travel as a kernel's parameters, of which CUDA takes 4 KiB. A captured graph keeps its own copy of those,
+ * whereas it would replay a copy from memory that is long gone. */
+struct Constants
+{
+  std::byte bytes[3840];
+};
+
+__global__ void
+StoreConstants(Constants constants, int count, std::byte * target) // NOLINT(performance-unnecessary-value-param)
+{
+  for (int i = ThreadIndex(); i < count; i += ThreadCount())
+  {
+    target[i] = constants.bytes[i];
+  }
+}
+} // namespace
+
+// With no transfer to overlap, steps run one after another, in the fewest buffers.
+ResidentRun::ResidentRun(const Graph & graph)
+  : m_Stage(graph.ForTransfers(Copy), GetDeviceLimits())
+  , m_Layout(m_Stage.LayOut({ graph.WholeResults() }, 1, Stage::Ends::Outside))
+{}
+
+void
+ResidentRun::Prepare(std::byte * scratch, Stream stream) const
+{
+  const std::vector<std::byte> & tables = m_Stage.Tables();
+  for (std::size_t begin = 0; begin < tables.size(); begin += sizeof(Constants))
+  {
+    const std::size_t count = std::min(sizeof(Constants), tables.size() - begin);
+    Constants         constants{};
+    std::memcpy(&constants, &tables[begin], count);
+    Launch(StoreConstants, { 1, 256 }, stream, constants, static_cast<int>(count), scratch + begin);
+  }
+}
+
+void
+ResidentRun::Enqueue(const std::vector<const void *> & inputs,
+                     const std::vector<void *> &       outputs,
+                     std::byte *                       scratch,
+                     Stream                            stream) const
+{
+  const Graph & graph = m_Stage.Steps();
+  Tuning        tuning = GlobalTuning();
+  tuning.bandBytes = std::size_t{ 1 } << 50; // As thick as a launch may be.
+  Wavefront wavefront(m_Stage, m_Layout, graph.WholeResults(), scratch, tuning);
+
+  const auto use = [&](std::size_t step, const void * data) {
+    const Step & image = *graph[step].step;
+    wavefront.UseBuffer(step, View::Interleaved(const_cast<void *>(data), image.format, image.domain));
+  };
+  for (std::size_t source = 0; source < inputs.size(); ++source)
+  {
+    use(source, inputs[source]);
+    wavefront.Receive(source, wavefront.BufferOf(source).Bytes());
+  }
+  for (std::size_t result = 0; result < outputs.size(); ++result)
+  {
+    use(graph.Results()[result], outputs[result]);
+  }
+  while (!wavefront.IsComplete())
+  {
+    wavefront.Advance(stream);
+  }
+}
+
+std::string
+ResidentRun::Algorithms() const
+{
+  AlgorithmList list;
+  m_Stage.NoteAlgorithms(list);
+  return list.ToText();
+}
+} // namespace cudafilters::internal

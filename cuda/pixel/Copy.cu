@@ -1,0 +1,141 @@
+#include "cuda/pixel/Copy.h"
+
+#include "cuda/device/PerPixel.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+template <typename T>
+struct Read
+{
+  Pixels input;
+
+  __device__ T
+  operator()(const Int3 & at) const
+  {
+    return input.At<T>(at);
+  }
+};
+
+template <typename TBits>
+struct ReadBeyondBorder
+{
+  Pixels       input;
+  Border::Kind kind;
+  TBits        constant;
+
+  __device__ static int
+  Wrap(int position, int size)
+  {
+    return (position % size + size) % size;
+  }
+
+  __device__ TBits
+  operator()(const Int3 & at) const
+  {
+    if (input.Has(at))
+    {
+      return input.At<TBits>(at);
+    }
+    if (kind == Border::Kind::Periodic)
+    {
+      const Int3 offset = at - input.begin;
+      const Int3 size = input.end - input.begin;
+      return input.At<TBits>(input.begin +
+                             Int3{ Wrap(offset.x, size.x), Wrap(offset.y, size.y), Wrap(offset.z, size.z) });
+    }
+    return kind == Border::Kind::Clamp ? input.At<TBits>(input.Clamp(at)) : constant;
+  }
+};
+
+void
+EnqueueCast(const Operands & operands)
+{
+  VisitPixelType(operands.input.format.type, [&](auto zero) {
+    LaunchPerPixel(operands.output, operands.stream, Read<decltype(zero)>{ Pixels(operands.input, operands.output) });
+  });
+}
+
+Plan
+CopyInto(const Plan & input, PixelType type, const Region & domain)
+{
+  Step step = StepAfter(input);
+  step.format.type = type;
+  step.scope = input->scope == Scope::Scalar ? Scope::Scalar : Scope::Local;
+  step.domain = domain;
+  step.prepare = [name = type == input->format.type ? "copy" : "cast"](const DeviceLimits &) {
+    return Launcher{ name, PerPixelCost, { 1, 1, 1 }, EnqueueCast };
+  };
+  return ToPlan(step);
+}
+
+Plan
+PadStep(const Plan & input, const Extent & radius, const Extent & reach, const Border & border)
+{
+  const auto enqueue = [border](const Operands & operands) {
+    VisitPixelBits(operands.input.format.type, [&](auto zero) {
+      using Bits = decltype(zero);
+      const ReadBeyondBorder<Bits> read{ Pixels(operands.input, operands.output),
+                                         border.kind,
+                                         border.constant.As<Bits>() };
+      LaunchPerPixel(AsBits(operands.output), operands.stream, read);
+    });
+  };
+  Step step = StepAfter(input, reach);
+  step.domain = input->domain.Padded(radius);
+  step.prepare = [enqueue](const DeviceLimits &) { return Launcher{ "pad", PerPixelCost, { 1, 1, 1 }, enqueue }; };
+  return ToPlan(step);
+}
+} // namespace
+
+Plan
+Copy(const Plan & input)
+{
+  return CopyInto(input, input->format.type, input->domain);
+}
+
+Plan
+Cast(const Plan & input, PixelType type)
+{
+  return type == input->format.type ? input : CopyInto(input, type, input->domain);
+}
+
+Plan
+Crop(const Plan & input, const Region & domain)
+{
+  if (domain == input->domain)
+  {
+    return input;
+  }
+  if (input->inputs.empty() || input->scope != Scope::Local)
+  {
+    return CopyInto(input, input->format.type, domain);
+  }
+  Step step = *input; // No pixel of a local step depends on its own domain, so it can simply make fewer.
+  step.domain = domain;
+  return ToPlan(step);
+}
+
+Plan
+Pad(const Plan & input, const Extent & radius, const Border & border)
+{
+  if (border.kind != Border::Kind::Periodic)
+  {
+    return PadStep(input, radius, radius, border);
+  }
+
+  // The far side of an axis is on the same line. One step per axis lets each be tiled across the others.
+  Plan padded = input;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (radius[axis] > 0)
+    {
+      Extent along{};
+      along[axis] = 1;
+      padded = PadStep(padded, along * radius, along * Extent{ WholeLine, WholeLine, WholeLine }, border);
+    }
+  }
+  return padded;
+}
+} // namespace cudafilters::internal

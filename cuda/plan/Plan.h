@@ -1,0 +1,142 @@
+#ifndef cudafilters_Plan_h
+#define cudafilters_Plan_h
+
+#include "cuda/core/Tuning.h"
+#include "cuda/core/View.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct CUstream_st;
+
+namespace cudafilters::internal
+{
+using Stream = CUstream_st *;
+
+/** What one launch works on. Inputs are cropped to the step's reach, so a pixel that lies within
+ * reach but outside an input lies beyond the image's border. A scalar has its value at every output pixel. */
+struct Operands
+{
+  View              input;
+  std::vector<View> otherInputs;
+  View              output;
+  const void *      table = nullptr;
+  void *            scratch = nullptr;
+  Stream            stream = nullptr;
+  int               phase = 0;
+
+  Operands
+  Transposed(int a, int b) const;
+};
+
+/** The algorithm chosen for a step. */
+struct Launcher
+{
+  std::string algorithm;
+
+  /** Roughly the instructions per output pixel and phase; keeps single launches short. */
+  double cost = 0;
+
+  /** Bands are multiples of this size, so that they waste no part of a block. */
+  Extent granule{ 1, 1, 1 };
+
+  /** Enqueues on the operands' stream and never synchronizes. */
+  std::function<void(const Operands &)> enqueue{};
+
+  /** Constants that the executor puts on the device as Operands::table. They live as long as the work does. */
+  std::vector<std::byte> table{};
+
+  /** Optional. Must not shrink as the output grows. */
+  std::function<std::size_t(const Extent & outputSize)> scratchBytes{};
+
+  /** Otherwise the executor calls `enqueue` once per channel, and an input of one channel serves them all. */
+  bool mixesChannels = false;
+
+  /** About the output that one multiprocessor works on at a time. Launches are not cut finer. */
+  Extent block{ 128, 16, 1 };
+
+  /** A step may do its work on one output in several launches, which keep their state there or in the scratch. */
+  int phases = 1;
+
+  template <typename T>
+  void
+  SetTable(const std::vector<T> & entries)
+  {
+    const auto * bytes = reinterpret_cast<const std::byte *>(entries.data());
+    table.assign(bytes, bytes + entries.size() * sizeof(T));
+  }
+};
+
+/** The reach of a step that reads every pixel along an axis. */
+constexpr std::int64_t WholeLine = std::int64_t{ 1 } << 40;
+
+/** Where the pixels of one grid lie in another: `origin + x * axes.x + y * axes.y + z * axes.z`. */
+struct GridMap
+{
+  Triple<double>         origin;
+  Triple<Triple<double>> axes;
+
+  /** The pixels of the other grid that surround those of `region`. */
+  Region
+  Covering(const Region & region) const;
+};
+
+/** What a step makes, and from how much of its inputs. */
+enum class Scope : std::uint8_t
+{
+  Local,  ///< Any part of an image, from the pixels within reach.
+  Global, ///< A whole image at once, from whole inputs.
+  Scalar  ///< One pixel, from whole inputs or none. It stays on the device for later steps, and may be a result.
+};
+
+struct Step;
+
+/** A recipe for an image: its last step, which leads back through the others to the sources.
+ * To iterate is to append the same steps again; they share a few buffers. */
+using Plan = std::shared_ptr<const Step>;
+using Plans = std::vector<Plan>;
+
+struct Step
+{
+  Plans inputs;
+
+  /** The image that this step makes. Borders apply at the edge of its domain. */
+  Format  format;
+  Region  domain;
+  Spacing spacing;
+
+  /** How far from an output pixel's place the step reads. */
+  Extent reach{};
+
+  /** Chooses the algorithm. Called only once the step is sure to run on a device. A source has none. */
+  std::function<Launcher(const DeviceLimits &)> prepare{};
+
+  Scope scope = Scope::Local;
+
+  /** If the inputs lie on another grid than the output. */
+  std::optional<GridMap> toInputs{};
+
+  /** What the step reads of `input` to make `output`, as if that input had no edge. */
+  Region
+  Reads(const Step & input, const Region & output) const;
+};
+
+Plan
+Source(Format format, const Region & domain, const Spacing & spacing);
+
+/** A step that reads `input` within `reach` and makes an image like it, for the caller to complete. */
+Step
+StepAfter(const Plan & input, const Extent & reach = {});
+
+/** A step that makes a scalar, for the caller to complete. */
+Step
+ScalarStep(Plans inputs, Format format);
+
+Plan
+ToPlan(Step step);
+} // namespace cudafilters::internal
+
+#endif

@@ -1,0 +1,85 @@
+"""As much of CuPy as the package uses, on the emulated device, whose streams run as late as they may."""
+
+import contextlib
+import ctypes
+from types import SimpleNamespace
+
+import numpy as np
+
+_runtime = ctypes.CDLL(None)
+_stream = ctypes.c_void_p()
+_in_flight = []
+
+
+class _Device(contextlib.nullcontext):
+    id = 0
+
+
+def _current_stream():
+    if not _stream:
+        assert _runtime.cudaSetDevice(0) == _runtime.cudaStreamCreateWithFlags(ctypes.byref(_stream), 0) == 0
+    return SimpleNamespace(ptr=_stream.value, is_capturing=lambda: False)
+
+
+def _finished(value):
+    """What NumPy does here would follow our kernels in CuPy's stream."""
+    assert _runtime.cudaStreamSynchronize(ctypes.c_void_p(_current_stream().ptr)) == 0
+    _in_flight.clear()
+    return value.pixels if isinstance(value, ndarray) else value
+
+
+class ndarray:
+    device = _Device()
+
+    def __init__(self, pixels):
+        self.pixels, self.shape, self.ndim, self.dtype = pixels, pixels.shape, pixels.ndim, pixels.dtype
+
+    def __dlpack__(self, stream):
+        assert stream == -1
+        _in_flight.append(self)
+        return self.pixels.__dlpack__()
+
+    def __array_function__(self, function, _, arguments, options):
+        return ndarray(function(*map(_finished, arguments), **options))
+
+    def __getitem__(self, index):
+        return ndarray(self.pixels[index])
+
+    def __setitem__(self, index, value):
+        self.pixels[index] = _finished(value)
+
+    def __gt__(self, number):
+        return ndarray(_finished(self) > number)
+
+    def view(self, dtype):
+        return ndarray(self.pixels.view(dtype))
+
+    def astype(self, dtype):
+        return ndarray(_finished(self).astype(dtype))
+
+    def get(self):
+        return _finished(self).copy()
+
+
+def asarray(array):
+    return ndarray(np.array(array))
+
+
+def asnumpy(array):
+    return array.get()
+
+
+def empty(shape, dtype):
+    return ndarray(np.full(shape, 37, dtype))
+
+
+def ascontiguousarray(array):
+    is_dense = array.pixels.flags.c_contiguous and array.pixels.flags.writeable
+    return array if is_dense else ndarray(np.array(_finished(array), order="C"))
+
+
+def broadcast_to(array, shape):
+    return ndarray(np.broadcast_to(array.pixels, shape))
+
+
+cuda = SimpleNamespace(get_current_stream=_current_stream)

@@ -1,0 +1,130 @@
+"""Every filter and option, through the command and Python, against SimpleITK. It shares no code with either."""
+
+import numpy as np
+import pytest
+from cases import assert_same_bits
+from command import succeed
+from volumes import sitk
+
+import cudafilters as cf
+
+SPACING = (0.5, 1, 2.5)
+WEIGHTS = np.random.default_rng(1).normal(size=(3, 5, 3))
+CROSS, BOX = sitk.sitkCross, sitk.sitkBox
+PERIODIC = sitk.ConvolutionImageFilter.PERIODIC_PAD
+
+
+def image_of(pixels):
+    image = sitk.GetImageFromArray(pixels)
+    image.SetSpacing(SPACING)
+    return image
+
+
+def make_image(dtype):
+    """Real pixels have negative zeros, and only those, so that none tie."""
+    pixels = np.random.default_rng(0).integers(-3, 5, (7, 12, 17)).astype(dtype)
+    pixels[:, :7, :8] = 0
+    return image_of(-pixels * np.dtype(dtype).type(0.5) if dtype == "float32" else pixels)
+
+
+def convolved(image, weights=WEIGHTS, *options):
+    """SimpleITK wants one type for both, and ITK computes in double anyway."""
+    result = sitk.Convolution(sitk.Cast(image, sitk.sitkFloat64), image_of(weights), *options)
+    return sitk.Cast(result, image.GetPixelID())
+
+
+def in_pixels(image):
+    return sitk.DiscreteGaussian(image, 1.69, useImageSpacing=False)
+
+
+def smoothed(image, sigma):
+    return sitk.SmoothingRecursiveGaussian(image, sigma)
+
+
+def derivative(image):
+    result = sitk.RecursiveGaussian(sitk.Cast(image, sitk.sitkFloat64), 0.8, False, 2, 1)
+    return sitk.Cast(result, image.GetPixelID())
+
+
+def heights(image, sign):
+    pixels = sitk.GetArrayFromImage(image)
+    padded = np.pad(pixels.astype(float), [(1, 1), (2, 2), (1, 1)], constant_values=1)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, WEIGHTS.shape)[..., WEIGHTS > 0]
+    best = sign * (sign * windows + WEIGHTS[WEIGHTS > 0].astype(pixels.dtype)).max(axis=-1)
+    return image_of(best.astype(pixels.dtype))
+
+
+def as_float(image):
+    return sitk.Cast(image, sitk.sitkFloat32)
+
+
+CASES = [
+    ("median", {}, sitk.Median),
+    ("median", {"radius": (2, 1, 0)}, lambda image: sitk.Median(image, (2, 1, 0))),
+    ("median", {"dtype": "float64"}, lambda image: sitk.Cast(sitk.Median(image), sitk.sitkFloat64)),
+    ("median", {"binary": 2, "background": 9}, lambda image: sitk.BinaryMedian(image, (1, 1, 1), 2, 9)),
+    ("rank", {}, sitk.Rank),
+    ("rank", {"rank": 0.25, "radius": 2}, lambda image: sitk.Rank(image, 0.25, (2, 2, 2))),
+    ("mean", {"radius": "2mm"}, lambda image: sitk.Mean(image, (4, 2, 1))),
+    ("mean", {"dtype": "float32"}, lambda image: sitk.Mean(as_float(image))),
+    ("box_mean", {"radius": 2}, lambda image: sitk.BoxMean(image, (2, 2, 2))),
+    ("noise", {}, sitk.Noise),
+    ("gaussian", {}, sitk.DiscreteGaussian),
+    ("gaussian", {"sigma": (1, 2, 3)}, lambda image: sitk.DiscreteGaussian(image, (1, 4, 9))),
+    ("gaussian", {"sigma": "1.5mm", "dtype": "float32"}, lambda image: sitk.DiscreteGaussian(as_float(image), 2.25)),
+    ("gaussian", {"sigma": "1.3px"}, in_pixels),
+    ("recursive_gaussian", {"dtype": "float32"}, lambda image: smoothed(image, 1)),
+    ("recursive_gaussian", {"sigma": "2px", "dtype": "float32"}, lambda image: smoothed(image, (1, 2, 5))),
+    ("recursive_gaussian", {"sigma": 0.8, "axis": 1, "order": 2}, derivative),
+    ("convolve", {"kernel": WEIGHTS}, convolved),
+    ("convolve", {"kernel": WEIGHTS, "boundary": "periodic"}, lambda image: convolved(image, WEIGHTS, False, PERIODIC)),
+    ("convolve", {"kernel": np.ones((1, 2, 3)), "normalize": True}, lambda x: convolved(x, np.ones((1, 2, 3)), True)),
+    ("correlate", {"kernel": WEIGHTS}, lambda image: convolved(image, np.flip(WEIGHTS))),
+    ("dilate", {}, sitk.GrayscaleDilate),
+    ("erode", {"radius": 2, "shape": "box"}, lambda image: sitk.GrayscaleErode(image, (2, 2, 2), BOX)),
+    ("open", {"shape": "cross"}, lambda image: sitk.GrayscaleMorphologicalOpening(image, (1, 1, 1), CROSS)),
+    ("close", {}, sitk.GrayscaleMorphologicalClosing),
+    ("close", {"safe_border": False}, lambda image: sitk.GrayscaleMorphologicalClosing(image, safeBorder=False)),
+    ("white_top_hat", {"radius": 2}, lambda image: sitk.WhiteTopHat(image, (2, 2, 2))),
+    ("black_top_hat", {"safe_border": False}, lambda image: sitk.BlackTopHat(image, safeBorder=False)),
+    ("gradient", {}, sitk.MorphologicalGradient),
+    ("dilate", {"binary": 2}, lambda image: sitk.BinaryDilate(image, foregroundValue=2)),
+    ("erode", {"binary": 0, "background": 7}, lambda x: sitk.BinaryErode(x, backgroundValue=7, foregroundValue=0)),
+    ("open", {"binary": 2}, lambda image: sitk.BinaryMorphologicalOpening(image, foregroundValue=2)),
+    ("close", {"binary": 2}, lambda image: sitk.BinaryMorphologicalClosing(image, foregroundValue=2)),
+    ("function_dilate", {"kernel": WEIGHTS, "boundary": 1}, lambda image: heights(image, 1)),
+    ("function_erode", {"kernel": WEIGHTS, "boundary": 1}, lambda image: heights(image, -1)),
+    ("threshold", {"lower": -1, "upper": 2}, lambda image: sitk.BinaryThreshold(image, -1, 2)),
+    ("threshold", {"lower": 0.5}, lambda image: sitk.BinaryThreshold(as_float(image), 0.5, 99)),
+    ("cast", {"dtype": "int8"}, lambda image: sitk.Cast(image, sitk.sitkInt8)),
+    ("clamp", {"lower": -1, "upper": 1}, lambda image: sitk.Clamp(image, lowerBound=-1, upperBound=1)),
+    ("clamp", {"dtype": "uint8"}, lambda image: sitk.Clamp(image, sitk.sitkUInt8)),
+    ("mask", {"mask": make_image("int16"), "outside": 5}, lambda image: sitk.Mask(image, make_image("int16") != 0, 5)),
+]
+
+
+def words_for(options):
+    for key, value in options.items():
+        name = "type" if key == "dtype" else key.replace("_", "-")
+        if key in ("kernel", "mask"):
+            sitk.WriteImage(image_of(value) if key == "kernel" else value, value := f"{key}.nrrd")
+        if isinstance(value, bool):
+            yield f"--{name}" if value else f"--no-{name}"
+        else:
+            yield f"--{name}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
+
+
+def test_no_filter_is_left_out():
+    assert {name for name, _, _ in CASES} == cf._native.table().keys()
+
+
+@pytest.mark.parametrize(("name", "options", "reference"), CASES, ids=[f"{n}-{'-'.join(o)}" for n, o, _ in CASES])
+@pytest.mark.parametrize("device", ["gpu", "cpu"])
+def test_the_bits_are_simpleitks(name, options, reference, device):
+    for dtype in ("int16",) if "binary" in options else ("int16", "float32"):
+        image = make_image(dtype)
+        expected = sitk.GetArrayFromImage(reference(image))
+        assert_same_bits(sitk.GetArrayFromImage(getattr(cf, name)(image, device=device, **options)), expected)
+        sitk.WriteImage(image, "in.nrrd")
+        succeed(name.replace("_", "-"), "in.nrrd", "out.nrrd", "--device", device, *words_for(options))
+        assert_same_bits(sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd")), expected)

@@ -1,0 +1,54 @@
+"""What is written by hand agrees with the table of filters."""
+
+import inspect
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from cases import CALLS
+
+import cudafilters as cf
+
+ROOT = Path(__file__).parents[2]
+TABLE = cf._native.table()
+CLASSES = {name for classes, _ in TABLE.values() for name in classes}
+
+
+def text_of(pattern):
+    return "\n".join(path.read_text() for path in ROOT.glob(pattern))
+
+
+def test_every_public_class_has_an_entry_and_is_wrapped():
+    headers = {path.name for path in ROOT.glob("filters/itkCuda*ImageFilter.h")}
+    assert headers == {f"itkCuda{name}ImageFilter.h" for name in CLASSES | {"Chain"}}
+    assert set(re.findall(r"\w+", text_of("wrapping/*.wrap"))) >= CLASSES
+    assert set(re.findall(r"^CUDAFILTERS_OUTLINE\w*\((\w+)\)", text_of("wrapping/itkCudaWrapping.h"), re.M)) == CLASSES
+
+
+@pytest.mark.parametrize("name", TABLE)
+def test_the_function_has_the_parameters_and_their_defaults(name):
+    function, (_, defaults) = getattr(cf, name), TABLE[name]
+    parameters = inspect.signature(function).parameters
+    own = {key: each.default for key, each in parameters.items() if key not in ("image", "options", "common", "dtype")}
+    spelled = {
+        key: "" if value in (None, inspect.Parameter.empty) else str(value).lower() for key, value in own.items()
+    }
+    assert spelled | {"type": ""} == defaults
+    assert all(f"{key}:" in function.__doc__ for key in own)
+    assert name in cf.__all__ or name == "open"
+    assert name in CALLS
+
+
+@pytest.mark.parametrize("name", TABLE)
+def test_the_help_and_the_manual_have_the_filter_and_its_options(name):
+    command, (classes, defaults) = name.replace("_", "-"), TABLE[name]
+    manual, usage = (
+        text_of("Documentation/Filters.md"),
+        subprocess.check_output(["cudafilters", command, "-h"], text=True),
+    )
+    assert f"**{command}**" in manual
+    assert all(re.search(rf"\b{each}\b", manual) for each in classes)
+    for option in defaults:
+        pattern = rf"--(no-)?{option.replace('_', '-')}\b"
+        assert re.search(pattern, usage) and re.search(pattern, manual)

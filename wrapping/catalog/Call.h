@@ -1,0 +1,83 @@
+#ifndef cudafilters_Call_h
+#define cudafilters_Call_h
+
+#include "wrapping/catalog/Keys.h"
+
+#include <map>
+
+namespace cudafilters::catalog
+{
+class Filter;
+
+/** A filter of the table, with values for its parameters. Naming a parameter that it lacks throws std::logic_error. */
+class Call
+{
+public:
+  /** With the defaults. */
+  explicit Call(const Filter & filter);
+
+  /** By the name of ITK's class without "ImageFilter". */
+  Call(std::string_view filter);
+
+  const Filter &
+  GetFilter() const
+  {
+    return *m_Filter;
+  }
+
+  bool
+  Takes(const Parameter & parameter) const;
+
+  /** Null if there is no value. */
+  template <typename T>
+  const T *
+  Find(const Key<T> & key) const
+  {
+    return std::any_cast<T>(&ArgumentOf(key).value);
+  }
+
+  /** Throws std::invalid_argument if there is no value. */
+  template <typename T>
+  const T &
+  operator[](const Key<T> & key) const
+  {
+    return *std::any_cast<T>(&Demand(key).value);
+  }
+
+  const Argument &
+  ArgumentOf(const Parameter & parameter) const;
+
+  /** An empty argument unsets the parameter. */
+  Call &
+  SetArgument(const Parameter & parameter, Argument argument);
+
+  /** Keeps the spelling. */
+  template <typename T>
+  Call &
+  Set(const Key<T> & key, typename Key<T>::Value value)
+  {
+    return SetArgument(key, { std::move(value), ArgumentOf(key).spelling });
+  }
+
+  /** Set, if the filter takes this parameter. */
+  template <typename T>
+  Call &
+  Offer(const Key<T> & key, typename Key<T>::Value value)
+  {
+    return Takes(key) ? Set(key, std::move(value)) : *this;
+  }
+
+  /** Throws std::invalid_argument, which names the option and its value. */
+  [[noreturn]] void
+  Refuse(const Parameter & parameter, const std::string & cause) const;
+
+private:
+  const Argument &
+  Demand(const Parameter & parameter) const;
+
+  const Filter *                       m_Filter;
+  std::map<std::string_view, Argument> m_Arguments;
+};
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef cudafilters_Elements_h
+#define cudafilters_Elements_h
+
+#include "wrapping/catalog/Call.h"
+
+/** Flat structuring elements, and ITK's choice of algorithm for them. All calls here are resolved. */
+namespace cudafilters::catalog
+{
+Extent
+RadiusOf(const Call & call, int dimension);
+
+/** ITK's element of this shape. Making it can take longer than filtering with it. */
+Kernel
+MakeElement(Shape shape, const Extent & radius, int dimension);
+
+/** The kernel, or else the shape's element. None stands for ITK's decomposable box. */
+std::optional<Kernel>
+ElementOf(const Call & call, int dimension);
+
+/** Whether ITK takes the element for a decomposable box, and so follows lines unless it is told otherwise. */
+bool
+IsDecomposable(const Call & call, int dimension);
+
+/** Where ITK's own choice of algorithm goes wrong on this image, a reference needs another. */
+Call
+WithReliableAlgorithm(Call call, const AnyImage & image);
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,158 @@
+#include "wrapping/catalog/Filter.h"
+
+#include "wrapping/catalog/Elements.h"
+
+#include <cmath>
+
+namespace cudafilters::catalog
+{
+namespace
+{
+/** A radius of 255 in 3-D, or 5792 in 2-D. */
+constexpr double LargestWindow = 1 << 27;
+
+/** In the unit of the image's spacing. `plain` is the unit of a number that has none. */
+Triple<double>
+ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & image, const Recipe & recipe, Unit plain)
+{
+  const Lengths & lengths = call[key];
+  if (lengths.size() != 1 && static_cast<int>(lengths.size()) != image.dimension)
+  {
+    call.Refuse(key, "give one value, or one for each of the image's " + std::to_string(image.dimension) + " axes");
+  }
+  Triple<double> numbers = NumbersOf(lengths, image.dimension);
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    const Unit given = lengths[axis % lengths.size()].unit;
+    const Unit unit = given == Unit::None ? plain : given;
+    numbers[axis] = unit == Unit::Pixels        ? numbers[axis] * image.spacing[axis]
+                    : unit == Unit::Millimetres ? numbers[axis] / recipe.MillimetresPerUnit()
+                                                : numbers[axis];
+  }
+  return numbers;
+}
+
+void
+ResolveRadius(Call & call, const AnyImage & image, const Recipe & recipe)
+{
+  Triple<double> radius = ToSpacingUnits(call, key::Radius, image, recipe, Unit::Pixels);
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    radius[axis] = std::round(radius[axis] / image.spacing[axis]);
+  }
+  if (!(Volume(WindowSize(radius)) <= LargestWindow))
+  {
+    call.Refuse(key::Radius, "the window would have more than 2^27 pixels");
+  }
+  if (std::max({ radius.x, radius.y, radius.z }) >= 1 << 20)
+  {
+    call.Refuse(key::Radius, "must be below 2^20 pixels");
+  }
+  call.Set(key::Radius, LengthsOf(radius));
+}
+
+void
+ResolveKernel(Call & call, int dimension)
+{
+  const Kernel * kernel = call.Find(key::Kernel);
+  if (kernel == nullptr)
+  {
+    if (std::optional<Kernel> element = ElementOf(call, dimension))
+    {
+      call.Set(key::Kernel, std::move(*element));
+    }
+  }
+  else if (dimension == 2 && kernel->size.z != 1)
+  {
+    call.Refuse(key::Kernel, "the kernel has more dimensions than the image");
+  }
+  else if (std::all_of(kernel->values.begin(), kernel->values.end(), [](double value) { return value == 0; }))
+  {
+    call.Refuse(key::Kernel, "all its pixels are zero");
+  }
+  else if (!call.Takes(key::Valid) && Volume(kernel->size) % 2 == 0)
+  {
+    call.Refuse(key::Kernel, "the kernel must have an odd number of pixels along every axis");
+  }
+}
+
+template <typename TPredicate>
+void
+CheckLengths(const Call & call, const Key<Lengths> & key, const char * expected, TPredicate isRight)
+{
+  const auto isWrong = [&](const Length & length) {
+    return !std::isfinite(length.number) || length.number < 0 || !isRight(length);
+  };
+  if (call.Takes(key) && call.Find(key) != nullptr && std::any_of(call[key].begin(), call[key].end(), isWrong))
+  {
+    call.Refuse(key, std::string("expected ") + expected);
+  }
+}
+} // namespace
+
+Filter::Filter(Description description)
+  : Description(std::move(description))
+{
+  if (std::none_of(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::Takes<PixelType>)))
+  {
+    parameters.push_back(key::Type);
+  }
+}
+
+void
+Filter::Check(const Call & call) const
+{
+  CheckLengths(
+    call, key::Radius, "zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm", [](Length length) {
+      return length.unit == Unit::Millimetres || length.number == std::round(length.number);
+    });
+  CheckLengths(call, key::Sigma, "a positive length, such as 1.5, 1,1,2.5, 2px or 1.5mm", [](Length) { return true; });
+  if (call.Takes(key::Lower) && call.Find(key::Lower) != nullptr && call.Find(key::Upper) != nullptr &&
+      call[key::Lower] > call[key::Upper])
+  {
+    call.Refuse(key::Lower, "that is above --upper " + call.ArgumentOf(key::Upper).spelling);
+  }
+}
+
+void
+Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+{
+  if (call.Takes(key::Radius))
+  {
+    ResolveRadius(call, image, recipe);
+  }
+  if (call.Takes(key::Sigma) && call.Find(key::Sigma) != nullptr)
+  {
+    call.Set(key::Sigma, LengthsOf(ToSpacingUnits(call, key::Sigma, image, recipe, Unit::None)));
+  }
+  if (call.Takes(key::Kernel))
+  {
+    ResolveKernel(call, image.dimension);
+  }
+  for (const Key<Number> & value : { key::Binary, key::Background, key::Outside })
+  {
+    if (call.Takes(value) && call.Find(value) != nullptr)
+    {
+      CheckPixel(call, value, call[value], image.format.type);
+    }
+  }
+  if (call.Takes(key::Boundary) && call.Find(key::Boundary) != nullptr)
+  {
+    CheckPixel(call, key::Boundary, call[key::Boundary].constant, image.format.type);
+  }
+}
+
+void
+CheckPixel(const Call & call, const Parameter & parameter, Number number, PixelType type)
+{
+  const bool isHeld = VisitPixelType(type, [&](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    return Limits::is_integer ? Limits::lowest() <= number && number <= Limits::max() && number == std::round(number)
+                              : std::isinf(number) || std::isfinite(static_cast<decltype(zero)>(number));
+  });
+  if (!isHeld)
+  {
+    call.Refuse(parameter, "not a value that the image's " + NameOf(type) + " pixels can hold");
+  }
+}
+} // namespace cudafilters::catalog

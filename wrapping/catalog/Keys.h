@@ -1,0 +1,53 @@
+#ifndef cudafilters_Keys_h
+#define cudafilters_Keys_h
+
+#include "itkMathematicalMorphologyEnums.h"
+#include "wrapping/catalog/Parameter.h"
+
+/** The parameters of all filters. A filter's entry lists its own, and may change their help and defaults. */
+namespace cudafilters::catalog::key
+{
+constexpr auto Type = Key<PixelType>("type", "TYPE", "Of the output's pixels, such as uint8, int16 or float32");
+
+constexpr auto Radius =
+  Key<Lengths>("radius", "R", "In pixels (2, or 2,2,1 along x,y,z) or millimetres (3mm)").Default("1");
+constexpr auto Shape = Key<catalog::Shape>("shape", "S", "The structuring element: ball, box or cross").Default("ball");
+constexpr auto Kernel = Key<catalog::Kernel>("kernel", "IMAGE");
+constexpr auto Element =
+  Kernel.Help("An image whose nonzero pixels are the structuring element").Excludes(Radius, Shape);
+constexpr auto Rank = Key<double>("rank", "SHARE", "0 is the minimum, 1 the maximum").Default("0.5").UpTo(1);
+
+constexpr auto Binary = Key<Number>("binary", "VALUE", "Use the binary filter, with this foreground");
+constexpr auto Background =
+  Key<Number>("background", "VALUE", "What replaces lost foreground").Default("0").Needs(Binary);
+constexpr auto SafeBorder = Key<bool>("safe-border", "", "Do not pad the image between the two passes").Default("true");
+constexpr auto Boundary =
+  Key<catalog::Boundary>("boundary", "B", "What lies beyond the edge: zero-flux, periodic or a pixel value");
+
+constexpr auto Sigma =
+  Key<Lengths>("sigma", "S", "In the spacing's unit (1.5, or 1,1,2.5 along x,y,z), or as in 2px or 1.5mm").Default("1");
+constexpr auto Axis = Key<int>("axis", "N", "Filter along this axis alone; x is 0").UpTo(2);
+constexpr auto Order = Key<int>("order", "N", "Of the derivative along that axis").Default("0").UpTo(2).Needs(Axis);
+constexpr auto Normalize = Key<bool>("normalize", "", "Divide the kernel by its sum").Default("false");
+constexpr auto Valid =
+  Key<bool>("valid", "", "Keep only the pixels whose kernel lies inside the image").Default("false");
+
+constexpr auto Lower = Key<Number>("lower", "VALUE", "The lowest value of the range; by default there is none");
+constexpr auto Upper = Key<Number>("upper", "VALUE", "The highest value of the range; by default there is none");
+constexpr auto Mask =
+  Key<AnyImage>("mask", "IMAGE", "On the input's grid; the pixels where it is not zero stay").Required();
+constexpr auto Outside = Key<Number>("outside", "VALUE", "What replaces the other pixels").Default("0");
+
+// ITK's further parameters, under its names.
+constexpr Key<itk::MathematicalMorphologyEnums::Algorithm> Algorithm("algorithm");
+constexpr Key<Number>                                      BoundaryValue("boundary-value");
+constexpr Key<bool>                                        BoundaryToForeground("boundary-to-foreground");
+constexpr Key<Triple<double>>                              Variance("variance"); ///< Instead of Sigma.
+constexpr auto                                             MaximumError = Key<double>("maximum-error").Default("0.01");
+constexpr auto MaximumKernelWidth = Key<int>("maximum-kernel-width").Default("32");
+constexpr auto FilterDimensionality = Key<int>("filter-dimensionality").Default("3");
+constexpr auto UseImageSpacing = Key<bool>("use-image-spacing").Default("true");
+constexpr auto NormalizeAcrossScale = Key<bool>("normalize-across-scale").Default("false");
+} // namespace cudafilters::catalog::key
+
+#endif

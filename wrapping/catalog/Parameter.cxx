@@ -1,0 +1,126 @@
+#include "wrapping/catalog/Parameter.h"
+
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+namespace cudafilters::catalog
+{
+namespace
+{
+template <typename T>
+std::optional<Number>
+ParseAs(std::string_view text)
+{
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional<Number>(value) : std::nullopt;
+}
+
+/** NaN if the text is no number. Integers do not pass through `double`. */
+Number
+ParseNumber(std::string_view text)
+{
+  text.remove_prefix(text.size() > 1 && text[0] == '+' && text[1] != '-' ? 1 : 0);
+  const Number real = ParseAs<double>(text).value_or(NAN);
+  return real == 0 ? real : ParseAs<std::int64_t>(text).value_or(ParseAs<std::uint64_t>(text).value_or(real));
+}
+
+/** A unit at the end counts for each number that has none. Whoever resolves them refuses what is no number. */
+Lengths
+ParseLengths(const std::string & text)
+{
+  Lengths            lengths;
+  std::istringstream stream(text + ",");
+  for (std::string part; std::getline(stream, part, ',');)
+  {
+    const std::string ending = part.size() > 2 ? part.substr(part.size() - 2) : "";
+    const Unit        unit = ending == "px" ? Unit::Pixels : ending == "mm" ? Unit::Millimetres : Unit::None;
+    part.resize(part.size() - (unit == Unit::None ? 0 : 2));
+    lengths.push_back({ static_cast<double>(ParseNumber(part)), unit });
+  }
+  for (Length & length : lengths)
+  {
+    length.unit = length.unit == Unit::None ? lengths.back().unit : length.unit;
+  }
+  return lengths;
+}
+
+Shape
+ParseShape(const Parameter & parameter, const std::string & text)
+{
+  if (text != "ball" && text != "box" && text != "cross")
+  {
+    parameter.Refuse(text, "expected ball, box or cross");
+  }
+  return text == "ball" ? Shape::Ball : text == "box" ? Shape::Box : Shape::Cross;
+}
+
+PixelType
+ParseType(const Parameter & parameter, const std::string & text)
+{
+  const std::optional<PixelType> type = PixelTypeNamed(text);
+  if (!type)
+  {
+    parameter.Refuse(text, "expected uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32 or float64");
+  }
+  return *type;
+}
+} // namespace
+
+Triple<double>
+NumbersOf(const Lengths & lengths, int dimension)
+{
+  Triple<double> numbers;
+  for (int axis = 0; axis < dimension; ++axis)
+  {
+    numbers[axis] = lengths[axis % lengths.size()].number;
+  }
+  return numbers;
+}
+
+Argument
+Parameter::Parse(const std::string & text) const
+{
+  const auto argument = [&](auto value) { return Argument{ std::move(value), text }; };
+  if (Takes<Boundary>() && (text == "zero-flux" || text == "periodic"))
+  {
+    return argument(Boundary{ text == "periodic" ? Border::Kind::Periodic : Border::Kind::Clamp });
+  }
+  return Takes<Lengths>()     ? argument(ParseLengths(text))
+         : Takes<Shape>()     ? argument(ParseShape(*this, text))
+         : Takes<PixelType>() ? argument(ParseType(*this, text))
+         : Takes<Kernel>()    ? argument(Kernel{})
+         : Takes<AnyImage>()  ? argument(AnyImage{})
+         : Takes<bool>()      ? argument(text == "true")
+                              : FromNumber(ParseNumber(text), text);
+}
+
+Argument
+Parameter::FromNumber(Number number, const std::string & spelling) const
+{
+  const auto argument = [&](auto value) { return Argument{ value, spelling }; };
+  if (std::isnan(number) || (most > 0 && (number < 0 || number > most)) ||
+      (Takes<int>() && !(number == std::round(number) && std::abs(number) < 0x1p31)))
+  {
+    Refuse(spelling,
+           Takes<Boundary>() ? "expected zero-flux, periodic or a pixel value"
+                             : std::string(Takes<int>() ? "expected a whole number" : "expected a number") +
+                                 (most > 0 ? " from 0 to " + std::to_string(most) : ""));
+  }
+  if (!Takes<Boundary>() && !Takes<int>() && !Takes<double>() && !Takes<Number>())
+  {
+    Refuse(spelling, "expected no number");
+  }
+  return Takes<Boundary>() ? argument(Boundary{ Border::Kind::Constant, number })
+         : Takes<int>()    ? argument(static_cast<int>(number))
+         : Takes<double>() ? argument(static_cast<double>(number))
+                           : argument(number);
+}
+
+void
+Parameter::Refuse(const std::string & spelling, const std::string & cause) const
+{
+  throw std::invalid_argument("--" + std::string(name) + " " + spelling + ": " + cause);
+}
+} // namespace cudafilters::catalog

@@ -1,0 +1,167 @@
+#ifndef cudafilters_Parameter_h
+#define cudafilters_Parameter_h
+
+#include "cuda/pixel/Copy.h"
+#include "wrapping/catalog/AnyImage.h"
+
+#include <any>
+#include <array>
+#include <string_view>
+
+/** The parameters of filters, and the types of their values. */
+namespace cudafilters::catalog
+{
+/** A value for a pixel whose type is still unknown. It holds any pixel exactly. */
+using Number = long double;
+
+enum class Unit : std::uint8_t
+{
+  None, ///< Pixels for a radius, and that of the image's spacing for a sigma.
+  Pixels,
+  Millimetres
+};
+
+struct Length
+{
+  double number = 0;
+  Unit   unit = Unit::None;
+};
+
+/** One for all axes, or one for each. */
+using Lengths = std::vector<Length>;
+
+template <typename T>
+Lengths
+LengthsOf(const Triple<T> & numbers)
+{
+  const Triple<double> real = Convert<double>(numbers);
+  return { { real.x }, { real.y }, { real.z } };
+}
+
+/** Zero along the axes that an image of this dimension lacks. */
+Triple<double>
+NumbersOf(const Lengths & lengths, int dimension);
+
+enum class Shape : std::uint8_t
+{
+  Ball,
+  Box,
+  Cross
+};
+
+/** A structuring element (nonzero values are members), heights or weights, in memory order. */
+struct Kernel
+{
+  Extent              size;
+  std::vector<double> values;
+};
+
+struct Boundary
+{
+  Border::Kind kind = Border::Kind::Clamp;
+  Number       constant = 0;
+};
+
+struct Argument
+{
+  std::any value;
+
+  /** As the user gave it, for messages. For a kernel or an image it names the file, which a host has to read. */
+  std::string spelling{};
+};
+
+struct Parameter
+{
+  /** The command's option without its dashes. Parameters of one name are the same parameter. */
+  std::string_view       name;
+  const std::type_info * type;
+
+  /** What stands for the value in the help. */
+  std::string_view placeholder{};
+
+  /** Empty for a parameter that only tests and other filters set. */
+  std::string_view help{};
+
+  /** Without one, a filter that gets no value keeps ITK's default. */
+  std::string_view defaultText{};
+
+  bool                            isRequired = false;
+  std::string_view                needs{};
+  std::array<std::string_view, 2> excludes{};
+
+  /** If positive, a number lies between zero and this. */
+  int most = 0;
+
+  template <typename T>
+  bool
+  Takes() const
+  {
+    return *type == typeid(T);
+  }
+
+  /** Throws std::invalid_argument, as do the next two. */
+  Argument
+  Parse(const std::string & text) const;
+
+  /** For a parameter of any type of number. */
+  Argument
+  FromNumber(Number number, const std::string & spelling) const;
+
+  [[noreturn]] void
+  Refuse(const std::string & spelling, const std::string & cause) const;
+};
+
+/** A parameter whose type the compiler knows. The members return changed copies. */
+template <typename T>
+struct Key : Parameter
+{
+  using Value = T;
+
+  constexpr explicit Key(std::string_view name, std::string_view placeholder = {}, std::string_view help = {})
+    : Parameter{ name, &typeid(T), placeholder, help }
+  {}
+
+  constexpr Key
+  Default(std::string_view text) const
+  {
+    return With(&Parameter::defaultText, text);
+  }
+  constexpr Key
+  Help(std::string_view text) const
+  {
+    return With(&Parameter::help, text);
+  }
+  constexpr Key
+  Required() const
+  {
+    return With(&Parameter::isRequired, true);
+  }
+  constexpr Key
+  Needs(const Parameter & other) const
+  {
+    return With(&Parameter::needs, other.name);
+  }
+  constexpr Key
+  Excludes(const Parameter & first, const Parameter & second) const
+  {
+    return With(&Parameter::excludes, { first.name, second.name });
+  }
+  constexpr Key
+  UpTo(int number) const
+  {
+    return With(&Parameter::most, number);
+  }
+
+private:
+  template <typename TField>
+  constexpr Key
+  With(TField Parameter::* field, const TField & value) const
+  {
+    Key changed = *this;
+    changed.*field = value;
+    return changed;
+  }
+};
+} // namespace cudafilters::catalog
+
+#endif

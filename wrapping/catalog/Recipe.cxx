@@ -1,0 +1,107 @@
+#include "wrapping/catalog/Recipe.h"
+
+#include "wrapping/catalog/Elements.h"
+#include "wrapping/catalog/entries/Untyped.h"
+
+namespace cudafilters::catalog
+{
+namespace
+{
+bool
+Holds(PixelType wide, PixelType narrow)
+{
+  const auto digits = [](PixelType type) {
+    return VisitPixelType(type, [](auto zero) { return std::numeric_limits<decltype(zero)>::digits; });
+  };
+  return digits(wide) >= digits(narrow) && IsSigned(wide) >= IsSigned(narrow) &&
+         IsFloatingPoint(wide) >= IsFloatingPoint(narrow);
+}
+
+/** The narrowest type that holds both. Real numbers stay as they are until the end. */
+PixelType
+WorkingType(PixelType input, PixelType output)
+{
+  if (IsFloatingPoint(input) && !IsFloatingPoint(output))
+  {
+    return input;
+  }
+  for (const PixelType type : AllPixelTypes)
+  {
+    if (Holds(type, input) && Holds(type, output))
+    {
+      return type;
+    }
+  }
+  return IsFloatingPoint(output) ? PixelType::Float64 : input;
+}
+} // namespace
+
+Recipe::Recipe(const Images & inputs, double millimetresPerUnit)
+  : m_MillimetresPerUnit(millimetresPerUnit)
+{
+  std::transform(inputs.begin(), inputs.end(), std::back_inserter(m_Images), std::mem_fn(&AnyImage::WithoutPixels));
+}
+
+Slot
+Recipe::Add(Call call, Slots operands)
+{
+  const Filter &    filter = call.GetFilter();
+  const PixelType * type = call.Find(key::Type);
+  if (type != nullptr && (filter.gives == Gives::SameUnits || filter.gives == Gives::OtherUnits))
+  {
+    operands.front() = Cast(operands.front(), WorkingType(m_Images[operands.front()].format.type, *type));
+  }
+  filter.Resolve(call, AnyImage(m_Images.at(operands.front())), *this);
+  const Slot result = filter.AppendTo(*this, call, operands);
+  return type != nullptr ? Cast(result, *type) : result;
+}
+
+Slot
+Recipe::Append(Call call, Slots operands)
+{
+  m_Images.push_back(call.GetFilter().DescribeOutput(call, Gather(m_Images, operands)));
+  m_Lines.push_back({ std::move(call), std::move(operands) });
+  return m_Images.size() - 1;
+}
+
+Slot
+Recipe::Cast(Slot image, PixelType type)
+{
+  return m_Images.at(image).format.type == type ? image : Append(Call("Cast").Set(key::Type, type), { image });
+}
+
+Slot
+Recipe::Constant(PixelType type, Number number)
+{
+  return Append(Call("Constant").Set(key::Type, type).Set(key::Constant, number), {});
+}
+
+Slot
+Recipe::Combine(Operation operation, Slot a, Slot b)
+{
+  return Append(Call("Combine").Set(key::Operation, operation), { a, b });
+}
+
+Recipe
+Recipe::WithReliableAlgorithms() const
+{
+  Recipe other = *this;
+  for (auto & [call, operands] : other.m_Lines)
+  {
+    call = operands.empty() ? call : WithReliableAlgorithm(call, m_Images[operands.front()]);
+  }
+  return other;
+}
+
+Recipe
+Recipe::For(const Images & inputs) const
+{
+  Recipe other(inputs, m_MillimetresPerUnit);
+  for (const Line & line : m_Lines)
+  {
+    other.Append(line.call, line.operands);
+  }
+  other.SetResult(m_Result);
+  return other;
+}
+} // namespace cudafilters::catalog

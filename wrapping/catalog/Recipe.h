@@ -1,0 +1,126 @@
+#ifndef cudafilters_Recipe_h
+#define cudafilters_Recipe_h
+
+#include "cuda/pixel/Operations.h"
+#include "wrapping/catalog/Call.h"
+
+namespace cudafilters::catalog
+{
+/** The number of an image in a recipe. */
+using Slot = std::size_t;
+using Slots = std::vector<Slot>;
+
+/** Filters that lead from some images to one: a single filter, a chain, or a chain with branches.
+ * Every member that adds steps returns the slot of their result, and may throw std::invalid_argument. */
+class Recipe
+{
+public:
+  struct Line
+  {
+    Call call;
+
+    /** The first input, and then one for each parameter that takes an image. */
+    Slots operands;
+  };
+
+  /** The inputs take the first slots, and need no pixels. The result is the first of them until another is set. */
+  explicit Recipe(const Images & inputs, double millimetresPerUnit = 1);
+
+  /** A call as a user gives it: resolves it for its input, and sees to key::Type. */
+  Slot
+  Add(Call call, Slots operands);
+
+  /** A resolved call, as it is. */
+  Slot
+  Append(Call call, Slots operands);
+
+  /** ITK's cast. Adds no step if the type is already right. */
+  Slot
+  Cast(Slot image, PixelType type);
+
+  /** For Combine. The type must hold the number. */
+  Slot
+  Constant(PixelType type, Number number);
+
+  /** Of two images of one type and grid, or of an image and a constant. */
+  Slot
+  Combine(Operation operation, Slot a, Slot b);
+
+  void
+  SetResult(Slot result)
+  {
+    m_Result = result;
+  }
+
+  Slot
+  Result() const
+  {
+    return m_Result;
+  }
+
+  std::size_t
+  InputCount() const
+  {
+    return m_Images.size() - m_Lines.size();
+  }
+
+  /** Each fills the next slot after the inputs'. */
+  const std::vector<Line> &
+  Lines() const
+  {
+    return m_Lines;
+  }
+
+  /** Without pixels. */
+  const AnyImage &
+  operator[](Slot slot) const
+  {
+    return m_Images.at(slot);
+  }
+
+  /** The same for inputs that cover other regions, such as slabs. */
+  Recipe
+  For(const Images & inputs) const;
+
+  /** With algorithms on which ITK's CPU code and ours agree for these images. */
+  Recipe
+  WithReliableAlgorithms() const;
+
+  double
+  MillimetresPerUnit() const
+  {
+    return m_MillimetresPerUnit;
+  }
+
+  void
+  Warn(std::string warning)
+  {
+    m_Warnings.push_back(std::move(warning));
+  }
+
+  const std::vector<std::string> &
+  Warnings() const
+  {
+    return m_Warnings;
+  }
+
+private:
+  Images                   m_Images;
+  std::vector<Line>        m_Lines;
+  Slot                     m_Result = 0;
+  double                   m_MillimetresPerUnit;
+  std::vector<std::string> m_Warnings;
+};
+
+/** The elements in these slots. */
+template <typename T>
+std::vector<T>
+Gather(const std::vector<T> & all, const Slots & slots)
+{
+  std::vector<T> some;
+  std::transform(slots.begin(), slots.end(), std::back_inserter(some), [&](Slot slot) { return all.at(slot); });
+  return some;
+}
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,200 @@
+#include "wrapping/catalog/Run.h"
+
+#include "itkCudaImageViews.h"
+#include "itkCudaLink.h"
+#include "wrapping/catalog/Filter.h"
+#include "wrapping/catalog/TypedCatalog.h"
+
+namespace cudafilters::catalog
+{
+namespace
+{
+Link
+LinkTo(const MadeFilter & made)
+{
+  return Link(dynamic_cast<itk::CudaFilterBase &>(*made.filter));
+}
+
+Plan
+MakePlan(const Call & call, const Plans & inputs, int dimension)
+{
+  if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&call.GetFilter()))
+  {
+    return untyped->MakePlan(call, inputs);
+  }
+  return LinkTo(CatalogFor(inputs.front()->format.type, dimension).MakeFilter(call, true)).MakePlan(inputs);
+}
+
+/** One line of a recipe on images of one channel. Without `progress`, ITK's own class does it. */
+AnyImage
+Compute(Call call, const Images & inputs, const ProgressCallback & progress)
+{
+  const Filter & filter = call.GetFilter();
+  if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&filter))
+  {
+    AnyImage output = filter.DescribeOutput(call, inputs).Allocated();
+    untyped->Compute(call, inputs, output);
+    return output;
+  }
+
+  auto next = inputs.begin();
+  for (const Parameter & parameter : filter.parameters)
+  {
+    if (parameter.Takes<AnyImage>() && next + 1 != inputs.end())
+    {
+      call.SetArgument(parameter, { *++next });
+    }
+  }
+  const AnyImage &               first = inputs.front();
+  const TypedCatalog &           catalog = CatalogFor(first.format.type, first.dimension);
+  const itk::DataObject::Pointer input = catalog.ToItk(first);
+  if (progress)
+  {
+    const MadeFilter made = catalog.MakeFilter(call, true);
+    return made.fromItk(*LinkTo(made).FilterOnCpu(*input, progress));
+  }
+  const MadeFilter made = catalog.MakeFilter(call, false);
+  made.connect(*made.filter, *input);
+  made.filter->UpdateLargestPossibleRegion();
+  return made.fromItk(*made.filter->GetIndexedOutputs().front());
+}
+
+/** Frees each image after its last reader. */
+AnyImage
+ComputeChannel(const Recipe & recipe, Images images, const ProgressCallback & progress)
+{
+  const std::vector<Recipe::Line> & lines = recipe.Lines();
+  std::vector<std::size_t>          readers(images.size() + lines.size());
+  ++readers[recipe.Result()];
+  for (const Recipe::Line & line : lines)
+  {
+    std::for_each(line.operands.begin(), line.operands.end(), [&](Slot slot) { ++readers[slot]; });
+  }
+
+  double     done = 0;
+  const auto lineProgress = [&](double share) { progress((done + share) / static_cast<double>(lines.size())); };
+  for (const Recipe::Line & line : lines)
+  {
+    images.push_back(Compute(line.call, Gather(images, line.operands), progress ? lineProgress : ProgressCallback()));
+    for (const Slot slot : line.operands)
+    {
+      images[slot].pixels = --readers[slot] == 0 ? nullptr : images[slot].pixels;
+    }
+    ++done;
+  }
+  return images[recipe.Result()];
+}
+
+/** Channel by channel. An input of one channel serves them all. */
+AnyImage
+ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory, const ProgressCallback & progress)
+{
+  AnyImage  output = recipe[recipe.Result()];
+  const int channels = output.format.channels;
+  output.pixels = memory;
+  for (int channel = 0; channel < channels; ++channel)
+  {
+    Images planes;
+    for (const AnyImage & input : inputs)
+    {
+      planes.push_back(input.format.channels == 1 ? input : input.Channel(channel));
+    }
+    const auto channelProgress = [&](double share) { progress((channel + share) / channels); };
+    AnyImage   plane = ComputeChannel(recipe, std::move(planes), progress ? channelProgress : ProgressCallback());
+    if (channels == 1 && !memory && recipe.Result() >= inputs.size())
+    {
+      return plane;
+    }
+    output = output.pixels ? output : output.Allocated();
+    CopyOnHost(plane.GetView(), output.GetView().Channel(channel));
+  }
+  return output;
+}
+} // namespace
+
+Graph
+MakeGraph(const Recipe & recipe)
+{
+  const WithoutFactory withoutFactory;
+  Plans                sources;
+  for (Slot slot = 0; slot < recipe.InputCount(); ++slot)
+  {
+    sources.push_back(CheckedSource(recipe[slot].format, recipe[slot].region, recipe[slot].spacing));
+  }
+  Plans plans = sources;
+  for (const auto & [call, operands] : recipe.Lines())
+  {
+    plans.push_back(MakePlan(call, Gather(plans, operands), recipe[0].dimension));
+  }
+  const Plan & result = plans[recipe.Result()];
+  return { sources, { result->prepare ? result : Copy(result) } };
+}
+
+Outcome
+Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
+{
+  AnyImage output = recipe[recipe.Result()];
+  Work     work{ ClassNameOf(recipe), options.mode, {}, {}, {}, {} };
+  work.describe = [&] {
+    std::vector<View> views;
+    std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
+    return Work::OnGpu{ MakeGraph(recipe), views, { output.region } };
+  };
+  work.allocateOutputs = [&] {
+    output.pixels = options.output ? options.output : AllocateImageMemory(output.GetView().Bytes());
+    return std::vector{ output.GetView() };
+  };
+  work.progress = [&](double share) {
+    if (!options.progress(share))
+    {
+      throw itk::ProcessAborted(__FILE__, __LINE__);
+    }
+  };
+  work.runOnCpu = [&] { output = ComputeOnCpu(recipe, inputs, options.output, work.progress); };
+  RunReport report = Perform(work);
+  return { std::move(output), std::move(report) };
+}
+
+AnyImage
+RunWithItk(const Recipe & recipe, const Images & inputs)
+{
+  const WithoutFactory withoutFactory;
+  return ComputeOnCpu(recipe.WithReliableAlgorithms(), inputs, nullptr, nullptr);
+}
+
+Extent
+ReachOf(const Recipe & recipe)
+{
+  Extent reach{ -1, -1, -1 };
+  try
+  {
+    const Region & domain = recipe[recipe.Result()].region;
+    const Region & input = recipe[0].region;
+    const Index    middle = domain.begin + DivideUp(domain.Size() - Extent{ 1, 1, 1 }, { 2, 2, 2 });
+    const Regions  regions = MakeGraph(recipe).NeededRegions({ { middle, middle + Extent{ 1, 1, 1 } } });
+    Region         needed;
+    for (Slot slot = 0; slot < recipe.InputCount(); ++slot)
+    {
+      needed = needed.JoinedWith(regions[slot]);
+    }
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (needed.begin[axis] > input.begin[axis] && needed.end[axis] < input.end[axis])
+      {
+        reach[axis] = std::max(middle[axis] - needed.begin[axis], needed.end[axis] - 1 - middle[axis]);
+      }
+    }
+  }
+  catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): without a plan, any pixel may matter.
+  {}
+  return reach;
+}
+
+std::string
+ClassNameOf(const Recipe & recipe)
+{
+  const std::vector<Recipe::Line> & lines = recipe.Lines();
+  const bool                        isSingle = lines.size() == 1 && !lines.front().call.GetFilter().command.empty();
+  return "Cuda" + std::string(isSingle ? lines.front().call.GetFilter().name : "Chain") + "ImageFilter";
+}
+} // namespace cudafilters::catalog

@@ -1,0 +1,49 @@
+#ifndef cudafilters_Run_h
+#define cudafilters_Run_h
+
+#include "itkCudaWork.h"
+#include "wrapping/catalog/Recipe.h"
+
+/** Runs recipes. Their inputs here are the images that they were made for, with pixels. */
+namespace cudafilters::catalog
+{
+/** Gets the share of the work that is done. Returning false aborts with itk::ProcessAborted. */
+using Progress = std::function<bool(double)>;
+
+struct RunOptions
+{
+  std::optional<DeviceMode> mode{};
+  Progress                  progress = [](double) { return true; };
+
+  /** Where the result's pixels go. Without it they get new memory. */
+  Block output{};
+};
+
+struct Outcome
+{
+  AnyImage  image;
+  RunReport report;
+};
+
+/** On the GPU with one upload and one download, or else step by step with ITK's code. */
+Outcome
+Run(const Recipe & recipe, const Images & inputs, const RunOptions & options = {});
+
+/** The reference: ITK's own classes, with algorithms that are reliable on these images. */
+AnyImage
+RunWithItk(const Recipe & recipe, const Images & inputs);
+
+/** What the GPU would run. Throws GpuUnavailable if it cannot. */
+Graph
+MakeGraph(const Recipe & recipe);
+
+/** How far from an output pixel the steps read any input; -1 where they need the whole axis. */
+Extent
+ReachOf(const Recipe & recipe);
+
+/** The class that stands for it in the log. */
+std::string
+ClassNameOf(const Recipe & recipe);
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,233 @@
+#ifndef cudafilters_entries_Linear_h
+#define cudafilters_entries_Linear_h
+
+#include "itkCudaBoxMeanImageFilter.h"
+#include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaMeanImageFilter.h"
+#include "itkCudaNeighborhoodOperatorImageFilter.h"
+#include "itkCudaNoiseImageFilter.h"
+#include "itkCudaRecursiveGaussianImageFilter.h"
+#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
+#include "wrapping/catalog/Filter.h"
+
+namespace cudafilters::catalog::entry
+{
+template <template <typename, typename> typename TCuda>
+struct BoxStatistic : Filter
+{
+  BoxStatistic(std::string_view name, std::string_view command, std::string_view help, Gives gives)
+    : Filter({ name, command, help, gives, { key::Radius } })
+  {}
+
+  template <typename TImage>
+  using Class = TCuda<TImage, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetRadius(call.Radius());
+  }
+};
+
+struct Mean : BoxStatistic<itk::CudaMeanImageFilter>
+{
+  Mean()
+    : BoxStatistic("Mean", "mean", "The mean of a box", Gives::SameUnits)
+  {}
+};
+
+struct BoxMean : BoxStatistic<itk::CudaBoxMeanImageFilter>
+{
+  BoxMean()
+    : BoxStatistic("BoxMean", "box-mean", "The mean of a box that shrinks at the edge", Gives::SameUnits)
+  {}
+};
+
+struct Noise : BoxStatistic<itk::CudaNoiseImageFilter>
+{
+  Noise()
+    : BoxStatistic("Noise", "noise", "The standard deviation of a box", Gives::OtherUnits)
+  {}
+};
+
+struct DiscreteGaussian : Filter
+{
+  DiscreteGaussian()
+    : Filter({ "DiscreteGaussian",
+               "gaussian",
+               "Blur with a discrete Gaussian",
+               Gives::SameUnits,
+               { key::Sigma,
+                 key::Boundary,
+                 key::Variance,
+                 key::MaximumError,
+                 key::MaximumKernelWidth,
+                 key::FilterDimensionality,
+                 key::UseImageSpacing } })
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaDiscreteGaussianImageFilter<TImage, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetVariance(call.ToArray(call.Has(key::Variance) ? call[key::Variance] : call.Sigma() * call.Sigma()));
+    filter.SetMaximumError(call[key::MaximumError]);
+    filter.SetMaximumKernelWidth(call[key::MaximumKernelWidth]);
+    filter.SetFilterDimensionality(std::min<unsigned int>(call[key::FilterDimensionality], TCall::Dimension));
+    filter.SetUseImageSpacing(call[key::UseImageSpacing]);
+    if (call.Has(key::Boundary))
+    {
+      filter.SetInputBoundaryCondition(call.NewBoundaryCondition());
+      filter.SetRealBoundaryCondition(filter.GetInputBoundaryCondition());
+    }
+  }
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+};
+
+struct SmoothingRecursiveGaussian : Filter
+{
+  SmoothingRecursiveGaussian()
+    : Filter({ "SmoothingRecursiveGaussian",
+               "recursive-gaussian",
+               "Blur or differentiate, as fast at any sigma",
+               Gives::SameUnits,
+               { key::Sigma, key::NormalizeAcrossScale } })
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaSmoothingRecursiveGaussianImageFilter<TImage, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetSigmaArray(call.ToArray(call.Sigma()));
+    filter.SetNormalizeAcrossScale(call[key::NormalizeAcrossScale]);
+  }
+
+  void
+  Check(const Call & call) const override;
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+
+  /** ITK takes no sigma of zero, so that becomes the passes that it makes along the other axes. */
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override;
+};
+
+struct RecursiveGaussian : Filter
+{
+  RecursiveGaussian()
+    : Filter({ "RecursiveGaussian",
+               "recursive-gaussian",
+               "",
+               Gives::SameUnits,
+               { key::Sigma, key::Axis, key::Order, key::NormalizeAcrossScale },
+               key::Axis.name })
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaRecursiveGaussianImageFilter<TImage, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    const int axis = call.Has(key::Axis) ? call[key::Axis] : 0;
+    filter.SetDirection(axis);
+    filter.SetSigma(call.Sigma()[axis]);
+    filter.SetOrder(static_cast<itk::GaussianOrderEnum>(call[key::Order]));
+    filter.SetNormalizeAcrossScale(call[key::NormalizeAcrossScale]);
+  }
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+
+  bool
+  KeepsUnits(const Call & call) const override
+  {
+    return call[key::Order] == 0;
+  }
+};
+
+struct Convolution : Filter
+{
+  Convolution()
+    : Filter({ "Convolution",
+               "convolve",
+               "Convolve with a kernel",
+               Gives::OtherUnits,
+               { key::Kernel.Help("An image of weights").Required(), key::Boundary, key::Normalize, key::Valid } })
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaConvolutionImageFilter<TImage, itk::Image<double, TImage::ImageDimension>, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetKernelImage(call.KernelImage());
+    filter.SetNormalize(call[key::Normalize]);
+    if (call[key::Normalize] && !call.IsForCuda()) // As a reference, ITK must add up the kernel as ours does.
+    {
+      filter.SetNumberOfWorkUnits(1);
+    }
+    if (call[key::Valid])
+    {
+      filter.SetOutputRegionModeToValid();
+    }
+    if (call.Has(key::Boundary))
+    {
+      filter.SetBoundaryCondition(call.NewBoundaryCondition());
+    }
+  }
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+
+  AnyImage
+  DescribeOutput(const Call & call, const Images & inputs) const override;
+
+  bool
+  KeepsUnits(const Call & call) const override
+  {
+    return call[key::Normalize];
+  }
+};
+
+struct NeighborhoodOperator : Filter
+{
+  NeighborhoodOperator()
+    : Filter({ "NeighborhoodOperator",
+               "correlate",
+               "The same without flipping the kernel",
+               Gives::OtherUnits,
+               { key::Kernel.Help("An image of weights, odd in size").Required(), key::Boundary } })
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaNeighborhoodOperatorImageFilter<TImage, TImage, double>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetOperator(call.KernelValues());
+    if (call.Has(key::Boundary))
+    {
+      filter.OverrideBoundaryCondition(call.NewBoundaryCondition());
+    }
+  }
+};
+} // namespace cudafilters::catalog::entry
+
+#endif

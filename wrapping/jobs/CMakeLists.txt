@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+
+# From files to files. The command, the viewer and the Slicer modules are fronts on this library.
+add_library(CudaFiltersJobs SHARED
+  Batch.cxx
+  FilterFile.cxx
+  Installation.cxx
+  Job.cxx
+  MaskFile.cxx
+  Messages.cxx
+  Overlap.cxx
+  Request.cxx)
+target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
+target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)
+cudafilters_build_quickly(CudaFiltersJobs)
+install(TARGETS CudaFiltersJobs)

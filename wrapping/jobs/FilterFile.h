@@ -1,0 +1,77 @@
+#ifndef cudafilters_FilterFile_h
+#define cudafilters_FilterFile_h
+
+#include "wrapping/files/ImageReader.h"
+#include "wrapping/files/ImageWriter.h"
+#include "wrapping/jobs/Job.h"
+
+namespace cudafilters::jobs
+{
+class Viewer;
+
+/** One input on its way to its output. A batch runs the steps of successive files side by side. */
+class FileJob
+{
+public:
+  /** Reads the header, and fails on all that can be known from that. */
+  explicit FileJob(const Request & request);
+
+  /** For pixels, from Read until this object goes. */
+  std::size_t
+  MemoryBytes() const
+  {
+    return m_MemoryBytes;
+  }
+
+  void
+  Read();
+
+  /** An image that is too large for the host's memory is read and written here, in slabs. */
+  void
+  Filter(const Progress & progress);
+
+  /** Puts the output in place. */
+  Totals
+  Write();
+
+private:
+  /** How each volume is cut, so that a part and its halo fit into memory. */
+  struct Slabs
+  {
+    Extent size;
+    Extent halo;
+  };
+
+  static std::optional<Slabs>
+  ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t limit);
+
+  /** Throws if the image fits neither whole nor in slabs. */
+  void
+  PlanMemory();
+
+  void
+  FilterInSlabs(const Slabs & slabs, const Progress & progress);
+
+  Request                    m_Request;
+  ImageWriter                m_Writer;
+  std::optional<ImageWriter> m_PreviewWriter;
+  const Viewer *             m_Viewer;
+  std::future<void>          m_Started;
+  ImageReader                m_Reader;
+  Job                        m_Job;
+  std::optional<Slabs>       m_Slabs;
+  std::size_t                m_MemoryBytes = 0;
+  ImageFile                  m_Input;
+  ImageFile                  m_Output;
+};
+
+/** What the pixels of all files together may take. */
+std::size_t
+HostMemoryLimit(const Request & request);
+
+/** All steps of a FileJob. Prints its warnings. */
+Totals
+FilterFile(const Request & request, const Progress & progress);
+} // namespace cudafilters::jobs
+
+#endif

@@ -1,0 +1,39 @@
+#ifndef cudafilters_MaskFile_h
+#define cudafilters_MaskFile_h
+
+#include "wrapping/files/ImageReader.h"
+
+namespace cudafilters::jobs
+{
+/** The file that an option names as a second image on the input's grid. Colours count as zero or not zero. */
+class MaskFile
+{
+public:
+  /** Reads the header. Throws std::invalid_argument unless the pixels lie where the input's do. */
+  MaskFile(const files::Path & path, const files::ImageFile & input);
+
+  /** Without pixels. */
+  const catalog::AnyImage &
+  Describe() const
+  {
+    return m_Volume;
+  }
+
+  const files::ImageReader &
+  Reader() const
+  {
+    return m_Reader;
+  }
+
+  /** At least this region, for one of the input's volumes. A mask of one volume serves them all. */
+  catalog::AnyImage
+  Read(std::size_t volume, const catalog::Region & region);
+
+private:
+  files::ImageReader m_Reader;
+  catalog::AnyImage  m_Volume;
+  files::ImageFile   m_Whole;
+};
+} // namespace cudafilters::jobs
+
+#endif

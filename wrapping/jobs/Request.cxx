@@ -1,0 +1,26 @@
+#include "wrapping/jobs/Request.h"
+
+#include "wrapping/jobs/Messages.h"
+
+namespace cudafilters::jobs
+{
+std::string
+Request::Name() const
+{
+  return calls.size() == 1 ? std::string(calls.front().GetFilter().command) : "chain";
+}
+
+ImageReader
+OpenInput(const Request & request)
+{
+  const QuietLibraries quiet;
+  const bool           isBinary = !request.calls.empty() && request.calls.front().Takes(key::Binary);
+  return ImageReader(request.input, { request.series, isBinary });
+}
+
+std::string
+NameOfStep(std::size_t position, std::string_view command)
+{
+  return "step " + std::to_string(position + 1) + " (" + std::string(command) + ")";
+}
+} // namespace cudafilters::jobs

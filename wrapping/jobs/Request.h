@@ -1,0 +1,56 @@
+#ifndef cudafilters_Request_h
+#define cudafilters_Request_h
+
+#include "cuda/runtime/Settings.h"
+#include "wrapping/catalog/Table.h"
+#include "wrapping/files/ImageReader.h"
+#include "wrapping/files/ImageWriter.h"
+
+#include <filesystem>
+
+namespace cudafilters::jobs
+{
+using namespace files; // NOLINT(google-build-using-namespace)
+
+/** The values that a picture shows from black to white. */
+struct GreyWindow
+{
+  double width = 1;
+  double level = 0;
+};
+
+/** What to do with one input. */
+struct Request
+{
+  /** One after another. Their kernels and masks are still the names of files. */
+  std::vector<Call> calls;
+
+  std::filesystem::path      input;
+  std::filesystem::path      output;
+  std::string                series;
+  std::optional<std::size_t> hostMemoryLimit;
+  WriteOptions               writing;
+
+  std::filesystem::path     preview;
+  std::optional<GreyWindow> window;
+
+  std::optional<DeviceMode> device;
+  bool                      keepAlpha = false;
+  bool                      verify = false;
+  bool                      quiet = false;
+
+  /** The filter's command, or "chain". */
+  std::string
+  Name() const;
+};
+
+/** A binary filter takes a palette picture as its indices. */
+ImageReader
+OpenInput(const Request & request);
+
+/** Such as "step 2 (median)", for a position that counts from zero. */
+std::string
+NameOfStep(std::size_t position, std::string_view command);
+} // namespace cudafilters::jobs
+
+#endif

@@ -1,0 +1,132 @@
+#include "wrapping/python/Arguments.h"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+
+namespace cudafilters::python
+{
+using namespace catalog; // NOLINT(google-build-using-namespace)
+namespace nb = nanobind;
+
+namespace
+{
+std::string
+Replaced(std::string_view name, char from, char to)
+{
+  std::string text(name);
+  std::replace(text.begin(), text.end(), from, to);
+  return text;
+}
+
+std::string
+TextOf(nb::handle value)
+{
+  return nb::str(value).c_str();
+}
+
+Argument
+ToLengths(const Parameter & parameter, nb::handle values)
+{
+  Lengths     lengths;
+  std::string spelling;
+  for (const nb::handle value : values)
+  {
+    const std::string text = TextOf(value);
+    const bool        isOneLength = nb::isinstance<nb::str>(value) && text.find(',') == std::string::npos;
+    lengths.push_back(isOneLength ? std::any_cast<Lengths>(parameter.Parse(text).value).front()
+                                  : Length{ static_cast<double>(ToNumber(parameter.name, value)) });
+    spelling += (spelling.empty() ? "" : ",") + text;
+  }
+  return { lengths, spelling };
+}
+
+Argument
+ToKernel(nb::handle value)
+{
+  const auto   weights = nb::cast<nb::ndarray<const double, nb::ndim<3>, nb::c_contig, nb::device::cpu>>(value);
+  const Extent size =
+    Convert<std::int64_t>(Triple<std::size_t>{ weights.shape(2), weights.shape(1), weights.shape(0) });
+  const std::string depth = size.z > 1 ? std::to_string(size.z) + ", " : "";
+  return { Kernel{ size, { weights.data(), weights.data() + weights.size() } },
+           "of shape (" + depth + std::to_string(size.y) + ", " + std::to_string(size.x) + ")" };
+}
+
+Argument
+ToArgument(const Parameter & parameter, nb::handle value)
+{
+  if (parameter.Takes<bool>())
+  {
+    return { static_cast<bool>(nb::bool_(value)) };
+  }
+  if (parameter.Takes<Lengths>())
+  {
+    return ToLengths(parameter, value);
+  }
+  if (parameter.Takes<Kernel>())
+  {
+    return ToKernel(value);
+  }
+  return nb::isinstance<nb::str>(value) || parameter.Takes<Shape>()
+           ? parameter.Parse(TextOf(value))
+           : parameter.FromNumber(ToNumber(parameter.name, value), TextOf(value));
+}
+} // namespace
+
+Number
+ToNumber(std::string_view name, nb::handle value)
+{
+  std::int64_t  whole = 0;
+  std::uint64_t large = 0;
+  double        real = 0;
+  if (PyIndex_Check(value.ptr()) != 0 && (nb::try_cast(value, whole) || nb::try_cast(value, large)))
+  {
+    return large != 0 ? static_cast<Number>(large) : static_cast<Number>(whole);
+  }
+  if (nb::isinstance<nb::str>(value) || !nb::try_cast(value, real))
+  {
+    throw nb::type_error((std::string(name) + ": expected a number, not " + nb::repr(value).c_str()).c_str());
+  }
+  return real;
+}
+
+const FilterCommand &
+CommandOf(const std::string & function)
+{
+  return CommandNamed(Replaced(function, '_', '-'));
+}
+
+Call
+ToCall(const std::string & function, const nb::dict & arguments)
+{
+  const FilterCommand &    command = CommandOf(function);
+  FilterCommand::Arguments typed;
+  for (const auto & [name, value] : arguments)
+  {
+    const Parameter & parameter = command.ParameterNamed(Replaced(TextOf(name), '_', '-'));
+    typed[parameter.name] = ToArgument(parameter, value);
+  }
+  return command.MakeCall(typed);
+}
+
+nb::dict
+DescribeTable()
+{
+  nb::dict table;
+  for (const FilterCommand & command : Commands())
+  {
+    nb::list classes;
+    nb::dict defaults;
+    for (const Filter * filter : command.filters)
+    {
+      classes.append(filter->name);
+    }
+    for (const Parameter & parameter : command.parameters)
+    {
+      defaults[Replaced(parameter.name, '-', '_').c_str()] = parameter.defaultText;
+    }
+    table[Replaced(command.name, '-', '_').c_str()] = nb::make_tuple(classes, defaults);
+  }
+  return table;
+}
+} // namespace cudafilters::python

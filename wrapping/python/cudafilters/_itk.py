@@ -1,0 +1,144 @@
+"""The images of ITK and SimpleITK."""
+
+import ctypes
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._axes import filter_in_parts, is_plain, output_slices
+from ._memory import filter_in_memory, run_on_host
+from ._request import Request
+
+
+class Prepared(NamedTuple):
+    """A result: where it begins and ends along x, y and so on, and the function that fills its pixels."""
+
+    begin: list[int]
+    end: list[int]
+    dtype: np.dtype[Any]
+    fill: Callable[[NDArray[Any]], object]
+
+
+def image_type(name: str) -> np.dtype[Any]:
+    """Images hold masks as bytes."""
+    if name in ("float16", "bfloat16"):
+        raise TypeError(f"an image cannot hold {name} pixels; an array can")
+    return np.dtype("uint8" if name == "bool" else name)
+
+
+def _prepare(array: NDArray[Any], request: Request) -> Prepared:
+    request = request.aligned_with(array)
+    if is_plain(request, array.shape):
+        job = request.make_job(array)
+        name = job.result_type
+
+        def fill(output: NDArray[Any]) -> None:
+            request.restore_alpha(job, array, run_on_host(job, [array, *request.others], output))
+
+    else:
+        pixels = filter_in_parts(array, request, filter_in_memory)
+        name = pixels.dtype.name
+
+        def fill(output: NDArray[Any]) -> None:
+            np.copyto(output, pixels)
+
+    parts = output_slices(request, array.shape)[::-1]
+    return Prepared([part.start for part in parts], [part.stop for part in parts], image_type(name), fill)
+
+
+def _is_of_itk(value: object, name: str) -> bool:
+    """Asking `itk` for a class would load its libraries."""
+    return "itk" in sys.modules and any(base.__name__.startswith(name) for base in type(value).__mro__)
+
+
+def is_itk_image(image: object) -> bool:
+    return _is_of_itk(image, "itkImageBase")
+
+
+def is_itk_element(element: object) -> bool:
+    return _is_of_itk(element, "itkFlatStructuringElement")
+
+
+def is_simpleitk_image(image: object) -> bool:
+    return "SimpleITK" in sys.modules and isinstance(image, sys.modules["SimpleITK"].Image)
+
+
+def _updated(image: Any) -> Any:
+    """A filter's output is stale until that filter has run with its latest input and parameters."""
+    if source := image.GetSource():
+        source.UpdateLargestPossibleRegion()
+    return image
+
+
+def view_itk_pixels(image: Any) -> Any:
+    return np.asarray(sys.modules["itk"].array_view_from_image(_updated(image), update=False))
+
+
+def view_simpleitk_pixels(image: Any) -> Any:
+    return sys.modules["SimpleITK"].GetArrayViewFromImage(image)
+
+
+def members_of(element: Any) -> Any:
+    return np.reshape([element.GetElement(i) for i in range(element.Size())], list(element.GetSize())[::-1])
+
+
+def place_of(image: Any) -> list[float]:
+    """The origin, the spacing and the direction, in a row."""
+    if is_itk_image(image):
+        direction = sys.modules["itk"].array_from_matrix(_updated(image).GetDirection()).ravel()
+    else:
+        direction = image.GetDirection()
+    return [*image.GetOrigin(), *image.GetSpacing(), *direction]
+
+
+def filter_itk_image(image: Any, request: Request) -> Any:
+    itk = sys.modules["itk"]
+    array = view_itk_pixels(image)
+    dimension = image.GetImageDimension()
+    request = request.for_image(image.GetSpacing(), array.ndim > dimension)
+    begin, end, dtype, fill = _prepare(array, request)
+
+    kind = type(image)
+    if dtype != array.dtype:
+        sample = np.zeros((1,) * dimension + array.shape[dimension:], dtype)
+        try:
+            kind = type(itk.image_from_array(sample, is_vector=request.has_channels))
+        except (RuntimeError, KeyError, TypeError) as error:
+            raise TypeError(f"this build of itk has no such image of {dtype} pixels") from error
+    region = itk.ImageRegion[dimension]()
+    region.SetIndex([image.GetBufferedRegion().GetIndex()[axis] + begin[axis] for axis in range(dimension)])
+    region.SetSize([end[axis] - begin[axis] for axis in range(dimension)])
+    result = kind.New()
+    result.CopyInformation(image)
+    result.SetRegions(region)
+    result.SetNumberOfComponentsPerPixel(image.GetNumberOfComponentsPerPixel())
+    result.Allocate()
+    fill(view_itk_pixels(result))
+    return result
+
+
+def filter_simpleitk_image(image: Any, request: Request) -> Any:
+    sitk = sys.modules["SimpleITK"]
+    array = view_simpleitk_pixels(image)
+    dimension = image.GetDimension()
+    request = request.for_image(image.GetSpacing(), array.ndim > dimension)
+    begin, end, dtype, fill = _prepare(array, request)
+
+    pixel_id = image.GetPixelID()
+    if dtype != array.dtype:
+        is_vector = "vector" in image.GetPixelIDTypeAsString()
+        pixel_id = sitk.GetImageFromArray(np.zeros((2, 2, 2), dtype), isVector=is_vector).GetPixelID()
+    size = [last - first for first, last in zip(begin, end, strict=True)]
+    result = sitk.Image(size, pixel_id, image.GetNumberOfComponentsPerPixel())
+    result.SetOrigin(image.TransformIndexToPhysicalPoint(begin))
+    result.SetSpacing(image.GetSpacing())
+    result.SetDirection(image.GetDirection())
+
+    # SimpleITK's views are read-only because images share pixels, which this new one does not.
+    view = view_simpleitk_pixels(result)
+    memory = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
+    fill(np.frombuffer(memory, view.dtype).reshape(view.shape))
+    return result

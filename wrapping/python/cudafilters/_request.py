@@ -1,0 +1,146 @@
+"""Steps and their options, and their translation for an array of a given layout."""
+
+import math
+import numbers
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import _native
+from ._arrays import WIDER_TYPES, broadcast_like, name_of
+from ._steps import Step
+from ._typing import Writer
+
+
+@dataclass(frozen=True)
+class Job:
+    native: _native.Job
+
+    # As its user sees it. The pixels have the wider type, if there is one.
+    result_type: str
+
+    # The part of the input that the result corresponds to, without the channels.
+    slices: tuple[slice, ...]
+    result_shape: tuple[int, ...]
+
+    @property
+    def stored_type(self) -> str:
+        return WIDER_TYPES.get(self.result_type, self.result_type)
+
+
+@dataclass(frozen=True)
+class Request:
+    """For an array whose channels, if any, lie along its last axis."""
+
+    steps: tuple[Step, ...]
+
+    # The further arrays that the steps read, such as masks.
+    others: tuple[Any, ...] = ()
+
+    device: str | None = None
+    keep_alpha: bool = False
+    has_channels: bool = False
+    spacing: float | Sequence[float] = 1
+
+    # Whether values per axis start with x, as ITK's do. An array's start with its slowest axis.
+    x_first: bool = False
+
+    def for_image(self, spacing: Sequence[float], has_channels: bool) -> "Request":
+        return replace(self, spacing=tuple(spacing), has_channels=has_channels, x_first=True)
+
+    def map_others(self, change: Callable[[Any], Any]) -> "Request":
+        return replace(self, others=tuple(map(change, self.others))) if self.others else self
+
+    def aligned_with(self, array: Any) -> "Request":
+        """Gives the other arrays this one's library and axes. One channel serves all, and one volume a series."""
+        grid = tuple(array.shape[: array.ndim - self.has_channels])
+
+        def align(other: Any) -> Any:
+            shape = tuple(other.shape)
+            if shape == tuple(array.shape) or (self.has_channels and shape == (*grid, 1)):
+                return broadcast_like(other, array, shape)
+            if not shape or shape != grid[-len(shape) :]:
+                raise ValueError(f"mask of shape {shape}: the image has shape {grid}")
+            other = broadcast_like(other, array, grid)
+            return other[..., None] if self.has_channels else other
+
+        return self.map_others(align)
+
+    def make_job(self, array: Any) -> Job:
+        shape = tuple(array.shape)
+        size = list(shape[:-1] if self.has_channels else shape)[::-1]
+        dimension = len(size)
+        if dimension == 0:
+            raise ValueError(f"an image needs an axis besides channel_axis, and this one has shape {shape}")
+        if 0 in shape:
+            raise ValueError(f"the image has no pixels: its shape is {shape}")
+        spacing = [float(value) for value in self.from_x("spacing", self.spacing, dimension)]
+        if not all(0 < value < math.inf for value in spacing):
+            raise ValueError(f"spacing {self.spacing}: expected positive lengths")
+
+        inputs = [(name_of(each.dtype), each.shape[-1] if self.has_channels else 1) for each in (array, *self.others)]
+        formats = [(WIDER_TYPES.get(name, name), channels) for name, channels in inputs]
+        job = _native.Job(formats, dimension, [*size, 1][:3], [*spacing, 1][:3], self.device)
+        result_type = self._write_steps(job, [name for name, _ in inputs], dimension)
+        for warning in job.warnings():
+            _warn_caller(warning)
+        slices = tuple(map(slice, *job.output_region()))[:dimension][::-1]
+        return Job(job, result_type, slices, (*(part.stop - part.start for part in slices), *shape[dimension:]))
+
+    def restore_alpha(self, job: Job, source: Any, result: Any) -> None:
+        if self.keep_alpha and self.has_channels and source.shape[-1] in (2, 4):
+            result[..., -1] = source[job.slices][..., -1]
+
+    def from_x(self, name: str, value: Any, dimension: int) -> list[Any]:
+        if isinstance(value, str | numbers.Number):
+            return [value] * dimension
+        if not isinstance(value, Iterable):
+            raise TypeError(f"{name}: expected a number, or one for each axis, not {value!r}")
+        values = list(value)
+        if len(values) != dimension:
+            raise ValueError(f"{name} {value}: give one value, or one for each of the image's {dimension} axes")
+        return values if self.x_first else values[::-1]
+
+    def _write_steps(self, job: _native.Job, input_types: Sequence[str], dimension: int) -> str:
+        writer = Writer(job)
+        images = [writer.input(slot, name) for slot, name in enumerate(input_types)]
+        for number, step in enumerate(self.steps, 1):
+            operands = [images[operand] if isinstance(operand, int) else operand for operand in step.operands]
+            try:
+                images.append(writer.step(self._from_x_on(step, dimension), operands))
+            except Exception as error:
+                if len(self.steps) > 1:
+                    error.add_note(f"In step {number} ({step.function}) of the chain.")
+                raise
+        job.set_result(images[-1].slot)
+        return images[-1].name
+
+    def _from_x_on(self, step: Step, dimension: int) -> Step:
+        """With the axes of its arguments in ITK's order."""
+        arguments = dict(step.arguments)
+        for name in arguments.keys() & {"radius", "sigma"}:
+            lengths = self.from_x(name, arguments[name], dimension)
+            arguments[name] = lengths[:1] if isinstance(arguments[name], str | numbers.Number) else lengths
+        if (axis := arguments.get("axis")) is not None:
+            if not -dimension <= axis < dimension:
+                raise ValueError(f"axis {axis}: the image has {dimension} axes")
+            arguments["axis"] = (axis if self.x_first else -1 - axis) % dimension
+        if (kernel := arguments.get("kernel")) is not None:
+            if kernel.ndim > dimension:
+                raise ValueError(f"kernel of shape {kernel.shape}: the kernel has more dimensions than the image")
+            arguments["kernel"] = np.array(kernel, ndmin=3)
+        return replace(step, arguments=arguments)
+
+
+FilterArray = Callable[[Any, Request], Any]
+
+
+def _warn_caller(message: str) -> None:
+    level = 1
+    while sys._getframe(level).f_globals.get("__package__") == __package__:
+        level += 1
+    warnings.warn(message, stacklevel=level + 1)

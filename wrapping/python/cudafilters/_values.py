@@ -1,0 +1,87 @@
+"""The images inside a chain, which record what is done to them."""
+
+import itertools
+import numbers
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._arrays import name_of
+from ._steps import Constant, Step
+
+_serials = itertools.count()
+
+
+def _operator(name: str, *, is_reflected: bool = False) -> Callable[["Value", Any], "Value"]:
+    def apply(self: "Value", other: Any) -> "Value":
+        if not isinstance(other, Value | numbers.Real | np.bool_):
+            raise TypeError(f"inside a chain, an operator takes numbers and its images, not a {type(other).__name__}")
+        other = other if isinstance(other, Value) else Constant(other)
+        return Value(name, {}, *((other, self) if is_reflected else (self, other)))
+
+    return apply
+
+
+class Value:
+    """Stands for an image inside `chain`. It takes filters, operators and `astype`, with NumPy's rules for types."""
+
+    __array_ufunc__ = None  # NumPy's numbers then leave an operator to us.
+
+    def __init__(self, function: str, arguments: Mapping[str, Any], *operands: "Value | Constant") -> None:
+        self._function, self._arguments, self._operands = function, arguments, operands
+        self._serial = next(_serials)
+
+    __add__, __radd__ = _operator("add"), _operator("add", is_reflected=True)
+    __sub__, __rsub__ = _operator("subtract"), _operator("subtract", is_reflected=True)
+    __mul__, __rmul__ = _operator("multiply"), _operator("multiply", is_reflected=True)
+    __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", is_reflected=True)
+    __and__ = __rand__ = _operator("bitwise_and")
+    __or__ = __ror__ = _operator("bitwise_or")
+    __xor__ = __rxor__ = _operator("bitwise_xor")
+    __lt__, __gt__ = _operator("less"), _operator("less", is_reflected=True)
+    __le__, __ge__ = _operator("less_equal"), _operator("less_equal", is_reflected=True)
+    __eq__, __ne__ = _operator("equal"), _operator("not_equal")  # type: ignore[assignment]
+    __hash__ = object.__hash__
+
+    def __invert__(self) -> "Value":
+        return Value("invert", {}, self)
+
+    def __neg__(self) -> "Value":
+        return Value("negative", {}, self)
+
+    def astype(self, dtype: Any) -> "Value":
+        return Value("astype", {"dtype": name_of(dtype)}, self)
+
+    def __bool__(self) -> bool:
+        raise TypeError("an image inside a chain has no truth value; use & | ~ in place of and, or, not")
+
+    def __array__(self, *_: object, **__: object) -> Any:
+        raise TypeError("an image inside a chain has no pixels yet; use this package's filters and operators on it")
+
+
+def source(image: Any = None) -> Value:
+    """A further image that a chain reads, such as a mask; or without one, its input."""
+    return Value("source", {"image": image})
+
+
+def to_steps(image: Value, result: Value) -> tuple[tuple[Step, ...], tuple[Any, ...]]:
+    """The steps from `image` to `result`, and the further images that they read."""
+    found, pending = {image._serial: image}, [result]
+    while pending:
+        value = pending.pop()
+        if value._serial not in found:
+            found[value._serial] = value
+            pending += [operand for operand in value._operands if isinstance(operand, Value)]
+
+    values = sorted(found.values(), key=lambda value: (value is not image, value._function != "source", value._serial))
+    slots = {value._serial: slot for slot, value in enumerate(values)}
+    others = tuple(value._arguments["image"] for value in values[1:] if value._function == "source")
+    if any(other is None for other in others):
+        raise TypeError("a chain cannot use an image from inside another chain")
+
+    def step_of(value: Value) -> Step:
+        operands = (slots[each._serial] if isinstance(each, Value) else each for each in value._operands)
+        return Step(value._function, value._arguments, tuple(operands))
+
+    return tuple(map(step_of, values[1 + len(others) :])), others

@@ -1,0 +1,165 @@
+#include "wrapping/viewer/Shading.h"
+
+#include <cmath>
+#include <random>
+#include <set>
+#include <vtkMath.h>
+
+namespace cudafilters::viewer
+{
+namespace
+{
+/** Some finite values from all over an image, sorted. */
+struct Survey
+{
+  std::vector<double> values;
+
+  /** Of those that are not zero, the share that equal the next pixel in their row. */
+  double flatShare = 0;
+
+  explicit Survey(const AnyImage & image)
+  {
+    constexpr int   count = 100'000;
+    const Sampler   sampler(image);
+    const Extent    size = image.region.Size();
+    std::mt19937_64 random;
+    const auto      below = [&](std::int64_t end) { return static_cast<std::int64_t>(random() % end); };
+    double          nonzero = 0;
+    for (int i = 0; i < count; ++i)
+    {
+      const Index  at{ below(size.x), below(size.y), below(size.z) };
+      const double value = sampler.At(at, image.format.channels < 3 ? 0 : i % 3);
+      if (std::isfinite(value))
+      {
+        values.push_back(value);
+        nonzero += value != 0 ? 1 : 0;
+        flatShare += value != 0 && value == sampler.At({ std::min(at.x + 1, size.x - 1), at.y, at.z }) ? 1 : 0;
+      }
+    }
+    flatShare /= std::max(nonzero, 1.0);
+    std::sort(values.begin(), values.end());
+  }
+
+  double
+  Quantile(double share) const
+  {
+    return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+  }
+
+  std::size_t
+  DistinctValues() const
+  {
+    return std::set(values.begin(), values.end()).size();
+  }
+};
+
+/** Steps of the golden angle keep the hues of neighbouring labels apart. */
+Color
+ColorOfLabel(double label)
+{
+  if (label == 0 || !std::isfinite(label))
+  {
+    return palette::Black;
+  }
+  const double          number = std::fmod(std::abs(label), 1 << 20);
+  std::array<double, 3> rgb{};
+  const std::array      hsv{ std::fmod(0.42 + 0.381966 * number, 1.0),
+                             0.45 + 0.1 * std::fmod(number, 3.0),
+                             0.95 - 0.15 * std::fmod(number, 2.0) };
+  vtkMath::HSVToRGB(hsv.data(), rgb.data());
+  return { static_cast<std::uint8_t>(255 * rgb[0]),
+           static_cast<std::uint8_t>(255 * rgb[1]),
+           static_cast<std::uint8_t>(255 * rgb[2]) };
+}
+} // namespace
+
+Shading
+ChooseShading(const ImageFile & file)
+{
+  const Format format = file.format;
+  const Survey survey(file.VolumeAt(0));
+  Shading      shading;
+  shading.hasAlpha = (format.type == PixelType::UInt8 || format.type == PixelType::UInt16) &&
+                     (file.pixelKind == itk::IOPixelEnum::RGBA || (format.channels == 2 && !file.isInPatientSpace));
+  shading.showsLabels =
+    format.channels == 1 && !IsFloatingPoint(format.type) && (survey.Quantile(0) == 0 || survey.Quantile(0) == 1) &&
+    survey.flatShare > (survey.DistinctValues() <= 16 ? 0.4 : 0.7) && survey.DistinctValues() <= 1000;
+
+  const bool isSparse = survey.Quantile(0.005) == survey.Quantile(0.995);
+  double     low = survey.Quantile(isSparse ? 0 : 0.005);
+  double     high = survey.Quantile(isSparse ? 1 : 0.995);
+  if (format.type == PixelType::UInt8 && !file.isInPatientSpace && !shading.showsLabels && survey.Quantile(1) > 127)
+  {
+    low = 0; // A photograph looks as it does anywhere else.
+    high = 255;
+  }
+  else if (format.channels == 1 && file.isInPatientSpace && -3100 < low && low < -900 && high > 0 && high < 4000)
+  {
+    low = -160; // Air near -1000 means Hounsfield units.
+    high = 240;
+  }
+  shading.window = { high > low ? high - low : 1, (low + high) / 2 };
+  return shading;
+}
+
+Sampler::Sampler(const AnyImage & image)
+  : m_View(image.GetView())
+  , m_Read(VisitPixelType(image.format.type, [](auto zero) {
+    return +[](const std::byte * pixel, int channel) {
+      return static_cast<double>(reinterpret_cast<const decltype(zero) *>(pixel)[channel]);
+    };
+  }))
+{}
+
+Color
+Sampler::Shade(const Triple<double> & position,
+               int                    firstAxis,
+               int                    secondAxis,
+               const Shading &        shading,
+               const Color &          behind) const
+{
+  const Index last = m_View.region.end - Extent{ 1, 1, 1 };
+  Index       nearest;
+  Index       low;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    nearest[axis] = static_cast<std::int64_t>(std::floor(position[axis] + 0.5));
+    low[axis] = static_cast<std::int64_t>(std::floor(position[axis]));
+    if (nearest[axis] < m_View.region.begin[axis] || nearest[axis] > last[axis])
+    {
+      return palette::Black;
+    }
+  }
+  if (shading.showsLabels)
+  {
+    return ColorOfLabel(At(nearest));
+  }
+
+  std::array<double, 4> values{};
+  const int             channels = std::min(m_View.format.channels, 4);
+  for (int corner = 0; corner < 4; ++corner)
+  {
+    Index at = low;
+    at[firstAxis] += corner % 2;
+    at[secondAxis] += corner / 2;
+    const auto        share = [&](int axis) { return 1 - std::abs(position[axis] - static_cast<double>(at[axis])); };
+    const double      weight = share(firstAxis) * share(secondAxis);
+    const std::byte * pixel = m_View.AddressOf(Max(m_View.region.begin, Min(at, last)));
+    for (int channel = 0; channel < channels; ++channel)
+    {
+      values[channel] += weight * m_Read(pixel, channel);
+    }
+  }
+
+  const double opacity =
+    shading.hasAlpha ? values[channels - 1] / (m_View.format.type == PixelType::UInt8 ? 255 : 65535) : 1;
+  Color color;
+  for (int i = 0; i < 3; ++i)
+  {
+    const double grey = (values[channels < 3 ? 0 : i] - shading.window.level) / shading.window.width + 0.5;
+    const double shown = grey > 0 ? 255.999 * std::min(grey, 1.0) : 0; // NaN is black.
+    color[i] = static_cast<std::uint8_t>(behind[i] + opacity * (shown - behind[i]));
+  }
+  return color;
+}
+} // namespace cudafilters::viewer
