@@ -100,7 +100,8 @@ UseClasses()
                 CudaBinaryMedianImageFilter<Image, Image>,
                 CudaMeanImageFilter<Image, Image>,
                 CudaBoxMeanImageFilter<Image, Image>,
-                CudaNoiseImageFilter<Image, Image>>([](auto & filter) { filter.SetRadius(2); });
+                CudaNoiseImageFilter<Image, Image>>(
+    [](auto & filter) { filter.SetRadius(Image::SizeType::Filled(2)); });
   ExpectForEach<CudaDiscreteGaussianImageFilter<Image>,
                 CudaRecursiveGaussianImageFilter<Image>,
                 CudaSmoothingRecursiveGaussianImageFilter<Image>>([](auto & filter) { filter.SetSigma(1.5); });

@@ -77,7 +77,7 @@ protected:
       long           calls = 0;
       for (; emulatedFaults.callsUntilFailure < 0 && !HasFailure(); ++calls)
       {
-        SCOPED_TRACE("call " + std::to_string(calls) + " of " + steps.front().GetFilter().name);
+        SCOPED_TRACE("call " + std::to_string(calls) + " of " + std::string(steps.front().GetFilter().name));
         emulatedFaults.callsUntilFailure = calls;
         m_Warnings->text.clear();
         check(steps, expected);

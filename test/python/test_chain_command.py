@@ -26,7 +26,7 @@ def read(name):
 
 @pytest.fixture
 def volume():
-    image = sitk.Cast(make_volume((20, 30, 40)) % 120, sitk.sitkInt16)
+    image = sitk.Cast(sitk.RescaleIntensity(make_volume((20, 30, 40)), 0, 120), sitk.sitkInt16)
     sitk.WriteImage(image, "in.mha")
     sitk.WriteImage(sitk.Cast(sitk.Mean(image) > 57, sitk.sitkFloat32), "mask.mha")
     return image

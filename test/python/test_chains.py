@@ -33,6 +33,13 @@ def test_operators_are_numpys(name, device):
     apply = getattr(operator, name)
     for first, second in itertools.product(TYPES, TYPES):
         expect_numpys(SEEDS, lambda x, a=first, b=second: apply(x.astype(a), (x * 7 + 1).astype(b)), device)
+
+
+@pytest.mark.skipif(np.__version__ < "2", reason="needs NumPy 2, which test/wheel installs")
+@pytest.mark.parametrize("device", ["gpu", "cpu"])
+@pytest.mark.parametrize("name", OPERATORS)
+def test_numbers_take_numpys_types(name, device):
+    apply = getattr(operator, name)
     for dtype, number in itertools.product(TYPES, NUMBERS):
         if dtype != "bool" or number not in (2**63, 2**70):  # There NumPy's errors depend on the operator.
             expect_numpys(SEEDS.astype(dtype), lambda x, n=number: apply(x, n), device)
