@@ -1,9 +1,38 @@
 #include "itkCudaChain.h"
 
-#include <utility>
+#include <set>
 
 namespace cudafilters::internal
 {
+namespace
+{
+/** ITK would recurse without end, at the latest when it cleans up after an error. */
+bool
+FeedsItself(itk::ProcessObject & filter)
+{
+  std::set<itk::ProcessObject *> upstream;
+  for (std::vector<itk::ProcessObject *> pending{ &filter }; !pending.empty();)
+  {
+    itk::ProcessObject * next = pending.back();
+    pending.pop_back();
+    std::vector<itk::DataObject::Pointer> inputs = next->GetInputs();
+    if (auto * cuda = dynamic_cast<itk::CudaFilterBase *>(next))
+    {
+      const std::vector<itk::DataObject::Pointer> parameters = Link(*cuda).Parameters();
+      inputs.insert(inputs.end(), parameters.begin(), parameters.end());
+    }
+    for (const itk::DataObject::Pointer & input : inputs)
+    {
+      if (input && input->GetSource() && upstream.insert(input->GetSource()).second)
+      {
+        pending.push_back(input->GetSource());
+      }
+    }
+  }
+  return upstream.count(&filter) != 0;
+}
+} // namespace
+
 void
 Chain::Add(itk::CudaFilterBase * filter, const itk::CudaFilterBase & owner)
 {
@@ -45,13 +74,12 @@ Chain::ForEachParameter(const std::function<void(itk::DataObject &)> & visit) co
 }
 
 void
-Chain::UpdateParameterInformation()
+Chain::UpdateParameterInformation(itk::ProcessObject & owner) const
 {
-  if (std::exchange(m_IsAskingParameters, true))
+  if (FeedsItself(owner))
   {
-    itkGenericExceptionMacro(<< "CudaChainImageFilter: a kernel or a mask of its filters depends on its own output");
+    itkGenericExceptionMacro(<< "CudaChainImageFilter: its input, a kernel or a mask depends on its own output");
   }
-  const OnExit done([this] { m_IsAskingParameters = false; });
   ForEachParameter(std::mem_fn(&itk::DataObject::UpdateOutputInformation));
 }
 

@@ -33,9 +33,9 @@ public:
   const std::type_info &
   OutputType() const;
 
-  /** Lets the sources of the steps' kernels and masks show their changes. Throws if one is this chain. */
+  /** Lets the sources of the steps' kernels and masks show their changes. Throws if `owner` feeds itself. */
   void
-  UpdateParameterInformation();
+  UpdateParameterInformation(itk::ProcessObject & owner) const;
 
   /** They are no inputs of the chain, so its pipeline does not update them. */
   void
@@ -64,7 +64,6 @@ private:
 
   const std::type_info * m_Input;
   std::vector<Link>      m_Links;
-  bool                   m_IsAskingParameters = false;
 };
 } // namespace cudafilters::internal
 

@@ -89,7 +89,7 @@ public:
   void
   UpdateOutputInformation() override
   {
-    m_Chain.UpdateParameterInformation();
+    m_Chain.UpdateParameterInformation(*this);
     Superclass::UpdateOutputInformation();
   }
 

@@ -151,7 +151,7 @@ TEST_P(ChainOn, RefusesAKernelThatComesFromItsOwnOutput)
   EXPECT_PRED2(Contains, ErrorOf([&] { chains[0]->Update(); }), "its own output");
 }
 
-TEST_P(ChainOn, EndsWhenTwoChainsAreEachOthersInput)
+TEST_P(ChainOn, RefusesAnInputThatComesFromItsOwnOutput)
 {
   const std::array chains{ NewChain(), NewChain() };
   for (const int i : { 0, 1 })
@@ -159,8 +159,9 @@ TEST_P(ChainOn, EndsWhenTwoChainsAreEachOthersInput)
     chains[i]->AddFilter(Median::New());
     chains[i]->SetInput(chains[1 - i]->GetOutput());
   }
-  ErrorOf([&] { chains[0]->Update(); });
-  EXPECT_EQ(chains[0]->GetOutput()->GetBufferedRegion().GetNumberOfPixels(), 0U);
+  EXPECT_PRED2(Contains, ErrorOf([&] { chains[0]->Update(); }), "its own output");
+  chains[1]->SetInput(ToItk<Shorts>(m_Input));
+  EXPECT_TRUE(AreEqual(Updated(chains[0]), FilterWithItk(Steps(2, { "Median" }), m_Input)));
 }
 
 TEST_P(ChainOn, TakesAMaskOfAnyTypeAndFollowsIt)

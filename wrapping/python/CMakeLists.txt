@@ -6,6 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 # The build tree holds a package that works in place: links to the sources, beside the module and its stub.
 set(package ${PROJECT_BINARY_DIR}/python/cudafilters)
 file(MAKE_DIRECTORY ${package})
+file(GLOB links ${package}/*.py)
+file(REMOVE ${package}/py.typed ${links}) # A source may have gone.
 file(GLOB sources CONFIGURE_DEPENDS cudafilters/*.py cudafilters/py.typed)
 foreach(source IN LISTS sources)
   cmake_path(GET source FILENAME name)

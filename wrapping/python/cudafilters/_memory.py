@@ -15,8 +15,8 @@ from ._runtime import remember_run
 
 def run_on_host(job: Job, arrays: Sequence[NDArray[Any]], output: NDArray[Any] | None = None) -> NDArray[Any]:
     """The result has the job's stored type."""
-    layout = ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"]
-    dense = [np.require(each, each.dtype.newbyteorder("="), layout) for each in map(widened, arrays)]  # type: ignore[call-overload]
+    layout: Any = ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"]
+    dense = [np.require(each, each.dtype.newbyteorder("="), layout) for each in map(widened, arrays)]
     pixels = job.native.run_on_host(dense, output)
     remember_run(job.native)
     return pixels.view(type_for(dense[0], job.stored_type)).reshape(job.result_shape) if output is None else output
