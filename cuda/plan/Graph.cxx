@@ -66,6 +66,7 @@ Graph::ForTransfers(Plan (*copy)(const Plan &)) const
   const auto appendCopy = [&](std::size_t step) { return graph.Append(copy(graph[step].step), { step }); };
 
   std::vector<std::size_t> numbers;
+  numbers.reserve(Size());
   for (std::size_t step = 0; step < m_SourceCount; ++step)
   {
     numbers.push_back(graph.Append(m_Nodes[step].step, {}));

@@ -244,7 +244,7 @@ DeviceScope::DeviceScope()
   contextOfCaller = m_CallersContext = Enter(info.card);
 }
 
-DeviceScope::~DeviceScope()
+DeviceScope::~DeviceScope() // NOLINT(bugprone-exception-escape): the constructor has found the functions.
 {
   contextOfCaller = nullptr;
   TheContexts().setCurrent(m_CallersContext);

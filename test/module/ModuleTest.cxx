@@ -1,7 +1,6 @@
 // The test of a build within ITK's module system, which has neither GoogleTest nor the catalog.
-#include "itkCudaChainImageFilter.h"
 #include "itkImageBufferRange.h"
-#include "wrapping/catalog/AllFilters.h"
+#include "wrapping/itkCudaWrapping.h" // Every class.
 
 #include <iostream>
 #include <random>

@@ -1,6 +1,7 @@
 """Filters an image through ITK's own Python wrapping of the module."""
 
 import os
+from pathlib import Path
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def check(cuda, expected):
 
 
 names = [name for name in dir(itk) if name.startswith("Cuda") and name.endswith("ImageFilter")]
-assert len(names) == 25, names
+assert len(names) == len(list(Path(__file__).parents[2].glob("filters/itkCuda*ImageFilter.h"))), names
 for name in names:
     assert getattr(itk, name).New().GetNameOfClass() == name
 

@@ -101,7 +101,7 @@ Parameter::FromNumber(Number number, const std::string & spelling) const
 {
   const auto argument = [&](auto value) { return Argument{ value, spelling }; };
   if (std::isnan(number) || (most > 0 && (number < 0 || number > most)) ||
-      (Takes<int>() && !(number == std::round(number) && std::abs(number) < 0x1p31)))
+      (Takes<int>() && (number != std::round(number) || std::abs(number) >= 0x1p31)))
   {
     Refuse(spelling,
            Takes<Boundary>() ? "expected zero-flux, periodic or a pixel value"

@@ -232,7 +232,7 @@ std::vector<Call>
 ParseSteps(Words::const_iterator begin, Words::const_iterator end, CommonOptions & common)
 {
   std::vector<Call> calls;
-  for (;; ++begin)
+  for (;;)
   {
     const auto next = std::find(begin, end, "then");
     if (begin == next)
@@ -256,10 +256,11 @@ ParseSteps(Words::const_iterator begin, Words::const_iterator end, CommonOptions
     {
       throw CLI::ValidationError(NameOfStep(calls.size(), *begin), error.what());
     }
-    if ((begin = next) == end)
+    if (next == end)
     {
       return calls;
     }
+    begin = next + 1;
   }
 }
 

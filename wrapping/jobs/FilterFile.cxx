@@ -136,7 +136,8 @@ FileJob::Filter(const Progress & progress)
     FilterInSlabs(*m_Slabs, progress);
     return;
   }
-  m_Output = m_Job.FilterVolumes(m_Viewer != nullptr ? m_Input : std::exchange(m_Input, {}), progress);
+  const bool keepsInput = m_Viewer != nullptr;
+  m_Output = m_Job.FilterVolumes(keepsInput ? m_Input : std::exchange(m_Input, {}), !keepsInput, progress);
 }
 
 void

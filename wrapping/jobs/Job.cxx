@@ -178,7 +178,7 @@ Job::OtherFiles() const
 }
 
 ImageFile
-Job::FilterVolumes(ImageFile input, const Progress & progress)
+Job::FilterVolumes(const ImageFile & input, bool mayReplace, const Progress & progress)
 {
   ImageFile         output = DescribeOutput(input);
   const std::size_t count = input.VolumeCount();
@@ -189,7 +189,7 @@ Job::FilterVolumes(ImageFile input, const Progress & progress)
   }
 
   // A result that is no larger than its volume reaches no volume that is still to come.
-  const bool isInPlace = input.pixels.use_count() == 1 && output.Bytes() <= input.Bytes();
+  const bool isInPlace = mayReplace && output.Bytes() <= input.Bytes();
   output.pixels = isInPlace ? input.pixels : AllocateBytes(output.PixelBytes().size());
   for (std::size_t index = 0; index < count; ++index)
   {

@@ -52,9 +52,9 @@ public:
   std::vector<Path>
   OtherFiles() const;
 
-  /** If nothing else shares the input's pixels, the results of a series replace them. */
+  /** If `mayReplace`, the results of a series may overwrite the input's pixels. */
   ImageFile
-  FilterVolumes(ImageFile input, const Progress & progress);
+  FilterVolumes(const ImageFile & input, bool mayReplace, const Progress & progress);
 
   /** Takes a part of a volume for a whole one. */
   AnyImage
