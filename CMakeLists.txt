@@ -14,8 +14,9 @@ if(Slicer_DIR)
 endif()
 
 set(CudaFilters_ITK_MODULES
-  ITKCommon ITKBinaryMathematicalMorphology ITKConvolution ITKImageFilterBase ITKImageIntensity ITKLabelVoting
-  ITKMathematicalMorphology ITKSmoothing ITKThresholding)
+  ITKCommon ITKBinaryMathematicalMorphology ITKConnectedComponents ITKConvolution ITKDistanceMap ITKImageFilterBase
+  ITKImageIntensity ITKImageLabel ITKLabelMap ITKLabelVoting ITKMathematicalMorphology ITKRegionGrowing ITKSmoothing
+  ITKThresholding)
 if(NOT ITK_SOURCE_DIR)
   find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ${CudaFilters_ITK_MODULES})
   set(BUILD_SHARED_LIBS ${ITK_BUILD_SHARED})

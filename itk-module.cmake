@@ -3,13 +3,18 @@ itk_module(CudaFilters
   DEPENDS
     ITKBinaryMathematicalMorphology
     ITKCommon
+    ITKConnectedComponents
     ITKConvolution
+    ITKDistanceMap
     ITKImageFilterBase
     ITKImageIntensity
+    ITKImageLabel
+    ITKLabelMap
     ITKLabelVoting
     ITKMathematicalMorphology
+    ITKRegionGrowing
     ITKSmoothing
     ITKThresholding
   EXCLUDE_FROM_DEFAULT
-  DESCRIPTION "ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels."
+  DESCRIPTION "ITK's median, morphology, smoothing and label filters on NVIDIA GPUs, with the same pixels."
 )

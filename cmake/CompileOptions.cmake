@@ -10,18 +10,28 @@ option(CudaFilters_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF
 # Fused multiply-add rounds once where ITK rounds twice, so it would change pixels.
 add_compile_options(
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=off;-Wall;-Wextra>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--extended-lambda>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${CudaFilters_WARNINGS_AS_ERRORS})
 
-# Takes a third off the time to compile. EXCEPT matches the sources with loops over pixels, which keep the build's level.
+# Compiles the sources of each folder as one, since most of a small file's time goes into its headers.
+# A source with options of its own stays apart.
+function(cudafilters_build_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP in_${folder})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Takes a third off the time to compile. EXCEPT matches the sources with loops over pixels, which are optimized in full.
 function(cudafilters_build_quickly target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "")
-  set(option $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
   if(arg_EXCEPT)
     get_target_property(sources ${target} SOURCES)
-    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS ${option})
-  else()
-    target_compile_options(${target} PRIVATE ${option})
+    list(FILTER sources INCLUDE REGEX ${arg_EXCEPT})
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3>)
   endif()
 endfunction()

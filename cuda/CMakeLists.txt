@@ -12,10 +12,22 @@ add_library(CudaFiltersDevice SHARED
   core/Tuning.cxx
   core/View.cxx
   executor/Executor.cu
+  executor/Findings.cu
   executor/KernelTimes.cu
   executor/ResidentRun.cu
   executor/TileRun.cu
   executor/Transfer.cu
+  labels/Bits.cu
+  labels/Components.cu
+  labels/Contour.cu
+  labels/Distance.cu
+  labels/Islands.cu
+  labels/LabelHoles.cu
+  labels/LabelWindows.cu
+  labels/Marked.cu
+  labels/Otsu.cu
+  labels/Relabel.cu
+  labels/Runs.cu
   linear/Correlate.cu
   linear/LongWindow.cu
   linear/Recursive.cu
@@ -23,6 +35,7 @@ add_library(CudaFiltersDevice SHARED
   morphology/Arithmetic.cu
   morphology/Binary.cu
   morphology/Grayscale.cu
+  morphology/Reconstruction.cu
   morphology/TableProgram.cxx
   pixel/Copy.cu
   pixel/Pointwise.cu
@@ -41,6 +54,8 @@ add_library(CudaFiltersDevice SHARED
   runtime/Queues.cu
   runtime/Settings.cxx
   runtime/System.cxx)
+cudafilters_build_by_folder(CudaFiltersDevice)
+set_source_files_properties(rank/Network.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(CudaFiltersDevice CudaFiltersNetworks)
 target_include_directories(CudaFiltersDevice
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>

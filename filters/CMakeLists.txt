@@ -1,4 +1,5 @@
 add_library(CudaFilters itkCudaChain.cxx itkCudaFilterBase.cxx itkCudaLinearPlans.cxx itkCudaLink.cxx itkCudaWork.cxx)
+cudafilters_build_by_folder(CudaFilters)
 add_library(CudaFilters::CudaFilters ALIAS CudaFilters)
 target_include_directories(CudaFilters PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 

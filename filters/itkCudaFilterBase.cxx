@@ -28,6 +28,14 @@ WithoutFactory::IsInForce()
 {
   return scopesWithoutFactory > 0;
 }
+
+void
+RefusePixels(const std::string & filter, const std::string & cause)
+{
+  itk::InvalidArgumentError error(__FILE__, __LINE__);
+  error.SetDescription(filter + ": " + cause);
+  throw itk::InvalidArgumentError(error);
+}
 } // namespace cudafilters::internal
 
 namespace itk

@@ -49,6 +49,10 @@ public:
   IsInForce();
 };
 
+/** Throws itk::InvalidArgumentError, for pixels that admit no result. */
+[[noreturn]] void
+RefusePixels(const std::string & filter, const std::string & cause);
+
 /** An image that a plan reads besides a filter's first, such as a mask. */
 struct OtherInput
 {

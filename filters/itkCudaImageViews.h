@@ -167,6 +167,30 @@ ViewOf(const TImage & image)
   return View::Interleaved(const_cast<void *>(pixels), FormatOf(image), ToRegion(image.GetBufferedRegion()));
 }
 
+/** None for a null image. */
+template <typename TImage>
+std::vector<OtherInput>
+OtherInputsOf(const TImage * image)
+{
+  std::vector<OtherInput> inputs;
+  if (image != nullptr)
+  {
+    inputs.push_back({ SourceOf(*image), ViewOf(*image), image });
+  }
+  return inputs;
+}
+
+/** ITK's label filters treat real numbers in ways of their own. */
+template <typename... TImage>
+void
+DemandIntegers()
+{
+  if ((IsFloatingPoint(PixelTypeOfImage<TImage>()) || ...))
+  {
+    throw GpuUnavailable("this filter takes only integer pixels on the GPU");
+  }
+}
+
 /** A pixel container that shares the ownership of its memory. */
 template <typename TElement>
 class SharedContainer : public itk::ImportImageContainer<itk::SizeValueType, TElement>

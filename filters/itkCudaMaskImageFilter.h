@@ -55,7 +55,7 @@ protected:
     {
       throw CudaDetail::GpuUnavailable("the GPU takes only an image for a mask");
     }
-    return { { CudaDetail::SourceOf(*mask), CudaDetail::ViewOf(*mask), mask } };
+    return CudaDetail::OtherInputsOf(mask);
   }
 };
 } // namespace itk

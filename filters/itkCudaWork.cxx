@@ -83,6 +83,10 @@ TryGpu(const Work & work)
     }
     return { false, reason };
   }
+  catch (const BadPixels & error)
+  {
+    RefusePixels(work.name, error.what());
+  }
   catch (const std::invalid_argument & error)
   {
     throw itk::ExceptionObject(__FILE__, __LINE__, about(error.what()), ITK_LOCATION);

@@ -22,6 +22,7 @@ add_subdirectory(benchmark)
 add_subdirectory(emulator)
 
 add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/Test.cxx)
+cudafilters_build_by_folder(CudaFiltersTestSupport)
 target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersPipeline GTest::gtest)
 target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
 set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
@@ -29,6 +30,7 @@ set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
 
 function(add_test_program name)
   add_executable(${name} ${ARGN})
+  cudafilters_build_by_folder(${name})
   add_dependencies(${name} cudafilters CudaFiltersEmulated)
   target_link_libraries(${name} PRIVATE CudaFiltersTestSupport)
   set_target_properties(${name} PROPERTIES TEST_LAUNCHER "${on_device};any")
@@ -45,6 +47,7 @@ add_test_program(cudafilters-test
   filters/ClassicFailuresTest.cxx
   filters/ColorTest.cxx
   filters/HugeImagesTest.cxx
+  filters/MasksTest.cxx
   filters/MixedTypesTest.cxx
   filters/PipelineTest.cxx
   filters/PublishedCasesTest.cxx

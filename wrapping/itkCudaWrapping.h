@@ -9,32 +9,46 @@
 
 // SWIG needs every base class wrapped, and ours are internal. So its parser gets this outline, in which each filter
 // derives straight from its parent. The code that SWIG writes is compiled against the real classes.
+#include "itkBinaryContourImageFilter.h"
 #include "itkBinaryDilateImageFilter.h"
 #include "itkBinaryErodeImageFilter.h"
+#include "itkBinaryFillholeImageFilter.h"
 #include "itkBinaryMedianImageFilter.h"
 #include "itkBinaryMorphologicalClosingImageFilter.h"
 #include "itkBinaryMorphologicalOpeningImageFilter.h"
+#include "itkBinaryReconstructionByDilationImageFilter.h"
 #include "itkBinaryThresholdImageFilter.h"
 #include "itkBlackTopHatImageFilter.h"
 #include "itkBoxMeanImageFilter.h"
 #include "itkCastImageFilter.h"
 #include "itkClampImageFilter.h"
+#include "itkConnectedComponentImageFilter.h"
+#include "itkConnectedThresholdImageFilter.h"
 #include "itkConvolutionImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
 #include "itkGrayscaleDilateImageFilter.h"
 #include "itkGrayscaleErodeImageFilter.h"
+#include "itkGrayscaleFillholeImageFilter.h"
 #include "itkGrayscaleFunctionDilateImageFilter.h"
 #include "itkGrayscaleFunctionErodeImageFilter.h"
 #include "itkGrayscaleMorphologicalClosingImageFilter.h"
 #include "itkGrayscaleMorphologicalOpeningImageFilter.h"
+#include "itkHMaximaImageFilter.h"
+#include "itkHMinimaImageFilter.h"
+#include "itkLabelContourImageFilter.h"
 #include "itkMaskImageFilter.h"
 #include "itkMeanImageFilter.h"
 #include "itkMedianImageFilter.h"
 #include "itkMorphologicalGradientImageFilter.h"
 #include "itkNeighborhoodOperatorImageFilter.h"
 #include "itkNoiseImageFilter.h"
+#include "itkOtsuThresholdImageFilter.h"
 #include "itkRankImageFilter.h"
+#include "itkReconstructionByDilationImageFilter.h"
+#include "itkReconstructionByErosionImageFilter.h"
 #include "itkRecursiveGaussianImageFilter.h"
+#include "itkRelabelComponentImageFilter.h"
+#include "itkSignedMaurerDistanceMapImageFilter.h"
 #include "itkSmoothingRecursiveGaussianImageFilter.h"
 #include "itkWhiteTopHatImageFilter.h"
 
@@ -54,6 +68,13 @@ public:                                                                         
   Class(const Class &) = delete;                                                                                       \
   using Pointer = SmartPointer<Class>
 
+#define CUDAFILTERS_OUTLINE_OF_ONE(name)                                                                               \
+  template <typename TImage>                                                                                           \
+  class Cuda##name##ImageFilter : public name##ImageFilter<TImage>                                                     \
+  {                                                                                                                    \
+    CUDAFILTERS_OUTLINE_MEMBERS(Cuda##name##ImageFilter);                                                              \
+  }
+
 #define CUDAFILTERS_OUTLINE(name)                                                                                      \
   template <typename TInput, typename TOutput>                                                                         \
   class Cuda##name##ImageFilter : public name##ImageFilter<TInput, TOutput>                                            \
@@ -70,17 +91,32 @@ public:                                                                         
 
 namespace itk
 {
+CUDAFILTERS_OUTLINE_OF_ONE(BinaryFillhole);
+CUDAFILTERS_OUTLINE_OF_ONE(BinaryReconstructionByDilation);
+
+CUDAFILTERS_OUTLINE(BinaryContour);
 CUDAFILTERS_OUTLINE(BinaryMedian);
 CUDAFILTERS_OUTLINE(BinaryThreshold);
 CUDAFILTERS_OUTLINE(BoxMean);
 CUDAFILTERS_OUTLINE(Cast);
 CUDAFILTERS_OUTLINE(Clamp);
+CUDAFILTERS_OUTLINE(ConnectedComponent);
+CUDAFILTERS_OUTLINE(ConnectedThreshold);
 CUDAFILTERS_OUTLINE(Convolution);
 CUDAFILTERS_OUTLINE(DiscreteGaussian);
+CUDAFILTERS_OUTLINE(GrayscaleFillhole);
+CUDAFILTERS_OUTLINE(HMaxima);
+CUDAFILTERS_OUTLINE(HMinima);
+CUDAFILTERS_OUTLINE(LabelContour);
 CUDAFILTERS_OUTLINE(Mean);
 CUDAFILTERS_OUTLINE(Median);
 CUDAFILTERS_OUTLINE(Noise);
+CUDAFILTERS_OUTLINE(OtsuThreshold);
+CUDAFILTERS_OUTLINE(ReconstructionByDilation);
+CUDAFILTERS_OUTLINE(ReconstructionByErosion);
 CUDAFILTERS_OUTLINE(RecursiveGaussian);
+CUDAFILTERS_OUTLINE(RelabelComponent);
+CUDAFILTERS_OUTLINE(SignedMaurerDistanceMap);
 CUDAFILTERS_OUTLINE(SmoothingRecursiveGaussian);
 
 CUDAFILTERS_OUTLINE_OF_THREE(BinaryDilate);

@@ -24,6 +24,13 @@ class OutOfDeviceMemory : public DeviceError
 public:
   using DeviceError::DeviceError;
 };
+
+/** The pixels admit no result, on any device. */
+class BadPixels : public std::invalid_argument
+{
+public:
+  using std::invalid_argument::invalid_argument;
+};
 } // namespace cudafilters::internal
 
 #endif

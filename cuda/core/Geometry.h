@@ -135,6 +135,11 @@ struct Region
   {
     return end.x <= begin.x || end.y <= begin.y || end.z <= begin.z;
   }
+  constexpr bool
+  Has(const Index & index) const
+  {
+    return Max(index, begin) == Min(index, end - Extent{ 1, 1, 1 }) && !IsEmpty();
+  }
   constexpr Region
   Padded(const Extent & radius) const
   {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 
 namespace cudafilters::internal
@@ -103,6 +104,14 @@ constexpr bool
 IsSigned(PixelType type)
 {
   return VisitPixelType(type, [](auto zero) { return std::is_signed_v<decltype(zero)>; });
+}
+
+/** Up to this number, a type holds every whole one. */
+constexpr std::uint64_t
+LargestLabel(PixelType type)
+{
+  return VisitPixelType(
+    type, [](auto zero) { return ~std::uint64_t{} >> (64 - std::numeric_limits<decltype(zero)>::digits); });
 }
 
 /** One pixel, as its bits. The image that it belongs to gives the type, so no value passes through `double`. */

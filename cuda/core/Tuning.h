@@ -44,6 +44,12 @@ struct Tuning
   /** Beyond this much work on halos, a trip through host memory between shorter stages is cheaper. */
   double tolerableOverhead = 3;
 
+  /** An image of fewer pixels has its runs and labels numbered in 32 bits. */
+  std::int64_t narrowIndexLimit = std::int64_t{ 1 } << 31;
+
+  /** What a block of a reconstruction settles at a time, if that fits its shared memory. */
+  int floodTilePixels = 4096;
+
   /** When not zero, stands in for the card's own limit. */
   std::size_t sharedMemoryPerBlock = 0;
 };

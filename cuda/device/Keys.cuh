@@ -17,7 +17,7 @@ template <typename TBits>
 class KeyMap
 {
 public:
-  explicit KeyMap(PixelType type, Order order = Order::Ascending)
+  constexpr explicit KeyMap(PixelType type, Order order = Order::Ascending)
     : m_Flip(static_cast<TBits>((IsSigned(type) ? SignBit : 0) ^ (order == Order::Descending ? AllBits : 0)))
     , m_FlipIfNegative(IsFloatingPoint(type) ? AllBits ^ SignBit : 0)
   {}

@@ -29,37 +29,43 @@ struct Pixels
     : Pixels(output, output)
   {}
 
-  __device__ bool
+  __host__ __device__ bool
   HasColumn(int x) const
   {
     return begin.x <= x && x < end.x;
   }
 
-  __device__ bool
+  __host__ __device__ bool
   HasRow(int y, int z) const
   {
     return begin.y <= y && y < end.y && begin.z <= z && z < end.z;
   }
 
-  __device__ bool
+  __host__ __device__ bool
   Has(const Int3 & at) const
   {
     return HasColumn(at.x) && HasRow(at.y, at.z);
   }
 
-  __device__ Int3
+  __host__ __device__ Int3
   Clamp(const Int3 & at) const
   {
     return Max(begin, Min(at, end - Int3{ 1, 1, 1 }));
   }
 
-  /** For any layout. */
-  template <typename T>
-  __device__ T &
-  At(const Int3 & at) const
+  /** For any layout, as is the next. */
+  __host__ __device__ std::int64_t
+  OffsetOf(const Int3 & at) const
   {
     const Extent offset = Convert<std::int64_t>(at - begin) * stride;
-    return reinterpret_cast<T *>(data)[offset.x + offset.y + offset.z];
+    return offset.x + offset.y + offset.z;
+  }
+
+  template <typename T>
+  __host__ __device__ T &
+  At(const Int3 & at) const
+  {
+    return reinterpret_cast<T *>(data)[OffsetOf(at)];
   }
 
   /** For planar views, whose rows are contiguous. Indexed by x; the row itself may lie outside. */

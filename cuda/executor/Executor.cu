@@ -1,5 +1,6 @@
 #include "cuda/executor/Executor.h"
 
+#include "cuda/executor/Findings.h"
 #include "cuda/executor/TileRun.cuh"
 #include "cuda/pixel/Copy.h"
 #include "cuda/plan/Schedule.h"
@@ -67,6 +68,7 @@ RunStage(const TiledStage &        tiled,
     ++done;
     ++execution.tiles;
   });
+  Inspect(tiled.stage, tiled.layout, memory, queues.front()->compute.GetStream(), Inspection::All);
 }
 } // namespace
 

@@ -1,6 +1,7 @@
 #include "cuda/executor/ResidentRun.h"
 
 #include "cuda/device/Launch.cuh"
+#include "cuda/executor/Findings.h"
 #include "cuda/pixel/Copy.h"
 #include "cuda/plan/Wavefront.h"
 
@@ -71,6 +72,17 @@ ResidentRun::Enqueue(const std::vector<const void *> & inputs,
   while (!wavefront.IsComplete())
   {
     wavefront.Advance(stream);
+  }
+}
+
+void
+ResidentRun::CheckPixels(const std::byte * scratch, Stream stream) const
+{
+  cudaStreamCaptureStatus capture{};
+  Check(cudaStreamIsCapturing(stream, &capture), "ask about a capture");
+  if (capture == cudaStreamCaptureStatusNone)
+  {
+    Inspect(m_Stage, m_Layout, scratch, stream, Inspection::Refusals);
   }
 }
 

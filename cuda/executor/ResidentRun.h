@@ -6,7 +6,8 @@
 namespace cudafilters::internal
 {
 /** Runs a graph on whole images that lie on the device, in the caller's memory and stream.
- * Nothing here waits for the device, and the stream may be capturing a CUDA graph. All members need a DeviceScope. */
+ * Enqueuing never waits for the device, and the stream may be capturing a CUDA graph. All members need a DeviceScope.
+ */
 class ResidentRun
 {
 public:
@@ -29,6 +30,11 @@ public:
           const std::vector<void *> &       outputs,
           std::byte *                       scratch,
           Stream                            stream) const;
+
+  /** Throws BadPixels if the last Enqueue met any. This alone waits for the stream, if a step can refuse its pixels;
+   * during a capture it does nothing. */
+  void
+  CheckPixels(const std::byte * scratch, Stream stream) const;
 
   std::string
   Algorithms() const;

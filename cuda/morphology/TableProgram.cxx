@@ -13,7 +13,7 @@ constexpr int GrowCost = 5;
 constexpr int GatherCost = 4;
 
 /** Rows of the input are fetched four pixels at a time, so pieces start at multiples of four. */
-constexpr int Quad = 4;
+constexpr int QuadColumns = 4;
 
 /** The x-runs, relative to a piece's corner, whose columns span the same planes. */
 struct Layer
@@ -110,7 +110,7 @@ public:
   {
     for (const Run & run : layer.runs)
     {
-      m_Program.haloX = std::max(m_Program.haloX, RoundUp(run.first.x + run.length - 1, Quad));
+      m_Program.haloX = std::max(m_Program.haloX, RoundUp(run.first.x + run.length - 1, QuadColumns));
       m_Program.haloY = std::max(m_Program.haloY, run.first.y);
     }
     if (layer.runs.size() > 2 && layer.IsRectangle())
@@ -153,7 +153,7 @@ private:
   {
     from[axis] += distance;
     TableOperand & shift = m_Program.operands.emplace_back();
-    for (int i = 0; i < Quad; ++i)
+    for (int i = 0; i < QuadColumns; ++i)
     {
       shift.values[i] = TableSlot(from.x + i, from.y);
     }
@@ -231,8 +231,8 @@ CompileElement(const Element & element, int tableRows)
 {
   // At least half of the table's width and height remains for the tile.
   const Int3 radius = Convert<int>(element.Radius());
-  const Int3 corner{ -RoundUp(radius.x, Quad), -radius.y };
-  const int  pieceWidth = RoundUp(PieceSize(radius.x - corner.x + 1, TableWidth / 2), Quad);
+  const Int3 corner{ -RoundUp(radius.x, QuadColumns), -radius.y };
+  const int  pieceWidth = RoundUp(PieceSize(radius.x - corner.x + 1, TableWidth / 2), QuadColumns);
   const int  pieceHeight = PieceSize(2 * radius.y + 1, tableRows / 2);
 
   // Sorted by piece, then by depth, so that nested columns follow each other.

@@ -190,6 +190,7 @@ Graph::EstimateCpuSeconds(const Regions & outputs) const
   // ITK's neighbourhood filters take 1 to 20 ns per sample of the window.
   constexpr double secondsPerSample = 5e-9;
   constexpr double samplesOfARecursion = 8;
+  constexpr double samplesOfAGlobalStep = 100; // Much of its time is spent on one core.
 
   const Regions regions = NeededRegions(outputs);
   double        samples = 0;
@@ -197,7 +198,10 @@ Graph::EstimateCpuSeconds(const Regions & outputs) const
   {
     const Extent & reach = m_Nodes[step].step->reach;
     const bool     recursive = std::max({ reach.x, reach.y, reach.z }) == WholeLine;
-    samples += (recursive ? samplesOfARecursion : Volume(Convert<double>(WindowSize(reach)))) *
+    const bool     isGlobal = step >= m_SourceCount && m_Nodes[step].step->scope == Scope::Global;
+    samples += (isGlobal    ? samplesOfAGlobalStep
+                : recursive ? samplesOfARecursion
+                            : Volume(Convert<double>(WindowSize(reach)))) *
                static_cast<double>(Volume(regions[step].Size()));
   }
   return secondsPerSample * samples;

@@ -27,10 +27,19 @@ struct Operands
   void *            scratch = nullptr;
   Stream            stream = nullptr;
   int               phase = 0;
+  void *            findings = nullptr;
 
   Operands
   Transposed(int a, int b) const;
 };
+
+template <typename T>
+std::vector<std::byte>
+ToTable(const std::vector<T> & entries)
+{
+  const auto * bytes = reinterpret_cast<const std::byte *>(entries.data());
+  return { bytes, bytes + entries.size() * sizeof(T) };
+}
 
 /** The algorithm chosen for a step. */
 struct Launcher
@@ -65,8 +74,7 @@ struct Launcher
   void
   SetTable(const std::vector<T> & entries)
   {
-    const auto * bytes = reinterpret_cast<const std::byte *>(entries.data());
-    table.assign(bytes, bytes + entries.size() * sizeof(T));
+    table = ToTable(entries);
   }
 };
 
@@ -90,6 +98,46 @@ enum class Scope : std::uint8_t
   Local,  ///< Any part of an image, from the pixels within reach.
   Global, ///< A whole image at once, from whole inputs.
   Scalar  ///< One pixel, from whole inputs or none. It stays on the device for later steps, and may be a result.
+};
+
+/** Fetches from the device what a step has found. */
+struct FindingsReader
+{
+  std::function<void(void * to, std::size_t offset, std::size_t bytes)> copy;
+
+  template <typename T>
+  T
+  Get() const
+  {
+    T value;
+    copy(&value, 0, sizeof(T));
+    return value;
+  }
+
+  template <typename T>
+  std::vector<T>
+  GetList(std::size_t offset, std::size_t count) const
+  {
+    std::vector<T> list(count);
+    if (count > 0)
+    {
+      copy(list.data(), offset, count * sizeof(T));
+    }
+    return list;
+  }
+};
+
+/** What a global step learns besides its image: the values of getters, or that its pixels admit no result. */
+struct Findings
+{
+  /** For Operands::findings. */
+  std::size_t bytes = 0;
+
+  /** Called for each channel once the step has run. */
+  std::function<void(const FindingsReader &)> inspect{};
+
+  /** Whether that may throw BadPixels. Otherwise a run on the caller's device arrays does not wait for it. */
+  bool mayRefuse = false;
 };
 
 struct Step;
@@ -118,6 +166,11 @@ struct Step
 
   /** If the inputs lie on another grid than the output. */
   std::optional<GridMap> toInputs{};
+
+  Findings findings{};
+
+  /** Only for a step that ITK lacks: fills the output, from inputs in host memory. */
+  std::function<void(const Operands &)> computeOnHost{};
 
   /** What the step reads of `input` to make `output`, as if that input had no edge. */
   Region

@@ -49,8 +49,10 @@ ChooseStage(const Graph & graph, const Regions & regions, std::size_t begin, con
   }
   if (!chosen)
   {
-    throw OutOfDeviceMemory("even the smallest tile needs more than the " + std::to_string(budget) +
-                            " bytes of device memory available");
+    const bool isGlobal = graph[begin].step->scope == Scope::Global;
+    throw OutOfDeviceMemory(
+      std::string(isGlobal ? "this filter takes the whole image at once, which" : "even the smallest tile") +
+      " needs more than the " + std::to_string(budget) + " bytes of device memory available");
   }
   return std::move(*chosen);
 }

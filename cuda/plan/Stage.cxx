@@ -141,6 +141,11 @@ Stage::LayOut(const Tiles & tiles, std::size_t overlappingSteps, Ends ends) cons
   for (std::size_t step = 0; step < sizes.size(); ++step)
   {
     layout.buffers[step].offset = slots[slotOfStep[step]].offset;
+    if (const Step & made = *m_Graph[step].step; step >= m_Graph.SourceCount())
+    {
+      layout.buffers[step].findingsOffset = layout.bytes;
+      layout.bytes = layout.FindingsOffset(step, made, made.format.channels);
+    }
   }
   return layout;
 }

@@ -20,7 +20,7 @@ struct Tiles
   UncroppedAt(const Index & position) const;
 };
 
-/** One block of device memory that serves every tile: the steps' tables, their common scratch, then the buffers. */
+/** One block of device memory that serves every tile: the steps' tables, their common scratch, buffers and findings. */
 struct Layout
 {
   /** Every part of the block starts on this boundary. */
@@ -32,11 +32,19 @@ struct Layout
 
     /** Until this many steps are complete, the buffer holds an earlier image. */
     std::size_t awaitedSteps = 0;
+
+    std::size_t findingsOffset = 0;
   };
 
   std::size_t         scratchOffset = 0;
   std::vector<Buffer> buffers{};
   std::size_t         bytes = 0;
+
+  std::size_t
+  FindingsOffset(std::size_t number, const Step & step, int channel) const
+  {
+    return buffers[number].findingsOffset + channel * RoundUp(step.findings.bytes, Alignment);
+  }
 };
 
 /** The names of algorithms, each once, in the order of their first use. */

@@ -228,7 +228,8 @@ Wavefront::LaunchNext(Band & band, Stream stream) const
                      m_Memory + m_Stage.TableOffsetOf(band.step),
                      m_Memory + m_Layout.scratchOffset,
                      stream,
-                     phase };
+                     phase,
+                     m_Memory + m_Layout.FindingsOffset(band.step, *graph[band.step].step, channel) };
   if (const std::vector<std::size_t> & inputs = graph[band.step].inputs; !inputs.empty())
   {
     operands.input = within(inputs.front());

@@ -221,6 +221,7 @@ void
 RunGrid(const cudaLaunchConfig_t & configuration, const std::function<void()> & thread, std::minstd_rand & random)
 {
   blockDim = configuration.blockDim;
+  gridDim = configuration.gridDim;
   std::deque<Fiber> & fibers = Fibers();
   while (fibers.size() < blockDim.x)
   {

@@ -84,6 +84,17 @@ struct dim3
 inline dim3 threadIdx;
 inline dim3 blockIdx;
 inline dim3 blockDim;
+inline dim3 gridDim;
+
+inline void
+__threadfence()
+{}
+
+inline void
+__nanosleep(unsigned int /*nanoseconds*/)
+{
+  emulator::MayYield();
+}
 
 inline void
 __syncthreads()
@@ -182,6 +193,25 @@ T
 __ldg(const T * address)
 {
   return *address;
+}
+
+template <typename T>
+T
+__ldcg(const T * address)
+{
+  return *address;
+}
+
+inline int
+__clz(int word)
+{
+  return word == 0 ? 32 : __builtin_clz(word);
+}
+
+inline unsigned long long
+__umul64hi(unsigned long long a, unsigned long long b)
+{
+  return static_cast<unsigned long long>(static_cast<__uint128_t>(a) * b >> 64);
 }
 
 inline int

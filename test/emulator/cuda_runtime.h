@@ -12,6 +12,8 @@
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier, performance-enum-size)
 #define __device__
 #define __global__
+#define __grid_constant__
+#define __host__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 
@@ -33,6 +35,11 @@ enum cudaMemcpyKind
 {
   cudaMemcpyHostToDevice,
   cudaMemcpyDeviceToHost
+};
+
+enum cudaStreamCaptureStatus
+{
+  cudaStreamCaptureStatusNone
 };
 
 enum
@@ -126,6 +133,13 @@ Launch(const cudaLaunchConfig_t & configuration, std::function<void()> thread);
 cudaError_t
 LoadKernel();
 } // namespace emulator
+
+inline cudaError_t
+cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus * status)
+{
+  *status = cudaStreamCaptureStatusNone;
+  return cudaSuccess;
+}
 
 template <typename TKernel>
 cudaError_t

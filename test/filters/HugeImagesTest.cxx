@@ -25,6 +25,13 @@ TEST_P(HugeImage, IsTenTimesTheDeviceMemoryLimit)
   const Steps steps{ SmallSettings(GetParam(), input) };
   ReleaseMemory();
   SetMemoryLimit(input.GetView().Bytes() / 10);
+  if (IsGlobal(GetParam()))
+  {
+    EXPECT_PRED2(Contains, ErrorOf([&] { FilterOnDevice(steps, input); }), "takes the whole image at once");
+    SetDefaultDeviceMode(DeviceMode::Auto);
+    EXPECT_FALSE(FilterOnDevice(steps, input).report.ranOnGpu);
+    return;
+  }
   const auto [image, report] = FilterOnDevice(steps, input);
   EXPECT_TRUE(AreEqual(image, FilterWithItk(steps, input)));
   EXPECT_GE(report.tiles, 20U);
@@ -53,6 +60,10 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   {
     GTEST_SKIP() << "needs a real card and 48 GiB of memory";
   }
+  if (GetParam() == "ConnectedComponent")
+  {
+    GTEST_SKIP() << "its numbers do not repeat; HugeLabels tests it";
+  }
   constexpr std::int64_t side = 256;
   constexpr std::int64_t period = 11;
   constexpr std::int64_t depth = 6000 * period;
@@ -72,8 +83,11 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   const AnyImage shortStack = repeated(shortDepth);
   const AnyImage stack = repeated(depth);
   Call           call = SmallSettings(GetParam(), shortStack);
-  const AnyImage expected = FilterWithItk({ call.Offer(key::Mask, shortStack) }, shortStack);
-  const AnyImage actual = FilterOnDevice({ call.Offer(key::Mask, stack) }, stack).image;
+  const auto     on = [&](const AnyImage & image) {
+    return Steps{ (GetParam() == "Mask" ? call.Set(key::Mask, image) : call).Offer(key::Limit, image) };
+  };
+  const AnyImage expected = FilterWithItk(on(shortStack), shortStack);
+  const AnyImage actual = FilterOnDevice(on(stack), stack).image;
 
   std::int64_t wrongSlices = 0;
   for (std::int64_t z = 0; z < depth; ++z)
@@ -86,5 +100,34 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
 }
 
 INSTANTIATE_TEST_SUITE_P(, HugeImage, AllFilters(), NameOfTest);
+
+/** Every second slice is one object, and the others have a pixel between them that joins each two. */
+TEST(HugeLabels, HaveMoreThanTwoToThe32Voxels)
+{
+  if (IsEmulated() || UsableMemoryBytes() < std::size_t{ 48 } << 30)
+  {
+    GTEST_SKIP() << "needs a real card and 48 GiB of memory";
+  }
+  constexpr Extent       size{ 1000, 1000, 4400 };
+  constexpr std::int64_t slice = size.x * size.y;
+  const AnyImage         mask = NewImage({ PixelType::UInt8 }, size);
+  for (std::int64_t z = 0; z < size.z; ++z)
+  {
+    std::memset(mask.Data<std::uint8_t>() + z * slice, z % 2 == 0 ? 1 : 0, slice);
+    mask.Data<std::uint8_t>()[z * slice + 5] = z % 4 != 3 ? 1 : 0;
+  }
+  const Pipeline components({ Call("ConnectedComponent") }, mask, Classes::Cuda);
+  const AnyImage labels = components.Update();
+  EXPECT_EQ(components.Measure().at("objects").front(), size.z / 4);
+  std::int64_t wrong = 0;
+  for (std::int64_t z = 0; z < size.z; ++z)
+  {
+    for (std::int64_t pixel = z * slice; pixel < (z + 1) * slice; ++pixel)
+    {
+      wrong += labels.Data<std::uint32_t>()[pixel] != mask.Data<std::uint8_t>()[pixel] * (z / 4 + 1) ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(wrong, 0);
+}
 } // namespace
 } // namespace cudafilters::test

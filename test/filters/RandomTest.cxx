@@ -45,6 +45,11 @@ UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t ima
   {
     GlobalTuning().launchInstructions = random.Among({ 1.0, 1e4, 1e6 });
   }
+  if (random.OneIn(3))
+  {
+    GlobalTuning().narrowIndexLimit = 0;
+    GlobalTuning().floodTilePixels = random.Among({ 32, 512 });
+  }
   SetPinnedMemoryLimit(random.OneIn(4) ? 0 : std::size_t{ 1 } << 30);
   for (std::size_t limit = random.OneIn(2) ? 0 : 2000 + imageBytes / 2;; limit *= 4)
   {
@@ -55,7 +60,7 @@ UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t ima
     }
     catch (const itk::ExceptionObject & error)
     {
-      if (limit == 0 || !Contains(error.what(), "even the smallest tile"))
+      if (limit == 0 || !Contains(error.what(), "bytes of device memory available"))
       {
         throw;
       }
@@ -63,8 +68,8 @@ UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t ima
   }
 }
 
-/** A median of radius 0 goes first, so that the filter gets no more input than it asks for. */
-void
+/** A median of radius 0 goes first, so that the filter gets no more input than it asks for. Returns its measures. */
+Measures
 CheckPart(Steps steps, const AnyImage & input, const AnyImage & expected, DeviceMode mode, Random & random)
 {
   Region region = random.OneIn(2) ? expected.region : ChoosePart(expected.region, random);
@@ -85,6 +90,7 @@ CheckPart(Steps steps, const AnyImage & input, const AnyImage & expected, Device
   EXPECT_EQ(report.ranOnGpu, mode == DeviceMode::Gpu);
   EXPECT_TRUE(AreEqual(Cropped(actual, region), Cropped(expected, region), chained ? Zeros::MayTie : Zeros::Differ))
     << report << " in " << report.tiles << " tiles";
+  return pipeline.Measure();
 }
 
 class RandomFilter : public testing::TestWithParam<FilterName>
@@ -96,11 +102,14 @@ TEST_P(RandomFilter, EqualsItk)
               [](Random & random) {
                 const RandomCase randomCase(GetParam(), random);
                 SCOPED_TRACE(randomCase);
-                const AnyImage expected = FilterWithItk({ randomCase.reference }, randomCase.input);
-                CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Gpu, random);
+                const Pipeline reference({ randomCase.reference }, randomCase.input, Classes::Itk);
+                const AnyImage expected = reference.Update();
+                EXPECT_EQ(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Gpu, random),
+                          reference.Measure());
                 if (random.OneIn(3))
                 {
-                  CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random);
+                  EXPECT_EQ(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random),
+                            reference.Measure());
                 }
               });
 }
@@ -122,6 +131,11 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
     {
       // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
       const auto filter = FilterNames()[random.Bits() % FilterNames().size()];
+      if (!RunsOnGpu(filter, format.type) || (format.channels > 1 && Call(filter).Takes(key::Limit)) ||
+          (filter == "RelabelComponent" && format.type == PixelType::Int8))
+      {
+        continue;
+      }
       RandomCase step(filter, expected, random);
       if (step.call.GetFilter().DescribeOutput(step.call, { expected }).format.type != format.type ||
           filter == "BoxMean" || (filter == "Noise" && IsFloatingPoint(format.type)))

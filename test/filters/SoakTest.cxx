@@ -1,4 +1,5 @@
-// Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number.
+// Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number, and
+// CUDAFILTERS_TEST_SOAK_MASKS=1 leaves out all but the filters of masks and labels.
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/Memory.h"
 #include "test/support/RandomCase.h"
@@ -17,6 +18,10 @@ constexpr int Rounds = 10;
 void
 CheckCases(int first, int end)
 {
+  std::vector<FilterName> filters;
+  std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [](FilterName filter) {
+    return FilterNamed(filter).family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0;
+  });
   std::atomic<int>               next{ first };
   std::vector<std::future<void>> threads(Threads);
   for (std::future<void> & thread : threads)
@@ -25,11 +30,13 @@ CheckCases(int first, int end)
       for (int seed = next++; seed < end; seed = next++)
       {
         Random           random(seed);
-        const RandomCase randomCase(FilterNames()[seed % FilterNames().size()], random);
-        const auto [image, report] = FilterOnDevice({ randomCase.call }, randomCase.input);
-        EXPECT_TRUE(report.ranOnGpu);
-        EXPECT_TRUE(AreEqual(image, FilterWithItk({ randomCase.reference }, randomCase.input)))
-          << "seed " << seed << ": " << randomCase << " on " << report;
+        const RandomCase randomCase(filters[seed % filters.size()], random);
+        const Pipeline   cuda({ randomCase.call }, randomCase.input, Classes::Cuda);
+        const Pipeline   reference({ randomCase.reference }, randomCase.input, Classes::Itk);
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << randomCase);
+        EXPECT_TRUE(AreEqual(cuda.Update(), reference.Update()));
+        EXPECT_TRUE(cuda.LastCuda().GetLastRun().ranOnGpu);
+        EXPECT_EQ(cuda.Measure(), reference.Measure());
       }
     });
   }
@@ -69,8 +76,10 @@ TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)
     {
       UseSmallBands(5000);
       GlobalTuning().launchInstructions = 1e5;
+      GlobalTuning().floodTilePixels = 256;
+      GlobalTuning().narrowIndexLimit = 0;
     }
-    SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 1 } << 20); // Threads wait for each other, and some take tiles.
+    SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 3 } << 20); // Threads wait for each other.
     SetPinnedMemoryLimit(std::size_t{ 1 } << (round % 4 == 1 ? 18 : 30));
     CheckCases(first + round * casesPerRound, first + (round + 1) * casesPerRound);
     const MemoryUsage pools = GetMemoryUsage();

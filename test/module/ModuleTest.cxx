@@ -53,7 +53,10 @@ try
     EqualsParent<itk::CudaSmoothingRecursiveGaussianImageFilter<Image>>(*input,
                                                                         [](auto & filter) { filter.SetSigma(2.0); }),
     EqualsParent<itk::CudaGrayscaleDilateImageFilter<Image, Image, Element>>(
-      *input, [](auto & filter) { filter.SetKernel(Element::Ball(Element::RadiusType::Filled(2))); })
+      *input, [](auto & filter) { filter.SetKernel(Element::Ball(Element::RadiusType::Filled(2))); }),
+    EqualsParent<itk::CudaHMaximaImageFilter<Image, Image>>(*input, [](auto & filter) { filter.SetHeight(100); }),
+    EqualsParent<itk::CudaRelabelComponentImageFilter<Image, Image>>(
+      *input, [](auto & filter) { filter.SetMinimumObjectSize(25); })
   };
   return std::count(results.begin(), results.end(), false) == 0 ? 0 : 1;
 }

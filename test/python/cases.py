@@ -20,6 +20,10 @@ def branches(image):
     return cf.mask((fine - coarse) * 3, cf.open((fine > coarse) | (image < 5), shape="cross") | (image > 60))
 
 
+def on_labels(function, **options):
+    return lambda image, **common: cf.chain(image, lambda x: function((x / 30).astype("uint8"), **options), **common)
+
+
 CALLS = {
     "median": partial(cf.median, radius=(1, 2, 0)),
     "binary_median": partial(cf.median, binary=3),
@@ -48,9 +52,29 @@ CALLS = {
     "cast": partial(cf.cast, dtype="float64"),
     "clamp": partial(cf.clamp, lower=20, dtype="uint8"),
     "mask": lambda image, **common: cf.chain(image, lambda x: cf.mask(x, x > 40, outside=7), **common),
+    "margin": lambda image, **common: cf.chain(image, lambda x: cf.margin(x > 115, "2px"), **common),
+    "contour": lambda image, **common: cf.chain(image, lambda x: cf.contour(x > 9, binary=1), **common),
+    "label_median": on_labels(cf.median, labels=True),
+    "label_close": on_labels(cf.close, radius=(1, 2, 1), labels=True),
     "branches": lambda image, **common: cf.chain(image, branches, **common),
     "chain": lambda image, **common: cf.chain(image, cf.median, cf.gaussian, partial(cf.close, radius=2), **common),
 }
+
+# These need the whole image at once.
+GLOBAL_CALLS = {
+    "otsu": partial(cf.otsu, bins=50),
+    "region_grow": lambda image, **common: cf.region_grow(image, [(1, 1, 1), (4, 4, 4)], 20, **common),
+    "distance": on_labels(cf.distance),
+    "components": lambda image, **common: cf.chain(image, lambda x: cf.components(x > 90, dtype="uint16"), **common),
+    "relabel": partial(cf.relabel, min_size=50),
+    "islands": on_labels(cf.islands, keep_largest=3, labels=True),
+    "fill_holes": cf.fill_holes,
+    "label_fill_holes": lambda image, **common: cf.chain(image, lambda x: cf.fill_holes(x > 20, labels=True), **common),
+    "reconstruct": lambda image, **common: cf.chain(image, lambda x: cf.reconstruct(x, cf.erode(x)), **common),
+    "h_maxima": partial(cf.h_maxima, height=30),
+    "h_minima": partial(cf.h_minima, height=30, fully_connected=True),
+}
+ALL_CALLS = CALLS | GLOBAL_CALLS
 
 
 def assert_same(actual, expected):

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import weakref
 from types import SimpleNamespace
 
 import numpy as np
@@ -70,7 +71,13 @@ def asnumpy(array):
 
 
 def empty(shape, dtype):
-    return ndarray(np.full(shape, 37, dtype))
+    """In the device's memory, from which a filter may fetch what it has found."""
+    address, size = ctypes.c_void_p(), int(np.prod(shape)) * np.dtype(dtype).itemsize
+    _current_stream()
+    assert _runtime.cudaMalloc(ctypes.byref(address), ctypes.c_size_t(size)) == 0
+    memory = (ctypes.c_byte * size).from_address(address.value)
+    weakref.finalize(memory, _runtime.cudaFree, address)
+    return ndarray(np.frombuffer(memory, dtype).reshape(shape))
 
 
 def ascontiguousarray(array):

@@ -6,17 +6,17 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from cases import CALLS, WEIGHTS, assert_same, random_image
+from cases import ALL_CALLS, WEIGHTS, assert_same, random_image
 
 import cudafilters as cf
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", ALL_CALLS)
 def test_gpu_equals_itk(name):
     image = random_image()
-    result = CALLS[name](image)
+    result = ALL_CALLS[name](image)
     assert cf.last_run().ran_on_gpu
-    assert_same(result, CALLS[name](image, device="cpu"))
+    assert_same(result, ALL_CALLS[name](image, device="cpu"))
     assert str(cf.last_run()) == "cpu (the device mode is cpu)"
 
 
@@ -85,7 +85,7 @@ def test_channels(axis):
 def test_a_chain_moves_the_image_once_each_way():
     image = random_image()
     expected = cf.close(cf.gaussian(cf.median(image)), 2)
-    assert_same(CALLS["chain"](image), expected)
+    assert_same(ALL_CALLS["chain"](image), expected)
     assert cf.last_run().uploaded_bytes == cf.last_run().downloaded_bytes == image.nbytes
 
 

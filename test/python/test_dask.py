@@ -2,7 +2,7 @@ import os
 
 import numpy as np
 import pytest
-from cases import CALLS, assert_same, random_image
+from cases import CALLS, GLOBAL_CALLS, assert_same, random_image
 
 import cudafilters as cf
 
@@ -25,6 +25,13 @@ def test_blocks_give_the_pixels_of_the_whole(name):
     expected = CALLS[name](IMAGE)
     assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
     assert_same(lazy.compute(), expected)
+
+
+@pytest.mark.parametrize("name", GLOBAL_CALLS)
+def test_a_global_filter_refuses_chunks_and_takes_one(name):
+    with pytest.raises(ValueError, match=r"needs the whole image.*seams"):
+        GLOBAL_CALLS[name](da.from_array(IMAGE, chunks=(30, 45, 26)))
+    assert_same(GLOBAL_CALLS[name](da.from_array(IMAGE, chunks=-1)).compute(), GLOBAL_CALLS[name](IMAGE))
 
 
 def test_it_is_lazy_and_runs_in_both_workers(client):

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from cases import CALLS, assert_same, random_image
+from cases import ALL_CALLS, assert_same, random_image
 
 import cudafilters as cf
 
@@ -79,14 +79,14 @@ def library(request, monkeypatch):
     return on_a_real_card(request.param)
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", ALL_CALLS)
 def test_arrays_stay_on_the_device(library, name):
     image = random_image()
     given = library.upload(image)
-    result = CALLS[name](given)
+    result = ALL_CALLS[name](given)
     assert type(result) is type(given)
     assert cf.last_run().uploaded_bytes == cf.last_run().downloaded_bytes == 0
-    assert_same(library.download(result), CALLS[name](image, device="cpu"))
+    assert_same(library.download(result), ALL_CALLS[name](image, device="cpu"))
 
 
 def test_views_channels_and_booleans(library):
@@ -109,14 +109,14 @@ def test_a_mask_may_lie_on_either_side(library):
 def test_it_follows_the_callers_stream_and_does_not_wait(real_library):
     library = real_library
     image = random_image((40, 50, 60), "float32")
-    expected = CALLS["chain"](image + np.float32(1))
+    expected = ALL_CALLS["chain"](image + np.float32(1))
     with library.new_stream():
         given = library.upload(image)
-        library.download(CALLS["chain"](given + 1))  # Compiles, and fills the allocator.
+        library.download(ALL_CALLS["chain"](given + 1))  # Compiles, and fills the allocator.
         given += 0
         library.stall()
         given += 1
-        result = CALLS["chain"](given)
+        result = ALL_CALLS["chain"](given)
         assert not library.is_idle()
         assert_same(library.download(result), expected)
 
@@ -154,10 +154,10 @@ def test_a_result_is_not_rewritten_while_cupy_copies_it():
         assert_same(library.download(on_card), expected)
 
 
-@pytest.mark.parametrize("name", [*CALLS, "large_kernel"])
+@pytest.mark.parametrize("name", [*ALL_CALLS, "large_kernel"])
 def test_a_captured_call_replays_on_new_pixels(real_library, name):
     library = real_library
-    call = CALLS.get(name, partial(cf.correlate, kernel=random_image((9, 11, 13), "float64") / 1e5))
+    call = ALL_CALLS.get(name, partial(cf.correlate, kernel=random_image((9, 11, 13), "float64") / 1e5))
     given = library.upload(random_image())
     with library.new_stream():
         result, replay = library.capture(lambda: call(given))
@@ -174,7 +174,7 @@ def test_managed_memory():
     cupy, image = on_a_real_card(CuPy).module, random_image()
     with cupy.cuda.using_allocator(cupy.cuda.MemoryPool(cupy.cuda.malloc_managed).malloc):
         given = cupy.asarray(image)
-        assert_same(CALLS["chain"](given).get(), CALLS["chain"](image))
+        assert_same(ALL_CALLS["chain"](given).get(), ALL_CALLS["chain"](image))
     assert_same(cf.median(given).get(), cf.median(image))
 
 

@@ -58,7 +58,61 @@ def as_float(image):
     return sitk.Cast(image, sitk.sitkFloat32)
 
 
+def as_mask(image):
+    return image_of((sitk.GetArrayFromImage(image) != 0).astype("uint8"))
+
+
+def distance(image, squared=False):
+    return sitk.SignedMaurerDistanceMap(as_mask(image), squaredDistance=squared, useImageSpacing=True)
+
+
+def largest(image, count):
+    ranks = sitk.RelabelComponent(sitk.ConnectedComponent(as_mask(image), True), 2)
+    return sitk.Mask(image, sitk.BinaryThreshold(ranks, 1, count))
+
+
+INTEGERS = make_image("int16")
+SEEDS = [(9, 2, 1), (3, 3, 3)]
+
+# These take integers alone, at least on the GPU.
+LABEL_CASES = [
+    ("components", {}, sitk.ConnectedComponent),
+    ("components", {"fully_connected": True}, lambda image: sitk.ConnectedComponent(image, True)),
+    ("relabel", {}, sitk.RelabelComponent),
+    ("relabel", {"min_size": 135}, lambda image: sitk.RelabelComponent(image, 135)),
+    ("islands", {"keep_largest": 1, "min_size": 2, "fully_connected": True}, lambda image: largest(image, 1)),
+    ("contour", {}, sitk.LabelContour),
+    ("contour", {"binary": 0, "background": 7, "fully_connected": True}, lambda x: sitk.BinaryContour(x, True, 7, 0)),
+    ("fill_holes", {}, sitk.GrayscaleFillhole),
+    ("fill_holes", {"fully_connected": True}, lambda image: sitk.GrayscaleFillhole(image, True)),
+    ("fill_holes", {"binary": 0}, lambda image: sitk.BinaryFillhole(image, False, 0)),
+    ("reconstruct", {"marker": INTEGERS - 2}, lambda image: sitk.ReconstructionByDilation(image - 2, image)),
+    (
+        "reconstruct",
+        {"marker": INTEGERS + 3, "by": "erosion", "fully_connected": True},
+        lambda image: sitk.ReconstructionByErosion(image + 3, image, True),
+    ),
+    (
+        "reconstruct",
+        {"marker": sitk.Median(INTEGERS), "binary": 0, "background": 9},
+        lambda image: sitk.BinaryReconstructionByDilation(sitk.Median(image), image, 9, 0),
+    ),
+    ("h_maxima", {}, sitk.HMaxima),
+    ("h_minima", {"height": 3, "fully_connected": True}, lambda image: sitk.HMinima(image, 3, True)),
+]
+
 CASES = [
+    ("otsu", {}, lambda image: sitk.OtsuThreshold(image, 0, 1, 256)),
+    ("otsu", {"bins": 5, "mask": INTEGERS}, lambda image: sitk.OtsuThreshold(image, INTEGERS != 0, 0, 1, 5, True, 1)),
+    ("region_grow", {"seed": SEEDS, "lower": -1, "upper": 1}, lambda x: sitk.ConnectedThreshold(x, SEEDS, -1, 1)),
+    (
+        "region_grow",
+        {"seed": SEEDS, "upper": 0, "fully_connected": True},
+        lambda image: sitk.ConnectedThreshold(image, SEEDS, -9, 0, 1, 1),
+    ),
+    ("distance", {}, distance),
+    ("distance", {"squared": True}, lambda image: distance(image, True)),
+    ("margin", {"distance": "2mm"}, lambda image: distance(image, True) <= 4),
     ("median", {}, sitk.Median),
     ("median", {"radius": (2, 1, 0)}, lambda image: sitk.Median(image, (2, 1, 0))),
     ("median", {"dtype": "float64"}, lambda image: sitk.Cast(sitk.Median(image), sitk.sitkFloat64)),
@@ -100,15 +154,18 @@ CASES = [
     ("clamp", {"lower": -1, "upper": 1}, lambda image: sitk.Clamp(image, lowerBound=-1, upperBound=1)),
     ("clamp", {"dtype": "uint8"}, lambda image: sitk.Clamp(image, sitk.sitkUInt8)),
     ("mask", {"mask": make_image("int16"), "outside": 5}, lambda image: sitk.Mask(image, make_image("int16") != 0, 5)),
+    *LABEL_CASES,
 ]
 
 
 def words_for(options):
     for key, value in options.items():
         name = "type" if key == "dtype" else key.replace("_", "-")
-        if key in ("kernel", "mask"):
+        if key in ("kernel", "mask", "marker"):
             sitk.WriteImage(image_of(value) if key == "kernel" else value, value := f"{key}.nrrd")
-        if isinstance(value, bool):
+        if key == "seed":
+            yield from (f"--seed={x},{y},{z}" for x, y, z in value)
+        elif isinstance(value, bool):
             yield f"--{name}" if value else f"--no-{name}"
         else:
             yield f"--{name}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
@@ -121,7 +178,8 @@ def test_no_filter_is_left_out():
 @pytest.mark.parametrize(("name", "options", "reference"), CASES, ids=[f"{n}-{'-'.join(o)}" for n, o, _ in CASES])
 @pytest.mark.parametrize("device", ["gpu", "cpu"])
 def test_the_bits_are_simpleitks(name, options, reference, device):
-    for dtype in ("int16",) if "binary" in options else ("int16", "float32"):
+    takes_integers = "binary" in options or any(reference is each for _, _, each in LABEL_CASES)
+    for dtype in ("int16",) if takes_integers else ("int16", "float32"):
         image = make_image(dtype)
         expected = sitk.GetArrayFromImage(reference(image))
         assert_same_bits(sitk.GetArrayFromImage(getattr(cf, name)(image, device=device, **options)), expected)

@@ -15,13 +15,30 @@ import pytest
 from command import data
 from volumes import assert_same_image, make_volume, sitk
 
-MODULES = ["CudaMedian", "CudaGaussianBlur", "CudaGrayscaleMorphology", "CudaBinaryMorphology"]
 BUILD = Path(shutil.which("cudafilters")).parents[1]
 VOLUME = make_volume()
 LABELS = sitk.Cast(sitk.Median(VOLUME) / 50, sitk.sitkUInt8)
 
 # What keeps the kernels running, on a real card or the emulated one.
 DEVICE = {name: value for name, value in os.environ.items() if name in ("LD_PRELOAD", "CUDAFILTERS_DEVICE")}
+
+# Label 2 with holes and specks, beside a solid label 1.
+BLOCKS = sitk.Cast(VOLUME > 30, sitk.sitkUInt8) * 2
+BLOCKS[:12, :, :] = 1
+BLOCKS[20:23, :, :] = 0
+
+
+def by_label(function):
+    return function(BLOCKS == 1) + function(BLOCKS == 2) * 2
+
+
+def distance(mask):
+    return sitk.SignedMaurerDistanceMap(mask, useImageSpacing=True)
+
+
+def largest(mask):
+    return sitk.BinaryThreshold(sitk.RelabelComponent(sitk.ConnectedComponent(mask, True), 3), 1, 2)
+
 
 CASES = {
     "CudaMedian": (VOLUME, {"neighborhood": "2,1,0"}, lambda: sitk.Median(VOLUME, (2, 1, 0))),
@@ -40,7 +57,24 @@ CASES = {
         {"operation": "erode", "label": "2", "radius": "1", "shape": "box"},
         lambda: sitk.BinaryErode(LABELS, (2, 1, 0), sitk.sitkBox, 0, 2),
     ),
+    "CudaMargin": (BLOCKS, {"distance": "-1"}, lambda: by_label(lambda mask: mask & (distance(1 - mask) > 1))),
+    "CudaIslands": (
+        BLOCKS,
+        {"minimumSize": "3", "keepLargest": "2", "connectivity": "full"},
+        lambda: by_label(largest),
+    ),
+    "CudaFillHoles": (
+        BLOCKS,
+        {"connectivity": "faces"},
+        lambda: sitk.Mask(sitk.BinaryFillhole(BLOCKS == 2) * 2, BLOCKS == 0) + BLOCKS,
+    ),
+    "CudaSmoothLabels": (
+        BLOCKS,
+        {"method": "open", "radius": "1"},
+        lambda: by_label(lambda mask: sitk.BinaryMorphologicalOpening(mask, (2, 1, 0))),
+    ),
 }
+MODULES = list(CASES)
 
 
 @pytest.fixture(scope="module")
@@ -200,7 +234,9 @@ class Scene:
 
 
 def scene_for(module):
-    return Scene(CASES[module][0], "vtkMRMLLabelMapVolumeNode" if "Binary" in module else "vtkMRMLScalarVolumeNode")
+    return Scene(
+        CASES[module][0], "vtkMRMLScalarVolumeNode" if CASES[module][0] is VOLUME else "vtkMRMLLabelMapVolumeNode"
+    )
 
 
 @pytest.mark.parametrize("module", MODULES)

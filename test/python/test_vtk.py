@@ -4,7 +4,7 @@ import gc
 
 import numpy as np
 import pytest
-from cases import CALLS, WEIGHTS, assert_same, random_image
+from cases import ALL_CALLS, WEIGHTS, assert_same, random_image
 
 import cudafilters as cf
 
@@ -35,9 +35,9 @@ def pixels_of(image, like):
 def test_geometry_and_pixels(name):
     array = random_image()
     image = to_vtk(array)
-    result = CALLS[name](image)
+    result = ALL_CALLS[name](image)
     assert cf.last_run().ran_on_gpu
-    assert_same(pixels_of(result, array), CALLS[name](array, spacing=(3, 1, 0.5)))
+    assert_same(pixels_of(result, array), ALL_CALLS[name](array, spacing=(3, 1, 0.5)))
     assert_same(pixels_of(image, array), array)
     for part in ("GetExtent", "GetOrigin", "GetSpacing"):
         assert getattr(result, part)() == getattr(image, part)()

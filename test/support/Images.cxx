@@ -53,6 +53,10 @@ RandomImage(Format format, const Extent & size, Values values, Random random)
   const std::int64_t shift = random.Between(0, 100);
   return VisitPixelType(format.type, [&](auto zero) {
     const auto value = [&](const Index & at, int) {
+      if (values == Values::Speckle)
+      {
+        return static_cast<decltype(zero)>(random.Between(3, 96) < shift);
+      }
       return RandomValue<decltype(zero)>(values, (shift + at.x / 17 + at.y / 11 * 2 + at.z / 7 * 3) % 5, random);
     };
     return ImageOf<decltype(zero)>(size, value, format.channels);

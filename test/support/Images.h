@@ -57,6 +57,7 @@ private:
 enum class Values : std::uint8_t
 {
   Labels,     ///< Patches of 0 to 3, with specks.
+  Speckle,    ///< 0 and 1 at random, in any proportion.
   Bytes,      ///< Whole numbers from 0 to 127.
   FullRange,  ///< Any integer; or reals of both signs and very different sizes.
   Infinities, ///< FullRange, with patches of the type's extremes.

@@ -53,7 +53,7 @@ Pipeline::Pipeline(const Steps & steps, const AnyImage & input, Classes classes)
   AnyImage             image = input;
   for (const Call & call : steps)
   {
-    const TypedCatalog & catalog = CatalogFor(image.format.type, image.dimension);
+    const TypedCatalog & catalog = CatalogFor(call.GetFilter().family, image.format.type, image.dimension);
     const MadeFilter     made = catalog.MakeFilter(call, classes != Classes::Itk);
     if (classes != Classes::Chain)
     {

@@ -40,6 +40,13 @@ public:
     return dynamic_cast<itk::CudaFilterBase &>(Last());
   }
 
+  /** Of the last step, after an update. */
+  Measures
+  Measure() const
+  {
+    return m_Steps.back().measure(*m_Steps.back().filter);
+  }
+
   void
   SetDeviceMode(DeviceMode mode) const;
 

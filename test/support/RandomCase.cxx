@@ -44,6 +44,16 @@ HasInfinity(const AnyImage & image)
 Values
 ChooseValues(FilterName filter, PixelType type, Random & random)
 {
+  if (FilterNamed(filter).family == Family::Masks)
+  {
+    // A NaN leaves Otsu's threshold to the number of threads, and Relabel throws for too many labels.
+    const bool takesAny = !IsBinary(filter) && (filter != "RelabelComponent" || !IsSigned(type) || SizeOf(type) > 2);
+    return random.Among({ Values::Labels,
+                          Values::Speckle,
+                          IsBinary(filter) ? Values::Speckle : Values::Bytes,
+                          takesAny ? Values::FullRange : Values::Labels,
+                          takesAny && !IsFloatingPoint(type) ? Values::Infinities : Values::Speckle });
+  }
   if (IsBinary(filter))
   {
     return Values::Labels;
@@ -63,15 +73,17 @@ ChooseValues(FilterName filter, PixelType type, Random & random)
 AnyImage
 ChooseImage(FilterName filter, Random & random)
 {
-  const std::vector<PixelType> types = BuiltPixelTypes();
-  const PixelType              type = types[random.Bits() % types.size()];
-  const int                    least = IsAmong(filter, { "RecursiveGaussian", "SmoothingRecursiveGaussian" }) ? 4
-                                       : filter == "Rank"                                                     ? 3
-                                                                                                              : 1;
-  const auto                   length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
-  Extent size = random.OneIn(2)
-                  ? Extent{ length(300), length(110) }
-                  : SwapAxes(Extent{ length(140), length(24), length(12) }, 0, random.Among({ 0, 0, 1, 2 }));
+  std::vector<PixelType> types = BuiltPixelTypes();
+  types.erase(std::remove_if(types.begin(), types.end(), [&](PixelType each) { return !RunsOnGpu(filter, each); }),
+              types.end());
+  const PixelType type = types[random.Bits() % types.size()];
+  const int       least = IsAmong(filter, { "RecursiveGaussian", "SmoothingRecursiveGaussian" }) ? 4
+                          : filter == "Rank"                                                     ? 3
+                                                                                                 : 1;
+  const auto      length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
+  Extent          size = random.OneIn(2)
+                           ? Extent{ length(300), length(110) }
+                           : SwapAxes(Extent{ length(140), length(24), length(12) }, 0, random.Among({ 0, 0, 1, 2 }));
   if (random.OneIn(3))
   {
     size.x = RoundUp<std::int64_t>(size.x, 16); // Aligned rows take other paths.
@@ -153,6 +165,10 @@ public:
     Sometimes(key::Upper, m_Random.Between(2, 127));
     Offer(key::Outside, m_Random.Between(0, 127));
     Offer(key::Mask, m_Call.Takes(key::Mask) ? MaskFor(m_Image, Random(m_Random.Bits())) : AnyImage());
+    if (m_Call.GetFilter().family == Family::Masks)
+    {
+      ChooseForMasks();
+    }
     ChooseGaussian();
     ChooseKernel();
     ChooseBoundary();
@@ -182,6 +198,46 @@ private:
     {
       m_Call.SetArgument(key, {});
     }
+  }
+
+  void
+  ChooseForMasks()
+  {
+    Offer(key::FullyConnected, m_Random.OneIn(2));
+    Offer(key::Squared, m_Random.OneIn(2));
+    Offer(key::MinSize, m_Random.Among({ 0, 1, 2, 5, 200 }));
+    Offer(key::Height, m_Random.Among({ 0, 1, 2, 20, 127 }));
+    Offer(key::Bins, m_Random.Among({ 2, 3, 128, 256, m_Random.Between(2, 10'000) }));
+    Offer(key::Limit,
+          m_Call.Takes(key::Limit) ? LimitFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits())) : AnyImage());
+    m_Seen.insert({ key::Marker.name, key::By.name }); // The input is the marker, and each way has its filter.
+    for (const char * flag : { "inside-is-positive", "sort-by-object-size", "mask-output", "return-bin-midpoint" })
+    {
+      Offer(Key<bool>(flag), m_Random.OneIn(2));
+    }
+    if (m_Call.Takes(key::Mask) && m_Random.OneIn(2))
+    {
+      m_Call.SetArgument(key::Mask, {});
+    }
+    else if (m_Call.Takes(key::Bins))
+    {
+      Offer(Key<int>("mask-value"), m_Call[key::Mask].Data<std::uint8_t>()[0]); // So that some pixel counts.
+    }
+    if (SizeOf(m_Image.format.type) <= 2)
+    {
+      Sometimes(Key<bool>("auto-minimum-maximum"), m_Random.OneIn(2));
+    }
+
+    Seeds        seeds(m_Random.Among({ 0, 1, 3, 20 }), std::vector<std::int64_t>(3));
+    const Region around = m_Image.region.Padded({ 1, 1, 0 });
+    for (std::vector<std::int64_t> & seed : seeds)
+    {
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        seed[axis] = m_Random.Between(static_cast<int>(around.begin[axis]), static_cast<int>(around.end[axis] - 1));
+      }
+    }
+    Offer(key::Seed, seeds);
   }
 
   void

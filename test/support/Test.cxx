@@ -145,7 +145,53 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
 {
   Call call = WithBall(filter, radius, image.dimension);
   call.Offer(key::Normalize, true).Offer(key::Binary, 1).Offer(key::Lower, 1).Offer(key::Upper, 2);
-  return call.Takes(key::Mask) ? call.Set(key::Mask, MaskFor(image)) : call;
+  if (call.Takes(key::Seed))
+  {
+    Seeds seeds;
+    ForEachIndex(image.region.CroppedTo({ {}, { 40, 1, 1 } }),
+                 [&](const Index & at) { seeds.push_back({ at.x, 0, 0 }); });
+    call.Set(key::Seed, seeds);
+  }
+  if (call.Takes(key::Limit))
+  {
+    call.Set(key::Limit, LimitFor(filter, image));
+  }
+  return filter == "Mask" ? call.Set(key::Mask, MaskFor(image)) : call;
+}
+
+bool
+RunsOnGpu(FilterName filter, PixelType type)
+{
+  const Filter & entry = FilterNamed(filter);
+  const bool floods = Call(entry).Takes(key::Limit) || Call(entry).Takes(key::Height) || filter == "GrayscaleFillhole";
+  return CatalogFor(entry.family, type, 2).Has(entry) && !(floods && IsFloatingPoint(type));
+}
+
+bool
+IsGlobal(FilterName filter)
+{
+  return FilterNamed(filter).span == Span::WholeImage;
+}
+
+AnyImage
+LimitFor(FilterName filter, const AnyImage & marker, Random random)
+{
+  const Call     call(filter);
+  const Extent   size = marker.region.Size();
+  const Values   values = call.Takes(key::Binary) ? Values::Labels : random.Among({ Values::Bytes, Values::FullRange });
+  const AnyImage other = RandomImage(marker.format, size, values, Random(random.Bits()));
+  AnyImage       limit = marker.Allocated();
+  VisitPixelType(marker.format.type, [&](auto zero) {
+    using T = decltype(zero);
+    const auto further = [&](T own, T more) {
+      return call.Takes(key::Binary)               ? more
+             : filter == "ReconstructionByErosion" ? std::min(own, more)
+                                                   : std::max(own, more);
+    };
+    const T * pixels = marker.Data<T>();
+    std::transform(pixels, pixels + Volume(size) * marker.format.channels, other.Data<T>(), limit.Data<T>(), further);
+  });
+  return limit;
 }
 
 void

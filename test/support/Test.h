@@ -54,6 +54,17 @@ MaskFor(const AnyImage & image, Random random = Random());
 Call
 TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image);
 
+/** Whether ITK's class is built for a pixel type, and the GPU takes it. */
+bool
+RunsOnGpu(FilterName filter, PixelType type);
+
+bool
+IsGlobal(FilterName filter);
+
+/** What a marker can grow to: the image, but for some pixels further in the direction of the filter. */
+AnyImage
+LimitFor(FilterName filter, const AnyImage & marker, Random random = Random());
+
 /** Makes images of a few kilobytes take many chunks and bands. */
 void
 UseSmallBands(std::size_t bytes = 1000);

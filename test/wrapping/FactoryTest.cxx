@@ -11,7 +11,7 @@ namespace
 MadeFilter
 NewParent(const Call & settings, const AnyImage & image)
 {
-  return CatalogFor(image.format.type, image.dimension).MakeFilter(settings, false);
+  return CatalogFor(settings.GetFilter().family, image.format.type, image.dimension).MakeFilter(settings, false);
 }
 
 bool
@@ -33,7 +33,7 @@ protected:
     itk::CudaFilterFactory::UnRegisterOneFactory();
   }
 
-  const AnyImage m_Image = RandomImage({ PixelType::Float32 }, { 30, 20, 9 }, Values::Bytes);
+  const AnyImage m_Image = RandomImage({ PixelType::Int16 }, { 30, 20, 9 }, Values::Bytes);
 };
 
 TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
@@ -43,6 +43,10 @@ TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
   const Call settings = WithBall(GetParam(), {}, 2);
   for (const PixelType type : BuiltPixelTypes())
   {
+    if (!RunsOnGpu(GetParam(), type))
+    {
+      continue;
+    }
     EXPECT_EQ(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1 }))), isReplaced);
     EXPECT_EQ(IsCuda(NewParent(settings, NewImage({ type }, { 1, 1, 1 }))), isReplaced);
   }

@@ -20,37 +20,49 @@ add_library(CudaFiltersCatalog SHARED
   Elements.cxx
   Errors.cxx
   Filter.cxx
+  MaskSteps.cxx
   Modules.cxx
   Parameter.cxx
   Recipe.cxx
   Run.cxx
   Table.cxx
+  entries/LabelObjects.cxx
+  entries/LabelWindows.cxx
   entries/Linear.cxx
   entries/Untyped.cxx)
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
 cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "AnyImage|Elements|Untyped")
+cudafilters_build_by_folder(CudaFiltersCatalog)
 install(TARGETS CudaFiltersCatalog EXPORT CudaFiltersTargets)
 
 # The catalog loads these when it meets their type. Whatever ships it must depend on CudaFiltersTypes.
 add_custom_target(CudaFiltersTypes)
-foreach(pixel IN LISTS CudaFilters_PIXEL_TYPES)
+function(add_type_module family header pixel dimension)
   string(REGEX REPLACE "_t$" "" type ${pixel})
   string(REPLACE float float32 type ${type})
   string(REPLACE double float64 type ${type})
+  string(TOLOWER ${family}-${type}-${dimension}d module)
+  cudafilters_compile_for_image(CudaFiltersObjects-${module} TypedCatalog.cxx ${pixel} ${dimension})
+  target_compile_definitions(CudaFiltersObjects-${module} PRIVATE
+    CATALOG_FAMILY=${family} CATALOG_HEADER="wrapping/catalog/entries/${header}")
+  if(type MATCHES "^(int8|uint32|u?int64)$") # Rare, so the time to build counts for more than ITK's speed.
+    cudafilters_build_quickly(CudaFiltersObjects-${module})
+  endif()
+  add_library(CudaFilters-${module} MODULE $<TARGET_OBJECTS:CudaFiltersObjects-${module}>)
+  target_link_libraries(CudaFilters-${module} PRIVATE CudaFiltersCatalog)
+  set_target_properties(CudaFilters-${module} PROPERTIES PREFIX "" OUTPUT_NAME ${module} INSTALL_RPATH "$ORIGIN/.."
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudafilters-types)
+  install(TARGETS CudaFilters-${module} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cudafilters-types)
+  add_dependencies(CudaFiltersTypes CudaFilters-${module})
+  set(modules "${modules} [[$<TARGET_FILE:CudaFilters-${module}>]]" PARENT_SCOPE)
+endfunction()
+
+foreach(pixel IN LISTS CudaFilters_PIXEL_TYPES)
   foreach(dimension 2 3)
-    set(module ${type}-${dimension}d)
-    cudafilters_compile_for_image(CudaFiltersObjects-${module} TypedCatalog.cxx ${pixel} ${dimension})
-    if(type MATCHES "^(int8|uint32|u?int64)$") # Rare, so the time to build counts for more than ITK's speed.
-      cudafilters_build_quickly(CudaFiltersObjects-${module})
-    endif()
-    add_library(CudaFilters-${module} MODULE $<TARGET_OBJECTS:CudaFiltersObjects-${module}>)
-    target_link_libraries(CudaFilters-${module} PRIVATE CudaFiltersCatalog)
-    set_target_properties(CudaFilters-${module} PROPERTIES PREFIX "" OUTPUT_NAME ${module} INSTALL_RPATH "$ORIGIN/.."
-      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudafilters-types)
-    install(TARGETS CudaFilters-${module} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cudafilters-types)
-    add_dependencies(CudaFiltersTypes CudaFilters-${module})
-    string(APPEND modules " [[$<TARGET_FILE:CudaFilters-${module}>]]")
+    add_type_module(Ranks Rank.h ${pixel} ${dimension})
+    add_type_module(Neighborhoods Neighborhoods.h ${pixel} ${dimension})
+    add_type_module(Masks Masks.h ${pixel} ${dimension})
   endforeach()
 endforeach()
 set(CudaFilters_TYPE_MODULES "${modules}" PARENT_SCOPE) # For cudafilters_bundle.

@@ -90,8 +90,9 @@ CheckLengths(const Call & call, const Key<Lengths> & key, const char * expected,
 }
 } // namespace
 
-Filter::Filter(Description description)
+Filter::Filter(Description description, Span reads)
   : Description(std::move(description))
+  , span(reads)
 {
   if (std::none_of(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::Takes<PixelType>)))
   {
@@ -140,6 +141,21 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   {
     CheckPixel(call, key::Boundary, call[key::Boundary].constant, image.format.type);
   }
+}
+
+std::pair<Number, Number>
+PixelsInRange(const Call & call, PixelType type)
+{
+  return VisitPixelType(type, [&](auto zero) -> std::pair<Number, Number> {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    const Number lower = call.Find(key::Lower) != nullptr ? call[key::Lower] : -INFINITY;
+    const Number upper = call.Find(key::Upper) != nullptr ? call[key::Upper] : INFINITY;
+    if (!Limits::is_integer)
+    {
+      return { lower, upper };
+    }
+    return { std::max<Number>(std::ceil(lower), Limits::lowest()), std::min<Number>(std::floor(upper), Limits::max()) };
+  });
 }
 
 void

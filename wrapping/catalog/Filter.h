@@ -3,6 +3,12 @@
 
 #include "wrapping/catalog/Recipe.h"
 
+namespace itk
+{
+template <typename TPixel, unsigned int VDimension>
+class Image;
+} // namespace itk
+
 namespace cudafilters::catalog
 {
 /** What a filter's pixels are. It decides the type that the filter works in if another is asked for. */
@@ -11,8 +17,32 @@ enum class Gives : std::uint8_t
   Selection,  ///< Some of the input's values, so it works in the input's type.
   SameUnits,  ///< Values like the input's. It works in a type that holds both, as does the next.
   OtherUnits, ///< Differences, derivatives and the like.
-  Labels      ///< Labels of its own, whatever the input's type is.
+  Labels      ///< Labels or measures of its own, whatever the input's type is.
 };
+
+/** Which pixels a filter's result depends on. */
+enum class Span : std::uint8_t
+{
+  Given,     ///< Those that its radius, sigma or kernel says; without any, the same pixel.
+  AllAxes,   ///< Some nearby, along every axis.
+  WholeImage ///< Any.
+};
+
+/** The classes of a family are compiled together, so a first run waits only for its own. */
+enum class Family : std::uint8_t
+{
+  Ranks,
+  Neighborhoods,
+  Masks
+};
+
+constexpr std::array AllFamilies{ Family::Ranks, Family::Neighborhoods, Family::Masks };
+
+/** The values of a filter's getters, by name. */
+using Measures = std::map<std::string_view, std::vector<Number>>;
+
+template <typename TImage>
+using BytesLike = itk::Image<std::uint8_t, TImage::ImageDimension>;
 
 struct Description
 {
@@ -28,6 +58,9 @@ struct Description
 
   /** Filters may share a command. Its first is the default, and each other names the parameter that chooses it. */
   std::string_view chosenBy{};
+
+  /** If only one of that parameter's values does. */
+  std::string_view chosenValue{};
 };
 
 /** An entry of the table. One that runs an ITK class also has these members, which TypedCatalog.cxx compiles:
@@ -39,14 +72,33 @@ struct Description
 class Filter : public Description
 {
 public:
-  template <typename TImage>
-  static constexpr bool IsBuiltFor = true;
+  static constexpr bool
+  IsBuiltFor(PixelType /*type*/)
+  {
+    return true;
+  }
+
+  /** After a run of ITK's class. */
+  template <typename TFilter>
+  static Measures
+  Measure(const TFilter & /*parent*/)
+  {
+    return {};
+  }
 
   /** A filter that cannot pay for the bus by itself stays ITK's. */
   static constexpr bool IsInFactory = true;
 
+  Span span;
+
+  /** Whether users hear the measures. */
+  bool showsMeasures = false;
+
+  /** The table sets it. */
+  Family family{};
+
   /** Every command also takes key::Type. */
-  explicit Filter(Description description);
+  explicit Filter(Description description, Span reads = Span::Given);
   Filter(const Filter &) = delete;
   Filter &
   operator=(const Filter &) = delete;
@@ -74,6 +126,13 @@ public:
     return inputs.front().WithoutPixels();
   }
 
+  /** Whether the input's values are names, and so a palette picture's indices. */
+  virtual bool
+  TakesLabels(const Call & call) const
+  {
+    return call.Takes(key::Binary);
+  }
+
   /** Whether the input's grey window suits the output. */
   virtual bool
   KeepsUnits(const Call & /*call*/) const
@@ -82,13 +141,10 @@ public:
   }
 };
 
-/** A step between any two pixel types, for which ITK's templates would take too long to compile. */
+/** A step on any pixel types that ITK lacks, or for which its templates would take too long to compile. */
 class UntypedFilter : public Filter
 {
 public:
-  template <typename TImage>
-  static constexpr bool IsBuiltFor = false;
-
   using Filter::Filter;
 
   virtual Plan
@@ -98,6 +154,10 @@ public:
   virtual void
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const = 0;
 };
+
+/** The lowest and the highest pixel of a type that lie in the call's range; the wrong way round if none does. */
+std::pair<Number, Number>
+PixelsInRange(const Call & call, PixelType type);
 
 /** Refuses a number that pixels of this type cannot hold. */
 void

@@ -38,16 +38,32 @@ constexpr auto Mask =
   Key<AnyImage>("mask", "IMAGE", "On the input's grid; the pixels where it is not zero stay").Required();
 constexpr auto Outside = Key<Number>("outside", "VALUE", "What replaces the other pixels").Default("0");
 
+constexpr auto FullyConnected =
+  Key<bool>("fully-connected", "", "Pixels that share only an edge or a corner touch too").Default("false");
+constexpr auto Labels = Key<bool>("labels", "", "Treat every label of a label map by itself").Default("false");
+constexpr auto Bins = Key<int>("bins", "N", "Of the histogram").Default("256");
+constexpr auto Seed = Key<Seeds>("seed", "X,Y,Z", "A pixel's index, counting from 0; may be repeated").Required();
+constexpr auto Squared = Key<bool>("squared", "", "Give the square of the distance, with its sign").Default("false");
+constexpr auto Distance = Key<Lengths>("distance", "D", "Such as 5mm or 3px; a negative one shrinks").Required();
+constexpr auto MinSize = Key<Number>("min-size", "PIXELS", "Remove objects of fewer pixels").Default("0");
+constexpr auto KeepLargest = Key<Number>("keep-largest", "N", "Keep only so many objects");
+constexpr auto Marker =
+  Key<AnyImage>("marker", "IMAGE", "On the input's grid; nowhere above it, or for an erosion below").Required();
+constexpr auto By =
+  Key<Choice>("by", "dilation|erosion", "Whether the marker rises to the image or sinks to it").Default("dilation");
+constexpr auto Height = Key<Number>("height", "VALUE", "In the pixels' own unit").Default("2");
+
 // ITK's further parameters, under its names.
 constexpr Key<itk::MathematicalMorphologyEnums::Algorithm> Algorithm("algorithm");
 constexpr Key<Number>                                      BoundaryValue("boundary-value");
 constexpr Key<bool>                                        BoundaryToForeground("boundary-to-foreground");
 constexpr Key<Triple<double>>                              Variance("variance"); ///< Instead of Sigma.
 constexpr auto                                             MaximumError = Key<double>("maximum-error").Default("0.01");
-constexpr auto MaximumKernelWidth = Key<int>("maximum-kernel-width").Default("32");
-constexpr auto FilterDimensionality = Key<int>("filter-dimensionality").Default("3");
-constexpr auto UseImageSpacing = Key<bool>("use-image-spacing").Default("true");
-constexpr auto NormalizeAcrossScale = Key<bool>("normalize-across-scale").Default("false");
+constexpr auto          MaximumKernelWidth = Key<int>("maximum-kernel-width").Default("32");
+constexpr auto          FilterDimensionality = Key<int>("filter-dimensionality").Default("3");
+constexpr auto          UseImageSpacing = Key<bool>("use-image-spacing").Default("true");
+constexpr auto          NormalizeAcrossScale = Key<bool>("normalize-across-scale").Default("false");
+constexpr Key<AnyImage> Limit("limit"); ///< The mask of a reconstruction.
 } // namespace cudafilters::catalog::key
 
 #endif

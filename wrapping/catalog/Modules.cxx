@@ -10,22 +10,22 @@ namespace
 {
 using Loader = itksys::DynamicLoader;
 
-/** By pixel type and dimension. Loading a module twice does no harm, so no lock is held that a fork could inherit. */
-std::array<std::array<std::atomic<const TypedCatalog *>, 2>, AllPixelTypes.size()> loaded{};
+/** Loading a module twice does no harm, so no lock is held that a fork could inherit. */
+std::atomic<const TypedCatalog *> loaded[AllFamilies.size()][AllPixelTypes.size()][2]{};
 
 /** Found when this library loads, since its path may be relative to a folder that the program leaves. */
 const std::filesystem::path folder = absolute(LibraryPath(&loaded)).parent_path() / "cudafilters-types";
 
 std::filesystem::path
-ModulePath(PixelType type, int dimension)
+ModulePath(Family family, PixelType type, int dimension)
 {
-  return folder / (ModuleNameOf(type, dimension) + Loader::LibExtension());
+  return folder / (ModuleNameOf(family, type, dimension) + Loader::LibExtension());
 }
 
 const TypedCatalog *
-Load(PixelType type, int dimension)
+Load(Family family, PixelType type, int dimension)
 {
-  const std::filesystem::path path = ModulePath(type, dimension);
+  const std::filesystem::path path = ModulePath(family, type, dimension);
   if (!exists(path))
   {
     throw std::invalid_argument("this build leaves out " + NameOf(type) + " pixels; see CudaFilters_PIXEL_TYPES");
@@ -42,24 +42,28 @@ Load(PixelType type, int dimension)
 } // namespace
 
 std::string
-ModuleNameOf(PixelType type, int dimension)
+ModuleNameOf(Family family, PixelType type, int dimension)
 {
-  return NameOf(type) + "-" + std::to_string(dimension) + "d";
+  constexpr std::array<const char *, AllFamilies.size()> names{ "ranks-", "neighborhoods-", "masks-" };
+  return names.at(static_cast<std::size_t>(family)) + NameOf(type) + "-" + std::to_string(dimension) + "d";
 }
 
 bool
 IsInCatalog(PixelType type)
 {
-  return exists(ModulePath(type, 2)) && exists(ModulePath(type, 3));
+  return std::all_of(AllFamilies.begin(), AllFamilies.end(), [type](Family family) {
+    return exists(ModulePath(family, type, 2)) && exists(ModulePath(family, type, 3));
+  });
 }
 
 const TypedCatalog &
-CatalogFor(PixelType type, int dimension)
+CatalogFor(Family family, PixelType type, int dimension)
 {
-  std::atomic<const TypedCatalog *> & catalog = loaded.at(static_cast<std::size_t>(type)).at(dimension - 2);
+  std::atomic<const TypedCatalog *> & catalog =
+    loaded[static_cast<int>(family)][static_cast<int>(type)][dimension == 3 ? 1 : 0];
   if (catalog == nullptr)
   {
-    catalog = Load(type, dimension);
+    catalog = Load(family, type, dimension);
   }
   return *catalog;
 }

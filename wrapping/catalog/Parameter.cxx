@@ -56,6 +56,39 @@ ParseShape(const Parameter & parameter, const std::string & text)
   return text == "ball" ? Shape::Ball : text == "box" ? Shape::Box : Shape::Cross;
 }
 
+/** Semicolons part one seed from the next. */
+Seeds
+ParseSeeds(const Parameter & parameter, const std::string & text)
+{
+  Seeds              seeds;
+  std::istringstream stream(text + ";");
+  for (std::string seed; std::getline(stream, seed, ';');)
+  {
+    seeds.emplace_back();
+    seed.erase(std::remove(seed.begin(), seed.end(), ' '), seed.end());
+    for (const auto & [number, unit] : ParseLengths(seed))
+    {
+      if (unit == Unit::Millimetres || number != std::round(number))
+      {
+        parameter.Refuse(seed, "expected a pixel's whole indices, such as 120,85,40");
+      }
+      seeds.back().push_back(static_cast<std::int64_t>(std::clamp(number, -0x1p53, 0x1p53)));
+    }
+  }
+  return seeds;
+}
+
+Choice
+ParseChoice(const Parameter & parameter, const std::string & text)
+{
+  const std::string words(parameter.placeholder);
+  if (text.find('|') != std::string::npos || ("|" + words + "|").find("|" + text + "|") == std::string::npos)
+  {
+    parameter.Refuse(text, "expected one of " + words);
+  }
+  return { text };
+}
+
 PixelType
 ParseType(const Parameter & parameter, const std::string & text)
 {
@@ -90,6 +123,8 @@ Parameter::Parse(const std::string & text) const
   return Takes<Lengths>()     ? argument(ParseLengths(text))
          : Takes<Shape>()     ? argument(ParseShape(*this, text))
          : Takes<PixelType>() ? argument(ParseType(*this, text))
+         : Takes<Seeds>()     ? argument(ParseSeeds(*this, text))
+         : Takes<Choice>()    ? argument(ParseChoice(*this, text))
          : Takes<Kernel>()    ? argument(Kernel{})
          : Takes<AnyImage>()  ? argument(AnyImage{})
          : Takes<bool>()      ? argument(text == "true")

@@ -62,6 +62,15 @@ struct Boundary
   Number       constant = 0;
 };
 
+/** The indices of some pixels, each from x on. */
+using Seeds = std::vector<std::vector<std::int64_t>>;
+
+/** One of the words that a parameter's placeholder lists, with | between them. */
+struct Choice
+{
+  std::string word;
+};
+
 struct Argument
 {
   std::any value;
@@ -135,6 +144,11 @@ struct Key : Parameter
   Required() const
   {
     return With(&Parameter::isRequired, true);
+  }
+  constexpr Key
+  Optional() const
+  {
+    return With(&Parameter::isRequired, false);
   }
   constexpr Key
   Needs(const Parameter & other) const

@@ -17,24 +17,26 @@ Holds(PixelType wide, PixelType narrow)
          IsFloatingPoint(wide) >= IsFloatingPoint(narrow);
 }
 
-/** The narrowest type that holds both. Real numbers stay as they are until the end. */
+/** Real numbers stay as they are until the end. */
 PixelType
 WorkingType(PixelType input, PixelType output)
 {
-  if (IsFloatingPoint(input) && !IsFloatingPoint(output))
-  {
-    return input;
-  }
+  return IsFloatingPoint(input) && !IsFloatingPoint(output) ? input : CommonType(input, output);
+}
+} // namespace
+
+PixelType
+CommonType(PixelType first, PixelType second)
+{
   for (const PixelType type : AllPixelTypes)
   {
-    if (Holds(type, input) && Holds(type, output))
+    if (Holds(type, first) && Holds(type, second))
     {
       return type;
     }
   }
-  return IsFloatingPoint(output) ? PixelType::Float64 : input;
+  return IsFloatingPoint(first) || IsFloatingPoint(second) ? PixelType::Float64 : first;
 }
-} // namespace
 
 Recipe::Recipe(const Images & inputs, double millimetresPerUnit)
   : m_MillimetresPerUnit(millimetresPerUnit)
@@ -80,6 +82,17 @@ Slot
 Recipe::Combine(Operation operation, Slot a, Slot b)
 {
   return Append(Call("Combine").Set(key::Operation, operation), { a, b });
+}
+
+void
+Recipe::DemandSameGrid(const Call & call, const Parameter & second, const Slots & operands) const
+{
+  const AnyImage & input = m_Images.at(operands.front());
+  const AnyImage & other = m_Images.at(operands.back());
+  if (!(input.region == other.region) || (other.format.channels > 1 && other.format.channels != input.format.channels))
+  {
+    call.Refuse(second, "it covers other pixels or channels than the image");
+  }
 }
 
 Recipe

@@ -46,6 +46,10 @@ public:
   Slot
   Combine(Operation operation, Slot a, Slot b);
 
+  /** Refuses a second image that does not lie on the first one's pixels. */
+  void
+  DemandSameGrid(const Call & call, const Parameter & second, const Slots & operands) const;
+
   void
   SetResult(Slot result)
   {
@@ -111,6 +115,10 @@ private:
   double                   m_MillimetresPerUnit;
   std::vector<std::string> m_Warnings;
 };
+
+/** The narrowest type that holds both. Failing that, `double` if either is real, or else the first. */
+PixelType
+CommonType(PixelType first, PixelType second);
 
 /** The elements in these slots. */
 template <typename T>

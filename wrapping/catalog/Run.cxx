@@ -9,6 +9,34 @@ namespace cudafilters::catalog
 {
 namespace
 {
+/** Watches a run. Without `progress`, ITK's own classes do the work. */
+struct Observer
+{
+  ProgressCallback progress{};
+
+  /** If not null, gets the filters that show their measures. */
+  std::vector<MadeFilter> * shown = nullptr;
+
+  MadeFilter
+  MakeCudaFilter(const TypedCatalog & catalog, const Call & call) const
+  {
+    MadeFilter made = catalog.MakeFilter(call, true);
+    if (shown != nullptr && call.GetFilter().showsMeasures)
+    {
+      shown->push_back(made);
+    }
+    return made;
+  }
+
+  /** For one of `count` equal parts of the work. */
+  Observer
+  ForPart(double part, double count) const
+  {
+    const auto partial = [=, whole = progress](double share) { whole((part + share) / count); };
+    return { progress ? partial : ProgressCallback(), shown };
+  }
+};
+
 Link
 LinkTo(const MadeFilter & made)
 {
@@ -16,18 +44,37 @@ LinkTo(const MadeFilter & made)
 }
 
 Plan
-MakePlan(const Call & call, const Plans & inputs, int dimension)
+MakePlan(const Call & call, const Plans & inputs, int dimension, const Observer & observer)
 {
   if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&call.GetFilter()))
   {
     return untyped->MakePlan(call, inputs);
   }
-  return LinkTo(CatalogFor(inputs.front()->format.type, dimension).MakeFilter(call, true)).MakePlan(inputs);
+  const TypedCatalog & catalog = CatalogFor(call.GetFilter().family, inputs.front()->format.type, dimension);
+  return LinkTo(observer.MakeCudaFilter(catalog, call)).MakePlan(inputs);
 }
 
-/** One line of a recipe on images of one channel. Without `progress`, ITK's own class does it. */
+Graph
+MakeObservedGraph(const Recipe & recipe, const Observer & observer)
+{
+  const WithoutFactory withoutFactory;
+  Plans                sources;
+  for (Slot slot = 0; slot < recipe.InputCount(); ++slot)
+  {
+    sources.push_back(CheckedSource(recipe[slot].format, recipe[slot].region, recipe[slot].spacing));
+  }
+  Plans plans = sources;
+  for (const auto & [call, operands] : recipe.Lines())
+  {
+    plans.push_back(MakePlan(call, Gather(plans, operands), recipe[0].dimension, observer));
+  }
+  const Plan & result = plans[recipe.Result()];
+  return { sources, { result->prepare ? result : Copy(result) } };
+}
+
+/** One line of a recipe on images of one channel. */
 AnyImage
-Compute(Call call, const Images & inputs, const ProgressCallback & progress)
+Compute(Call call, const Images & inputs, const Observer & observer)
 {
   const Filter & filter = call.GetFilter();
   if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&filter))
@@ -46,12 +93,12 @@ Compute(Call call, const Images & inputs, const ProgressCallback & progress)
     }
   }
   const AnyImage &               first = inputs.front();
-  const TypedCatalog &           catalog = CatalogFor(first.format.type, first.dimension);
+  const TypedCatalog &           catalog = CatalogFor(filter.family, first.format.type, first.dimension);
   const itk::DataObject::Pointer input = catalog.ToItk(first);
-  if (progress)
+  if (observer.progress)
   {
-    const MadeFilter made = catalog.MakeFilter(call, true);
-    return made.fromItk(*LinkTo(made).FilterOnCpu(*input, progress));
+    const MadeFilter made = observer.MakeCudaFilter(catalog, call);
+    return made.fromItk(*LinkTo(made).FilterOnCpu(*input, observer.progress));
   }
   const MadeFilter made = catalog.MakeFilter(call, false);
   made.connect(*made.filter, *input);
@@ -61,7 +108,7 @@ Compute(Call call, const Images & inputs, const ProgressCallback & progress)
 
 /** Frees each image after its last reader. */
 AnyImage
-ComputeChannel(const Recipe & recipe, Images images, const ProgressCallback & progress)
+ComputeChannel(const Recipe & recipe, Images images, const Observer & observer)
 {
   const std::vector<Recipe::Line> & lines = recipe.Lines();
   std::vector<std::size_t>          readers(images.size() + lines.size());
@@ -71,11 +118,11 @@ ComputeChannel(const Recipe & recipe, Images images, const ProgressCallback & pr
     std::for_each(line.operands.begin(), line.operands.end(), [&](Slot slot) { ++readers[slot]; });
   }
 
-  double     done = 0;
-  const auto lineProgress = [&](double share) { progress((done + share) / static_cast<double>(lines.size())); };
+  double done = 0;
   for (const Recipe::Line & line : lines)
   {
-    images.push_back(Compute(line.call, Gather(images, line.operands), progress ? lineProgress : ProgressCallback()));
+    images.push_back(
+      Compute(line.call, Gather(images, line.operands), observer.ForPart(done, static_cast<double>(lines.size()))));
     for (const Slot slot : line.operands)
     {
       images[slot].pixels = --readers[slot] == 0 ? nullptr : images[slot].pixels;
@@ -87,7 +134,7 @@ ComputeChannel(const Recipe & recipe, Images images, const ProgressCallback & pr
 
 /** Channel by channel. An input of one channel serves them all. */
 AnyImage
-ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory, const ProgressCallback & progress)
+ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory, const Observer & observer)
 {
   AnyImage  output = recipe[recipe.Result()];
   const int channels = output.format.channels;
@@ -99,8 +146,7 @@ ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory,
     {
       planes.push_back(input.format.channels == 1 ? input : input.Channel(channel));
     }
-    const auto channelProgress = [&](double share) { progress((channel + share) / channels); };
-    AnyImage   plane = ComputeChannel(recipe, std::move(planes), progress ? channelProgress : ProgressCallback());
+    AnyImage plane = ComputeChannel(recipe, std::move(planes), observer.ForPart(channel, channels));
     if (channels == 1 && !memory && recipe.Result() >= inputs.size())
     {
       return plane;
@@ -115,30 +161,19 @@ ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory,
 Graph
 MakeGraph(const Recipe & recipe)
 {
-  const WithoutFactory withoutFactory;
-  Plans                sources;
-  for (Slot slot = 0; slot < recipe.InputCount(); ++slot)
-  {
-    sources.push_back(CheckedSource(recipe[slot].format, recipe[slot].region, recipe[slot].spacing));
-  }
-  Plans plans = sources;
-  for (const auto & [call, operands] : recipe.Lines())
-  {
-    plans.push_back(MakePlan(call, Gather(plans, operands), recipe[0].dimension));
-  }
-  const Plan & result = plans[recipe.Result()];
-  return { sources, { result->prepare ? result : Copy(result) } };
+  return MakeObservedGraph(recipe, {});
 }
 
 Outcome
 Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
 {
-  AnyImage output = recipe[recipe.Result()];
-  Work     work{ ClassNameOf(recipe), options.mode, {}, {}, {}, {} };
+  AnyImage                output = recipe[recipe.Result()];
+  std::vector<MadeFilter> shown;
+  Work                    work{ ClassNameOf(recipe), options.mode, {}, {}, {}, {} };
   work.describe = [&] {
     std::vector<View> views;
     std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
-    return Work::OnGpu{ MakeGraph(recipe), views, { output.region } };
+    return Work::OnGpu{ MakeObservedGraph(recipe, { {}, &shown }), views, { output.region } };
   };
   work.allocateOutputs = [&] {
     output.pixels = options.output ? options.output : AllocateImageMemory(output.GetView().Bytes());
@@ -150,8 +185,18 @@ Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
       throw itk::ProcessAborted(__FILE__, __LINE__);
     }
   };
-  work.runOnCpu = [&] { output = ComputeOnCpu(recipe, inputs, options.output, work.progress); };
+  work.runOnCpu = [&] {
+    shown.clear();
+    output = ComputeOnCpu(recipe, inputs, options.output, { work.progress, &shown });
+  };
   RunReport report = Perform(work);
+  for (const MadeFilter & made : shown)
+  {
+    for (const auto & [name, values] : output.format.channels == 1 ? made.measure(*made.filter) : Measures())
+    {
+      options.onMeasure(name, values.front());
+    }
+  }
   return { std::move(output), std::move(report) };
 }
 
@@ -159,7 +204,7 @@ AnyImage
 RunWithItk(const Recipe & recipe, const Images & inputs)
 {
   const WithoutFactory withoutFactory;
-  return ComputeOnCpu(recipe.WithReliableAlgorithms(), inputs, nullptr, nullptr);
+  return ComputeOnCpu(recipe.WithReliableAlgorithms(), inputs, nullptr, {});
 }
 
 Extent
@@ -188,6 +233,19 @@ ReachOf(const Recipe & recipe)
   catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): without a plan, any pixel may matter.
   {}
   return reach;
+}
+
+const Filter *
+GlobalFilterOf(const Recipe & recipe)
+{
+  for (const Recipe::Line & line : recipe.Lines())
+  {
+    if (line.call.GetFilter().span == Span::WholeImage)
+    {
+      return &line.call.GetFilter();
+    }
+  }
+  return nullptr;
 }
 
 std::string

@@ -2,7 +2,7 @@
 #define cudafilters_Run_h
 
 #include "itkCudaWork.h"
-#include "wrapping/catalog/Recipe.h"
+#include "wrapping/catalog/Filter.h"
 
 /** Runs recipes. Their inputs here are the images that they were made for, with pixels. */
 namespace cudafilters::catalog
@@ -17,6 +17,9 @@ struct RunOptions
 
   /** Where the result's pixels go. Without it they get new memory. */
   Block output{};
+
+  /** Hears what filters found that users want to know, such as a threshold. Only for an image of one channel. */
+  std::function<void(std::string_view name, Number value)> onMeasure = [](std::string_view, Number) {};
 };
 
 struct Outcome
@@ -40,6 +43,10 @@ MakeGraph(const Recipe & recipe);
 /** How far from an output pixel the steps read any input; -1 where they need the whole axis. */
 Extent
 ReachOf(const Recipe & recipe);
+
+/** The first filter that needs the whole image at once; null if none does. */
+const Filter *
+GlobalFilterOf(const Recipe & recipe);
 
 /** The class that stands for it in the log. */
 std::string

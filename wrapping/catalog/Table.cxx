@@ -13,6 +13,26 @@ FindNamed(TRange & range, std::string_view name)
   return std::find_if(range.begin(), range.end(), [name](const auto & each) { return each.name == name; });
 }
 
+template <typename TEntries>
+void
+AddEntries(std::vector<const Filter *> & filters, Family family = {})
+{
+  std::apply([&](auto &... entry) { ((entry.family = family, filters.push_back(&entry)), ...); }, *new TEntries);
+}
+
+/** In the order of the command's help. */
+std::vector<const Filter *>
+ListFilters()
+{
+  std::vector<const Filter *> filters;
+  AddEntries<entry::Ranks>(filters, Family::Ranks);
+  AddEntries<entry::Neighborhoods>(filters, Family::Neighborhoods);
+  AddEntries<entry::Untyped>(filters);
+  AddEntries<entry::Masks>(filters, Family::Masks);
+  AddEntries<entry::Labels>(filters);
+  return filters;
+}
+
 std::vector<FilterCommand>
 GroupCommands()
 {
@@ -47,8 +67,7 @@ const std::vector<const Filter *> &
 Filters()
 {
   // Never destroyed, since other threads may filter while the process exits.
-  static const auto & filters =
-    *std::apply([](const auto &... entry) { return new std::vector<const Filter *>{ &entry... }; }, *new entry::All);
+  static const auto & filters = *new std::vector(ListFilters());
   return filters;
 }
 
@@ -79,12 +98,19 @@ FilterCommand::ParameterNamed(std::string_view option) const
 Call
 FilterCommand::MakeCall(const Arguments & arguments) const
 {
-  const auto isChosen = [&](const Filter * filter) { return arguments.count(filter->chosenBy) != 0; };
+  const auto isChosen = [&](const Filter * filter) {
+    const auto given = arguments.find(filter->chosenBy);
+    return given != arguments.end() && (filter->chosenValue.empty() || given->second.spelling == filter->chosenValue);
+  };
   const auto chosen = std::find_if(filters.begin(), filters.end(), isChosen);
   Call       call(chosen != filters.end() ? **chosen : *filters.front());
   for (const auto & [option, argument] : arguments)
   {
     const Parameter & parameter = ParameterNamed(option);
+    if (!call.Takes(parameter) && parameter.name == key::Labels.name && argument.spelling == parameter.defaultText)
+    {
+      continue;
+    }
     if (!call.Takes(parameter))
     {
       parameter.Refuse(argument.spelling,

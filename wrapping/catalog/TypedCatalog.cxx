@@ -1,6 +1,7 @@
-// Compiled once for each CATALOG_PIXEL and CATALOG_DIMENSION.
+// Compiled once for each CATALOG_PIXEL, CATALOG_DIMENSION and CATALOG_FAMILY, which CATALOG_HEADER lists.
 #include "wrapping/catalog/TypedCall.h"
-#include "wrapping/catalog/entries/Entries.h"
+
+#include CATALOG_HEADER
 
 namespace cudafilters::catalog
 {
@@ -14,7 +15,7 @@ void
 ForEachEntry(TVisit visit, const std::tuple<TEntry...> * /*entries*/)
 {
   const auto visitIfBuilt = [&](auto * entry) {
-    if constexpr (std::remove_pointer_t<decltype(entry)>::template IsBuiltFor<Image>)
+    if constexpr (std::remove_pointer_t<decltype(entry)>::IsBuiltFor(PixelTypeOf<CATALOG_PIXEL>()))
     {
       visit(entry);
     }
@@ -22,7 +23,7 @@ ForEachEntry(TVisit visit, const std::tuple<TEntry...> * /*entries*/)
   (visitIfBuilt(static_cast<TEntry *>(nullptr)), ...);
 }
 
-constexpr const entry::All * Entries = nullptr;
+constexpr const entry::CATALOG_FAMILY * Entries = nullptr;
 
 template <typename TEntry>
 MadeFilter
@@ -33,7 +34,9 @@ Make(const Call & call, bool cuda)
   const typename Parent::Pointer filter = cuda ? typename Parent::Pointer(Cuda::New().GetPointer()) : Parent::New();
 
   using Output = typename Parent::OutputImageType;
-  MadeFilter       made{ filter.GetPointer(), Connect<Image, Output>, FromItk<Output> };
+  MadeFilter made{ filter.GetPointer(), Connect<Image, Output>, FromItk<Output>, [](const itk::ProcessObject & ran) {
+                    return TEntry::Measure(dynamic_cast<const Parent &>(ran));
+                  } };
   TypedCall<Image> typed(call, cuda, made.boundaryCondition);
   TEntry::Apply(*filter, typed);
   return made;
@@ -42,6 +45,15 @@ Make(const Call & call, bool cuda)
 class Catalog : public TypedCatalog
 {
 public:
+  bool
+  Has(const Filter & filter) const override
+  {
+    bool has = false;
+    ForEachEntry([&](auto * entry) { has = has || typeid(filter) == typeid(std::remove_pointer_t<decltype(entry)>); },
+                 Entries);
+    return has;
+  }
+
   MadeFilter
   MakeFilter(const Call & call, bool cuda) const override
   {

@@ -2,7 +2,7 @@
 #define cudafilters_TypedCatalog_h
 
 #include "itkCudaFilterBase.h"
-#include "wrapping/catalog/Call.h"
+#include "wrapping/catalog/Filter.h"
 
 namespace cudafilters::catalog
 {
@@ -15,6 +15,8 @@ struct MadeFilter
 
   /** Shares the buffered pixels of an image of the filter's output type. */
   AnyImage (*fromItk)(const itk::DataObject & image) = nullptr;
+
+  Measures (*measure)(const itk::ProcessObject & filter) = nullptr;
 
   /** ITK's filters do not own their boundary conditions. */
   std::shared_ptr<void> boundaryCondition{};
@@ -37,14 +39,18 @@ struct Override
   }
 };
 
-/** All that needs ITK's templates, for one pixel type and dimension. Each is a module of its own, so that a program
- * neither loads nor waits to build those that it does not use. */
+/** All that needs ITK's templates, for one family, pixel type and dimension. Each is a module of its own, so that a
+ * program neither loads nor waits to build those that it does not use. */
 class TypedCatalog
 {
 public:
   TypedCatalog() = default;
   ITK_DISALLOW_COPY_AND_MOVE(TypedCatalog);
   virtual ~TypedCatalog() = default;
+
+  /** Whether an entry of the family has a class for this pixel type. */
+  virtual bool
+  Has(const Filter & filter) const = 0;
 
   /** For a resolved call: the CUDA class, or whatever its parent's New() gives. */
   virtual MadeFilter
@@ -58,9 +64,9 @@ public:
   ToItk(const AnyImage & image) const = 0;
 };
 
-/** Such as "int16-3d". */
+/** Such as "ranks-int16-3d". */
 std::string
-ModuleNameOf(PixelType type, int dimension);
+ModuleNameOf(Family family, PixelType type, int dimension);
 
 /** Whether this build has the filters for a pixel type. */
 bool
@@ -68,7 +74,7 @@ IsInCatalog(PixelType type);
 
 /** Throws std::invalid_argument if it has not. */
 const TypedCatalog &
-CatalogFor(PixelType type, int dimension);
+CatalogFor(Family family, PixelType type, int dimension);
 } // namespace cudafilters::catalog
 
 /** A module's entry point. */

@@ -7,6 +7,7 @@ target_compile_definitions(CudaFiltersCommand PRIVATE
   CUDAFILTERS_VERSION="${PROJECT_VERSION}" CUDAFILTERS_ARCHITECTURES="${architectures}")
 target_link_libraries(CudaFiltersCommand PRIVATE CudaFiltersJobs CLI11::CLI11)
 cudafilters_build_quickly(CudaFiltersCommand)
+cudafilters_build_by_folder(CudaFiltersCommand)
 install(TARGETS CudaFiltersCommand)
 
 # The command with the filters for every pixel type.

@@ -190,6 +190,18 @@ private:
       return;
     }
 
+    if (parameter.Takes<Seeds>())
+    {
+      const auto set = [this, &parameter](const Words & seeds) {
+        m_Texts[parameter.name] = CLI::detail::join(seeds, ";");
+      };
+      m_App.add_option_function<Words>("--" + name, set, help)
+        ->type_name(std::string(parameter.placeholder))
+        ->allow_extra_args(false)
+        ->required();
+      return;
+    }
+
     // A script's empty variable stands for no value, where that is the default.
     const auto set = [this, &parameter](const std::string & text) {
       const bool isOptionalValue =

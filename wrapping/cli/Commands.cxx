@@ -25,6 +25,10 @@ Report(const Request & request, const Totals & totals, const std::string & prefi
   {
     PrintWarning(prefix + warning);
   }
+  for (const std::string & measure : totals.measures)
+  {
+    Print(std::cout, prefix + measure + '\n');
+  }
   if (!request.quiet || request.verify)
   {
     Print(std::cout, prefix + DescribeRun(request, totals) + '\n');

@@ -2,7 +2,8 @@
 #include "wrapping/factory/MoreOverrides.h"
 
 #include "itkBinaryBallStructuringElement.h"
-#include "wrapping/catalog/entries/Entries.h"
+#include "wrapping/catalog/entries/Neighborhoods.h"
+#include "wrapping/catalog/entries/Rank.h"
 
 namespace cudafilters::catalog
 {

@@ -45,8 +45,11 @@ AllOverrides()
   {
     for (int dimension = 2; dimension <= 3 && catalog::IsInCatalog(type); ++dimension)
     {
-      const std::vector<Override> overrides = catalog::CatalogFor(type, dimension).Overrides();
-      all.insert(all.end(), overrides.begin(), overrides.end());
+      for (const catalog::Family family : catalog::AllFamilies)
+      {
+        const std::vector<Override> overrides = catalog::CatalogFor(family, type, dimension).Overrides();
+        all.insert(all.end(), overrides.begin(), overrides.end());
+      }
     }
   }
   return all;
@@ -103,7 +106,7 @@ CudaFilterFactory::GetITKSourceVersion() const
 const char *
 CudaFilterFactory::GetDescription() const
 {
-  return "CUDA versions of the median, morphology and smoothing filters";
+  return "CUDA versions of the median, morphology, smoothing and label filters";
 }
 } // namespace itk
 

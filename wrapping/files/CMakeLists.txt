@@ -52,4 +52,5 @@ target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersCatalog
   PRIVATE ${ITK_LIBRARIES} ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
 
 cudafilters_build_quickly(CudaFiltersFiles EXCEPT "Samples|Pixels")
+cudafilters_build_by_folder(CudaFiltersFiles)
 install(TARGETS CudaFiltersFiles)

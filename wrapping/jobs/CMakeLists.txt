@@ -13,4 +13,5 @@ add_library(CudaFiltersJobs SHARED
 target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)
 cudafilters_build_quickly(CudaFiltersJobs)
+cudafilters_build_by_folder(CudaFiltersJobs)
 install(TARGETS CudaFiltersJobs)

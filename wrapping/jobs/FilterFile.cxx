@@ -105,7 +105,9 @@ FileJob::PlanMemory()
       m_MemoryBytes = limit;
       return;
     }
-    obstacle = m_Viewer != nullptr              ? "--preview needs the whole image"
+    obstacle = m_Viewer != nullptr ? "--preview needs the whole image"
+               : GlobalFilterOf(recipe) != nullptr
+                 ? std::string(GlobalFilterOf(recipe)->command) + " needs the whole image at once"
                : std::min(reach.x, reach.y) < 0 ? "this filter reads whole lines, so it cannot work in slabs"
                                                 : "no slab with its halo fits either";
   }

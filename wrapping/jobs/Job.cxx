@@ -2,6 +2,8 @@
 
 #include "cuda/runtime/Device.h"
 
+#include <charconv>
+#include <cmath>
 #include <cstring>
 #include <sstream>
 
@@ -86,7 +88,11 @@ OpenMasks(const Request & request, const ImageFile & header)
     {
       try
       {
-        masks.emplace_back(call.ArgumentOf(parameter).spelling, header);
+        using Use = MaskFile::Use;
+        const Use use = parameter.name == key::Mask.name     ? Use::Mask
+                        : call.GetFilter().TakesLabels(call) ? Use::Labels
+                                                             : Use::Values;
+        masks.emplace_back(call.ArgumentOf(parameter).spelling, header, use);
       }
       catch (const std::invalid_argument & error)
       {
@@ -120,6 +126,17 @@ MakeRecipe(const Request & request, const ImageFile & header, const std::vector<
   });
   std::for_each(recipe.Warnings().begin(), recipe.Warnings().end(), PrintWarning);
   return recipe.WithReliableAlgorithms();
+}
+
+/** With the fewest digits that give the number back. */
+std::string
+DescribeMeasure(std::string_view name, Number value)
+{
+  std::array<char, 64> digits{};
+  const bool           isWhole = value == std::round(value) && std::abs(value) < 0x1p64;
+  isWhole ? std::to_chars(digits.data(), &digits.back(), value, std::chars_format::fixed)
+          : std::to_chars(digits.data(), &digits.back(), static_cast<double>(value));
+  return std::string(name) + ": " + digits.data();
 }
 
 void
@@ -212,7 +229,10 @@ Job::FilterVolume(const AnyImage & input, std::size_t volume, const Progress & p
   }
   const Clock::time_point start = Clock::now();
   const Recipe            recipe = m_Recipe.For(inputs);
-  const auto [output, report] = Run(recipe, inputs, { m_Request.device, progress });
+  const auto              note = [this](std::string_view name, Number value) {
+    m_Totals.measures.push_back(DescribeMeasure(name, value));
+  };
+  const auto [output, report] = Run(recipe, inputs, { m_Request.device, progress, nullptr, note });
   m_Totals.time += Clock::now() - start;
   m_Totals.lastRun = report;
 

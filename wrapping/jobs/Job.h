@@ -19,6 +19,9 @@ struct Totals
   Clock::duration itkTime{};
   std::int64_t    differences = 0;
 
+  /** Such as "threshold: 117", for each volume in turn. */
+  std::vector<std::string> measures;
+
   /** About the files. */
   std::vector<std::string> warnings;
 };

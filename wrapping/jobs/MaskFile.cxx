@@ -9,10 +9,10 @@ using namespace files; // NOLINT(google-build-using-namespace)
 namespace
 {
 ImageReader
-OpenQuietly(const Path & path)
+OpenQuietly(const Path & path, bool takesIndices)
 {
   const QuietLibraries quiet;
-  return ImageReader(path);
+  return ImageReader(path, { "", takesIndices });
 }
 
 /** To a hundredth of a pixel, since headers round. A picture has no place. */
@@ -53,8 +53,8 @@ Flattened(const AnyImage & colors, bool hasAlpha)
 }
 } // namespace
 
-MaskFile::MaskFile(const Path & path, const ImageFile & input)
-  : m_Reader(OpenQuietly(path))
+MaskFile::MaskFile(const Path & path, const ImageFile & input, Use use)
+  : m_Reader(OpenQuietly(path, use == Use::Labels))
   , m_Volume(input.VolumeAt(0).WithoutPixels())
 {
   const ImageFile & header = m_Reader.Header();
@@ -67,7 +67,7 @@ MaskFile::MaskFile(const Path & path, const ImageFile & input)
   {
     throw std::invalid_argument("its origin, spacing or direction differs from the input's");
   }
-  m_Volume.format = header.format.channels == 1 ? header.format : Format{ PixelType::UInt8 };
+  m_Volume.format = header.format.channels == 1 || use != Use::Mask ? header.format : Format{ PixelType::UInt8 };
 }
 
 AnyImage
@@ -82,7 +82,7 @@ MaskFile::Read(std::size_t volume, const Region & region)
     m_Whole = m_Reader.Read();
   }
   AnyImage part = readsPart ? m_Reader.ReadPart(volume, region) : m_Whole.VolumeAt(volume);
-  if (header.format.channels > 1)
+  if (header.format.channels > m_Volume.format.channels)
   {
     const bool isPicture = !header.isInPatientSpace && header.format.channels == 2;
     part = Flattened(part, isPicture || header.pixelKind == itk::IOPixelEnum::RGBA);

@@ -5,12 +5,19 @@
 
 namespace cudafilters::jobs
 {
-/** The file that an option names as a second image on the input's grid. Colours count as zero or not zero. */
+/** The file that an option names as a second image on the input's grid. */
 class MaskFile
 {
 public:
+  enum class Use : std::uint8_t
+  {
+    Mask,   ///< Colours count as zero or not zero.
+    Values, ///< It keeps its channels.
+    Labels  ///< The same, but a palette picture is its indices.
+  };
+
   /** Reads the header. Throws std::invalid_argument unless the pixels lie where the input's do. */
-  MaskFile(const files::Path & path, const files::ImageFile & input);
+  MaskFile(const files::Path & path, const files::ImageFile & input, Use use);
 
   /** Without pixels. */
   const catalog::AnyImage &

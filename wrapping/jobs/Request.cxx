@@ -10,12 +10,17 @@ Request::Name() const
   return calls.size() == 1 ? std::string(calls.front().GetFilter().command) : "chain";
 }
 
+bool
+Request::TakesLabels() const
+{
+  return !calls.empty() && calls.front().GetFilter().TakesLabels(calls.front());
+}
+
 ImageReader
 OpenInput(const Request & request)
 {
   const QuietLibraries quiet;
-  const bool           isBinary = !request.calls.empty() && request.calls.front().Takes(key::Binary);
-  return ImageReader(request.input, { request.series, isBinary });
+  return ImageReader(request.input, { request.series, request.TakesLabels() });
 }
 
 std::string

@@ -42,9 +42,12 @@ struct Request
   /** The filter's command, or "chain". */
   std::string
   Name() const;
+
+  bool
+  TakesLabels() const;
 };
 
-/** A binary filter takes a palette picture as its indices. */
+/** A filter of masks or labels takes a palette picture as its indices. */
 ImageReader
 OpenInput(const Request & request);
 

@@ -57,7 +57,7 @@ ToArgument(const Parameter & parameter, nb::handle value)
 {
   if (parameter.Takes<bool>())
   {
-    return { static_cast<bool>(nb::bool_(value)) };
+    return parameter.Parse(nb::bool_(value) ? "true" : "false");
   }
   if (parameter.Takes<Lengths>())
   {
@@ -67,7 +67,7 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return ToKernel(value);
   }
-  return nb::isinstance<nb::str>(value) || parameter.Takes<Shape>()
+  return nb::isinstance<nb::str>(value) || parameter.Takes<Shape>() || parameter.Takes<Choice>()
            ? parameter.Parse(TextOf(value))
            : parameter.FromNumber(ToNumber(parameter.name, value), TextOf(value));
 }
@@ -119,7 +119,10 @@ DescribeTable()
     nb::dict defaults;
     for (const Filter * filter : command.filters)
     {
-      classes.append(filter->name);
+      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr || filter->name == "Cast") // That one has a class too.
+      {
+        classes.append(filter->name);
+      }
     }
     for (const Parameter & parameter : command.parameters)
     {

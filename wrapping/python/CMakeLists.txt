@@ -16,6 +16,7 @@ endforeach()
 
 nanobind_add_module(CudaFiltersNative STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN cudafilters
   Arguments.cxx Interpreter.cxx Job.cxx Module.cxx)
+cudafilters_build_by_folder(CudaFiltersNative)
 target_link_libraries(CudaFiltersNative PRIVATE CudaFiltersCatalog)
 target_compile_definitions(CudaFiltersNative PRIVATE CUDAFILTERS_VERSION="${PROJECT_VERSION}")
 set_target_properties(CudaFiltersNative PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})

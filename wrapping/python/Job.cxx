@@ -38,7 +38,10 @@ Job::RunOnHost(const std::vector<const void *> & inputs, void * output, const st
     return goesOn;
   };
 
-  const Outcome outcome = Run(*this, images, { m_Mode, progress, Borrow(output) });
+  const auto note = [this](std::string_view name, Number value) {
+    m_Measures[std::string(name)] = static_cast<double>(value);
+  };
+  const Outcome outcome = Run(*this, images, { m_Mode, progress, Borrow(output), note });
   m_LastRun = outcome.report;
   return outcome.image.pixels;
 }
@@ -64,6 +67,7 @@ Job::RunOnDevice(const std::vector<const void *> & inputs, void * output, void *
   auto * aligned = static_cast<std::byte *>(std::align(Layout::Alignment, room - Layout::Alignment, scratch, room));
   Resident().Prepare(aligned, stream);
   Resident().Enqueue(inputs, { output }, aligned, stream);
+  Resident().CheckPixels(aligned, stream);
   m_LastRun = { true, Resident().Algorithms(), 1 };
   LogRun(ClassNameOf(*this), m_LastRun);
 }

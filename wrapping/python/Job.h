@@ -32,7 +32,7 @@ public:
   std::size_t
   ScratchBytes();
 
-  /** Only enqueues. `scratch` holds ScratchBytes, at any alignment. */
+  /** Only enqueues, unless a step may refuse its pixels. `scratch` holds ScratchBytes, at any alignment. */
   void
   RunOnDevice(const std::vector<const void *> & inputs, void * output, void * scratch, Stream stream);
 
@@ -42,14 +42,22 @@ public:
     return m_LastRun;
   }
 
+  /** Of the last run on the host. */
+  const std::map<std::string, double> &
+  GetMeasures() const
+  {
+    return m_Measures;
+  }
+
 private:
   /** Needs a DeviceScope. */
   const ResidentRun &
   Resident();
 
-  std::optional<DeviceMode>  m_Mode;
-  std::optional<ResidentRun> m_Resident;
-  RunReport                  m_LastRun;
+  std::optional<DeviceMode>     m_Mode;
+  std::optional<ResidentRun>    m_Resident;
+  RunReport                     m_LastRun;
+  std::map<std::string, double> m_Measures;
 };
 } // namespace cudafilters::python
 

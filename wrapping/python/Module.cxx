@@ -8,6 +8,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -63,6 +64,10 @@ Translate(const std::exception_ptr & thrown, void * /*payload*/)
     std::rethrow_exception(thrown);
   }
   catch (const std::invalid_argument & error)
+  {
+    raise(PyExc_ValueError, error);
+  }
+  catch (const itk::InvalidArgumentError & error)
   {
     raise(PyExc_ValueError, error);
   }
@@ -190,6 +195,8 @@ BindRecipe(nb::module_ & module, nb::class_<Job> & job)
   module.def("table", DescribeTable);
   module.def("gives_labels",
              [](const std::string & function) { return CommandOf(function).filters.front()->gives == Gives::Labels; });
+  module.def("spans_all_axes",
+             [](const std::string & function) { return CommandOf(function).filters.front()->span != Span::Given; });
 
   job
     .def("add",
@@ -252,6 +259,12 @@ BindJob(nb::module_ & module)
            return std::pair(ToAxes(region.begin), ToAxes(region.end));
          })
     .def("reach", [](const Job & job) { return ToAxes(ReachOf(job)); })
+    .def("global_filter",
+         [](const Job & job) {
+           const Filter * filter = GlobalFilterOf(job);
+           return std::string(filter != nullptr ? filter->command : "");
+         })
+    .def("measures", &Job::GetMeasures)
     .def("run_on_host", RunOnHost, nb::arg("inputs").noconvert(), nb::arg("output").noconvert().none())
     .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<WithoutGil>())
     .def("run_on_device", RunOnDevice)

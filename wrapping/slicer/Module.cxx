@@ -157,6 +157,13 @@ FilterVolume(const Description & description, const Values & values, const Call 
 }
 } // namespace
 
+std::string
+FullyConnected(const Values & values)
+{
+  constexpr catalog::Key<catalog::Choice> connectivity("connectivity", "faces|full");
+  return connectivity.Parse(values.at("connectivity")).spelling == "full" ? "true" : "false";
+}
+
 int
 RunModule(const std::vector<std::string> & arguments, const char * description, decltype(Translate) translate)
 {

@@ -13,6 +13,10 @@ using Values = std::map<std::string, std::string>;
 catalog::Call
 Translate(const Values & values);
 
+/** The value of --fully-connected, for a module that has the parameter "connectivity". */
+std::string
+FullyConnected(const Values & values);
+
 /** Returns the exit status. */
 int
 RunModule(const std::vector<std::string> & arguments, const char * description, decltype(Translate) translate);

@@ -4,35 +4,16 @@
 #include "itkCudaBinaryThresholdImageFilter.h"
 #include "itkCudaClampImageFilter.h"
 #include "itkCudaMaskImageFilter.h"
-#include "wrapping/catalog/Filter.h"
+#include "wrapping/catalog/MaskSteps.h"
 
 namespace cudafilters::catalog::entry
 {
-template <typename TImage>
-using BytesLike = itk::Image<std::uint8_t, TImage::ImageDimension>;
-
 struct Pointwise : Filter
 {
   static constexpr bool IsInFactory = false;
 
   using Filter::Filter;
 };
-
-/** The lowest and the highest pixel of a type that lie in the call's range; the wrong way round if none does. */
-inline std::pair<Number, Number>
-PixelsInRange(const Call & call, PixelType type)
-{
-  return VisitPixelType(type, [&](auto zero) -> std::pair<Number, Number> {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    const Number lower = call.Find(key::Lower) != nullptr ? call[key::Lower] : -INFINITY;
-    const Number upper = call.Find(key::Upper) != nullptr ? call[key::Upper] : INFINITY;
-    if (!Limits::is_integer)
-    {
-      return { lower, upper };
-    }
-    return { std::max<Number>(std::ceil(lower), Limits::lowest()), std::min<Number>(std::floor(upper), Limits::max()) };
-  });
-}
 
 struct BinaryThreshold : Pointwise
 {
@@ -145,10 +126,7 @@ struct Mask : Pointwise
     {
       call.Refuse(key::Mask, "it does not cover the image");
     }
-    const Slot bytes = image.format.type == PixelType::UInt8
-                         ? mask
-                         : recipe.Combine(Operation::NotEqual, mask, recipe.Constant(image.format.type, 0));
-    return recipe.Append(call, { operands.front(), bytes });
+    return recipe.Append(call, { operands.front(), WhereNotZero(recipe, mask) });
   }
 };
 } // namespace cudafilters::catalog::entry

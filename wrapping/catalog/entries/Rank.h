@@ -70,6 +70,8 @@ struct Rank : Filter
     filter.SetRank(static_cast<float>(call[key::Rank]));
   }
 };
+
+using Ranks = std::tuple<Median, BinaryMedian, Rank>;
 } // namespace cudafilters::catalog::entry
 
 #endif

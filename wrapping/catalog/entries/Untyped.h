@@ -27,6 +27,8 @@ struct Conversion : UntypedFilter
 
 struct Cast : Conversion
 {
+  using Conversion::Conversion;
+
   Cast()
     : Conversion("Cast", "cast", "Change the pixel type; fractions are cut off, and integers wrap")
   {}
@@ -84,6 +86,8 @@ struct Combine : UntypedFilter
   void
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const override;
 };
+
+using Untyped = std::tuple<Cast, Saturate, Constant, Combine>;
 } // namespace cudafilters::catalog::entry
 
 #endif

@@ -42,10 +42,10 @@ public:
 
 /** Owns libjpeg's state for one file, in either direction. */
 template <typename TState>
-class Session
+class JpegSession
 {
 public:
-  Session()
+  JpegSession()
   {
     state.err = jpeg_std_error(&m_Errors);
     state.client_data = &jumps;
@@ -64,10 +64,10 @@ public:
       }
     };
   }
-  Session(const Session &) = delete;
-  Session &
-  operator=(const Session &) = delete;
-  ~Session()
+  JpegSession(const JpegSession &) = delete;
+  JpegSession &
+  operator=(const JpegSession &) = delete;
+  ~JpegSession()
   {
     jpeg_destroy(reinterpret_cast<j_common_ptr>(&state));
   }
@@ -79,10 +79,10 @@ private:
   jpeg_error_mgr m_Errors{};
 };
 
-class Reader : private Session<jpeg_decompress_struct>
+class JpegReader : private JpegSession<jpeg_decompress_struct>
 {
 public:
-  explicit Reader(const Path & path)
+  explicit JpegReader(const Path & path)
     : m_File(std::fopen(path.string().c_str(), "rb"), std::fclose)
   {
     Require(m_File != nullptr);
@@ -197,8 +197,8 @@ public:
   OpenFile
   Open(const Path & path, const ReadOptions & /*options*/) const override
   {
-    const Reader reader(path);
-    OpenFile     file{ reader.Describe(), [path](ImageFile & image) { Reader(path).ReadPixels(image); } };
+    const JpegReader reader(path);
+    OpenFile         file{ reader.Describe(), [path](ImageFile & image) { JpegReader(path).ReadPixels(image); } };
     if (reader.HasInks())
     {
       file.warnings.emplace_back("CMYK is converted to RGB, without a colour profile");
@@ -223,10 +223,10 @@ public:
     const Extent     size = image.VolumeAt(0).region.Size();
     NoteLostPlace(image, losses);
 
-    unsigned char *               bytes = nullptr;
-    unsigned long                 count = 0;
-    Session<jpeg_compress_struct> session;
-    jpeg_compress_struct &        state = session.state;
+    unsigned char *                   bytes = nullptr;
+    unsigned long                     count = 0;
+    JpegSession<jpeg_compress_struct> session;
+    jpeg_compress_struct &            state = session.state;
     session.jumps.Run("libjpeg failed", [&] {
       jpeg_create_compress(&state);
       jpeg_mem_dest(&state, &bytes, &count);

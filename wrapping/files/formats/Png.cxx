@@ -52,10 +52,10 @@ OnWarning(png_structp /*png*/, png_const_charp /*message*/)
 {}
 
 /** Owns libpng's state for one file, in either direction. */
-class Session
+class PngSession
 {
 public:
-  explicit Session(bool isReading)
+  explicit PngSession(bool isReading)
     : m_IsReading(isReading)
   {
     png =
@@ -68,10 +68,10 @@ public:
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, nullptr, -1); // Hands over the known ones unread too.
   }
-  Session(const Session &) = delete;
-  Session &
-  operator=(const Session &) = delete;
-  ~Session()
+  PngSession(const PngSession &) = delete;
+  PngSession &
+  operator=(const PngSession &) = delete;
+  ~PngSession()
   {
     m_IsReading ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info);
   }
@@ -94,11 +94,11 @@ UseNativeOrder(png_structp png)
   }
 }
 
-class Reader : private Session
+class PngReader : private PngSession
 {
 public:
-  Reader(const Path & path, bool keepsIndices)
-    : Session(true)
+  PngReader(const Path & path, bool keepsIndices)
+    : PngSession(true)
     , m_File(path, std::ios::binary)
   {
     jumps.Run(CutShortOrDamaged, [&] {
@@ -235,7 +235,7 @@ ChunksFor(const ImageFile & image, int colorType, int depth)
 }
 
 void
-SetPalette(Session & session, const ImageFile & image)
+SetPalette(PngSession & session, const ImageFile & image)
 {
   // A filter may bring in an index that the palette lacked.
   const auto greatest =
@@ -265,8 +265,8 @@ public:
   OpenFile
   Open(const Path & path, const ReadOptions & options) const override
   {
-    OpenFile file{ Reader(path, options.keepsIndices).Describe() };
-    file.readPixels = [path, options](ImageFile & image) { Reader(path, options.keepsIndices).ReadPixels(image); };
+    OpenFile file{ PngReader(path, options.keepsIndices).Describe() };
+    file.readPixels = [path, options](ImageFile & image) { PngReader(path, options.keepsIndices).ReadPixels(image); };
     if (!file.image.HeaderAs<PngHeader>()->Find("acTL").empty())
     {
       file.warnings.emplace_back("only the first picture of an animated PNG is read");
@@ -302,7 +302,7 @@ public:
     NoteLostPlace(image, losses);
 
     OutputFile  file(draft.Main());
-    Session     session(false);
+    PngSession  session(false);
     png_structp png = session.png;
     session.jumps.Run("libpng failed", [&] {
       const auto write = [](png_structp self, png_bytep bytes, std::size_t count) {

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._arrays import empty_like, is_dask_array
 from ._request import FilterArray, Request
 from ._steps import Step
+
+_SPAN_ALL_AXES = frozenset(filter(_native.spans_all_axes, _native.table()))
 
 
 def _is_zero(length: Any) -> bool:
@@ -37,7 +40,7 @@ def _lengths(request: Request, step: Step, count: int) -> list[Any]:
             raise ValueError(f"kernel of shape {kernel.shape}: the kernel has more dimensions than the image")
         return [0] * (count - kernel.ndim) + [size - 1 for size in kernel.shape]
     name = "sigma" if "sigma" in step.arguments else "radius"
-    lengths = _per_axis(request, name, step.arguments.get(name, 0), count, 0)
+    lengths = _per_axis(request, name, step.arguments.get(name, int(step.function in _SPAN_ALL_AXES)), count, 0)
     if (axis := step.arguments.get("axis")) is None:
         return lengths
     if not -count <= axis < count:
@@ -63,6 +66,9 @@ def _along(request: Request, count: int, axes: Sequence[int | None]) -> Request:
         lengths = chosen(_lengths(request, step, count), 0)
         if "kernel" in step.arguments:
             return step.changed(kernel=step.arguments["kernel"].reshape([length + 1 for length in lengths]))
+        if "seed" in step.arguments:
+            seeds = (_per_axis(request, "seed", seed, count, 0) for seed in step.arguments["seed"])
+            return step.changed(seed=tuple(chosen(seed, 0) for seed in seeds))
         if "axis" in step.arguments:
             along = next(axis for axis, length in enumerate(lengths) if not _is_zero(length))
             return step.changed(axis=along, sigma=lengths[along])
@@ -111,10 +117,10 @@ def filter_in_parts(array: Any, request: Request, filter_part: FilterArray) -> A
     if len(active) > 3 and len(request.steps) > 1:
         return _one_by_one(array, request, filter_part)
     if len(active) > 3:
-        raise ValueError(
-            f"a filter reaches along 2 or 3 axes, and this image has shape {tuple(array.shape)}; "
-            "give a radius or a sigma for each axis, with 0 for time and channels"
-        )
+        advice = "give a radius or a sigma for each axis, with 0 for time and channels"
+        if request.steps[0].function in _SPAN_ALL_AXES:
+            advice = "name the axis of time or channels as channel_axis"
+        raise ValueError(f"a filter reaches along 2 or 3 axes, and this image has shape {tuple(array.shape)}; {advice}")
 
     apart = min((axis for axis in range(count) if axis not in active), key=lambda axis: int(array.shape[axis]))
     rest = _along(request, count, [axis for axis in range(count) if axis != apart])

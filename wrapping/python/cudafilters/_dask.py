@@ -23,6 +23,11 @@ def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -
     if np.isnan(array.shape).any():
         raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
     job = request.make_job(array)
+    if (name := job.native.global_filter()) and max(array.numblocks[: len(job.slices)]) > 1:
+        raise ValueError(
+            f"{name.replace('-', '_')} needs the whole image at once, since any pixel may decide any other; "
+            "chunk by chunk it would leave seams. If the image fits a worker's memory, call rechunk(-1) first"
+        )
     reach = [*job.native.reach()[: len(job.slices)][::-1], -1][: array.ndim]
 
     if any(distance < 0 and count > 1 for distance, count in zip(reach, array.numblocks, strict=True)):

@@ -1,7 +1,7 @@
 """CuPy arrays and PyTorch tensors on the GPU.
 
 The filters run in the library's current stream, and all memory comes from its allocator, which orders reuse by that
-stream. So nothing has to wait for the device.
+stream. So nothing has to wait for the device, but a filter that may refuse its pixels.
 """
 
 import sys

@@ -65,7 +65,7 @@ def _pixels_beside(other: Any, image: Any) -> Any:
     if kind.matches(image):
         place, expected = kind.place_of(other), kind.place_of(image)
         if len(place) == len(expected) and not np.allclose(place, expected, rtol=1e-5, atol=1e-5):
-            raise ValueError("mask: its origin, spacing or direction differs from the image's")
+            raise ValueError("marker or mask: its origin, spacing or direction differs from the image's")
     return pixels.T if _nibabel.is_nibabel_image(other) and is_array(image) else pixels
 
 

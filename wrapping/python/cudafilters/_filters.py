@@ -1,36 +1,13 @@
-"""One function for each filter of the command, with its options. A test compares them with the table."""
+"""The functions for grey images, with the options of their commands. A test compares them with the table."""
 
 import typing
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar, Unpack
+from typing import Any, Literal, Unpack
 
-from ._arrays import name_of
-from ._dispatch import run, to_kernel
+from ._calls import Image, apply
+from ._dispatch import run
 from ._steps import Boundary, Common, Options, Radius, Shape, Sigma
-from ._values import Value, source
-
-Image = TypeVar("Image")
-
-_NEVER_NONE = ("radius", "sigma", "shape", "safe_border")
-
-# These mean nothing without another.
-_NEEDS = {"background": "binary", "order": "axis"}
-
-
-def _apply(image: Image, options: Options, function: str, *others: Any, **given: Any) -> Image:
-    """`others` are the further images that the filter reads."""
-    dtype = options.pop("dtype", None)
-    arguments = {name: value for name, value in given.items() if value is not None or name in _NEVER_NONE}
-    arguments = {name: value for name, value in arguments.items() if _NEEDS.get(name, name) in arguments}
-    if "kernel" in arguments:
-        arguments = {name: value for name, value in arguments.items() if name not in ("radius", "shape")}
-        arguments["kernel"] = to_kernel(arguments["kernel"])
-    elif "kernel" in given and "radius" not in given:
-        raise TypeError("this filter needs a kernel")
-    if dtype is not None:
-        arguments["dtype"] = name_of(dtype)
-    operands = [other if isinstance(other, Value) else source(other) for other in others]
-    return typing.cast(Image, run(image, options, lambda value: Value(function, arguments, value, *operands)))
+from ._values import Value
 
 
 def chain(image: Image, *functions: Callable[[Any], Any], **options: Unpack[Options]) -> Image:
@@ -53,15 +30,22 @@ def chain(image: Image, *functions: Callable[[Any], Any], **options: Unpack[Opti
 
 
 def median(
-    image: Image, radius: Radius = 1, *, binary: float | None = None, background: float = 0, **options: Unpack[Options]
+    image: Image,
+    radius: Radius = 1,
+    *,
+    binary: float | None = None,
+    background: float = 0,
+    labels: bool = False,
+    **options: Unpack[Options],
 ) -> Image:
     """The median of a box: MedianImageFilter.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
+    labels: Treat every label of a label map by itself.
     """
-    return _apply(image, options, "median", radius=radius, binary=binary, background=background)
+    return apply(image, options, "median", radius=radius, binary=binary, background=background, labels=labels)
 
 
 def rank(
@@ -80,7 +64,7 @@ def rank(
     shape: The window.
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     """
-    return _apply(image, options, "rank", radius=radius, rank=rank, shape=shape, kernel=kernel)
+    return apply(image, options, "rank", radius=radius, rank=rank, shape=shape, kernel=kernel)
 
 
 def mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
@@ -88,7 +72,7 @@ def mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, options, "mean", radius=radius)
+    return apply(image, options, "mean", radius=radius)
 
 
 def box_mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
@@ -96,7 +80,7 @@ def box_mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Im
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, options, "box_mean", radius=radius)
+    return apply(image, options, "box_mean", radius=radius)
 
 
 def noise(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
@@ -104,7 +88,7 @@ def noise(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
-    return _apply(image, options, "noise", radius=radius)
+    return apply(image, options, "noise", radius=radius)
 
 
 def gaussian(image: Image, sigma: Sigma = 1, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
@@ -113,7 +97,7 @@ def gaussian(image: Image, sigma: Sigma = 1, *, boundary: Boundary | None = None
     sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, options, "gaussian", sigma=sigma, boundary=boundary)
+    return apply(image, options, "gaussian", sigma=sigma, boundary=boundary)
 
 
 def recursive_gaussian(
@@ -127,7 +111,7 @@ def recursive_gaussian(
     """
     if order not in (0, 1, 2) or (order != 0 and axis is None):
         raise ValueError(f"order {order}: expected 0, or with an axis 1 or 2")
-    return _apply(image, options, "recursive_gaussian", sigma=sigma, axis=axis, order=order)
+    return apply(image, options, "recursive_gaussian", sigma=sigma, axis=axis, order=order)
 
 
 def convolve(
@@ -146,7 +130,7 @@ def convolve(
     valid: Keep only the pixels whose kernel lies inside the image.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, options, "convolve", kernel=kernel, normalize=normalize, valid=valid, boundary=boundary)
+    return apply(image, options, "convolve", kernel=kernel, normalize=normalize, valid=valid, boundary=boundary)
 
 
 def correlate(image: Image, kernel: Any, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
@@ -155,7 +139,7 @@ def correlate(image: Image, kernel: Any, *, boundary: Boundary | None = None, **
     kernel: An array or image of weights, odd in size.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, options, "correlate", kernel=kernel, boundary=boundary)
+    return apply(image, options, "correlate", kernel=kernel, boundary=boundary)
 
 
 def dilate(
@@ -166,6 +150,7 @@ def dilate(
     kernel: Any = None,
     binary: float | None = None,
     background: float = 0,
+    labels: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Grows bright objects: GrayscaleDilateImageFilter.
@@ -175,9 +160,18 @@ def dilate(
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
+    labels: Treat every label of a label map by itself.
     """
-    return _apply(
-        image, options, "dilate", radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
+    return apply(
+        image,
+        options,
+        "dilate",
+        radius=radius,
+        shape=shape,
+        kernel=kernel,
+        binary=binary,
+        background=background,
+        labels=labels,
     )
 
 
@@ -189,6 +183,7 @@ def erode(
     kernel: Any = None,
     binary: float | None = None,
     background: float = 0,
+    labels: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Shrinks bright objects: GrayscaleErodeImageFilter.
@@ -198,9 +193,18 @@ def erode(
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
+    labels: Treat every label of a label map by itself.
     """
-    return _apply(
-        image, options, "erode", radius=radius, shape=shape, kernel=kernel, binary=binary, background=background
+    return apply(
+        image,
+        options,
+        "erode",
+        radius=radius,
+        shape=shape,
+        kernel=kernel,
+        binary=binary,
+        background=background,
+        labels=labels,
     )
 
 
@@ -213,6 +217,7 @@ def open(
     binary: float | None = None,
     background: float = 0,
     safe_border: bool = True,
+    labels: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Removes small bright objects: GrayscaleMorphologicalOpeningImageFilter.
@@ -223,8 +228,9 @@ def open(
     binary: Chooses the binary filter, with this foreground.
     background: What replaces lost foreground in the binary filter.
     safe_border: Pad the image between the two passes.
+    labels: Treat every label of a label map by itself.
     """
-    return _apply(
+    return apply(
         image,
         options,
         "open",
@@ -234,6 +240,7 @@ def open(
         binary=binary,
         background=background,
         safe_border=safe_border,
+        labels=labels,
     )
 
 
@@ -245,6 +252,7 @@ def close(
     kernel: Any = None,
     binary: float | None = None,
     safe_border: bool = True,
+    labels: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Fills small dark holes: GrayscaleMorphologicalClosingImageFilter.
@@ -254,9 +262,18 @@ def close(
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     binary: Chooses the binary filter, with this foreground.
     safe_border: Pad the image between the two passes.
+    labels: Treat every label of a label map by itself.
     """
-    return _apply(
-        image, options, "close", radius=radius, shape=shape, kernel=kernel, binary=binary, safe_border=safe_border
+    return apply(
+        image,
+        options,
+        "close",
+        radius=radius,
+        shape=shape,
+        kernel=kernel,
+        binary=binary,
+        safe_border=safe_border,
+        labels=labels,
     )
 
 
@@ -276,7 +293,7 @@ def white_top_hat(
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     safe_border: Pad the image between the two passes.
     """
-    return _apply(image, options, "white_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
+    return apply(image, options, "white_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
 
 
 def black_top_hat(
@@ -295,7 +312,7 @@ def black_top_hat(
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     safe_border: Pad the image between the two passes.
     """
-    return _apply(image, options, "black_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
+    return apply(image, options, "black_top_hat", radius=radius, shape=shape, kernel=kernel, safe_border=safe_border)
 
 
 def gradient(
@@ -307,7 +324,7 @@ def gradient(
     shape: The structuring element.
     kernel: An array or image whose nonzero pixels are the element, or ITK's, in place of `radius` and `shape`.
     """
-    return _apply(image, options, "gradient", radius=radius, shape=shape, kernel=kernel)
+    return apply(image, options, "gradient", radius=radius, shape=shape, kernel=kernel)
 
 
 def function_dilate(
@@ -318,7 +335,7 @@ def function_dilate(
     kernel: An array or image of heights, odd in size; those above zero are the element.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, options, "function_dilate", kernel=kernel, boundary=boundary)
+    return apply(image, options, "function_dilate", kernel=kernel, boundary=boundary)
 
 
 def function_erode(image: Image, kernel: Any, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
@@ -327,7 +344,7 @@ def function_erode(image: Image, kernel: Any, *, boundary: Boundary | None = Non
     kernel: An array or image of heights, odd in size; those above zero are the element.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     """
-    return _apply(image, options, "function_erode", kernel=kernel, boundary=boundary)
+    return apply(image, options, "function_erode", kernel=kernel, boundary=boundary)
 
 
 def threshold(
@@ -338,7 +355,7 @@ def threshold(
     lower: The lowest value of the range; by default there is none.
     upper: The highest.
     """
-    return _apply(image, options, "threshold", lower=lower, upper=upper)
+    return apply(image, options, "threshold", lower=lower, upper=upper)
 
 
 def cast(image: Image, dtype: Any, **common: Unpack[Common]) -> Image:
@@ -357,7 +374,7 @@ def clamp(image: Image, lower: float | None = None, upper: float | None = None, 
     lower: The lowest value of the range; by default there is none.
     upper: The highest.
     """
-    return _apply(image, options, "clamp", lower=lower, upper=upper)
+    return apply(image, options, "clamp", lower=lower, upper=upper)
 
 
 def mask(image: Image, mask: Any, *, outside: float = 0, **options: Unpack[Options]) -> Image:
@@ -368,4 +385,4 @@ def mask(image: Image, mask: Any, *, outside: float = 0, **options: Unpack[Optio
     """
     if mask is None:
         raise TypeError("this filter needs a mask")
-    return _apply(image, options, "mask", mask, outside=outside)
+    return apply(image, options, "mask", mask, outside=outside)

@@ -64,7 +64,7 @@ class Request:
             if shape == tuple(array.shape) or (self.has_channels and shape == (*grid, 1)):
                 return broadcast_like(other, array, shape)
             if not shape or shape != grid[-len(shape) :]:
-                raise ValueError(f"mask of shape {shape}: the image has shape {grid}")
+                raise ValueError(f"marker or mask of shape {shape}: the image has shape {grid}")
             other = broadcast_like(other, array, grid)
             return other[..., None] if self.has_channels else other
 
@@ -129,6 +129,9 @@ class Request:
             if not -dimension <= axis < dimension:
                 raise ValueError(f"axis {axis}: the image has {dimension} axes")
             arguments["axis"] = (axis if self.x_first else -1 - axis) % dimension
+        if "seed" in arguments:
+            seeds = (self.from_x("seed", seed, dimension) for seed in arguments["seed"])
+            arguments["seed"] = ";".join(",".join(map(str, seed)) for seed in seeds)
         if (kernel := arguments.get("kernel")) is not None:
             if kernel.ndim > dimension:
                 raise ValueError(f"kernel of shape {kernel.shape}: the kernel has more dimensions than the image")

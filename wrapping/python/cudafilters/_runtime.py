@@ -1,7 +1,8 @@
 """The device, its memory, and where filters ran."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from . import _native
 
@@ -28,6 +29,9 @@ class RunReport:
     uploaded_bytes: int
     downloaded_bytes: int
 
+    # What a filter found, such as Otsu's "threshold".
+    measures: Mapping[str, float] = field(default_factory=dict, compare=False)
+
     def __str__(self) -> str:
         return f"{'gpu' if self.ran_on_gpu else 'cpu'} ({self.detail})"
 
@@ -45,7 +49,9 @@ def last_run() -> RunReport | None:
 
 def remember_run(job: _native.Job) -> None:
     run = job.last_run()
-    _thread.last_run = RunReport(run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes)
+    _thread.last_run = RunReport(
+        run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes, job.measures()
+    )
 
 
 def set_card(card: int) -> None:

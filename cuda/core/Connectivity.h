@@ -1,0 +1,43 @@
+#ifndef cudafilters_Connectivity_h
+#define cudafilters_Connectivity_h
+
+#include "cuda/core/Geometry.h"
+
+namespace cudafilters::internal
+{
+enum class Connectivity : std::uint8_t
+{
+  Faces, ///< 4 or 6 neighbours.
+  Full   ///< 8 or 26.
+};
+
+constexpr Connectivity
+ToConnectivity(bool isFull)
+{
+  return isFull ? Connectivity::Full : Connectivity::Faces;
+}
+
+/** A pixel and all that touch it. Opposite directions have numbers that add up to one less than this. */
+constexpr int DirectionCount = 27;
+
+constexpr Int3
+DirectionAt(int number)
+{
+  return { number % 3 - 1, number / 3 % 3 - 1, number / 9 - 1 };
+}
+
+constexpr int
+NumberOfDirection(const Int3 & direction)
+{
+  return direction.x + 3 * direction.y + 9 * direction.z + DirectionCount / 2;
+}
+
+constexpr bool
+IsNeighbor(const Int3 & direction, Connectivity connectivity)
+{
+  const int axes = direction.x * direction.x + direction.y * direction.y + direction.z * direction.z;
+  return axes == 1 || (axes > 1 && connectivity == Connectivity::Full);
+}
+} // namespace cudafilters::internal
+
+#endif

@@ -1,0 +1,156 @@
+#include "cuda/labels/Bits.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+constexpr int RankWarps = ItemThreads / WarpSize;
+
+/** The sum over the block's earlier threads. A kernel calls it once. */
+__device__ Wide
+SumBefore(Wide value)
+{
+  const int lane = ThreadIndex() % WarpSize;
+  const int warp = ThreadIndex() / WarpSize;
+  Wide      sum = value;
+  for (int distance = 1; distance < WarpSize; distance *= 2)
+  {
+    const Wide earlier = __shfl_up_sync(FullWord, sum, distance);
+    sum += lane >= distance ? earlier : 0;
+  }
+  Wide * sumsOfWarps = SharedMemory<Wide>();
+  if (lane == WarpSize - 1)
+  {
+    sumsOfWarps[warp] = sum;
+  }
+  __syncthreads();
+  for (int earlier = 0; earlier < warp; ++earlier)
+  {
+    sum += sumsOfWarps[earlier];
+  }
+  return sum - value;
+}
+
+/** A block for each group. It leaves the group's own count in `beforeGroup`. */
+__global__ void
+__launch_bounds__(ItemThreads) RankWords(RankedMask mask, Count bits)
+{
+  constexpr int      share = RankedMask::GroupWords / ItemThreads;
+  const std::int64_t end = WordsFor(bits.Get());
+  const std::int64_t first = GridIndex() * share;
+  if (std::int64_t{ blockIdx.x } * RankedMask::GroupWords >= end)
+  {
+    return;
+  }
+  int counts[share];
+  int own = 0;
+#pragma unroll
+  for (int i = 0; i < share; ++i)
+  {
+    counts[i] = first + i < end ? __popc(mask.words[first + i]) : 0;
+    own += counts[i];
+  }
+  Wide before = SumBefore(own);
+#pragma unroll
+  for (int i = 0; i < share; ++i)
+  {
+    if (first + i < end)
+    {
+      mask.beforeWord[first + i] = static_cast<std::uint16_t>(before);
+    }
+    before += counts[i];
+  }
+  if (ThreadIndex() == ItemThreads - 1)
+  {
+    mask.beforeGroup[blockIdx.x] = before;
+  }
+}
+
+/** One block. */
+__global__ void
+__launch_bounds__(ItemThreads) RankGroups(RankedMask mask, Count bits)
+{
+  const auto         groups = DivideUp<std::int64_t>(WordsFor(bits.Get()), RankedMask::GroupWords);
+  const auto         share = DivideUp<std::int64_t>(groups, ItemThreads);
+  const std::int64_t begin = ThreadIndex() * share;
+  const std::int64_t end = std::min(begin + share, groups);
+  Wide               own = 0;
+  for (std::int64_t group = begin; group < end; ++group)
+  {
+    own += mask.beforeGroup[group];
+  }
+  Wide before = SumBefore(own);
+  for (std::int64_t group = begin; group < end; ++group)
+  {
+    const Wide count = mask.beforeGroup[group];
+    mask.beforeGroup[group] = before;
+    before += count;
+  }
+  if (ThreadIndex() == ItemThreads - 1)
+  {
+    *mask.total = before;
+  }
+}
+
+/** `found`, if there is one, replaces `given`. */
+template <typename TBits>
+void
+PackRange(Stream stream, const View & image, KeyRange given, const KeyRange * found, bool isInverted, BitMask mask)
+{
+  const auto *        pixels = reinterpret_cast<const TBits *>(image.data);
+  const KeyMap<TBits> keys(image.format.type);
+  PackBits(stream, { PixelCount(image) }, mask, [=] __device__(std::int64_t pixel) {
+    const KeyRange range = found != nullptr ? *found : given;
+    const TBits    key = keys.Encode(pixels[pixel]);
+    return (static_cast<TBits>(range.lower) <= key && key <= static_cast<TBits>(range.upper)) != isInverted;
+  });
+}
+
+template <typename TBits>
+void
+PaintAs(Stream stream, BitMask mask, Paint whereSet, Paint elsewhere, const View & output)
+{
+  MakePixels<TBits>(stream, output, [=] __device__(std::int64_t pixel) {
+    const auto valueOf = [pixel](const Paint & paint) {
+      return paint.pixels != nullptr ? reinterpret_cast<const TBits *>(paint.pixels)[pixel]
+                                     : static_cast<TBits>(paint.constant.bits);
+    };
+    const TBits set = valueOf(whereSet);
+    const TBits other = valueOf(elsewhere);
+    return mask.Has(pixel) ? set : other;
+  });
+}
+} // namespace
+
+void
+Rank(Stream stream, const RankedMask & mask, const Count & bits)
+{
+  const auto groups = DivideUp<std::int64_t>(WordsFor(bits.most), RankedMask::GroupWords);
+  Launch(RankWords, { groups, ItemThreads, RankWarps * sizeof(Wide) }, stream, mask, bits);
+  Launch(RankGroups, { 1, ItemThreads, RankWarps * sizeof(Wide) }, stream, mask, bits);
+}
+
+void
+PackPixels(Stream stream, const View & image, const PixelChoice & choice, const BitMask & mask)
+{
+  VisitPixelType(image.format.type, [&](auto zero) {
+    using T = decltype(zero);
+    const KeyRange range = KeyRange::Between(choice.interval.lower.As<T>(), choice.interval.upper.As<T>());
+    PackRange<BitsOf<T>>(stream, image, range, nullptr, choice.isInverted, mask);
+  });
+}
+
+void
+PackPixels(Stream stream, const View & image, const KeyRange * range, const BitMask & mask)
+{
+  VisitPixelBits(image.format.type,
+                 [&](auto zero) { PackRange<decltype(zero)>(stream, image, {}, range, false, mask); });
+}
+
+void
+PaintPixels(Stream stream, const BitMask & mask, const Paint & whereSet, const Paint & elsewhere, const View & output)
+{
+  VisitPixelBits(output.format.type,
+                 [&](auto zero) { PaintAs<decltype(zero)>(stream, mask, whereSet, elsewhere, output); });
+}
+} // namespace cudafilters::internal

@@ -1,0 +1,79 @@
+#include "cuda/labels/Runs.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+template <typename TIndex>
+struct Numbering
+{
+  Runs<TIndex> runs;
+  RankedMask   roots;
+
+  Numbering(Scratch & scratch, const Extent & size, Connectivity connectivity)
+    : runs(scratch, size, connectivity)
+    , roots(scratch, runs.capacity)
+  {}
+};
+
+template <typename TIndex>
+void
+NumberObjects(const Operands & operands, const Runs<TIndex> & runs, RankedMask roots)
+{
+  PackPixels(operands.stream, operands.input, PixelChoice::OtherThan({}), runs.pixels);
+  Connect(operands.stream, runs);
+  PackBits(operands.stream, runs.RunCount(), roots, [=] __device__(std::int64_t run) {
+    return runs.forest.parents[run] == static_cast<TIndex>(run);
+  });
+  Rank(operands.stream, roots, runs.RunCount());
+}
+
+/** A negative background has bits beyond any number that its type holds, so none skips it. */
+template <typename TBits, typename TIndex>
+void
+PaintNumbers(const Operands & operands, const Runs<TIndex> & runs, RankedMask roots, TBits background)
+{
+  MakePixels<TBits>(operands.stream, operands.output, [=] __device__(std::int64_t pixel) {
+    if (!runs.pixels.Has(pixel))
+    {
+      return background;
+    }
+    const auto number = static_cast<TBits>(roots.NumberAt<TIndex>(runs.ObjectAt(pixel)));
+    return static_cast<TBits>(number + (number >= background ? 1 : 0));
+  });
+}
+} // namespace
+
+Plan
+Components(const Plan &                       input,
+           Connectivity                       connectivity,
+           PixelType                          type,
+           PixelValue                         background,
+           std::function<void(std::uint64_t)> onCount)
+{
+  const Extent size = input->domain.Size();
+  Step         step = StepAfter(input);
+  step.format.type = type;
+  step.findings = { sizeof(Wide),
+                    [type, onCount = std::move(onCount)](const FindingsReader & findings) {
+                      const auto count = findings.Get<Wide>();
+                      CheckObjectCount(count, type);
+                      onCount(count);
+                    },
+                    static_cast<std::uint64_t>(DivideUp<std::int64_t>(Volume(size), 2)) > LargestLabel(type) };
+
+  return VisitIndexType(input, [&](auto index) {
+    using Memory = Numbering<decltype(index)>;
+    return GlobalStep(
+      step,
+      "union-find of runs",
+      [=](Scratch & scratch) { return Memory(scratch, size, connectivity); },
+      [=](const Operands & operands, Memory memory) {
+        memory.roots.total = static_cast<Wide *>(operands.findings);
+        NumberObjects(operands, memory.runs, memory.roots);
+        VisitPixelBits(
+          type, [&](auto zero) { PaintNumbers(operands, memory.runs, memory.roots, background.As<decltype(zero)>()); });
+      });
+  });
+}
+} // namespace cudafilters::internal

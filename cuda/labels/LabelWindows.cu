@@ -1,0 +1,282 @@
+#include "cuda/labels/LabelWindows.h"
+
+#include "cuda/device/Keys.cuh"
+#include "cuda/device/PerPixel.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+/** Completes a step whose pixels' bits are `make(operands, zero)(position)` on either device. `zero` has the width of
+ * the first input's pixels. */
+template <typename TMake>
+Plan
+OnEitherDevice(Step step, const char * algorithm, double cost, TMake make)
+{
+  const auto enqueue = [make](const Operands & operands) {
+    VisitPixelBits(operands.input.format.type, [&](auto zero) {
+      LaunchPerPixel<1>(AsBits(operands.output), operands.stream, make(operands, zero));
+    });
+  };
+  step.prepare = [=](const DeviceLimits &) { return Launcher{ algorithm, cost, { 1, 1, 1 }, enqueue }; };
+  step.computeOnHost = [make](const Operands & operands) {
+    VisitPixelBits(operands.input.format.type, [&](auto zero) {
+      const auto   function = make(operands, zero);
+      const Pixels output(operands.output);
+      ForEachIndex({ {}, operands.output.region.Size() }, [&](const Index & index) {
+        const Int3 at = Convert<int>(index);
+        VisitPixelBits(output.type, [&, value = function(at)](auto bits) {
+          output.At<decltype(bits)>(at) = static_cast<decltype(bits)>(value);
+        });
+      });
+    });
+  };
+  return ToPlan(std::move(step));
+}
+
+/** The way from a pixel to the nearest site within its row or slice, as one pass hands it to the next. */
+struct Way
+{
+  static constexpr std::uint32_t None = 0x8000;
+
+  static constexpr std::uint32_t
+  Pack(const Int3 & way)
+  {
+    return static_cast<std::uint16_t>(way.x) | static_cast<std::uint32_t>(way.y) << 16;
+  }
+
+  static constexpr Int3
+  Unpack(std::uint32_t bits)
+  {
+    return { static_cast<std::int16_t>(bits), static_cast<std::int16_t>(bits >> 16), 0 };
+  }
+};
+
+struct Pass
+{
+  Vicinity vicinity;
+  int      axis;
+  bool     grows;
+  bool     isLast;
+};
+
+/** A site is a labelled pixel for growing, and one of another value for shrinking. The least distance and label are
+ * found axis by axis. The last pass gives the new label, and the others give ways. */
+template <typename TBits>
+struct NearestSite
+{
+  using Result = std::conditional_t<sizeof(TBits) == 8, TBits, std::uint32_t>;
+
+  Pixels        labels;
+  Pixels        ways; // The labels again in the first pass.
+  Pass          pass;
+  KeyMap<TBits> keys;
+
+  __host__ __device__ Result
+  operator()(const Int3 & at) const
+  {
+    const TBits own = labels.Has(at) ? labels.At<TBits>(at) : 0;
+    if (pass.grows == (own != 0))
+    {
+      return pass.isLast ? own : 0;
+    }
+
+    const int  axis = pass.axis;
+    const Int3 unit{ axis == 0, axis == 1, axis == 2 };
+    const int  reach = ways.HasRow(at.y, at.z) ? pass.vicinity.reach[axis] : 0;
+    const int  low = std::max(-reach, ways.begin[axis] - at[axis]);
+    const int  high = ways.HasRow(at.y, at.z) ? std::min(reach, ways.end[axis] - 1 - at[axis]) : low - 1;
+
+    const std::int64_t toWay = ways.OffsetOf(at);
+    const std::int64_t toLabel = labels.OffsetOf(at);
+    const std::int64_t wayStride = ways.stride[axis];
+    const std::int64_t labelStride = labels.stride[axis];
+    const int          step = pass.vicinity.step[axis];
+
+    bool         isFound = false;
+    Int3         best;
+    std::int64_t least = pass.vicinity.limit;
+    const auto   consider = [&](int k) {
+      std::uint32_t bits = Way::None;
+      if (axis == 0 || !pass.grows)
+      {
+        bits = reinterpret_cast<const TBits *>(labels.data)[toLabel + k * labelStride] != own ? 0 : bits;
+      }
+      if (axis > 0 && bits != 0)
+      {
+        bits = reinterpret_cast<const std::uint32_t *>(ways.data)[toWay + k * wayStride];
+      }
+      if (bits == Way::None || (pass.vicinity.isCross && k != 0 && bits != 0))
+      {
+        return;
+      }
+      const Int3         way = Way::Unpack(bits) + unit * Int3{ k, k, k };
+      const Int3         length = way * pass.vicinity.step;
+      const std::int64_t distance = Square(length.x) + Square(length.y) + Square(length.z);
+      if (distance < least || (distance == least && (!isFound || (pass.grows && KeyAt(at + way) < KeyAt(at + best)))))
+      {
+        isFound = true;
+        best = way;
+        least = distance;
+      }
+    };
+    for (int k = 0; k <= std::max(-low, high) && Square(k * step) <= least; ++k)
+    {
+      if (low <= k && k <= high)
+      {
+        consider(k);
+      }
+      if (k > 0 && low <= -k && -k <= high)
+      {
+        consider(-k);
+      }
+    }
+    if (!pass.isLast)
+    {
+      return isFound ? Way::Pack(best) : Way::None;
+    }
+    return !isFound ? own : pass.grows ? labels.At<TBits>(at + best) : 0;
+  }
+
+  static constexpr std::int64_t
+  Square(int length)
+  {
+    return std::int64_t{ length } * length;
+  }
+
+  __host__ __device__ TBits
+  KeyAt(const Int3 & at) const
+  {
+    return keys.Encode(labels.At<TBits>(at));
+  }
+};
+
+Plan
+FindSites(const Plan & labels, const Vicinity & vicinity, bool grows, const Extent & growth)
+{
+  const int lastAxis = vicinity.reach.z > 0 ? 2 : 1;
+  Plan      ways = labels;
+  Extent    searched;
+  for (int axis = 0; axis <= lastAxis; ++axis)
+  {
+    const Pass pass{ vicinity, axis, grows, axis == lastAxis };
+    searched[axis] = vicinity.reach[axis];
+    Step step = StepAfter(labels, searched); // Growing looks up the labels at the ends of the ways.
+    step.inputs.push_back(ways);
+    step.domain = labels->domain.Padded(growth);
+    step.format.type = pass.isLast ? labels->format.type : PixelType::UInt32;
+    ways = OnEitherDevice(step,
+                          "nearest labels",
+                          PerPixelCost * (2 + 2 * vicinity.reach[axis]),
+                          [pass](const Operands & operands, auto zero) {
+                            return NearestSite<decltype(zero)>{ Pixels(operands.input, operands.output),
+                                                                Pixels(operands.otherInputs.front(), operands.output),
+                                                                pass,
+                                                                KeyMap<decltype(zero)>(operands.input.format.type) };
+                          });
+  }
+  return ways;
+}
+
+template <typename TBits>
+struct Overlaid
+{
+  Pixels upper;
+  Pixels lower;
+
+  __host__ __device__ TBits
+  operator()(const Int3 & at) const
+  {
+    return upper.At<TBits>(at) != 0 ? upper.At<TBits>(at) : lower.At<TBits>(at);
+  }
+};
+
+/** Counts one value at a time, the pixel's own first, until the rest of the window cannot beat the best. */
+template <typename TBits>
+struct Commonest
+{
+  Pixels        input;
+  Int3          radius;
+  KeyMap<TBits> keys;
+
+  template <typename TVisit>
+  __host__ __device__ void
+  ForEachKey(const Int3 & at, TVisit visit) const
+  {
+    for (int z = at.z - radius.z; z <= at.z + radius.z; ++z)
+    {
+      for (int y = at.y - radius.y; y <= at.y + radius.y; ++y)
+      {
+        const TBits * row = &input.At<TBits>(input.Clamp({ input.begin.x, y, z }));
+        for (int x = at.x - radius.x; x <= at.x + radius.x; ++x)
+        {
+          visit(static_cast<TBits>(row[std::clamp(x, input.begin.x, input.end.x - 1) - input.begin.x] ^ keys.Flip()));
+        }
+      }
+    }
+  }
+
+  __host__ __device__ TBits
+  operator()(const Int3 & at) const
+  {
+    const TBits own = input.At<TBits>(at) ^ keys.Flip();
+    TBits       best = own;
+    int         most = 0;
+    ForEachKey(at, [&](TBits key) { most += key == own ? 1 : 0; });
+
+    TBits lowest = 0;
+    for (int rest = Volume(WindowSize(radius)) - most; rest > most;)
+    {
+      TBits next = std::numeric_limits<TBits>::max();
+      int   count = 0;
+      ForEachKey(at, [&](TBits key) {
+        if (key != own && lowest <= key && key <= next)
+        {
+          count = key == next ? count + 1 : 1;
+          next = key;
+        }
+      });
+      best = count > most ? next : best;
+      most = std::max(most, count);
+      rest -= count;
+      lowest = next + 1;
+    }
+    return best ^ keys.Flip();
+  }
+};
+} // namespace
+
+Plan
+GrowLabels(const Plan & input, const Vicinity & vicinity, const Extent & growth)
+{
+  return FindSites(input, vicinity, true, growth);
+}
+
+Plan
+ShrinkLabels(const Plan & input, const Vicinity & vicinity)
+{
+  return FindSites(input, vicinity, false, {});
+}
+
+Plan
+OverlayLabels(const Plan & upper, const Plan & lower)
+{
+  Step step = StepAfter(upper);
+  step.inputs.push_back(lower);
+  return OnEitherDevice(step, "overlay", PerPixelCost, [](const Operands & operands, auto zero) {
+    return Overlaid<decltype(zero)>{ Pixels(operands.input, operands.output),
+                                     Pixels(operands.otherInputs.front(), operands.output) };
+  });
+}
+
+Plan
+Majority(const Plan & input, const Extent & radius)
+{
+  const double cost = PerPixelCost * Volume(Convert<double>(WindowSize(radius)));
+  return OnEitherDevice(StepAfter(input, radius), "majority", cost, [radius](const Operands & operands, auto zero) {
+    return Commonest<decltype(zero)>{ Pixels(operands.input, operands.output),
+                                      Convert<int>(radius),
+                                      KeyMap<decltype(zero)>(operands.input.format.type) };
+  });
+}
+} // namespace cudafilters::internal

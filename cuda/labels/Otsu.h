@@ -1,0 +1,33 @@
+#ifndef cudafilters_Otsu_h
+#define cudafilters_Otsu_h
+
+#include "cuda/plan/Plan.h"
+
+namespace cudafilters::internal
+{
+struct OtsuRule
+{
+  static constexpr int MostBins = 1 << 20;
+
+  std::int64_t bins;
+
+  /** Whether the bins span the pixels' values, or else the whole type. */
+  bool spansValues;
+  bool takesMiddleOfBin;
+
+  /** Of the output's type, for the pixels up to the threshold and for the others. */
+  PixelValue inside;
+  PixelValue outside;
+};
+
+/** ITK's histogram and its choice of threshold, which `onThreshold` hears. `counted` may be null; otherwise only the
+ * pixels where its bytes are not zero go into the histogram. */
+Plan
+Otsu(const Plan &                    input,
+     const Plan &                    counted,
+     PixelType                       type,
+     const OtsuRule &                rule,
+     std::function<void(PixelValue)> onThreshold);
+} // namespace cudafilters::internal
+
+#endif

@@ -1,0 +1,119 @@
+#include "cuda/labels/Runs.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+void
+FindStarts(Stream stream, Raster raster, BitMask pixels, BitMask starts, LabelPixels labels)
+{
+  if (labels.data != nullptr)
+  {
+    PackBits(stream, { Volume(raster.size) }, starts, [=] __device__(std::int64_t pixel) {
+      return labels[pixel] != labels[std::max<std::int64_t>(pixel - 1, 0)];
+    });
+  }
+  ForEachItem(stream, { pixels.wordCount }, [=] __device__(std::int64_t word) {
+    const std::int64_t first = word * WordBits;
+    const BitWord      changes = labels.data != nullptr ? starts.words[word] : ~pixels.From(first - 1);
+    starts.words[word] = pixels.words[word] & (changes | raster.EndsFrom(first).low.x);
+  });
+}
+
+/** The pixels of a word whose neighbour in a direction is set. */
+template <typename TIndex>
+__device__ BitWord
+Beside(const Runs<TIndex> & runs, std::int64_t word, const Ends & ends, const Int3 & direction)
+{
+  return ends.Inside(direction) &
+         runs.pixels.From(word * WordBits + runs.raster.OffsetOf(Convert<std::int64_t>(direction)));
+}
+
+__device__ inline bool
+MayJoin(const LabelPixels & labels, std::int64_t a, std::int64_t b)
+{
+  return labels.data == nullptr || labels[a] == labels[b];
+}
+
+/** Hangs each run from the one above its first pixel, or else the one behind. That settles most contacts, with no
+ * atomic. */
+template <typename TIndex>
+void
+PlantForest(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)
+{
+  ForEachItem(stream, runs.WordCount(), [=] __device__(std::int64_t word) {
+    const BitWord starts = runs.starts.words[word];
+    if (starts == 0)
+    {
+      return;
+    }
+    const Ends    ends = runs.raster.EndsFrom(word * WordBits);
+    const BitWord above = Beside(runs, word, ends, { 0, -1, 0 });
+    const BitWord behind = Beside(runs, word, ends, { 0, 0, -1 });
+    TIndex        run = runs.RunAt(word * WordBits + LowestBit(starts));
+    ForEachBit(starts, [&](int bit) {
+      const std::int64_t pixel = word * WordBits + bit;
+      const std::int64_t other = pixel - ((above >> bit & 1) != 0 ? runs.raster.Strides().y : runs.raster.Strides().z);
+      const bool         hangs = ((above | behind) >> bit & 1) != 0 && MayJoin(labels, pixel, other);
+      runs.forest.parents[run] = hangs ? runs.RunAt(other) : run;
+      ++run;
+    });
+  });
+}
+
+template <typename TIndex>
+void
+UniteRuns(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)
+{
+  ForEachItem(stream, runs.WordCount(), [=] __device__(std::int64_t word) {
+    if ((runs.pixels.words[word] | runs.pixels.From(word * WordBits - 1)) == 0)
+    {
+      return;
+    }
+    const Ends    ends = runs.raster.EndsFrom(word * WordBits);
+    const BitWord starts = runs.starts.words[word];
+    const BitWord above = Beside(runs, word, ends, { 0, -1, 0 });
+
+    // Besides what PlantForest joined: two slices that touch in the row above are joined there.
+    const BitWord settledBehind =
+      (starts & ~above) | (labels.data == nullptr ? above & Beside(runs, word, ends, { 0, -1, -1 }) : 0);
+    runs.ForEachContact(
+      word,
+      ends,
+      [&](const Int3 & direction) { return direction.z == 0   ? starts
+                                           : direction.y == 0 ? settledBehind
+                                                              : 0; },
+      [&](std::int64_t pixel, std::int64_t other) {
+        if (MayJoin(labels, pixel, other))
+        {
+          runs.forest.Unite(runs.RunAt(pixel), runs.RunAt(other));
+        }
+      });
+  });
+}
+
+template <typename TIndex>
+void
+FlattenForest(Stream stream, const Count & count, Forest<TIndex> forest)
+{
+  ForEachItem(stream, count, [=] __device__(std::int64_t run) { forest.Flatten(static_cast<TIndex>(run)); });
+}
+} // namespace
+
+template <typename TIndex>
+void
+Connect(Stream stream, const Runs<TIndex> & runs, const LabelPixels & labels)
+{
+  FindStarts(stream, runs.raster, runs.pixels, runs.starts, labels);
+  Rank(stream, runs.starts, { Volume(runs.raster.size) });
+  PlantForest(stream, runs, labels);
+  FlattenForest(stream, runs.RunCount(), runs.forest);
+  UniteRuns(stream, runs, labels);
+  FlattenForest(stream, runs.RunCount(), runs.forest);
+}
+
+template void
+Connect(Stream, const Runs<unsigned int> &, const LabelPixels &);
+template void
+Connect(Stream, const Runs<Wide> &, const LabelPixels &);
+} // namespace cudafilters::internal

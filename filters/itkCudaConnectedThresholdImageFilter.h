@@ -1,0 +1,51 @@
+#ifndef itkCudaConnectedThresholdImageFilter_h
+#define itkCudaConnectedThresholdImageFilter_h
+
+#include "cuda/labels/Labels.h"
+#include "itkConnectedThresholdImageFilter.h"
+#include "itkCudaAcceleratedFilter.h"
+
+namespace itk
+{
+/** \class CudaConnectedThresholdImageFilter
+ * \brief Computes ConnectedThresholdImageFilter's pixels on a CUDA device.
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaConnectedThresholdImageFilter
+  : public CudaAcceleratedFilter<ConnectedThresholdImageFilter<TInputImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaConnectedThresholdImageFilter);
+
+  using Self = CudaConnectedThresholdImageFilter;
+  using Superclass = ConnectedThresholdImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaConnectedThresholdImageFilter);
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plans & inputs) const override
+  {
+    std::vector<CudaDetail::Index> seeds;
+    for (const auto & seed : this->GetSeeds())
+    {
+      seeds.push_back(CudaDetail::ToTriple<std::int64_t>(seed));
+    }
+    return CudaDetail::GrowRegions(
+      inputs.front(),
+      CudaDetail::ToConnectivity(this->GetConnectivity() == Superclass::ConnectivityEnum::FullConnectivity),
+      { CudaDetail::ToPixelValue(this->GetLower()), CudaDetail::ToPixelValue(this->GetUpper()) },
+      seeds,
+      CudaDetail::PixelTypeOfImage<TOutputImage>(),
+      CudaDetail::ToPixelValue(this->GetReplaceValue()));
+  }
+
+protected:
+  CudaConnectedThresholdImageFilter() = default;
+  ~CudaConnectedThresholdImageFilter() override = default;
+};
+} // namespace itk
+
+#endif

@@ -1,0 +1,98 @@
+#ifndef itkCudaOtsuThresholdImageFilter_h
+#define itkCudaOtsuThresholdImageFilter_h
+
+#include "cuda/labels/Otsu.h"
+#include "cuda/pixel/Pointwise.h"
+#include "itkCudaAcceleratedFilter.h"
+#include "itkOtsuThresholdImageFilter.h"
+
+namespace itk
+{
+/** \class CudaOtsuThresholdImageFilter
+ * \brief Computes OtsuThresholdImageFilter's pixels on a CUDA device.
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage, typename TMaskImage = TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaOtsuThresholdImageFilter
+  : public CudaAcceleratedFilter<OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaOtsuThresholdImageFilter);
+
+  using Self = CudaOtsuThresholdImageFilter;
+  using Superclass = OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaOtsuThresholdImageFilter);
+
+  using typename Superclass::InputPixelType;
+
+  InputPixelType
+  GetThreshold() const override
+  {
+    return m_ThresholdOnGpu ? *m_ThresholdOnGpu : Superclass::GetThreshold();
+  }
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plans & inputs) const override
+  {
+    if (const auto * calculator = this->GetCalculator();
+        calculator == nullptr || typeid(*calculator) != typeid(typename Superclass::CalculatorType))
+    {
+      throw CudaDetail::GpuUnavailable("the GPU takes only ITK's own calculator");
+    }
+    const CudaDetail::Plan mask = inputs.size() > 1 ? inputs.back() : nullptr;
+    const CudaDetail::Plan counted =
+      mask
+        ? CudaDetail::Combine(CudaDetail::Operation::Equal,
+                              mask,
+                              CudaDetail::Constant(mask->format.type, CudaDetail::ToPixelValue(this->GetMaskValue())))
+        : nullptr;
+    const CudaDetail::OtsuRule rule{ this->GetNumberOfHistogramBins(),
+                                     this->GetAutoMinimumMaximum(),
+                                     this->GetReturnBinMidpoint(),
+                                     CudaDetail::ToPixelValue(this->GetInsideValue()),
+                                     CudaDetail::ToPixelValue(this->GetOutsideValue()) };
+    const CudaDetail::Plan     classes = CudaDetail::Otsu(
+      inputs.front(),
+      counted,
+      CudaDetail::PixelTypeOfImage<TOutputImage>(),
+      rule,
+      [self = Pointer(const_cast<Self *>(this))](CudaDetail::PixelValue threshold) { self->Remember(threshold); });
+    return mask && this->GetMaskOutput() ? CudaDetail::Mask(classes, mask, {}, {}) : classes;
+  }
+
+protected:
+  CudaOtsuThresholdImageFilter() = default;
+  ~CudaOtsuThresholdImageFilter() override = default;
+
+  std::vector<CudaDetail::OtherInput>
+  GetOtherInputs() const override
+  {
+    return CudaDetail::OtherInputsOf(this->GetMaskImage());
+  }
+
+  void
+  GenerateOnCpu() override
+  {
+    m_ThresholdOnGpu.reset();
+    Superclass::GenerateData();
+  }
+
+private:
+  void
+  Remember([[maybe_unused]] CudaDetail::PixelValue threshold)
+  {
+    if constexpr (CudaDetail::IsPixelType<InputPixelType>)
+    {
+      m_ThresholdOnGpu = threshold.As<InputPixelType>();
+      this->GetModifiableCalculator()->GetOutput()->Set(*m_ThresholdOnGpu);
+    }
+  }
+
+  std::optional<InputPixelType> m_ThresholdOnGpu;
+};
+} // namespace itk
+
+#endif

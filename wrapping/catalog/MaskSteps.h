@@ -1,0 +1,43 @@
+#ifndef cudafilters_MaskSteps_h
+#define cudafilters_MaskSteps_h
+
+#include "wrapping/catalog/Filter.h"
+
+/** What the entries for masks and labels share. */
+namespace cudafilters::catalog
+{
+/** Bytes that are not zero where the image is not. An image of bytes serves as it is. */
+Slot
+WhereNotZero(Recipe & recipe, Slot image);
+
+/** Bytes of 0 and 1. */
+Slot
+WhereEqual(Recipe & recipe, Slot image, Number value);
+
+/** The image, with `value` wherever the bytes of `place` are not zero. */
+Slot
+Overwrite(Recipe & recipe, Slot image, Slot place, Number value);
+
+/** Runs a binary filter on bytes that are 1 for the call's foreground, and writes what it changed into the last
+ * operand. So it serves the pixel types that ITK's class is not built for. */
+Slot
+AppendOnBytes(Recipe & recipe, Call call, const Slots & operands);
+
+/** Sees to key::Type for labels that count from one: a type that cannot hold them is an error. */
+Slot
+CastLabels(Recipe & recipe, const Call & call, Slot labels);
+
+/** Refuses real numbers. */
+void
+DemandLabels(const Call & call, const AnyImage & image);
+
+/** Refuses what is no whole number from `least` on. */
+void
+CheckCount(const Call & call, const Key<Number> & key, int least);
+
+/** Refuses seeds outside the image, and gives the others as its indices. */
+void
+ResolveSeeds(Call & call, const AnyImage & image);
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,191 @@
+// The entries of Labels.h that look only at a pixel's surroundings.
+#include "cuda/plan/Graph.h"
+#include "itkMultiThreaderBase.h"
+#include "wrapping/catalog/MaskSteps.h"
+#include "wrapping/catalog/entries/Labels.h"
+
+#include <cmath>
+
+namespace cudafilters::catalog::entry
+{
+namespace
+{
+void
+ComputeStep(const Step & step, const Operands & whole)
+{
+  const Region & region = whole.output.region;
+  const Extent   size = region.Size();
+  const auto     computeRow = [&](std::int64_t row) {
+    const Index begin = region.begin + Index{ 0, row % size.y, row / size.y };
+    Operands    operands = whole;
+    operands.output = whole.output.CroppedTo({ begin, begin + Extent{ size.x, 1, 1 } });
+    step.computeOnHost(operands);
+  };
+  itk::MultiThreaderBase::New()->ParallelizeArray(0, size.y * size.z, computeRow, nullptr);
+}
+
+Extent
+ResolvedRadius(const Call & call)
+{
+  return Convert<std::int64_t>(NumbersOf(call[key::Radius], 3));
+}
+
+/** ITK's ball is the ellipsoid that touches the outer faces of its box. All shapes measure nearness as it does. */
+Vicinity
+VicinityOfElement(const Call & call)
+{
+  const Extent       radius = ResolvedRadius(call);
+  const Extent       window = WindowSize(radius);
+  const std::int64_t pixels = Volume(window);
+  return { Convert<int>(radius),
+           Convert<int>(Extent{ 2 * pixels / window.x, 2 * pixels / window.y, 2 * pixels / window.z }),
+           call[key::Shape] == Shape::Ball ? pixels * pixels : std::numeric_limits<std::int64_t>::max(),
+           call[key::Shape] == Shape::Cross };
+}
+
+/** Lengths become whole nanometres; or other powers of ten, if those are too coarse for the pixels or too fine for the
+ * distance. */
+Vicinity
+VicinityWithin(double distance, const Spacing & spacing, const AnyImage & image, double millimetresPerUnit)
+{
+  const Triple<double> sides = Convert<double>(image.region.Size()) * spacing;
+  const double         finest = std::min({ spacing.x, spacing.y, image.dimension == 3 ? spacing.z : spacing.x });
+  double               scale = 1e6 * millimetresPerUnit;
+  while (finest * scale < 1e5)
+  {
+    scale *= 10;
+  }
+  if (distance * scale > Vicinity::LongestLength)
+  {
+    distance = std::min(distance, std::hypot(sides.x, sides.y, sides.z));
+  }
+  while (distance * scale > Vicinity::LongestLength)
+  {
+    scale /= 10;
+  }
+
+  const std::int64_t length = std::llround(distance * scale);
+  Vicinity           vicinity{ {}, {}, length * length };
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    const std::int64_t step = std::llround(std::clamp<double>(spacing[axis] * scale, 1, Vicinity::LongestLength + 1));
+    vicinity.step[axis] = static_cast<int>(step);
+    vicinity.reach[axis] = static_cast<int>(std::min(length / step, image.region.Size()[axis] - 1));
+  }
+  return vicinity;
+}
+
+void
+CheckReach(const Call & call, const Parameter & parameter, const Vicinity & vicinity)
+{
+  if (std::max({ vicinity.reach.x, vicinity.reach.y, vicinity.reach.z }) > Vicinity::LongestReach)
+  {
+    call.Refuse(parameter, "that is more than " + std::to_string(Vicinity::LongestReach) + " pixels");
+  }
+}
+} // namespace
+
+void
+OnAllLabels::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+{
+  DemandLabels(call, image);
+  Filter::Resolve(call, image, recipe);
+}
+
+void
+LabelWindow::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
+{
+  const AnyImage & input = inputs.front();
+  const Plan       source = Source(input.format, input.region, input.spacing);
+  const Graph      graph({ source }, { MakePlan(call, { source }) });
+  Images           images{ input };
+  for (std::size_t number = 1; number < graph.Size(); ++number)
+  {
+    const Step & step = *graph[number].step;
+    images.push_back(graph.IsResult(number) ? output
+                                            : AnyImage{ step.format, input.dimension, step.domain }.Allocated());
+    const std::vector<std::size_t> & read = graph[number].inputs;
+    ComputeStep(step, { images[read.front()].GetView(), { images[read.back()].GetView() }, images.back().GetView() });
+    for (const std::size_t earlier : read)
+    {
+      images[earlier].pixels = graph[earlier].lastReader == number ? nullptr : images[earlier].pixels;
+    }
+  }
+}
+
+Plan
+LabelMedian::MakePlan(const Call & call, const Plans & inputs) const
+{
+  return Majority(inputs.front(), ResolvedRadius(call));
+}
+
+void
+LabelMorphology::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+{
+  LabelWindow::Resolve(call, image, recipe);
+  CheckReach(call, key::Radius, VicinityOfElement(call));
+}
+
+Plan
+LabelMorphology::MakePlan(const Call & call, const Plans & inputs) const
+{
+  const Plan &   input = inputs.front();
+  const Vicinity element = VicinityOfElement(call);
+  if (command == "close")
+  {
+    const Plan grown = GrowLabels(input, element, call[key::SafeBorder] ? ResolvedRadius(call) : Extent{});
+    return OverlayLabels(input, ShrinkLabels(grown, element));
+  }
+  const Plan shrunk = command == "dilate" ? input : ShrinkLabels(input, element);
+  return command == "erode" ? shrunk : GrowLabels(shrunk, element);
+}
+
+void
+Margin::Check(const Call & call) const
+{
+  if (call[key::Distance].size() != 1 || !std::isfinite(call[key::Distance].front().number))
+  {
+    call.Refuse(key::Distance, "expected one length, such as 5mm, or -5mm to shrink");
+  }
+}
+
+void
+Margin::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+{
+  if (call[key::Labels])
+  {
+    DemandLabels(call, image);
+  }
+  const auto [number, unit] = call[key::Distance].front();
+  const double   millimetres = recipe.MillimetresPerUnit();
+  const Vicinity vicinity =
+    unit == Unit::Pixels
+      ? VicinityWithin(std::abs(number), { 1, 1, 1 }, image, 1)
+      : VicinityWithin(
+          std::abs(number) / (unit == Unit::Millimetres ? millimetres : 1), image.spacing, image, millimetres);
+  CheckReach(call, key::Distance, vicinity);
+  if (number != 0 && vicinity.reach == Int3{})
+  {
+    recipe.Warn("--distance " + call.ArgumentOf(key::Distance).spelling +
+                ": that is less than a pixel, so no pixel joins or leaves");
+  }
+  call.Set(Within, vicinity);
+}
+
+Slot
+Margin::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
+{
+  const Slot input = operands.front();
+  return recipe.Append(
+    call,
+    { call[key::Labels] ? input
+                        : recipe.Combine(Operation::NotEqual, input, recipe.Constant(recipe[input].format.type, 0)) });
+}
+
+Plan
+Margin::MakePlan(const Call & call, const Plans & inputs) const
+{
+  return call[key::Distance].front().number < 0 ? ShrinkLabels(inputs.front(), call[Within])
+                                                : GrowLabels(inputs.front(), call[Within]);
+}
+} // namespace cudafilters::catalog::entry
