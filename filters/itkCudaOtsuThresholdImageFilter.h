@@ -87,7 +87,7 @@ private:
     if constexpr (CudaDetail::IsPixelType<InputPixelType>)
     {
       m_ThresholdOnGpu = threshold.As<InputPixelType>();
-      this->GetModifiableCalculator()->GetOutput()->Set(*m_ThresholdOnGpu);
+      this->GetModifiableCalculator()->GetOutput()->Set(threshold.As<InputPixelType>());
     }
   }
 

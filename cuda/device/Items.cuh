@@ -141,7 +141,11 @@ private:
 /** Completes a global step. `carve(scratch)` gives its memory, for `enqueue(operands, memory)`. */
 template <typename TCarve, typename TEnqueue>
 Plan
-GlobalStep(Step step, const char * algorithm, TCarve carve, TEnqueue enqueue, std::vector<std::byte> table = {})
+GlobalStep(Step                   step,
+           const char *           algorithm,
+           const TCarve &         carve,
+           const TEnqueue &       enqueue,
+           std::vector<std::byte> table = {})
 {
   constexpr double cost = 200;
   Launcher         launcher{ algorithm, cost };

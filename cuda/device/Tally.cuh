@@ -25,6 +25,10 @@ struct Tally
   __device__ void
   Add(TWord key, TWord amount) const
   {
+    if (amount == 0)
+    {
+      return;
+    }
     Entry &     entry = entries[static_cast<unsigned int>(key) % Size];
     const TWord owner = atomicCAS(&entry.key, TWord{}, key);
     if (owner == 0 || owner == key)

@@ -35,20 +35,31 @@ struct Survey
   {}
 };
 
+/** An object's first pixel is counted in advance, so specks need no atomics. */
 template <typename TIndex>
 void
 MeasureObjects(Stream stream, const Runs<TIndex> & runs, TIndex * sizes)
 {
   using Sizes = ObjectSizes<TIndex>;
-  FillItems(stream, runs.RunCount(), sizes, TIndex{});
-  TallyItems<TIndex>(stream,
-                     runs.pixels.wordCount,
-                     Sizes{ sizes },
-                     [=] __device__(std::int64_t word, const Tally<TIndex, Sizes> & tally) {
-                       runs.ForEachPiece(word, [&](TIndex run, BitWord piece) {
-                         tally.Add(runs.forest.parents[run] + 1, __popc(piece));
-                       });
-                     });
+  ForEachItem(stream, runs.RunCount(), [=] __device__(std::int64_t run) {
+    sizes[run] = runs.forest.parents[run] == static_cast<TIndex>(run) ? 1 : 0;
+  });
+  const auto countWord = [=] __device__(std::int64_t word, const Tally<TIndex, Sizes> & tally) {
+    TIndex object = 0;
+    TIndex count = 0;
+    runs.ForEachPiece(word, [&](TIndex run, BitWord piece) {
+      const TIndex root = runs.forest.parents[run];
+      if (root != object)
+      {
+        tally.Add(object + 1, count);
+        object = root;
+        count = 0;
+      }
+      count += __popc(root == run ? piece & ~runs.starts.words[word] : piece);
+    });
+    tally.Add(object + 1, count);
+  };
+  TallyItems<TIndex>(stream, runs.pixels.wordCount, Sizes{ sizes }, countWord);
 }
 
 /** Sets to zero the sizes of all but each label's largest objects. */

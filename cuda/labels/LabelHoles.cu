@@ -97,7 +97,7 @@ GrowTree(Stream stream, const RegionTree<TIndex> & tree, int dimension)
     const Index at = runs.raster.IndexOf(pixel);
     const int   axis = dimension == 3 && at.z < std::min(at.x, at.y) ? 2 : at.y < at.x ? 1 : 0;
     tree.parents[run + 1] = at[axis] > 0 ? tree.RegionAt(pixel - runs.raster.Strides()[axis]) : 0;
-    tree.branches.parents[run + 1] = static_cast<TIndex>(run + 1);
+    tree.branches.parents[run + 1] = static_cast<TIndex>(run) + 1;
   });
   ForEachItem(stream, runs.WordCount(), [=] __device__(std::int64_t word) {
     const BitWord faces = runs.raster.EndsFrom(word * WordBits).Faces(dimension);

@@ -52,6 +52,38 @@ struct Way
   }
 };
 
+/** The pixels along an axis, counted from one that may itself lie outside the image. */
+template <typename T>
+struct Line
+{
+  const T *    pixels;
+  std::int64_t origin;
+  std::int64_t stride;
+
+  __host__ __device__ Line(const Pixels & image, const Int3 & at, int axis)
+    : pixels(reinterpret_cast<const T *>(image.data))
+    , origin(image.OffsetOf(at))
+    , stride(image.stride[axis])
+  {}
+
+  __host__ __device__ T
+  operator[](int k) const
+  {
+    return pixels[origin + k * stride];
+  }
+
+  __host__ __device__ bool
+  HasOtherThan(T value, int low, int high) const
+  {
+    T differences = 0;
+    for (int k = low; k <= high; ++k)
+    {
+      differences |= (*this)[k] ^ value;
+    }
+    return differences != 0;
+  }
+};
+
 struct Pass
 {
   Vicinity vicinity;
@@ -87,25 +119,23 @@ struct NearestSite
     const int  low = std::max(-reach, ways.begin[axis] - at[axis]);
     const int  high = ways.HasRow(at.y, at.z) ? std::min(reach, ways.end[axis] - 1 - at[axis]) : low - 1;
 
-    const std::int64_t toWay = ways.OffsetOf(at);
-    const std::int64_t toLabel = labels.OffsetOf(at);
-    const std::int64_t wayStride = ways.stride[axis];
-    const std::int64_t labelStride = labels.stride[axis];
-    const int          step = pass.vicinity.step[axis];
+    const Line<TBits>         labelLine(labels, at, axis);
+    const Line<std::uint32_t> wayLine(ways, at, axis);
+    const bool                readsLabels = axis == 0 || !pass.grows;
 
+    // Most pixels have no site within reach, which plain scans show soonest.
+    if (!(readsLabels && labelLine.HasOtherThan(own, low, high)) &&
+        !(axis > 0 && wayLine.HasOtherThan(Way::None, low, high)))
+    {
+      return pass.isLast ? own : Way::None;
+    }
+
+    const int    step = pass.vicinity.step[axis];
     bool         isFound = false;
     Int3         best;
     std::int64_t least = pass.vicinity.limit;
     const auto   consider = [&](int k) {
-      std::uint32_t bits = Way::None;
-      if (axis == 0 || !pass.grows)
-      {
-        bits = reinterpret_cast<const TBits *>(labels.data)[toLabel + k * labelStride] != own ? 0 : bits;
-      }
-      if (axis > 0 && bits != 0)
-      {
-        bits = reinterpret_cast<const std::uint32_t *>(ways.data)[toWay + k * wayStride];
-      }
+      const std::uint32_t bits = readsLabels && labelLine[k] != own ? 0 : axis > 0 ? wayLine[k] : Way::None;
       if (bits == Way::None || (pass.vicinity.isCross && k != 0 && bits != 0))
       {
         return;

@@ -84,7 +84,7 @@ CountLabels(const Operands & operands, const LabelTable<TWord> & table)
                       for (std::int64_t begin = item * share, pixel = begin; begin < end; begin = pixel)
                       {
                         const Wide label = labels[begin];
-                        while (++pixel < end && labels[pixel] == label)
+                        for (++pixel; pixel < end && labels[pixel] == label; ++pixel)
                         {
                         }
                         if (label != 0)
@@ -125,7 +125,7 @@ OrderLabels(const Operands & operands, const Register<TWord> & labels, std::uint
   ForEachItem(operands.stream, kept.GetCount(), [=] __device__(std::int64_t rank) {
     const Entry entry = kept.Sorted()[rank];
     sizes[rank] = entry.number;
-    labels.table[entry.label].number = static_cast<TWord>(rank + 1);
+    labels.table[entry.label].number = static_cast<TWord>(rank) + 1;
   });
 }
 

@@ -35,12 +35,14 @@ MayJoin(const LabelPixels & labels, std::int64_t a, std::int64_t b)
   return labels.data == nullptr || labels[a] == labels[b];
 }
 
-/** Hangs each run from the one above its first pixel, or else the one behind. That settles most contacts, with no
- * atomic. */
+/** Hangs each run from the one behind its first pixel, or else the one above. That settles most contacts with no
+ * atomic, and the paths are short to flatten, since the card works on few slices at a time. */
 template <typename TIndex>
 void
 PlantForest(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)
 {
+  ForEachItem(
+    stream, runs.RunCount(), [=] __device__(std::int64_t run) { runs.forest.parents[run] = static_cast<TIndex>(run); });
   ForEachItem(stream, runs.WordCount(), [=] __device__(std::int64_t word) {
     const BitWord starts = runs.starts.words[word];
     if (starts == 0)
@@ -50,13 +52,14 @@ PlantForest(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)
     const Ends    ends = runs.raster.EndsFrom(word * WordBits);
     const BitWord above = Beside(runs, word, ends, { 0, -1, 0 });
     const BitWord behind = Beside(runs, word, ends, { 0, 0, -1 });
-    TIndex        run = runs.RunAt(word * WordBits + LowestBit(starts));
-    ForEachBit(starts, [&](int bit) {
+    const TIndex  first = runs.RunAt(word * WordBits + LowestBit(starts));
+    ForEachBit(starts & (above | behind), [&](int bit) {
       const std::int64_t pixel = word * WordBits + bit;
-      const std::int64_t other = pixel - ((above >> bit & 1) != 0 ? runs.raster.Strides().y : runs.raster.Strides().z);
-      const bool         hangs = ((above | behind) >> bit & 1) != 0 && MayJoin(labels, pixel, other);
-      runs.forest.parents[run] = hangs ? runs.RunAt(other) : run;
-      ++run;
+      const std::int64_t other = pixel - ((behind >> bit & 1) != 0 ? runs.raster.Strides().z : runs.raster.Strides().y);
+      if (MayJoin(labels, pixel, other))
+      {
+        runs.forest.parents[first + __popc(starts & LowBits(bit))] = runs.RunAt(other);
+      }
     });
   });
 }
@@ -72,16 +75,16 @@ UniteRuns(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)
     }
     const Ends    ends = runs.raster.EndsFrom(word * WordBits);
     const BitWord starts = runs.starts.words[word];
-    const BitWord above = Beside(runs, word, ends, { 0, -1, 0 });
+    const BitWord behind = Beside(runs, word, ends, { 0, 0, -1 });
 
-    // Besides what PlantForest joined: two slices that touch in the row above are joined there.
-    const BitWord settledBehind =
-      (starts & ~above) | (labels.data == nullptr ? above & Beside(runs, word, ends, { 0, -1, -1 }) : 0);
+    // Besides what PlantForest joined: two rows that touch in the slice behind are joined there.
+    const BitWord settledAbove =
+      (starts & ~behind) | (labels.data == nullptr ? behind & Beside(runs, word, ends, { 0, -1, -1 }) : 0);
     runs.ForEachContact(
       word,
       ends,
-      [&](const Int3 & direction) { return direction.z == 0   ? starts
-                                           : direction.y == 0 ? settledBehind
+      [&](const Int3 & direction) { return direction.y == 0   ? starts
+                                           : direction.z == 0 ? settledAbove
                                                               : 0; },
       [&](std::int64_t pixel, std::int64_t other) {
         if (MayJoin(labels, pixel, other))

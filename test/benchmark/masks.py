@@ -92,7 +92,10 @@ def make_rows(source, shape):
         rows[f"islands-{name}"] = (
             masks[name],
             lambda x, **options: cf.islands(x, min_size=1000, **options),
-            {"cupy": small_islands, "cucim": lambda x: skimage.morphology.remove_small_objects(x.view(bool), 1000)},
+            {
+                "cupy": small_islands,
+                "cucim": lambda x: skimage.morphology.remove_small_objects(x.view(bool), max_size=999),
+            },
         )
     for name in ("body", "bone", "spiral", "checkerboard"):
         rows[f"fill-holes-{name}"] = (
@@ -205,9 +208,8 @@ def main():
         del image, result
         cp.get_default_memory_pool().free_all_blocks()
     if leads:
-        print(
-            f"call against the faster peer: {statistics.geometric_mean(leads):.1f}x over {len(leads)} rows, at least {min(leads):.1f}x"
-        )
+        mean = statistics.geometric_mean(leads)
+        print(f"call against the faster peer: {mean:.1f}x over {len(leads)} rows, at least {min(leads):.1f}x")
     return 1 if failures else 0
 
 

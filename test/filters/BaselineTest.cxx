@@ -18,7 +18,7 @@ TEST_P(Baseline, IsReproduced)
   const AnyImage input = RandomImage({ PixelType::Int16 }, { 23, 14, 8 }, labels ? Values::Labels : Values::FullRange);
 
   Call settings = TypicalCall(filter, { 2, 2, 1 }, input);
-  settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(key::Rank, 0.3);
+  settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(key::Rank, 0.3).Offer(key::MinSize, 500);
 
   const std::filesystem::path path = BaselineFolder() / (std::string(filter) + ".nrrd");
   if (NumberFromEnvironment("CUDAFILTERS_TEST_WRITE_BASELINES", 0) != 0)

@@ -14,27 +14,27 @@ using Rgba = itk::Image<itk::RGBAPixel<std::int16_t>, 2>;
 using Vectors = itk::Image<itk::Vector<float, 3>, 3>;
 using VectorImage = itk::VectorImage<std::int16_t, 2>;
 
-const auto radiusTwo = [](auto & filter) { filter.SetRadius(2); };
-const auto sigma = [](auto & filter) { filter.SetSigma(1.5); };
+const auto setRadius = [](auto & filter) { filter.SetRadius(2); };
+const auto setSigma = [](auto & filter) { filter.SetSigma(1.5); };
 
 TEST(Color, TheMedianOrdersWholePixels)
 {
   for (const Values values : { Values::Labels, Values::FullRange })
   {
-    ExpectParentsPixels<itk::CudaMedianImageFilter<Rgb, Rgb>>(RandomImageFor<Rgb>(3, values), radiusTwo);
-    ExpectParentsPixels<itk::CudaMedianImageFilter<Rgba, Rgba>>(RandomImageFor<Rgba>(4, values), radiusTwo);
+    ExpectParentsPixels<itk::CudaMedianImageFilter<Rgb, Rgb>>(RandomImageFor<Rgb>(3, values), setRadius);
+    ExpectParentsPixels<itk::CudaMedianImageFilter<Rgba, Rgba>>(RandomImageFor<Rgba>(4, values), setRadius);
   }
 }
 
 TEST(Color, LinearFiltersGiveTheirParentsResult)
 {
-  ExpectParentsPixels<itk::CudaMeanImageFilter<Rgb, Rgb>>(RandomImageFor<Rgb>(3), radiusTwo);
-  ExpectParentsPixels<itk::CudaMeanImageFilter<Vectors, Vectors>>(RandomImageFor<Vectors>(3), radiusTwo);
-  ExpectParentsPixels<itk::CudaMeanImageFilter<VectorImage, VectorImage>>(RandomImageFor<VectorImage>(5), radiusTwo);
-  ExpectParentsPixels<itk::CudaDiscreteGaussianImageFilter<Vectors>>(RandomImageFor<Vectors>(3), sigma);
-  ExpectParentsPixels<itk::CudaSmoothingRecursiveGaussianImageFilter<Vectors>>(RandomImageFor<Vectors>(3), sigma);
+  ExpectParentsPixels<itk::CudaMeanImageFilter<Rgb, Rgb>>(RandomImageFor<Rgb>(3), setRadius);
+  ExpectParentsPixels<itk::CudaMeanImageFilter<Vectors, Vectors>>(RandomImageFor<Vectors>(3), setRadius);
+  ExpectParentsPixels<itk::CudaMeanImageFilter<VectorImage, VectorImage>>(RandomImageFor<VectorImage>(5), setRadius);
+  ExpectParentsPixels<itk::CudaDiscreteGaussianImageFilter<Vectors>>(RandomImageFor<Vectors>(3), setSigma);
+  ExpectParentsPixels<itk::CudaSmoothingRecursiveGaussianImageFilter<Vectors>>(RandomImageFor<Vectors>(3), setSigma);
   ExpectParentsPixels<itk::CudaSmoothingRecursiveGaussianImageFilter<VectorImage>>(RandomImageFor<VectorImage>(2),
-                                                                                   sigma);
+                                                                                   setSigma);
 }
 
 template <typename TImage>

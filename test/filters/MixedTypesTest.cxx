@@ -19,7 +19,7 @@ namespace
 using Bytes = itk::Image<std::uint8_t, 2>;
 using Shorts = itk::Image<std::int16_t, 2>;
 using Floats = itk::Image<float, 2>;
-using Flat = itk::FlatStructuringElement<2>;
+using FlatElement = itk::FlatStructuringElement<2>;
 
 template <typename TCuda, typename TSetUp>
 void
@@ -29,7 +29,7 @@ Check(TSetUp setUp, Values values = Values::FullRange)
 }
 
 const auto radiusTwo = [](auto & filter) { filter.SetRadius(2); };
-const auto ball = [](auto & filter) { filter.SetKernel(Flat::Ball({ 3, 2 })); };
+const auto ball = [](auto & filter) { filter.SetKernel(FlatElement::Ball({ 3, 2 })); };
 
 TEST(MixedTypes, MedianAndMean)
 {
@@ -62,9 +62,9 @@ TEST(MixedTypes, Convolution)
 
 TEST(MixedTypes, GrayscaleMorphology)
 {
-  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, Flat>>(ball);
-  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, Flat>>(radiusTwo);
-  Check<itk::CudaWhiteTopHatImageFilter<Shorts, Floats, Flat>>(ball);
+  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, FlatElement>>(ball);
+  Check<itk::CudaGrayscaleDilateImageFilter<Shorts, Floats, FlatElement>>(radiusTwo);
+  Check<itk::CudaWhiteTopHatImageFilter<Shorts, Floats, FlatElement>>(ball);
 }
 
 TEST(MixedTypes, TheGradientWrapsOnlyWhereItksAlgorithmDoes)
@@ -72,7 +72,7 @@ TEST(MixedTypes, TheGradientWrapsOnlyWhereItksAlgorithmDoes)
   using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
   for (const Algorithm algorithm : { Algorithm::BASIC, Algorithm::HISTO, Algorithm::ANCHOR })
   {
-    Check<itk::CudaMorphologicalGradientImageFilter<Shorts, Floats, Flat>>([algorithm](auto & filter) {
+    Check<itk::CudaMorphologicalGradientImageFilter<Shorts, Floats, FlatElement>>([algorithm](auto & filter) {
       filter.SetRadius(2);
       filter.SetAlgorithm(algorithm);
     });

@@ -12,9 +12,9 @@ namespace cudafilters::test
 namespace
 {
 using Floats = itk::Image<float, 2>;
-using Flat = itk::FlatStructuringElement<2>;
-using Median = itk::CudaMedianImageFilter<Floats, Floats>;
-using Dilate = itk::CudaGrayscaleDilateImageFilter<Floats, Floats, Flat>;
+using FlatElement = itk::FlatStructuringElement<2>;
+using FloatMedian = itk::CudaMedianImageFilter<Floats, Floats>;
+using Dilate = itk::CudaGrayscaleDilateImageFilter<Floats, Floats, FlatElement>;
 
 class InAPipeline : public testing::Test
 {
@@ -30,9 +30,9 @@ protected:
     return FilterWithItk({ Call("Median") }, m_Input);
   }
 
-  const AnyImage        m_Input = RandomImageFor<Floats>();
-  const Floats::Pointer m_Image = ToItk<Floats>(m_Input);
-  const Median::Pointer m_Median = Median::New();
+  const AnyImage             m_Input = RandomImageFor<Floats>();
+  const Floats::Pointer      m_Image = ToItk<Floats>(m_Input);
+  const FloatMedian::Pointer m_Median = FloatMedian::New();
 };
 
 TEST_F(InAPipeline, StreamsOnEitherDevice)
@@ -41,7 +41,7 @@ TEST_F(InAPipeline, StreamsOnEitherDevice)
   {
     const auto dilate = Dilate::New();
     dilate->SetInput(m_Image);
-    dilate->SetKernel(Flat::Ball({ 2, 2 }));
+    dilate->SetKernel(FlatElement::Ball({ 2, 2 }));
     dilate->SetDeviceMode(mode);
     const auto streamer = itk::StreamingImageFilter<Floats, Floats>::New();
     streamer->SetInput(dilate->GetOutput());
@@ -99,7 +99,7 @@ TEST_F(InAPipeline, AFiltersOwnModeWinsAndRerunsIt)
 TEST(Fallback, APolygonFollowsItksLines)
 {
   const auto polygon = [](auto & filter) {
-    filter.SetKernel(Flat::Polygon({ 5, 5 }, 4));
+    filter.SetKernel(FlatElement::Polygon({ 5, 5 }, 4));
     filter.SetNumberOfWorkUnits(1);
   };
   ExpectParentsPixels<Dilate>(RandomImageFor<Floats>(), polygon, "polygon");

@@ -31,9 +31,9 @@ def label_map(seed):
     return labels
 
 
-def check(function, labels, expected, **options):
+def check(function, image, expected, **options):
     for device in ("gpu", "cpu"):
-        assert_same(function(labels, device=device, **options), expected)
+        assert_same(function(image, device=device, **options), expected)
 
 
 def shifted(labels, offset, outside):

@@ -61,7 +61,7 @@ void
 CheckCount(const Call & call, const Key<Number> & key, int least)
 {
   const Number * count = call.Find(key);
-  if (count != nullptr && !(*count >= least && *count < 0x1p63 && *count == std::round(*count)))
+  if (count != nullptr && (*count < least || *count >= 0x1p63 || *count != std::round(*count)))
   {
     call.Refuse(key, "expected a whole number, " + std::to_string(least) + " or more");
   }
