@@ -1,5 +1,5 @@
 set(CudaFilters_PIXEL_TYPES "uint8_t;int8_t;uint16_t;int16_t;uint32_t;int32_t;uint64_t;int64_t;float;double"
-  CACHE STRING "The pixel types of the command, the factory, Python and the tests. Each takes about a minute to compile.")
+  CACHE STRING "The pixel types of the command, the factory, Python and the tests. Each takes a minute or two to compile.")
 
 # Adds an object library that compiles a source file for one image type.
 function(cudafilters_compile_for_image name source pixel dimension)
