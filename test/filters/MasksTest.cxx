@@ -116,6 +116,46 @@ TEST(Masks, AMarkerBeyondItsMaskThrowsOnEitherDevice)
   }
 }
 
+/** ITK shifts in double, which may round a 64-bit pixel past itself. */
+template <typename T>
+void
+ExpectItksPixelsOrErrorForShifted(T pixel)
+{
+  const AnyImage image = RowsOf<T>({ 7, pixel, 9, pixel, pixel });
+  for (const FilterName filter : { "HMaxima", "HMinima" })
+  {
+    for (const int height : { 0, 2, 5000 })
+    {
+      const Call call = Call(filter).Set(key::Height, height);
+      SCOPED_TRACE(testing::Message() << filter << " of " << pixel << " by " << height);
+      if (Contains(ErrorOf([&] { FilterWithItk({ call }, image); }), "Marker pixels must be"))
+      {
+        EXPECT_PRED2(Contains, ErrorOf([&] { FilterOnDevice({ call }, image); }), "the marker lies");
+      }
+      else
+      {
+        EXPECT_TRUE(EqualsItk({ call }, image));
+      }
+    }
+  }
+}
+
+TEST(Masks, HeightsRoundAsItksOnPixelsThatDoubleCannotHold)
+{
+  if (!IsInCatalog(PixelType::Int64) || !IsInCatalog(PixelType::UInt64))
+  {
+    GTEST_SKIP() << "the build lacks 64-bit integers";
+  }
+  for (const std::uint64_t base : { std::uint64_t{ 1 } << 60, std::uint64_t{ 1 } << 63, std::uint64_t{ 0 } })
+  {
+    for (const int offset : { -3000, -100, -1, 0, 1, 100 })
+    {
+      ExpectItksPixelsOrErrorForShifted(base + offset);
+      ExpectItksPixelsOrErrorForShifted(static_cast<std::int64_t>(base + offset));
+    }
+  }
+}
+
 TEST(Masks, RealPixelsAreReconstructedOnTheCpu)
 {
   const AnyImage image = RandomImage({ PixelType::Float32 }, { 20, 10 });

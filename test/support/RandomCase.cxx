@@ -46,8 +46,10 @@ ChooseValues(FilterName filter, PixelType type, Random & random)
 {
   if (FilterNamed(filter).family == Family::Masks)
   {
-    // A NaN leaves Otsu's threshold to the number of threads, and Relabel throws for too many labels.
-    const bool takesAny = !IsBinary(filter) && (filter != "RelabelComponent" || !IsSigned(type) || SizeOf(type) > 2);
+    // A NaN leaves Otsu's threshold to the number of threads. The cases in which ITK throws have tests of their own.
+    const bool mayThrow = filter == "RelabelComponent" ? IsSigned(type) && SizeOf(type) <= 2
+                                                       : IsAmong(filter, { "HMaxima", "HMinima" }) && SizeOf(type) == 8;
+    const bool takesAny = !IsBinary(filter) && !mayThrow;
     return random.Among({ Values::Labels,
                           Values::Speckle,
                           IsBinary(filter) ? Values::Speckle : Values::Bytes,
