@@ -124,8 +124,9 @@ struct NearestSite
     const bool                readsLabels = axis == 0 || !pass.grows;
 
     // Most pixels have no site within reach, which plain scans show soonest.
-    if (!(readsLabels && labelLine.HasOtherThan(own, low, high)) &&
-        !(axis > 0 && wayLine.HasOtherThan(Way::None, low, high)))
+    const bool hasSite = (readsLabels && labelLine.HasOtherThan(own, low, high)) ||
+                         (axis > 0 && wayLine.HasOtherThan(Way::None, low, high));
+    if (!hasSite)
     {
       return pass.isLast ? own : Way::None;
     }

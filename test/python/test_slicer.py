@@ -65,8 +65,8 @@ CASES = {
     ),
     "CudaFillHoles": (
         BLOCKS,
-        {"connectivity": "faces"},
-        lambda: sitk.Mask(sitk.BinaryFillhole(BLOCKS == 2) * 2, BLOCKS == 0) + BLOCKS,
+        {"connectivity": "full"},
+        lambda: sitk.Mask(sitk.BinaryFillhole(BLOCKS == 2, fullyConnected=True) * 2, BLOCKS == 0) + BLOCKS,
     ),
     "CudaSmoothLabels": (
         BLOCKS,

@@ -82,7 +82,9 @@ def view_simpleitk_pixels(image: Any) -> Any:
 
 
 def members_of(element: Any) -> Any:
-    return np.reshape([element.GetElement(i) for i in range(element.Size())], list(element.GetSize())[::-1])
+    """ITK's wrapping gives an element's members only by their address."""
+    members = ctypes.string_at(int(element.GetElement(0)), element.Size()) if element.Size() else b""
+    return np.frombuffer(members, bool).reshape(list(element.GetSize())[::-1])
 
 
 def place_of(image: Any) -> list[float]:
