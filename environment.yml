@@ -8,6 +8,7 @@ dependencies:
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-static
+  - cuda-cuobjdump
   - cxx-compiler
   - c-compiler
   - cmake>=3.29

@@ -73,12 +73,12 @@ struct Line
   }
 
   __host__ __device__ bool
-  HasOtherThan(T value, int low, int high) const
+  HasOtherThan(T value, int before, int after) const
   {
     T differences = 0;
-    for (int k = low; k <= high; ++k)
+    for (int i = 0; i <= before + after; ++i)
     {
-      differences |= (*this)[k] ^ value;
+      differences |= (*this)[i - before] ^ value;
     }
     return differences != 0;
   }
@@ -113,19 +113,19 @@ struct NearestSite
       return pass.isLast ? own : 0;
     }
 
+    // Counts and not signed bounds, since ptxas drops the sign in max(max(-a, b), c).
     const int  axis = pass.axis;
     const Int3 unit{ axis == 0, axis == 1, axis == 2 };
-    const int  reach = ways.HasRow(at.y, at.z) ? pass.vicinity.reach[axis] : 0;
-    const int  low = std::max(-reach, ways.begin[axis] - at[axis]);
-    const int  high = ways.HasRow(at.y, at.z) ? std::min(reach, ways.end[axis] - 1 - at[axis]) : low - 1;
+    const int  before = std::min(pass.vicinity.reach[axis], at[axis] - ways.begin[axis]);
+    const int  after = std::min(pass.vicinity.reach[axis], ways.end[axis] - 1 - at[axis]);
 
     const Line<TBits>         labelLine(labels, at, axis);
     const Line<std::uint32_t> wayLine(ways, at, axis);
     const bool                readsLabels = axis == 0 || !pass.grows;
 
     // Most pixels have no site within reach, which plain scans show soonest.
-    const bool hasSite = (readsLabels && labelLine.HasOtherThan(own, low, high)) ||
-                         (axis > 0 && wayLine.HasOtherThan(Way::None, low, high));
+    const bool hasSite = ways.HasRow(at.y, at.z) && ((readsLabels && labelLine.HasOtherThan(own, before, after)) ||
+                                                     (axis > 0 && wayLine.HasOtherThan(Way::None, before, after)));
     if (!hasSite)
     {
       return pass.isLast ? own : Way::None;
@@ -151,13 +151,13 @@ struct NearestSite
         least = distance;
       }
     };
-    for (int k = 0; k <= std::max(-low, high) && Square(k * step) <= least; ++k)
+    for (int k = 0; k <= std::max(before, after) && Square(k * step) <= least; ++k)
     {
-      if (low <= k && k <= high)
+      if (-before <= k && k <= after)
       {
         consider(k);
       }
-      if (k > 0 && low <= -k && -k <= high)
+      if (k > 0 && -after <= k && k <= before)
       {
         consider(-k);
       }
