@@ -47,9 +47,17 @@ struct Forest
   __device__ void
   Flatten(TIndex node) const
   {
-    for (TIndex parent = parents[node], next; (next = parents[parent]) != parent; parent = next)
+    const TIndex parent = parents[node];
+    TIndex       root = parent;
+    for (TIndex next; (next = parents[root]) != root; root = next)
     {
       static_cast<volatile TIndex *>(parents)[node] = next;
+    }
+
+    // This multiprocessor's cache does not see others' short cuts, and would send each sibling the long way.
+    if (parents[parent] != root)
+    {
+      parents[parent] = root;
     }
   }
 };

@@ -181,7 +181,7 @@ def main():
     parser.add_argument(
         "--unchecked", action="store_true", help="do not compare the rows of record with the CPU's pixels"
     )
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
 
     print("On", cf.device_info().name)
     print("workload", "kernel_ms", "call_ms", "cupy_ms", "cucim_ms", "differing", sep="\t")
