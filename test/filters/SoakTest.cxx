@@ -79,7 +79,8 @@ TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)
       GlobalTuning().floodTilePixels = 256;
       GlobalTuning().narrowIndexLimit = 0;
     }
-    SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 3 } << 20); // Threads wait for each other.
+    // Threads wait for each other. The largest case, a relabelling of 64-bit pixels, still fits.
+    SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 4 } << 20);
     SetPinnedMemoryLimit(std::size_t{ 1 } << (round % 4 == 1 ? 18 : 30));
     CheckCases(first + round * casesPerRound, first + (round + 1) * casesPerRound);
     const MemoryUsage pools = GetMemoryUsage();
