@@ -1,12 +1,18 @@
 itk_module(CudaFilters
   ENABLE_SHARED
   DEPENDS
+    ITKAnisotropicSmoothing
     ITKBinaryMathematicalMorphology
     ITKCommon
     ITKConnectedComponents
     ITKConvolution
+    ITKCurvatureFlow
     ITKDistanceMap
+    ITKImageFeature
     ITKImageFilterBase
+    ITKImageFunction
+    ITKImageGradient
+    ITKImageGrid
     ITKImageIntensity
     ITKImageLabel
     ITKLabelMap
@@ -15,6 +21,7 @@ itk_module(CudaFilters
     ITKRegionGrowing
     ITKSmoothing
     ITKThresholding
+    ITKTransform
   EXCLUDE_FROM_DEFAULT
-  DESCRIPTION "ITK's median, morphology, smoothing and label filters on NVIDIA GPUs, with the same pixels."
+  DESCRIPTION "ITK's median, morphology, smoothing, resampling and label filters on NVIDIA GPUs, with the same pixels."
 )

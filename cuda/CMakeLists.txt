@@ -11,6 +11,12 @@ add_library(CudaFiltersDevice SHARED
   core/Element.cxx
   core/Tuning.cxx
   core/View.cxx
+  derivative/Derivatives.cu
+  derivative/Objectness.cu
+  diffusion/Bilateral.cu
+  diffusion/Diffusion.cu
+  diffusion/MeanGradient.cu
+  exact/Libm.cu
   executor/Executor.cu
   executor/Findings.cu
   executor/KernelTimes.cu
@@ -47,6 +53,8 @@ add_library(CudaFiltersDevice SHARED
   rank/Bisection.cu
   rank/Rank.cu
   rank/SortedTile.cu
+  resample/Resample.cu
+  resample/SplineCoefficients.cu
   runtime/BlockPool.cxx
   runtime/Device.cu
   runtime/HostJob.cxx

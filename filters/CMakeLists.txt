@@ -1,4 +1,12 @@
-add_library(CudaFilters itkCudaChain.cxx itkCudaFilterBase.cxx itkCudaLinearPlans.cxx itkCudaLink.cxx itkCudaWork.cxx)
+add_library(CudaFilters
+  itkCudaChain.cxx
+  itkCudaDerivativePlans.cxx
+  itkCudaDiffusionPlans.cxx
+  itkCudaFilterBase.cxx
+  itkCudaLinearPlans.cxx
+  itkCudaLink.cxx
+  itkCudaResamplePlans.cxx
+  itkCudaWork.cxx)
 cudafilters_build_by_folder(CudaFilters)
 add_library(CudaFilters::CudaFilters ALIAS CudaFilters)
 target_include_directories(CudaFilters PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

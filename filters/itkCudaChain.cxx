@@ -31,6 +31,22 @@ FeedsItself(itk::ProcessObject & filter)
   }
   return upstream.count(&filter) != 0;
 }
+
+bool
+LieTogether(const Step & a, const Step & b, double coordinateTolerance, double directionTolerance)
+{
+  const auto areNear = [](const Point & first, const Point & second, double tolerance) {
+    const auto [x, y, z] = first - second;
+    return std::max({ std::abs(x), std::abs(y), std::abs(z) }) <= tolerance;
+  };
+  bool together = areNear(a.placement.origin, b.placement.origin, coordinateTolerance) &&
+                  areNear(a.spacing, b.spacing, coordinateTolerance);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    together = together && areNear(a.placement.axes[axis], b.placement.axes[axis], directionTolerance);
+  }
+  return together;
+}
 } // namespace
 
 void
@@ -118,18 +134,18 @@ Chain::OtherInputs() const
   return all;
 }
 
-Region
-Chain::MakeDomain(Region domain) const
+Grid
+Chain::MakeGrid(Grid grid) const
 {
   for (const Link & link : m_Links)
   {
-    domain = link.MakeDomain(domain);
+    grid = link.MakeGrid(grid);
   }
-  return domain;
+  return grid;
 }
 
 Plan
-Chain::MakePlan(const Plans & inputs) const
+Chain::MakePlan(const Plans & inputs, double coordinateTolerance, double directionTolerance) const
 {
   Plan plan = inputs.front();
   auto others = inputs.begin() + 1;
@@ -139,6 +155,13 @@ Chain::MakePlan(const Plans & inputs) const
     const auto count = static_cast<std::ptrdiff_t>(link.OtherInputs().size());
     own.insert(own.end(), others, others + count);
     others += count;
+    const auto liesElsewhere = [&](const Plan & other) {
+      return !LieTogether(*plan, *other, coordinateTolerance * plan->spacing.x, directionTolerance);
+    };
+    if (std::any_of(own.begin() + 1, own.end(), liesElsewhere))
+    {
+      throw GpuUnavailable("the inputs do not occupy the same physical space");
+    }
     plan = link.MakePlan(own);
   }
   return plan;

@@ -48,11 +48,12 @@ public:
   std::vector<OtherInput>
   OtherInputs() const;
 
-  Region
-  MakeDomain(Region domain) const;
+  Grid
+  MakeGrid(Grid grid) const;
 
+  /** Leaves it to ITK to refuse a mask that lies elsewhere than its step's input, by the tolerances of its filters. */
   Plan
-  MakePlan(const Plans & inputs) const;
+  MakePlan(const Plans & inputs, double coordinateTolerance, double directionTolerance) const;
 
   /** Runs one step after another with ITK's code. `progress` gets the share of the work done. */
   itk::DataObject::Pointer

@@ -103,18 +103,23 @@ public:
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    this->VerifyOtherInputs();
-    return m_Chain.MakePlan(inputs);
+    return m_Chain.MakePlan(inputs, this->GetCoordinateTolerance(), this->GetDirectionTolerance());
   }
 
 protected:
   CudaChainImageFilter() = default;
   ~CudaChainImageFilter() override = default;
 
-  CudaDetail::Region
-  MakeDomain(const CudaDetail::Region & input) const override
+  CudaDetail::Grid
+  MakeGrid(const CudaDetail::Grid & input) const override
   {
-    return m_Chain.MakeDomain(input);
+    return m_Chain.MakeGrid(input);
+  }
+
+  void
+  AfterRunOnGpu() override
+  {
+    std::for_each(m_Chain.Links().begin(), m_Chain.Links().end(), std::mem_fn(&CudaDetail::Link::AfterRunOnGpu));
   }
 
   std::vector<CudaDetail::OtherInput>
@@ -129,10 +134,11 @@ protected:
     return &m_Chain.Links();
   }
 
+  /** What the plan asks for serves the CPU too. The output may lie on another grid. */
   void
   RequestInputForCpu(bool hasPlan) override
   {
-    hasPlan ? Superclass::RequestInputForCpu(hasPlan)
+    hasPlan ? const_cast<TInputImage *>(this->GetInput())->SetRequestedRegion(typename TInputImage::RegionType())
             : ProcessObject::GenerateInputRequestedRegion(); // That asks for everything.
   }
 
@@ -143,10 +149,6 @@ protected:
   GenerateOnCpu() override;
 
 private:
-  /** Leaves it to ITK to refuse a mask that lies elsewhere than the input. */
-  void
-  VerifyOtherInputs() const;
-
   CudaDetail::Chain m_Chain{ typeid(InputChannelImageType) };
 };
 } // namespace itk

@@ -15,35 +15,11 @@ CudaChainImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 
   const TInputImage & input = *this->GetInput();
   TOutputImage &      output = *this->GetOutput();
-  output.SetLargestPossibleRegion(CudaDetail::ToImageRegion<ImageDimension>(
-    this->MakeDomain(CudaDetail::ToRegion(input.GetLargestPossibleRegion()))));
+  CudaDetail::Place(output, this->MakeGrid(CudaDetail::GridOf(input)));
   output.SetNumberOfComponentsPerPixel(input.GetNumberOfComponentsPerPixel());
   if (output.GetNumberOfComponentsPerPixel() != input.GetNumberOfComponentsPerPixel())
   {
     itkExceptionMacro(<< "The input and the output must have the same number of channels.");
-  }
-}
-
-template <typename TInputImage, typename TOutputImage>
-void
-CudaChainImageFilter<TInputImage, TOutputImage>::VerifyOtherInputs() const
-{
-  const TInputImage * input = this->GetInput();
-  for (const CudaDetail::OtherInput & other : m_Chain.OtherInputs())
-  {
-    const auto * image = dynamic_cast<const ImageBase<ImageDimension> *>(other.image);
-    if (input == nullptr || image == nullptr)
-    {
-      continue;
-    }
-    const double tolerance = this->GetCoordinateTolerance() * input->GetSpacing()[0];
-    if (!image->GetOrigin().GetVnlVector().is_equal(input->GetOrigin().GetVnlVector(), tolerance) ||
-        !image->GetSpacing().GetVnlVector().is_equal(input->GetSpacing().GetVnlVector(), tolerance) ||
-        !image->GetDirection().GetVnlMatrix().is_equal(input->GetDirection().GetVnlMatrix(),
-                                                       this->GetDirectionTolerance()))
-    {
-      throw CudaDetail::GpuUnavailable("the inputs do not occupy the same physical space");
-    }
   }
 }
 

@@ -36,21 +36,21 @@ public:
                                                           this->ReadWeights(),
                                                           CudaDetail::ToBorder(this->GetBoundaryCondition()),
                                                           CudaDetail::PixelTypeOfImage<TOutputImage>());
-    return CudaDetail::Crop(same, this->MakeDomain(input->domain));
+    return CudaDetail::Crop(same, this->MakeGrid(input->GetGrid()).region);
   }
 
 protected:
   CudaConvolutionImageFilter() = default;
   ~CudaConvolutionImageFilter() override = default;
 
-  CudaDetail::Region
-  MakeDomain(const CudaDetail::Region & input) const override
+  CudaDetail::Grid
+  MakeGrid(const CudaDetail::Grid & input) const override
   {
     if (this->GetOutputRegionMode() == Superclass::OutputRegionModeEnum::SAME)
     {
       return input;
     }
-    return CudaDetail::ValidRegion(input, this->GetKernelSize());
+    return { CudaDetail::ValidRegion(input.region, this->GetKernelSize()), input.spacing, input.placement };
   }
 
   void

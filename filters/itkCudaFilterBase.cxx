@@ -154,6 +154,10 @@ CudaFilterBase::Generate()
     GenerateOnCpu();
   };
   m_LastRun = Perform(work);
+  if (m_LastRun.ranOnGpu)
+  {
+    AfterRunOnGpu();
+  }
 }
 
 void

@@ -140,12 +140,17 @@ protected:
   explicit CudaFilterBase(std::unique_ptr<CudaDetail::Ports> ports);
   virtual ~CudaFilterBase();
 
-  /** The output's largest region, given the input's. */
-  virtual CudaDetail::Region
-  MakeDomain(const CudaDetail::Region & input) const
+  /** The output's, given the input's. */
+  virtual CudaDetail::Grid
+  MakeGrid(const CudaDetail::Grid & input) const
   {
     return input;
   }
+
+  /** For what the parent's own run would have set or said. */
+  virtual void
+  AfterRunOnGpu()
+  {}
 
   /** Throws GpuUnavailable for an image that the GPU does not take. */
   virtual std::vector<CudaDetail::OtherInput>

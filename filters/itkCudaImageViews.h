@@ -8,6 +8,12 @@
 #include "itkRGBPixel.h"
 #include "itkVectorImage.h"
 
+namespace itk
+{
+template <typename TComponent, unsigned int VDimension>
+class SymmetricSecondRankTensor; // Its header includes Eigen.
+} // namespace itk
+
 /** Internal. ITK's images and their geometry, as the kernel library sees them.
  *
  * All of it compiles for any image type, and throws GpuUnavailable for those that the GPU lacks. */
@@ -29,6 +35,9 @@ ComponentOfPixel(const itk::Vector<T, VLength> *);
 template <typename T, unsigned int VLength>
 T
 ComponentOfPixel(const itk::CovariantVector<T, VLength> *);
+template <typename T, unsigned int VDimension>
+T
+ComponentOfPixel(const itk::SymmetricSecondRankTensor<T, VDimension> *);
 
 /** Subclasses and adaptors do not count: their buffers need not hold their pixels. */
 template <typename TImage>
@@ -79,6 +88,48 @@ ToTriple(const TArray & array, T fill = {})
   return triple;
 }
 
+/** An ITK array of at most three real numbers. */
+template <typename TArray>
+TArray
+ToFixedArray(const Triple<double> & values)
+{
+  TArray array;
+  std::copy_n(
+    std::array{ values.x, values.y, values.z }.begin(), std::min<std::size_t>(array.size(), 3), array.begin());
+  return array;
+}
+
+/** The identity along the axes that it lacks. */
+template <unsigned int VDimension>
+Matrix
+ToMatrix(const itk::Matrix<double, VDimension, VDimension> & matrix)
+{
+  Matrix converted = IdentityMatrix;
+  ForEachIndex({ {}, Min(Extent{ VDimension, VDimension, 1 }, { 3, 3, 1 }) }, [&](const Index & at) {
+    converted[static_cast<int>(at.x)][static_cast<int>(at.y)] = matrix(at.y, at.x);
+  });
+  return converted;
+}
+
+template <unsigned int VDimension>
+itk::Matrix<double, VDimension, VDimension>
+ToItkMatrix(const Matrix & matrix)
+{
+  auto converted = itk::Matrix<double, VDimension, VDimension>::GetIdentity();
+  ForEachIndex({ {}, Min(Extent{ VDimension, VDimension, 1 }, { 3, 3, 1 }) }, [&](const Index & at) {
+    converted(at.y, at.x) = matrix[static_cast<int>(at.x)][static_cast<int>(at.y)];
+  });
+  return converted;
+}
+
+template <unsigned int VDimension>
+Placement
+ToPlacement(const itk::Point<double, VDimension> &              origin,
+            const itk::Matrix<double, VDimension, VDimension> & direction)
+{
+  return { ToTriple<double>(origin), ToMatrix(direction) };
+}
+
 /** Kernels count a window's pixels in 64 bits, and coordinates in 32. */
 template <unsigned int VDimension>
 Extent
@@ -113,6 +164,26 @@ ToImageRegion(const Region & region)
   return converted;
 }
 
+template <unsigned int VDimension>
+Grid
+GridOf(const itk::ImageBase<VDimension> & image)
+{
+  return { ToRegion(image.GetLargestPossibleRegion()),
+           ToTriple(image.GetSpacing(), 1.0),
+           ToPlacement(image.GetOrigin(), image.GetDirection()) };
+}
+
+/** Of an image's regions, it sets only the largest. */
+template <unsigned int VDimension>
+void
+Place(itk::ImageBase<VDimension> & image, const Grid & grid)
+{
+  image.SetLargestPossibleRegion(ToImageRegion<VDimension>(grid.region));
+  image.SetSpacing(ToFixedArray<itk::Vector<double, VDimension>>(grid.spacing));
+  image.SetOrigin(ToFixedArray<itk::Point<double, VDimension>>(grid.placement.origin));
+  image.SetDirection(ToItkMatrix<VDimension>(grid.placement.axes));
+}
+
 template <typename TPixel>
 PixelValue
 ToPixelValue([[maybe_unused]] const TPixel & pixel)
@@ -135,23 +206,23 @@ FormatOf(const TImage & image)
 }
 
 inline Plan
-CheckedSource(Format format, const Region & domain, const Spacing & spacing)
+CheckedSource(Format format, const Grid & grid)
 {
   constexpr std::int64_t longestAxis = 1 << 30;
-  const Extent           size = domain.Size();
+  const Extent           size = grid.region.Size();
   if (std::max({ size.x, size.y, size.z }) > longestAxis)
   {
     throw GpuUnavailable("the GPU takes at most " + std::to_string(longestAxis) + " pixels along an axis");
   }
-  return Source(format, domain, spacing);
+  return Source(format, grid.region, grid.spacing, grid.placement);
 }
 
 template <typename TImage>
 Plan
 SourceOf(const TImage & image)
 {
-  const Region domain = ToRegion(image.GetLargestPossibleRegion());
-  return CheckedSource(FormatOf(image), domain, ToTriple(image.GetSpacing(), 1.0));
+  const Grid grid = GridOf(image);
+  return CheckedSource(FormatOf(image), grid);
 }
 
 /** The buffered pixels. Views do not track constness, and nothing writes to an input's. */
@@ -188,6 +259,27 @@ DemandIntegers()
   if ((IsFloatingPoint(PixelTypeOfImage<TImage>()) || ...))
   {
     throw GpuUnavailable("this filter takes only integer pixels on the GPU");
+  }
+}
+
+template <typename TImage>
+void
+DemandReals()
+{
+  if (!IsFloatingPoint(PixelTypeOfImage<TImage>()))
+  {
+    throw GpuUnavailable("this filter takes only float or double pixels on the GPU");
+  }
+}
+
+template <typename TImage>
+void
+DemandScalars()
+{
+  if (!IsScalarImage<TImage>)
+  {
+    throw GpuUnavailable(
+      "this filter takes only scalar pixels on the GPU; CudaChainImageFilter filters channels one by one");
   }
 }
 

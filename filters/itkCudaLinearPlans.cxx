@@ -83,4 +83,23 @@ RecursiveGaussian(const Plan & input, const RecursiveGaussianPass & pass, PixelT
   coefficients->SetUp(input->spacing[axis]);
   return RecursiveFilter(input, axis, coefficients->Causal(), coefficients->Anticausal(), type);
 }
+
+Plan
+SmoothingRecursiveGaussian(const Plan &           input,
+                           int                    dimension,
+                           const Triple<double> & sigma,
+                           bool                   normalizeAcrossScale,
+                           PixelType              type)
+{
+  Plan plan = input;
+  for (int pass = 0; pass < dimension; ++pass)
+  {
+    const int axis = (pass + dimension - 1) % dimension; // ITK takes the last axis first.
+    plan = RecursiveGaussian(
+      plan,
+      { static_cast<unsigned int>(axis), sigma[axis], itk::GaussianOrderEnum::ZeroOrder, normalizeAcrossScale },
+      type);
+  }
+  return plan;
+}
 } // namespace cudafilters::internal

@@ -28,6 +28,14 @@ struct RecursiveGaussianPass
 Plan
 RecursiveGaussian(const Plan & input, const RecursiveGaussianPass & pass, PixelType type);
 
+/** A pass along each axis, and each of `type`. */
+Plan
+SmoothingRecursiveGaussian(const Plan &           input,
+                           int                    dimension,
+                           const Triple<double> & sigma,
+                           bool                   normalizeAcrossScale,
+                           PixelType              type);
+
 /** The pixels of a convolution whose kernel lies inside the image. */
 inline Region
 ValidRegion(const Region & image, const Extent & kernelSize)

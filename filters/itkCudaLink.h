@@ -34,10 +34,16 @@ public:
     return m_Filter->GetOtherInputs();
   }
 
-  Region
-  MakeDomain(const Region & input) const
+  Grid
+  MakeGrid(const Grid & input) const
   {
-    return m_Filter->MakeDomain(input);
+    return m_Filter->MakeGrid(input);
+  }
+
+  void
+  AfterRunOnGpu() const
+  {
+    m_Filter->AfterRunOnGpu();
   }
 
   /** Of the output's type. */

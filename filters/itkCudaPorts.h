@@ -10,7 +10,8 @@ namespace cudafilters::internal
 enum class Accepts : std::uint8_t
 {
   Scalars,
-  Channels
+  Channels,
+  Tensors ///< On one side. The plan checks both.
 };
 
 /** Internal. All filters between the same two image types share this code, which keeps builds short. */
@@ -51,16 +52,15 @@ public:
       throw GpuUnavailable("there is no input image");
     }
     Plan source = SourceOf(*m_Filter.GetInput());
-    if (m_Accepts == Accepts::Scalars && !IsScalarImage<TInputImage>)
+    if (m_Accepts == Accepts::Scalars)
     {
-      throw GpuUnavailable(
-        "this filter takes only scalar pixels on the GPU; CudaChainImageFilter filters channels one by one");
+      DemandScalars<TInputImage>();
     }
     if (TInputImage::ImageDimension != TOutputImage::ImageDimension)
     {
       throw GpuUnavailable("the input and the output differ in their number of dimensions");
     }
-    if (FormatOf(*m_Filter.GetOutput()).channels != source->format.channels)
+    if (m_Accepts != Accepts::Tensors && FormatOf(*m_Filter.GetOutput()).channels != source->format.channels)
     {
       throw GpuUnavailable("the input and the output differ in their number of channels");
     }

@@ -32,17 +32,11 @@ public:
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    constexpr unsigned int dimension = TInputImage::ImageDimension;
-    CudaDetail::Plan       plan = inputs.front();
-    for (unsigned int pass = 0; pass < dimension; ++pass)
-    {
-      const unsigned int axis = (pass + dimension - 1) % dimension; // ITK takes the last axis first.
-      plan = CudaDetail::RecursiveGaussian(
-        plan,
-        { axis, this->GetSigmaArray()[axis], GaussianOrderEnum::ZeroOrder, this->GetNormalizeAcrossScale() },
-        CudaDetail::PixelTypeOfImage<typename Superclass::RealImageType>());
-    }
-    return plan;
+    return CudaDetail::SmoothingRecursiveGaussian(inputs.front(),
+                                                  TInputImage::ImageDimension,
+                                                  CudaDetail::ToTriple<double>(this->GetSigmaArray()),
+                                                  this->GetNormalizeAcrossScale(),
+                                                  CudaDetail::PixelTypeOfImage<typename Superclass::RealImageType>());
   }
 
 protected:

@@ -21,7 +21,7 @@ target_compile_options(CudaFiltersPipeline PRIVATE -O0)
 add_subdirectory(benchmark)
 add_subdirectory(emulator)
 
-add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/Test.cxx)
+add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/RandomGrids.cxx support/Test.cxx)
 cudafilters_build_by_folder(CudaFiltersTestSupport)
 target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersPipeline GTest::gtest)
 target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
@@ -46,6 +46,8 @@ add_test_program(cudafilters-test
   filters/ChainTest.cxx
   filters/ClassicFailuresTest.cxx
   filters/ColorTest.cxx
+  filters/DerivativesTest.cxx
+  filters/DiffusionTest.cxx
   filters/HugeImagesTest.cxx
   filters/MasksTest.cxx
   filters/MixedTypesTest.cxx
@@ -53,6 +55,7 @@ add_test_program(cudafilters-test
   filters/PublishedCasesTest.cxx
   filters/RandomTest.cxx
   filters/ReportedFaultsTest.cxx
+  filters/ResampleTest.cxx
   filters/SoakTest.cxx
   wrapping/CommandTest.cxx
   wrapping/FactoryTest.cxx)
@@ -73,13 +76,25 @@ add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE
   --gtest_filter=Random*:Soak.*)
 set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")
 
+# The emulated card has slow doubles unless it is told otherwise, and the choice of kernels depends on that.
+add_test(NAME Sanitized.FastDoubles COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
+  --gtest_filter=RandomFilter.*Recursive*:Hessian.*)
+set_tests_properties(Sanitized.FastDoubles PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_FAST_DOUBLES=1;CUDAFILTERS_TEST_CASES=30")
+
+# glibc then takes the exp and pow of a processor without fused multiply-add.
+add_test(NAME UnfusedLibm.Alone COMMAND emulated-kernel-test --gtest_filter=Exact.*)
+add_test(NAME UnfusedLibm.Filters COMMAND ${on_device} any $<TARGET_FILE:cudafilters-test>
+  --gtest_filter=RandomFilter.*Diffusion:RandomFilter.*Vesselness:RandomFilter.*Objectness*:Objectness.*)
+set_tests_properties(UnfusedLibm.Alone UnfusedLibm.Filters PROPERTIES
+  ENVIRONMENT "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4;CUDAFILTERS_TEST_CASES=40")
+
 # These need no ITK. The first needs no device either.
 add_executable(plan-test cuda/BlockPoolTest.cxx cuda/PlanTest.cxx)
 target_link_libraries(plan-test PRIVATE CudaFiltersDevice GTest::gtest_main)
 cudafilters_build_quickly(plan-test)
 gtest_discover_tests(plan-test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 60)
 
-add_executable(cudafilters-kernel-test cuda/KernelTest.cu)
+add_executable(cudafilters-kernel-test cuda/ExactTest.cu cuda/KernelTest.cu)
 target_link_libraries(cudafilters-kernel-test PRIVATE CudaFiltersDevice GTest::gtest_main)
 set_target_properties(cudafilters-kernel-test PROPERTIES CUDA_RUNTIME_LIBRARY Static EXPORT_COMPILE_COMMANDS OFF)
 gtest_discover_tests(cudafilters-kernel-test DISCOVERY_MODE PRE_TEST)

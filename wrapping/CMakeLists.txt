@@ -2,8 +2,8 @@
 itk_wrap_module(CudaFilters)
 
 # Wraps each <prefix><name>ImageFilter. In `mangled` and `types`, <I> stands for the image, <P> for its pixel, <O> for
-# another image and <SE> for the flat structuring element. INPUTS and OUTPUTS list the pixels of <I> and <O>, which
-# must be those that ITK wraps the parent for. INPUTS are by default its scalars.
+# another image, <H> for one of Hessians and <SE> for the flat structuring element. INPUTS and OUTPUTS list the pixels of
+# <I> and <O>, which must be those that ITK wraps the parent for. INPUTS are by default its scalars.
 macro(cudafilters_wrap prefix method mangled types)
   cmake_parse_arguments(wrap "" "" "INPUTS;OUTPUTS" ${ARGN})
   if(NOT wrap_INPUTS)
@@ -34,6 +34,7 @@ endmacro()
 function(cudafilters_expand result text table)
   string(REPLACE "<I>" "${${table}_I${t}${d}}" text "${text}")
   string(REPLACE "<O>" "${${table}_I${o}${d}}" text "${text}")
+  string(REPLACE "<H>" "${${table}_ISSRTD${d}${d}}" text "${text}")
   string(REPLACE "<P>" "${${table}_${t}}" text "${text}")
   string(REPLACE "<SE>" "${${table}_SE${d}}" text "${text}")
   set(${result} "${text}" PARENT_SCOPE)
@@ -43,6 +44,10 @@ endfunction()
 if(ITKReview IN_LIST ITK_CONFIG_MODULES_ENABLED OR ITKReview IN_LIST ITK_MODULES_ENABLED)
   set(review_wraps_parents ON)
   list(APPEND WRAPPER_LIBRARY_DEPENDS ITKReview)
+endif()
+
+if(SimpleITKFilters IN_LIST ITK_CONFIG_MODULES_ENABLED OR SimpleITKFilters IN_LIST ITK_MODULES_ENABLED)
+  list(APPEND WRAPPER_LIBRARY_DEPENDS SimpleITKFilters)
 endif()
 
 itk_auto_load_submodules()

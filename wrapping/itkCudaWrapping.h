@@ -4,11 +4,14 @@
 #ifndef ITK_WRAPPING_PARSER
 #include "itkCudaCastImageFilter.h"
 #include "itkCudaChainImageFilter.h"
+#include "itkCudaHessianRecursiveGaussianImageFilter.h"
+#include "itkCudaHessianToObjectnessMeasureImageFilter.h"
 #include "wrapping/catalog/entries/Entries.h"
 #else
 
 // SWIG needs every base class wrapped, and ours are internal. So its parser gets this outline, in which each filter
 // derives straight from its parent. The code that SWIG writes is compiled against the real classes.
+#include "itkBilateralImageFilter.h"
 #include "itkBinaryContourImageFilter.h"
 #include "itkBinaryDilateImageFilter.h"
 #include "itkBinaryErodeImageFilter.h"
@@ -25,7 +28,12 @@
 #include "itkConnectedComponentImageFilter.h"
 #include "itkConnectedThresholdImageFilter.h"
 #include "itkConvolutionImageFilter.h"
+#include "itkCurvatureAnisotropicDiffusionImageFilter.h"
+#include "itkCurvatureFlowImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
+#include "itkGradientAnisotropicDiffusionImageFilter.h"
+#include "itkGradientMagnitudeImageFilter.h"
+#include "itkGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkGrayscaleDilateImageFilter.h"
 #include "itkGrayscaleErodeImageFilter.h"
 #include "itkGrayscaleFillholeImageFilter.h"
@@ -35,7 +43,10 @@
 #include "itkGrayscaleMorphologicalOpeningImageFilter.h"
 #include "itkHMaximaImageFilter.h"
 #include "itkHMinimaImageFilter.h"
+#include "itkHessianRecursiveGaussianImageFilter.h"
+#include "itkHessianToObjectnessMeasureImageFilter.h"
 #include "itkLabelContourImageFilter.h"
+#include "itkLaplacianRecursiveGaussianImageFilter.h"
 #include "itkMaskImageFilter.h"
 #include "itkMeanImageFilter.h"
 #include "itkMedianImageFilter.h"
@@ -48,11 +59,16 @@
 #include "itkReconstructionByErosionImageFilter.h"
 #include "itkRecursiveGaussianImageFilter.h"
 #include "itkRelabelComponentImageFilter.h"
+#include "itkResampleImageFilter.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
 #include "itkSmoothingRecursiveGaussianImageFilter.h"
+#include "itkUnsharpMaskImageFilter.h"
 #include "itkWhiteTopHatImageFilter.h"
 
 #include "itkFlatStructuringElement.h"
+#if __has_include("itkObjectnessMeasureImageFilter.h")
+#include "itkObjectnessMeasureImageFilter.h"
+#endif
 
 #define CUDAFILTERS_OUTLINE_MEMBERS(Class)                                                                             \
 public:                                                                                                                \
@@ -93,7 +109,9 @@ namespace itk
 {
 CUDAFILTERS_OUTLINE_OF_ONE(BinaryFillhole);
 CUDAFILTERS_OUTLINE_OF_ONE(BinaryReconstructionByDilation);
+CUDAFILTERS_OUTLINE_OF_ONE(HessianRecursiveGaussian);
 
+CUDAFILTERS_OUTLINE(Bilateral);
 CUDAFILTERS_OUTLINE(BinaryContour);
 CUDAFILTERS_OUTLINE(BinaryMedian);
 CUDAFILTERS_OUTLINE(BinaryThreshold);
@@ -103,11 +121,18 @@ CUDAFILTERS_OUTLINE(Clamp);
 CUDAFILTERS_OUTLINE(ConnectedComponent);
 CUDAFILTERS_OUTLINE(ConnectedThreshold);
 CUDAFILTERS_OUTLINE(Convolution);
+CUDAFILTERS_OUTLINE(CurvatureAnisotropicDiffusion);
+CUDAFILTERS_OUTLINE(CurvatureFlow);
 CUDAFILTERS_OUTLINE(DiscreteGaussian);
+CUDAFILTERS_OUTLINE(GradientAnisotropicDiffusion);
+CUDAFILTERS_OUTLINE(GradientMagnitude);
+CUDAFILTERS_OUTLINE(GradientMagnitudeRecursiveGaussian);
 CUDAFILTERS_OUTLINE(GrayscaleFillhole);
 CUDAFILTERS_OUTLINE(HMaxima);
 CUDAFILTERS_OUTLINE(HMinima);
+CUDAFILTERS_OUTLINE(HessianToObjectnessMeasure);
 CUDAFILTERS_OUTLINE(LabelContour);
+CUDAFILTERS_OUTLINE(LaplacianRecursiveGaussian);
 CUDAFILTERS_OUTLINE(Mean);
 CUDAFILTERS_OUTLINE(Median);
 CUDAFILTERS_OUTLINE(Noise);
@@ -116,8 +141,13 @@ CUDAFILTERS_OUTLINE(ReconstructionByDilation);
 CUDAFILTERS_OUTLINE(ReconstructionByErosion);
 CUDAFILTERS_OUTLINE(RecursiveGaussian);
 CUDAFILTERS_OUTLINE(RelabelComponent);
+CUDAFILTERS_OUTLINE(Resample);
 CUDAFILTERS_OUTLINE(SignedMaurerDistanceMap);
 CUDAFILTERS_OUTLINE(SmoothingRecursiveGaussian);
+CUDAFILTERS_OUTLINE(UnsharpMask);
+#if __has_include("itkObjectnessMeasureImageFilter.h")
+CUDAFILTERS_OUTLINE(ObjectnessMeasure);
+#endif
 
 CUDAFILTERS_OUTLINE_OF_THREE(BinaryDilate);
 CUDAFILTERS_OUTLINE_OF_THREE(BinaryErode);

@@ -2,6 +2,7 @@
 #define cudafilters_Geometry_h
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace cudafilters::internal
@@ -164,6 +165,71 @@ struct Region
     return begin == other.begin && end == other.end;
   }
 };
+
+constexpr double
+Finest(const Spacing & spacing, int dimension)
+{
+  return std::min({ spacing.x, spacing.y, dimension == 3 ? spacing.z : spacing.x });
+}
+
+using Point = Triple<double>;
+
+/** Its columns. */
+using Matrix = Triple<Triple<double>>;
+
+constexpr Matrix IdentityMatrix{ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
+
+/** Where an image lies: the centre of its pixel of index zero, and the direction of each axis. */
+struct Placement
+{
+  Point  origin{};
+  Matrix axes = IdentityMatrix;
+
+  constexpr bool
+  operator==(const Placement & other) const
+  {
+    return origin == other.origin && axes == other.axes;
+  }
+};
+
+/** The part of a placement that an image of this dimension has. Axes that do not span its space, which ITK refuses,
+ * become those of the space. */
+inline Placement
+InDimension(Placement placement, int dimension)
+{
+  auto & [x, y, z] = placement.axes;
+  if (dimension == 2)
+  {
+    placement.origin.z = x.z = y.z = 0;
+    z = IdentityMatrix.z;
+  }
+  const double determinant =
+    x.x * (y.y * z.z - y.z * z.y) - x.y * (y.x * z.z - y.z * z.x) + x.z * (y.x * z.y - y.y * z.x);
+  const Point & origin = placement.origin;
+  return { std::isfinite(origin.x + origin.y + origin.z) ? origin : Point{},
+           std::isfinite(determinant) && std::abs(determinant) > 1e-6 ? placement.axes : IdentityMatrix };
+}
+
+struct Grid
+{
+  Region    region;
+  Spacing   spacing{ 1, 1, 1 };
+  Placement placement{};
+
+  constexpr bool
+  operator==(const Grid & other) const
+  {
+    return region == other.region && spacing == other.spacing && placement == other.placement;
+  }
+};
+
+/** One step along an axis. */
+template <typename T = int>
+constexpr Triple<T>
+Along(int axis)
+{
+  return { static_cast<T>(axis == 0), static_cast<T>(axis == 1), static_cast<T>(axis == 2) };
+}
 
 /** Visits the indices of a region in memory order. */
 template <typename TVisit>

@@ -169,8 +169,7 @@ GlobalStep(Step                   step,
     step.format.channels = std::max(step.format.channels, input->format.channels);
   }
   step.scope = Scope::Global;
-  step.prepare = [launcher](const DeviceLimits &) { return launcher; };
-  return ToPlan(std::move(step));
+  return ToPlan(std::move(step), launcher);
 }
 
 /** Calls `visit` with a zero of a type that can number and count the pixels of an image. */

@@ -9,6 +9,21 @@ constexpr int PerPixelWidth = 64;
 constexpr int PerPixelRows = 4;
 constexpr int PerPixelThreads = PerPixelWidth * PerPixelRows;
 
+/** A value that is no plain number converts itself. */
+template <typename T, typename TValue>
+__device__ T
+ToPixel(const TValue & value)
+{
+  if constexpr (std::is_arithmetic_v<TValue>)
+  {
+    return CastPixel<T>(value);
+  }
+  else
+  {
+    return value.template To<T>();
+  }
+}
+
 template <int VBatch, typename TFunction>
 __global__ void
 __launch_bounds__(PerPixelThreads) PerPixelKernel(Pixels output, Tiling tiling, TFunction function)
@@ -30,7 +45,7 @@ __launch_bounds__(PerPixelThreads) PerPixelKernel(Pixels output, Tiling tiling, 
 #pragma unroll
     for (int i = 0; i < VBatch; ++i)
       if (i < rows)
-        output.At<decltype(zero)>(first + Int3{ 0, i }) = CastPixel<decltype(zero)>(values[i]);
+        output.At<decltype(zero)>(first + Int3{ 0, i }) = ToPixel<decltype(zero)>(values[i]);
   });
 }
 

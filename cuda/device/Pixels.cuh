@@ -11,11 +11,13 @@ namespace cudafilters::internal
 /** A single-channel view as kernels see it: coordinates count from the launch's first output pixel. */
 struct Pixels
 {
-  std::byte * data; // The pixel at `begin`.
+  std::byte * data = nullptr; // The pixel at `begin`.
   Extent      stride;
   Int3        begin;
   Int3        end;
-  PixelType   type;
+  PixelType   type{};
+
+  Pixels() = default;
 
   Pixels(const View & view, const View & output)
     : data(view.data)

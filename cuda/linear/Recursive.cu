@@ -1,22 +1,15 @@
 #include "cuda/linear/Linear.h"
 
-#include "cuda/device/Pixels.cuh"
+#include "cuda/device/Lines.cuh"
 
-/** Splitting a recursion would reorder ITK's arithmetic, so a line gets two threads: one runs the causal
- * recursion from its start and the other the anticausal one from its end. Each keeps its results until
- * they meet in the middle, and from there on adds the other's. Views are transposed so that lines run along y. */
+/** Splitting a recursion would reorder ITK's arithmetic, so threads take whole lines. With few lines the length of one
+ * decides the time, and with many the traffic to memory. Each case has its kernel. */
 namespace cudafilters::internal
 {
 namespace
 {
 constexpr int Taps = 4;
-constexpr int ChunkLength = 16;
-constexpr int LinesPerBlock = WarpSize;
 constexpr int Threads = 2 * LinesPerBlock;
-constexpr int ChunkPitch = ChunkLength + 1;
-
-template <typename T>
-using Chunk = T[ChunkLength];
 
 struct RecursionState
 {
@@ -63,119 +56,8 @@ PaddedLength(int length)
   return RoundUp(length, 2 * ChunkLength);
 }
 
-__device__ int
-LineOfThread()
-{
-  return ThreadIndex() % LinesPerBlock;
-}
-
-/** Moves chunks between the block's lines and a warp, in the order of that warp's steps. Lines that are rows in
- * memory go through shared memory, so that neighbouring threads always touch neighbouring pixels. */
-template <bool VLinesAreRows>
-class LineMover
-{
-public:
-  /** `start` is where the block's first line takes step 0, and `direction` is 1 or -1. */
-  __device__ LineMover(const Int3 & start, int direction)
-    : m_Start(start)
-    , m_Direction(direction)
-  {}
-
-  /** Samples beyond the border are zero. */
-  template <typename T>
-  __device__ void
-  Load(const Pixels & input, int step, Chunk<T> & chunk) const
-  {
-    ForEachPixel<T>(input, step, [&](int k, const T * pixel, bool present) { chunk[k] = present ? *pixel : T{}; });
-  }
-
-  /** Completes a Load. Apart from it, so that a load can be in flight during the work on another chunk. */
-  template <typename T>
-  __device__ void
-  Distribute(Chunk<T> & chunk) const
-  {
-    Exchange(chunk, [](int k) { return MovedSample(k); }, [](int k) { return Int3{ LineOfThread(), k }; });
-  }
-
-  __device__ void
-  Store(const Pixels & output, int step, const Chunk<double> & values) const
-  {
-    VisitPixelType(output.type, [&](auto zero) {
-      using T = decltype(zero);
-      Chunk<T> chunk;
-#pragma unroll
-      for (int k = 0; k < ChunkLength; ++k)
-        chunk[k] = CastPixel<T>(values[k]);
-      Exchange(chunk, [](int k) { return Int3{ LineOfThread(), k }; }, [](int k) { return MovedSample(k); });
-      ForEachPixel<T>(output, step, [&](int k, T * pixel, bool present) {
-        if (present)
-          *pixel = chunk[k];
-      });
-    });
-  }
-
-private:
-  /** The line, within the block, and the step, within the chunk, that this thread moves k-th. */
-  __device__ static Int3
-  MovedSample(int k)
-  {
-    if constexpr (VLinesAreRows)
-    {
-      return { LineOfThread() / ChunkLength + k * (LinesPerBlock / ChunkLength), LineOfThread() % ChunkLength };
-    }
-    else
-    {
-      return { LineOfThread(), k };
-    }
-  }
-
-  /** Free of branches, each of which would stall a warp that may be alone on its scheduler. */
-  template <typename T, typename TVisit>
-  __device__ void
-  ForEachPixel(const Pixels & pixels, int step, TVisit visit) const
-  {
-    const Int3         first = m_Start + (MovedSample(0) + Int3{ 0, step }) * Int3{ 1, m_Direction };
-    const int          along = VLinesAreRows ? 0 : 1;
-    const int          distance = VLinesAreRows ? LinesPerBlock / ChunkLength : m_Direction;
-    const Int3         offset = first - pixels.begin;
-    const Int3         size = pixels.end - pixels.begin;
-    const unsigned int count = 0 <= offset[1 - along] && offset[1 - along] < size[1 - along] ? size[along] : 0;
-    T *                pixel = &pixels.At<T>(first);
-#pragma unroll
-    for (int k = 0; k < ChunkLength; ++k, pixel += distance * pixels.stride[along])
-    {
-      visit(k, pixel, static_cast<unsigned int>(offset[along] + k * distance) < count);
-    }
-  }
-
-  template <typename T, typename TFrom, typename TTo>
-  __device__ static void
-  Exchange(Chunk<T> & chunk, TFrom from, TTo to)
-  {
-    if constexpr (VLinesAreRows)
-    {
-      const auto slot = [](const Int3 & sample) -> T & {
-        return SharedMemory<T>()[(ThreadIndex() - LineOfThread() + sample.x) * ChunkPitch + sample.y];
-      };
-      __syncthreads();
-#pragma unroll
-      for (int k = 0; k < ChunkLength; ++k)
-      {
-        slot(from(k)) = chunk[k];
-      }
-      __syncthreads();
-#pragma unroll
-      for (int k = 0; k < ChunkLength; ++k)
-      {
-        chunk[k] = slot(to(k));
-      }
-    }
-  }
-
-  Int3 m_Start;
-  int  m_Direction;
-};
-
+/** A line gets two threads: one runs the causal recursion from its start and the other the anticausal one from its end.
+ * Each keeps its results until they meet in the middle, and from there on adds the other's. */
 template <typename T, bool VLinesAreRows>
 __global__ void
 __launch_bounds__(Threads)
@@ -259,47 +141,137 @@ __launch_bounds__(Threads)
   }
 }
 
-/** A block takes a bundle of whole lines. `size` is transposed. */
-Tiling
-BundlesOf(const Extent & size)
+/** For lines of `float`, a thread each. The way up keeps only the state before each chunk. The way down repeats the
+ * chunk from that, beside the anticausal recursion. */
+template <bool VLinesAreRows>
+__global__ void
+__launch_bounds__(LinesPerBlock)
+  RepeatingKernel(Pixels input, Pixels output, Tiling tiling, Recursion causal, Recursion anticausal, double * scratch)
 {
-  return { { size.x, 1, size.z }, { LinesPerBlock, 1, 1 } };
+  const int                      length = input.end.y - input.begin.y;
+  const int                      chunks = DivideUp(length, ChunkLength);
+  const Int3                     start = tiling.Origin() + Int3{ 0, input.begin.y };
+  const LineMover<VLinesAreRows> mover(start, 1);
+  const auto                     kept = [&](int chunk, int tap) -> double & {
+    return scratch[((std::int64_t{ blockIdx.x } * chunks + chunk) * Taps + tap) * LinesPerBlock + LineOfThread()];
+  };
+  const auto edgeAt = [&](int position) {
+    return input.At<float>(input.Clamp(start + Int3{ LineOfThread(), position }));
+  };
+
+  // Two chunks are at hand, and a third is on its way.
+  Chunk<float> current{};
+  Chunk<float> next{};
+  Chunk<float> upcoming;
+  const auto   advance = [&](int chunkToLoad) {
+    mover.Distribute(upcoming);
+#pragma unroll
+    for (int i = 0; i < ChunkLength; ++i)
+    {
+      current[i] = next[i];
+      next[i] = upcoming[i];
+    }
+    mover.Load(input, chunkToLoad * ChunkLength, upcoming);
+  };
+
+  const float    first = edgeAt(0);
+  RecursionState rising(first);
+  mover.Load(input, 0, upcoming);
+  for (int chunk = 0; chunk < chunks; ++chunk)
+  {
+    advance(chunk + 1 < chunks ? chunk + 1 : chunk - 1);
+#pragma unroll
+    for (int tap = 0; tap < Taps; ++tap)
+    {
+      kept(chunk, tap) = rising.outputs[tap];
+    }
+    const auto rise = [&](auto done) {
+#pragma unroll
+      for (int i = 0; i < ChunkLength; ++i)
+        rising.Step(causal, next[i], done(i));
+    };
+    chunk == 0 ? rise([](int i) { return i; }) : rise([](int) { return Taps; });
+  }
+
+  const double   last = edgeAt(length - 1);
+  RecursionState falling(last);
+  double         above = last; // The anticausal recursion lags a sample behind its position.
+  double         before[Taps];
+  const auto     fetch = [&](int chunk) {
+#pragma unroll
+    for (int tap = 0; tap < Taps; ++tap)
+      before[tap] = kept(std::max(chunk, 0), tap);
+  };
+  fetch(chunks - 1);
+  for (int chunk = chunks - 1; chunk >= 0; --chunk)
+  {
+    advance(chunk - 2);
+#pragma unroll
+    for (int tap = 0; tap < Taps; ++tap)
+    {
+      rising.inputs[tap] = chunk > 0 ? next[ChunkLength - 1 - tap] : first;
+      rising.outputs[tap] = before[tap];
+    }
+    fetch(chunk - 1);
+
+    Chunk<double> results;
+    const auto    run = [&](auto risen, auto fallen) {
+#pragma unroll
+      for (int i = 0; i < ChunkLength; ++i)
+        results[i] = rising.Step(causal, current[i], risen(i));
+#pragma unroll
+      for (int i = ChunkLength - 1; i >= 0; above = current[i--])
+        results[i] += falling.Step(anticausal, fallen(i) > 0 ? above : last, fallen(i));
+    };
+    const int position = chunk * ChunkLength;
+    if (chunk > 0 && position + ChunkLength + Taps <= length)
+    {
+      run([](int) { return Taps; }, [](int) { return Taps; });
+    }
+    else
+    {
+      run([&](int i) { return position + i; }, [&](int i) { return length - 1 - position - i; });
+    }
+    mover.template StoreAs<float>(output, position, results);
+  }
 }
 } // namespace
 
 Plan
 RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Recursion & anticausal, PixelType type)
 {
-  // A launch takes as long as one line does, so it should have enough lines to fill a large card.
-  constexpr std::int64_t linesPerLaunch = 1 << 15;
-
   const Extent lines = SwapAxes(input->domain.Size(), 1, axis);
-  Launcher     launcher{ "recursion", 120 };
-  launcher.granule = SwapAxes(Extent{ linesPerLaunch, WholeLine, DivideUp(linesPerLaunch, lines.x) }, 1, axis);
-  launcher.block = SwapAxes(Extent{ LinesPerBlock, WholeLine, 1 }, 1, axis);
-  launcher.scratchBytes = [axis, steps = PaddedLength(static_cast<int>(lines.y))](const Extent & size) {
-    return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * steps * LinesPerBlock;
-  };
-  launcher.enqueue = [=](const Operands & given) {
-    const Operands operands = given.Transposed(1, axis);
-    const Tiling   tiling = BundlesOf(operands.output.region.Size());
-    const auto     kernel = VisitPixelType(operands.input.format.type, [axis](auto zero) {
-      return axis == 0 ? RecursiveKernel<decltype(zero), true> : RecursiveKernel<decltype(zero), false>;
-    });
-    Launch(kernel,
-           { tiling.Blocks(), Threads, sizeof(double) * Threads * ChunkPitch },
-           operands.stream,
-           Pixels(operands.input, operands.output),
-           Pixels(operands.output),
-           tiling,
-           causal,
-           anticausal,
-           static_cast<double *>(operands.scratch));
-  };
+  const auto   length = static_cast<int>(lines.y);
+  return LineStep(input, axis, type, [=, inputType = input->format.type](const DeviceLimits & limits) {
+    constexpr std::int64_t linesToFillAMultiprocessor = 4 * LinesPerBlock;
+    const bool repeats = inputType == PixelType::Float32 && type == PixelType::Float32 && !limits.hasSlowDoubles &&
+                         lines.x * lines.z >= linesToFillAMultiprocessor * limits.multiprocessors;
+    const int  threads = repeats ? LinesPerBlock : Threads;
+    const auto kernel =
+      repeats ? (axis == 0 ? RepeatingKernel<true> : RepeatingKernel<false>)
+              : VisitPixelType(inputType, [axis](auto zero) {
+                  return axis == 0 ? RecursiveKernel<decltype(zero), true> : RecursiveKernel<decltype(zero), false>;
+                });
 
-  Step step = StepAfter(input, SwapAxes(Extent{ 0, WholeLine, 0 }, 1, axis));
-  step.format.type = type;
-  step.prepare = [launcher](const DeviceLimits &) { return launcher; };
-  return ToPlan(step);
+    Launcher launcher{ repeats ? "repeated recursion" : "recursion", 120 };
+    launcher.scratchBytes =
+      [axis, kept = repeats ? Taps * DivideUp(length, ChunkLength) : PaddedLength(length)](const Extent & size) {
+        return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * kept * LinesPerBlock;
+      };
+    launcher.enqueue = [=](const Operands & given) {
+      const Operands operands = given.Transposed(1, axis);
+      const Tiling   tiling = BundlesOf(operands.output.region.Size());
+      Launch(kernel,
+             { tiling.Blocks(), threads, LineMoverBytes(threads) },
+             operands.stream,
+             Pixels(operands.input, operands.output),
+             Pixels(operands.output),
+             tiling,
+             causal,
+             anticausal,
+             static_cast<double *>(operands.scratch));
+    };
+    return launcher;
+  });
 }
 } // namespace cudafilters::internal

@@ -108,7 +108,7 @@ Crop(const Plan & input, const Region & domain)
   {
     return input;
   }
-  if (input->inputs.empty() || input->scope != Scope::Local)
+  if (input->inputs.empty() || input->scope != Scope::Local || input->toInputs)
   {
     return CopyInto(input, input->format.type, domain);
   }
@@ -131,8 +131,7 @@ Pad(const Plan & input, const Extent & radius, const Border & border)
   {
     if (radius[axis] > 0)
     {
-      Extent along{};
-      along[axis] = 1;
+      const Extent along = Along<std::int64_t>(axis);
       padded = PadStep(padded, along * radius, along * Extent{ WholeLine, WholeLine, WholeLine }, border);
     }
   }

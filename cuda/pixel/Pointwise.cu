@@ -105,28 +105,7 @@ struct Masked
 Plan
 Finish(Step step, const char * algorithm, std::function<void(const Operands &)> enqueue)
 {
-  step.prepare = [algorithm, enqueue = std::move(enqueue)](const DeviceLimits &) {
-    return Launcher{ algorithm, PerPixelCost, { 1, 1, 1 }, enqueue };
-  };
-  return ToPlan(std::move(step));
-}
-
-/** Makes an image where all the inputs have pixels. */
-Step
-StepOver(const Plans & inputs, PixelType type)
-{
-  Step step = ScalarStep(inputs, { type });
-  for (const Plan & input : inputs)
-  {
-    step.format.channels = std::max(step.format.channels, input->format.channels);
-    if (input->scope != Scope::Scalar)
-    {
-      step.domain = step.scope == Scope::Scalar ? input->domain : step.domain.CroppedTo(input->domain);
-      step.spacing = step.scope == Scope::Scalar ? input->spacing : step.spacing;
-      step.scope = Scope::Local;
-    }
-  }
-  return step;
+  return ToPlan(std::move(step), { algorithm, PerPixelCost, { 1, 1, 1 }, std::move(enqueue) });
 }
 } // namespace
 

@@ -53,15 +53,19 @@ Step::Reads(const Step & input, const Region & output) const
 }
 
 Plan
-Source(Format format, const Region & domain, const Spacing & spacing)
+Source(Format format, const Region & domain, const Spacing & spacing, const Placement & placement)
 {
-  return ToPlan({ {}, format, domain, spacing });
+  Step source{ {}, format, domain, spacing };
+  source.placement = placement;
+  return ToPlan(std::move(source));
 }
 
 Step
 StepAfter(const Plan & input, const Extent & reach)
 {
-  return { { input }, input->format, input->domain, input->spacing, reach };
+  Step step{ { input }, input->format, input->domain, input->spacing, reach };
+  step.placement = input->placement;
+  return step;
 }
 
 Step
@@ -72,9 +76,46 @@ ScalarStep(Plans inputs, Format format)
   return step;
 }
 
+Step
+StepOver(const Plans & inputs, PixelType type)
+{
+  const auto image =
+    std::find_if(inputs.begin(), inputs.end(), [](const Plan & input) { return input->scope != Scope::Scalar; });
+  Step step = image != inputs.end() ? StepAfter(*image) : ScalarStep({}, {});
+  step.inputs = inputs;
+  step.format.type = type;
+  for (const Plan & input : inputs)
+  {
+    step.format.channels = std::max(step.format.channels, input->format.channels);
+    step.domain = input->scope != Scope::Scalar ? step.domain.CroppedTo(input->domain) : step.domain;
+  }
+  return step;
+}
+
 Plan
 ToPlan(Step step)
 {
-  return std::make_shared<const Step>(std::move(step));
+  // Iterations make plans too long to destroy by recursion.
+  const auto destroy = [](Step * last) {
+    Plans pending = std::move(last->inputs);
+    delete last;
+    while (!pending.empty())
+    {
+      const Plan next = std::move(pending.back());
+      pending.pop_back();
+      if (next.use_count() == 1)
+      {
+        pending.insert(pending.end(), next->inputs.begin(), next->inputs.end());
+      }
+    }
+  };
+  return { new Step(std::move(step)), destroy };
+}
+
+Plan
+ToPlan(Step step, Launcher launcher)
+{
+  step.prepare = [launcher = std::move(launcher)](const DeviceLimits &) { return launcher; };
+  return ToPlan(std::move(step));
 }
 } // namespace cudafilters::internal

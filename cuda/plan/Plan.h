@@ -130,7 +130,8 @@ struct FindingsReader
 /** What a global step learns besides its image: the values of getters, or that its pixels admit no result. */
 struct Findings
 {
-  /** For Operands::findings. */
+  /** For Operands::findings. A local step whose image is one line, and is read only whole, makes it from its start on
+   * and only once. It may carry a state here from launch to launch, and from tile to tile. */
   std::size_t bytes = 0;
 
   /** Called for each channel once the step has run. */
@@ -172,13 +173,21 @@ struct Step
   /** Only for a step that ITK lacks: fills the output, from inputs in host memory. */
   std::function<void(const Operands &)> computeOnHost{};
 
+  Placement placement{};
+
+  Grid
+  GetGrid() const
+  {
+    return { domain, spacing, placement };
+  }
+
   /** What the step reads of `input` to make `output`, as if that input had no edge. */
   Region
   Reads(const Step & input, const Region & output) const;
 };
 
 Plan
-Source(Format format, const Region & domain, const Spacing & spacing);
+Source(Format format, const Region & domain, const Spacing & spacing, const Placement & placement = {});
 
 /** A step that reads `input` within `reach` and makes an image like it, for the caller to complete. */
 Step
@@ -188,8 +197,16 @@ StepAfter(const Plan & input, const Extent & reach = {});
 Step
 ScalarStep(Plans inputs, Format format);
 
+/** A step that makes an image where all the inputs have pixels, or a scalar from scalars. */
+Step
+StepOver(const Plans & inputs, PixelType type);
+
 Plan
 ToPlan(Step step);
+
+/** Completes a step whose algorithm is the same on every card. */
+Plan
+ToPlan(Step step, Launcher launcher);
 } // namespace cudafilters::internal
 
 #endif

@@ -58,7 +58,13 @@ FindFilter(const std::string & name)
                                   { "dilate", "GrayscaleDilate" },
                                   { "close", "GrayscaleMorphologicalClosing" },
                                   { "tophat", "WhiteTopHat" },
-                                  { "binary", "BinaryDilate" } },
+                                  { "binary", "BinaryDilate" },
+                                  { "bilateral", "Bilateral" },
+                                  { "diffuse", "GradientAnisotropicDiffusion" },
+                                  { "curvature", "CurvatureAnisotropicDiffusion" },
+                                  { "flow", "CurvatureFlow" },
+                                  { "magnitude", "GradientMagnitudeRecursiveGaussian" },
+                                  { "vesselness", "Vesselness" } },
                                 name);
 }
 
@@ -82,6 +88,7 @@ MakeCall(const std::string & filter, const std::string & shape, const std::strin
   const Triple<double> numbers = ParseNumbers(size, image.dimension);
   Call                 call(FindFilter(filter));
   call.Offer(key::Sigma, LengthsOf(numbers)).Offer(key::Radius, LengthsOf(numbers)).Offer(key::Shape, Shape::Box);
+  call.Offer(key::Iterations, static_cast<int>(numbers.x)).Offer(key::Scales, { { numbers.x } });
   if (shape == "ball" || filter == "convolve")
   {
     call.Offer(
@@ -141,7 +148,7 @@ Workload::Workload(const std::string & name, const std::string & source)
 {
   std::smatch parts;
   if (!std::regex_match(
-        name, parts, std::regex(R"(([23])d-(?:chain|(\w+)-(r|s|box|ball)([\d.x]+))-(\w+)(-zero)?(?:@([\dx]+))?)")))
+        name, parts, std::regex(R"(([23])d-(?:chain|(\w+)-(r|s|n|box|ball)([\d.x]+))-(\w+)(-zero)?(?:@([\dx]+))?)")))
   {
     throw std::invalid_argument("'" + name + "' is not a workload's name, such as 2d-median-r2-u8");
   }

@@ -52,7 +52,7 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
   OUTPUT_VARIABLE address_sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
 configure_file(on-device.in ${PROJECT_BINARY_DIR}/bin/on-device @ONLY)
 
-set_source_files_properties(../cuda/KernelTest.cu PROPERTIES LANGUAGE CXX)
-add_executable(emulated-kernel-test ../cuda/KernelTest.cu)
+set_source_files_properties(../cuda/ExactTest.cu ../cuda/KernelTest.cu PROPERTIES LANGUAGE CXX)
+add_executable(emulated-kernel-test ../cuda/ExactTest.cu ../cuda/KernelTest.cu)
 target_link_libraries(emulated-kernel-test PRIVATE CudaFiltersEmulated CudaFiltersEmulatedOptions GTest::gtest_main)
 gtest_discover_tests(emulated-kernel-test TEST_PREFIX Emulated. DISCOVERY_MODE PRE_TEST)

@@ -148,7 +148,7 @@ cudaGetDeviceProperties(cudaDeviceProp * properties, int device)
 cudaError_t
 cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
 {
-  *value = 32; // Floats for each double.
+  *value = std::getenv("CUDAFILTERS_TEST_FAST_DOUBLES") != nullptr ? 2 : 32; // Floats for each double.
   return cudaSuccess;
 }
 

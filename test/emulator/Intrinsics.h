@@ -103,6 +103,12 @@ __syncthreads()
 }
 
 inline int
+__syncthreads_count(int vote)
+{
+  return emulator::MeetInBlock(vote != 0);
+}
+
+inline int
 __syncthreads_or(int vote)
 {
   return emulator::MeetInBlock(vote != 0) > 0 ? 1 : 0;

@@ -15,6 +15,7 @@
 #define __grid_constant__
 #define __host__
 #define __forceinline__ inline
+#define __noinline__
 #define __launch_bounds__(...)
 
 #define CUDART_VERSION 13000

@@ -15,7 +15,8 @@ TEST_P(Baseline, IsReproduced)
   const FilterName filter = GetParam();
   const bool       binary = Call(filter).Takes(key::Binary) || Call(filter).Takes(key::Lower);
   const bool       labels = binary || FilterNamed(filter).TakesLabels(filter);
-  const AnyImage input = RandomImage({ PixelType::Int16 }, { 23, 14, 8 }, labels ? Values::Labels : Values::FullRange);
+  const AnyImage   input =
+    RandomImage({ TypeFor(filter, PixelType::Int16) }, { 23, 14, 8 }, labels ? Values::Labels : Values::FullRange);
 
   Call settings = TypicalCall(filter, { 2, 2, 1 }, input);
   settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(key::Rank, 0.3).Offer(key::MinSize, 500);

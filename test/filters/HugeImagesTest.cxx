@@ -20,9 +20,10 @@ class HugeImage : public testing::TestWithParam<FilterName>
 
 TEST_P(HugeImage, IsTenTimesTheDeviceMemoryLimit)
 {
-  const AnyImage input =
-    RandomImage({ PixelType::Int16 }, IsEmulated() ? Extent{ 90, 70, 60 } : Extent{ 260, 250, 130 }, Values::Labels);
-  const Steps steps{ SmallSettings(GetParam(), input) };
+  const AnyImage input = RandomImage({ TypeFor(GetParam(), PixelType::Int16) },
+                                     IsEmulated() ? Extent{ 90, 70, 60 } : Extent{ 260, 250, 130 },
+                                     Values::Labels);
+  const Steps    steps{ SmallSettings(GetParam(), input) };
   ReleaseMemory();
   SetMemoryLimit(input.GetView().Bytes() / 10);
   if (IsGlobal(GetParam()))
@@ -46,8 +47,9 @@ TEST_P(HugeImage, HasAnAxisOf600000)
   }
   for (int axis = 0; axis < 3; ++axis)
   {
-    const AnyImage input =
-      RandomImage({ PixelType::UInt8 }, SwapAxes(Extent{ 600'000, 4, axis == 2 ? 4 : 0 }, 0, axis), Values::Labels);
+    const AnyImage input = RandomImage({ TypeFor(GetParam(), PixelType::UInt8) },
+                                       SwapAxes(Extent{ 600'000, 4, axis == 2 ? 4 : 0 }, 0, axis),
+                                       Values::Labels);
     EXPECT_TRUE(EqualsItk({ SmallSettings(GetParam(), input) }, input));
   }
 }
@@ -64,6 +66,10 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   {
     GTEST_SKIP() << "its numbers do not repeat; HugeLabels tests it";
   }
+  if (!RunsOnGpu(GetParam(), PixelType::UInt8) && (Call(GetParam()).Takes(key::Sigma) || GetParam() == "Vesselness"))
+  {
+    GTEST_SKIP() << "its terms would not fit the host's memory";
+  }
   constexpr std::int64_t side = 256;
   constexpr std::int64_t period = 11;
   constexpr std::int64_t depth = 6000 * period;
@@ -72,8 +78,9 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
 
   const auto sliceOf = [](const AnyImage & image, std::int64_t z) { return image.GetView().AddressOf({ 0, 0, z }); };
   const auto repeated = [&](std::int64_t slices) {
-    const AnyImage unit = RandomImage({ PixelType::UInt8 }, { side, side, period }, Values::Labels);
-    AnyImage       stack = NewImage(unit.format, { side, side, slices });
+    const AnyImage unit =
+      RandomImage({ TypeFor(GetParam(), PixelType::UInt8) }, { side, side, period }, Values::Labels);
+    AnyImage stack = NewImage(unit.format, { side, side, slices });
     for (std::int64_t z = 0; z < slices; z += period)
     {
       std::memcpy(sliceOf(stack, z), unit.pixels.get(), unit.GetView().Bytes());
@@ -82,8 +89,9 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   };
   const AnyImage shortStack = repeated(shortDepth);
   const AnyImage stack = repeated(depth);
-  Call           call = SmallSettings(GetParam(), shortStack);
   const auto     on = [&](const AnyImage & image) {
+    Call call = SmallSettings(GetParam(), GetParam() == "Resample" ? image : shortStack);
+    call.Offer(Key<double>("fixed-average-gradient-magnitude"), 1); // The average depends on the depth.
     return Steps{ (GetParam() == "Mask" ? call.Set(key::Mask, image) : call).Offer(key::Limit, image) };
   };
   const AnyImage expected = FilterWithItk(on(shortStack), shortStack);
@@ -94,7 +102,8 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   {
     constexpr std::int64_t half = shortDepth / 2;
     const std::int64_t     alike = z < half ? z : z >= depth - half ? z - depth + shortDepth : half + z % period;
-    wrongSlices += std::memcmp(sliceOf(actual, z), sliceOf(expected, alike), side * side) != 0 ? 1 : 0;
+    wrongSlices +=
+      std::memcmp(sliceOf(actual, z), sliceOf(expected, alike), side * side * actual.format.Bytes()) != 0 ? 1 : 0;
   }
   EXPECT_EQ(wrongSlices, 0);
 }

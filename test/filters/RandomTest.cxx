@@ -142,11 +142,19 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
       {
         continue;
       }
+      if (count > 1 && filter == "Resample") // The next filter may need four pixels along each axis.
+      {
+        Reference like = step.call[key::Like];
+        like.grid.region.end = like.grid.region.begin + expected.region.Size();
+        step.call.Set(key::Like, like);
+        step.reference.Set(key::Like, like);
+      }
       if (count > 1)
       {
         step.call.Offer(key::Valid, false);
         step.reference.Offer(key::Valid, false);
       }
+      SCOPED_TRACE(step);
       steps.push_back(step.call);
       expected = FilterWithItk({ step.reference }, expected);
       trace << '\n' << step;

@@ -1,5 +1,5 @@
 // Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number, and
-// CUDAFILTERS_TEST_SOAK_MASKS=1 leaves out all but the filters of masks and labels.
+// CUDAFILTERS_TEST_SOAK_MASKS=1 or CUDAFILTERS_TEST_SOAK_GREY=1 leaves out all but that family of filters.
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/Memory.h"
 #include "test/support/RandomCase.h"
@@ -20,7 +20,9 @@ CheckCases(int first, int end)
 {
   std::vector<FilterName> filters;
   std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [](FilterName filter) {
-    return FilterNamed(filter).family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0;
+    const Family family = FilterNamed(filter).family;
+    return (family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0) &&
+           (family == Family::Grey || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_GREY", 0) == 0);
   });
   std::atomic<int>               next{ first };
   std::vector<std::future<void>> threads(Threads);

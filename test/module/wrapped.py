@@ -24,7 +24,8 @@ def check(cuda, expected):
 
 
 names = [name for name in dir(itk) if name.startswith("Cuda") and name.endswith("ImageFilter")]
-assert len(names) == len(list(Path(__file__).parents[2].glob("filters/itkCuda*ImageFilter.h"))), names
+headers = {path.stem.removeprefix("itk") for path in Path(__file__).parents[2].glob("filters/itkCuda*ImageFilter.h")}
+assert headers - set(names) <= {"CudaObjectnessMeasureImageFilter"}, names  # Its parent is of a remote module.
 for name in names:
     assert getattr(itk, name).New().GetNameOfClass() == name
 

@@ -54,6 +54,12 @@ CALLS = {
     "mask": lambda image, **common: cf.chain(image, lambda x: cf.mask(x, x > 40, outside=7), **common),
     "margin": lambda image, **common: cf.chain(image, lambda x: cf.margin(x > 115, "2px"), **common),
     "contour": lambda image, **common: cf.chain(image, lambda x: cf.contour(x > 9, binary=1), **common),
+    "bilateral": partial(cf.bilateral, sigma=(0.4, 0.7, 1)),
+    "curvature_flow": partial(cf.curvature_flow, iterations=2),
+    "unsharp": cf.unsharp,
+    "gradient_magnitude": cf.gradient_magnitude,
+    "laplacian": cf.laplacian,
+    "vesselness": partial(cf.vesselness, scales=(1, 2)),
     "label_median": on_labels(cf.median, labels=True),
     "label_close": on_labels(cf.close, radius=(1, 2, 1), labels=True),
     "branches": lambda image, **common: cf.chain(image, branches, **common),
@@ -62,6 +68,10 @@ CALLS = {
 
 # These need the whole image at once.
 GLOBAL_CALLS = {
+    "resample": lambda image, **common: cf.chain(
+        image, lambda x: cf.resample(x, 0.8, interpolation="bspline"), **common
+    ),
+    "diffuse": partial(cf.diffuse, iterations=2, method="curvature"),
     "otsu": partial(cf.otsu, bins=50),
     "region_grow": lambda image, **common: cf.region_grow(image, [(1, 1, 1), (4, 4, 4)], 20, **common),
     "distance": on_labels(cf.distance),

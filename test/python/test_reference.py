@@ -1,10 +1,12 @@
 """Every filter and option, through the command and Python, against SimpleITK. It shares no code with either."""
 
+import itertools
+
 import numpy as np
 import pytest
 from cases import assert_same_bits
 from command import succeed
-from volumes import sitk
+from volumes import make_volume, sitk
 
 import cudafilters as cf
 
@@ -71,6 +73,46 @@ def largest(image, count):
     return sitk.Mask(image, sitk.BinaryThreshold(ranks, 1, count))
 
 
+def resampled(image, spacing, interpolator=sitk.sitkLinear, **options):
+    size = [int(n * old / new + 0.5) for n, old, new in zip(image.GetSize(), SPACING, spacing, strict=True)]
+    return sitk.Resample(image, size, sitk.Transform(), interpolator, outputSpacing=spacing, **options)
+
+
+def diffused(function, step, conductance, iterations):
+    return lambda image: function(as_float(image), step, conductance, 1, iterations)
+
+
+def sharpened(image, *options):
+    """SimpleITK takes real pixels alone."""
+    return sitk.Clamp(sitk.UnsharpMask(as_float(image), *options), image.GetPixelID())
+
+
+def vesselness(image, scales, **options):
+    """SimpleITK has no Hessian of Gaussians, so this follows ITK's passes. The eigenvalues are NumPy's."""
+    best = 0
+    for sigma in scales:
+        hessian = np.zeros((*image.GetSize()[::-1], 3, 3))
+        for a, b in itertools.combinations_with_replacement(range(3), 2):
+            term = as_float(image)
+            for axis in dict.fromkeys([a, b, 0, 1, 2]):
+                term = sitk.RecursiveGaussian(term, sigma, True, [a, b].count(axis), axis)
+            entry = sitk.GetArrayFromImage(term).astype(float) / (SPACING[a] * SPACING[b])
+            hessian[..., a, b] = hessian[..., b, a] = entry.astype("float32")
+        best = np.maximum(best, frangi(np.linalg.eigvalsh(hessian), **options))
+    return image_of(best.astype("float32"))
+
+
+def frangi(values, dark=False, alpha=0.5, beta=0.5, gamma=5):
+    least, middle, most = np.moveaxis(np.take_along_axis(values, np.abs(values).argsort(-1), -1), -1, 0)
+    is_tube = (middle > 0) & (most > 0) if dark else (middle < 0) & (most < 0)
+    plate = 1 - np.exp(-0.5 * (middle / most / alpha) ** 2)
+    blob = np.exp(-0.5 * least**2 / np.abs(middle * most) / beta**2)
+    return is_tube * plate * blob * (1 - np.exp(-0.5 * (values**2).sum(-1) / gamma**2))
+
+
+TURN = np.array([[0.9, -0.1, 0, 0.3], [0.2, 1, 0.1, -1], [0, 0, 1.1, 0.5]])
+OTHER = make_volume((5, 6, 7))
+OTHER.SetOrigin((3, 1, 2))
 INTEGERS = make_image("int16")
 SEEDS = [(9, 2, 1), (3, 3, 3)]
 
@@ -154,6 +196,48 @@ CASES = [
     ("clamp", {"lower": -1, "upper": 1}, lambda image: sitk.Clamp(image, lowerBound=-1, upperBound=1)),
     ("clamp", {"dtype": "uint8"}, lambda image: sitk.Clamp(image, sitk.sitkUInt8)),
     ("mask", {"mask": make_image("int16"), "outside": 5}, lambda image: sitk.Mask(image, make_image("int16") != 0, 5)),
+    ("resample", {"spacing": (0.3, 1.5, 1)}, lambda image: resampled(image, (0.3, 1.5, 1))),
+    (
+        "resample",
+        {"spacing": "0.5px", "interpolation": "nearest", "outside": 9},
+        lambda image: resampled(image, (0.25, 0.5, 1.25), sitk.sitkNearestNeighbor, defaultPixelValue=9),
+    ),
+    (
+        "resample",
+        {"spacing": "0.7mm", "interpolation": "bspline", "dtype": "uint8"},
+        lambda image: resampled(image, [0.7] * 3, sitk.sitkBSpline, outputPixelType=sitk.sitkUInt8),
+    ),
+    (
+        "resample",
+        {"like": OTHER, "dtype": "float32"},
+        lambda image: sitk.Resample(image, OTHER, outputPixelType=sitk.sitkFloat32),
+    ),
+    ("resample", {"affine": TURN}, lambda x: sitk.Resample(x, sitk.AffineTransform(TURN[:, :3].ravel(), TURN[:, 3]))),
+    ("bilateral", {}, lambda image: sitk.Bilateral(image, 1)),
+    ("bilateral", {"sigma": "0.8mm", "range_sigma": 1}, lambda image: sitk.Bilateral(image, 0.8, 1)),
+    ("diffuse", {}, diffused(sitk.GradientAnisotropicDiffusion, 1 / 64, 3, 5)),
+    (
+        "diffuse",
+        {"method": "curvature", "iterations": 2, "conductance": 1.5, "time_step": 0.03},
+        diffused(sitk.CurvatureAnisotropicDiffusion, 0.03, 1.5, 2),
+    ),
+    ("curvature_flow", {"dtype": "float64"}, sitk.CurvatureFlow),
+    (
+        "curvature_flow",
+        {"iterations": 2, "time_step": 0.01, "dtype": "float64"},
+        lambda x: sitk.CurvatureFlow(x, 0.01, 2),
+    ),
+    ("unsharp", {}, sharpened),
+    ("unsharp", {"sigma": (1, 2, 3), "amount": 2, "threshold": 1}, lambda image: sharpened(image, (1, 2, 3), 2, 1)),
+    ("gradient_magnitude", {}, sitk.GradientMagnitude),
+    ("gradient_magnitude", {"sigma": "3px"}, lambda image: sitk.GradientMagnitudeRecursiveGaussian(image, 1.5)),
+    ("laplacian", {}, sitk.LaplacianRecursiveGaussian),
+    ("vesselness", {}, lambda image: vesselness(image, (1, 2, 4))),
+    (
+        "vesselness",
+        {"scales": (0.7, 1.5), "dark": True, "alpha": 0.3, "beta": 2, "gamma": 0.5},
+        lambda image: vesselness(image, (0.7, 1.5), dark=True, alpha=0.3, beta=2, gamma=0.5),
+    ),
     *LABEL_CASES,
 ]
 
@@ -161,8 +245,10 @@ CASES = [
 def words_for(options):
     for key, value in options.items():
         name = "type" if key == "dtype" else key.replace("_", "-")
-        if key in ("kernel", "mask", "marker"):
+        if key in ("kernel", "mask", "marker", "like"):
             sitk.WriteImage(image_of(value) if key == "kernel" else value, value := f"{key}.nrrd")
+        if key == "affine":
+            value = tuple(value.ravel())
         if key == "seed":
             yield from (f"--seed={x},{y},{z}" for x, y, z in value)
         elif isinstance(value, bool):

@@ -40,6 +40,16 @@ def largest(mask):
     return sitk.BinaryThreshold(sitk.RelabelComponent(sitk.ConnectedComponent(mask, True), 3), 1, 2)
 
 
+def diffused(function, image):
+    return sitk.Cast(function(sitk.Cast(image, sitk.sitkFloat32), 0.02, 2, 1, 3), image.GetPixelID())
+
+
+def resampled(interpolator):
+    spacing = np.array([0.7, 1, 1.3], "float32").tolist()
+    place = VOLUME.GetOrigin(), spacing, VOLUME.GetDirection()
+    return sitk.Resample(VOLUME, (24, 21, 21), sitk.Transform(), interpolator, *place)
+
+
 CASES = {
     "CudaMedian": (VOLUME, {"neighborhood": "2,1,0"}, lambda: sitk.Median(VOLUME, (2, 1, 0))),
     "CudaGaussianBlur": (
@@ -73,8 +83,26 @@ CASES = {
         {"method": "open", "radius": "1"},
         lambda: by_label(lambda mask: sitk.BinaryMorphologicalOpening(mask, (2, 1, 0))),
     ),
+    "CudaGradientDiffusion": (
+        VOLUME,
+        {"conductance": "2", "iterations": "3", "timeStep": "0.02", "useImageSpacing": None},
+        lambda: diffused(sitk.GradientAnisotropicDiffusion, VOLUME),
+    ),
+    "CudaCurvatureDiffusion": (
+        VOLUME,
+        {"conductance": "2", "iterations": "3", "timeStep": "0.02"},
+        lambda: diffused(sitk.CurvatureAnisotropicDiffusion, VOLUME),
+    ),
+    "CudaResample": (VOLUME, {"spacing": "0.7,0,1.3", "interpolation": "bspline"}, lambda: resampled(sitk.sitkBSpline)),
 }
 MODULES = list(CASES)
+
+# Of the parameters that Slicer's own modules name otherwise than their flags.
+NAMES = {"iterations": "numberOfIterations", "spacing": "outputPixelSpacing", "interpolation": "interpolationType"}
+
+
+def flags_for(module):
+    return [word for name, value in CASES[module][1].items() for word in (f"--{name}", value) if word]
 
 
 @pytest.fixture(scope="module")
@@ -151,10 +179,9 @@ def test_the_description_comes_without_starting_cuda(package, module):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_results_and_progress(package, module):
-    image, values, expected = CASES[module]
+    image, _, expected = CASES[module]
     sitk.WriteImage(image, "in.nrrd")
-    flags = [word for name, value in values.items() for word in (f"--{name}", value)]
-    result = run(package / module, *flags, "--returnparameterfile", "results", "in.nrrd", "out.nrrd")
+    result = run(package / module, *flags_for(module), "--returnparameterfile", "results", "in.nrrd", "out.nrrd")
     assert (result.returncode, result.stderr) == (0, "")
     assert_same_image("out.nrrd", expected())
     assert Path("results").read_text().startswith("lastRun = gpu (")
@@ -163,6 +190,34 @@ def test_results_and_progress(package, module):
     assert tags[0].tag == "filter-start" and float(tags[-1].findtext("filter-time")) > 0
     shares = [float(tag.text) for tag in tags[1:-1]]
     assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_without_its_flag_diffusion_counts_voxels(package):
+    sitk.WriteImage(VOLUME, "in.nrrd")
+    run(
+        package / "CudaGradientDiffusion",
+        "--conductance",
+        "2",
+        "--iterations",
+        "3",
+        "--timeStep",
+        "0.02",
+        "in.nrrd",
+        "out.nrrd",
+    )
+    unspaced = sitk.GetImageFromArray(sitk.GetArrayFromImage(VOLUME))
+    assert_same_image("out.nrrd", diffused(sitk.GradientAnisotropicDiffusion, unspaced), geometry=False)
+
+
+def test_a_windowed_sinc_runs_on_itk(package):
+    sitk.WriteImage(VOLUME, "in.nrrd")
+    variables = DEVICE | {"CUDAFILTERS_DEVICE": "auto"}
+    result = run(
+        package / "CudaResample", "-s", "0.7,0,1.3", "-i", "lanczos", "in.nrrd", "out.nrrd", variables=variables
+    )
+    assert result.returncode == 0 and "cpu (the GPU takes only ITK's nearest" in result.stdout
+    difference = sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd") - resampled(sitk.sitkLanczosWindowedSinc))
+    assert 0 < np.abs(difference).mean() < 5  # SimpleITK's window is wider than Slicer's.
 
 
 def test_defaults_a_sigma_of_zero_and_a_fallback(package):
@@ -195,7 +250,7 @@ def test_ctk_cli_parses_the_description(package, module):
     described = pytest.importorskip("ctk_cli").CLIModule(str(package / module))
     arguments, options, outputs = described.classifyParameters()
     assert [argument.channel for argument in arguments] == ["input", "output"]
-    assert {option.name for option in options} >= {*CASES[module][1], "device"}
+    assert {option.name for option in options} >= {NAMES.get(flag, flag) for flag in (*CASES[module][1], "device")}
     assert [output.name for output in outputs] == ["lastRun"]
 
 
@@ -230,7 +285,7 @@ class Scene:
         self.output.GetIJKToRASDirections(directions[1])
         assert directions[1] == pytest.approx(directions[0])
         assert self.output.GetOrigin() == pytest.approx(self.input.GetOrigin())
-        assert self.output.GetSpacing() == pytest.approx(self.input.GetSpacing())
+        assert self.output.GetSpacing() == pytest.approx(expected.GetSpacing())
 
 
 def scene_for(module):
@@ -243,8 +298,7 @@ def scene_for(module):
 def test_through_slicers_storage_node(package, module):
     scene = scene_for(module)
     assert scene.storage("in.nrrd").WriteData(scene.input)
-    flags = [word for name, value in CASES[module][1].items() for word in (f"--{name}", value)]
-    assert run(package / module, *flags, "in.nrrd", "out.nrrd").returncode == 0
+    assert run(package / module, *flags_for(module), "in.nrrd", "out.nrrd").returncode == 0
     assert scene.storage("out.nrrd").ReadData(scene.output)
     scene.assert_output_is(CASES[module][2]())
 
@@ -292,7 +346,7 @@ def test_through_slicers_launcher(package, module):
     describe(node, package / module)
     volumes = {"inputVolume": scene.input.GetID(), "outputVolume": scene.output.GetID()}
     for name, value in (CASES[module][1] | volumes).items():
-        assert node.SetParameterAsString(name, value)
+        assert value is None or node.SetParameterAsString(NAMES.get(name, name), value)
     launcher.ApplyAndWait(node, False)
     application.TerminateProcessingThread()
 

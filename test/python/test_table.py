@@ -12,7 +12,10 @@ import cudafilters as cf
 
 ROOT = Path(__file__).parents[2]
 TABLE = cf._native.table()
-CLASSES = {name for classes, _ in TABLE.values() for name in classes}
+
+# These have no command of their own, and the class of vesselness is internal.
+OBJECTNESS = {"HessianRecursiveGaussian", "HessianToObjectnessMeasure", "ObjectnessMeasure"}
+CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vesselness"} | OBJECTNESS
 
 
 def text_of(pattern):
@@ -48,7 +51,7 @@ def test_the_help_and_the_manual_have_the_filter_and_its_options(name):
         subprocess.check_output(["cudafilters", command, "-h"], text=True),
     )
     assert f"**{command}**" in manual
-    assert all(re.search(rf"\b{each}\b", manual) for each in classes)
+    assert all(re.search(rf"\b{each}\b", manual) for each in CLASSES.intersection([*classes, *OBJECTNESS]))
     for option in defaults:
         pattern = rf"--(no-)?{option.replace('_', '-')}\b"
         assert re.search(pattern, usage) and re.search(pattern, manual)

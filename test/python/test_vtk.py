@@ -71,3 +71,13 @@ def test_a_shallow_copy_keeps_the_pixels():
 def test_an_image_without_scalars():
     with pytest.raises(ValueError, match="point scalars"):
         cf.median(model.vtkImageData())
+
+
+def test_resampling_keeps_each_point_in_its_place():
+    array = random_image((6, 8, 10), "float32")
+    image = to_vtk(array)
+    result = cf.resample(image, "2px", interpolation="nearest")
+    assert_same(pixels_of(result, array[::2, ::2, ::2]), array[::2, ::2, ::2])
+    assert result.GetPoint(1 + 5 + 20) == pytest.approx(image.GetPoint(2 + 20 + 160))
+    back = cf.resample(result, like=image)
+    assert (back.GetExtent(), back.GetPoint(99)) == (image.GetExtent(), pytest.approx(image.GetPoint(99)))

@@ -66,7 +66,9 @@ RandomImage(Format format, const Extent & size, Values values, Random random)
 AnyImage
 Cropped(const AnyImage & image, const Region & region)
 {
-  AnyImage part = AnyImage{ image.format, image.dimension, region.CroppedTo(image.region), image.spacing }.Allocated();
+  AnyImage part =
+    AnyImage{ image.format, image.dimension, region.CroppedTo(image.region), image.spacing, nullptr, image.placement }
+      .Allocated();
   CopyOnHost(image.GetView(), part.GetView());
   return part;
 }
@@ -75,7 +77,8 @@ AnyImage
 Converted(const AnyImage & image, PixelType type)
 {
   AnyImage converted =
-    AnyImage{ { type, image.format.channels }, image.dimension, image.region, image.spacing }.Allocated();
+    AnyImage{ { type, image.format.channels }, image.dimension, image.region, image.spacing, nullptr, image.placement }
+      .Allocated();
   const std::int64_t count = Volume(image.region.Size()) * image.format.channels;
   VisitPixelType(image.format.type, [&](auto from) {
     VisitPixelType(type,

@@ -110,7 +110,12 @@ FilterWithItk(const Steps & steps, const AnyImage & input)
     const AnyImage plane = FilterWithItk(steps, input.Channel(channel));
     if (channel == 0)
     {
-      output = AnyImage{ { plane.format.type, input.format.channels }, plane.dimension, plane.region, plane.spacing }
+      output = AnyImage{ { plane.format.type, input.format.channels },
+                         plane.dimension,
+                         plane.region,
+                         plane.spacing,
+                         nullptr,
+                         plane.placement }
                  .Allocated();
     }
     CopyOnHost(plane.GetView(), output.GetView().Channel(channel));

@@ -1,6 +1,7 @@
 #include "test/support/RandomCase.h"
 
 #include "itkCudaElements.h"
+#include "test/support/RandomGrids.h"
 
 #include <set>
 
@@ -79,9 +80,16 @@ ChooseImage(FilterName filter, Random & random)
   types.erase(std::remove_if(types.begin(), types.end(), [&](PixelType each) { return !RunsOnGpu(filter, each); }),
               types.end());
   const PixelType type = types[random.Bits() % types.size()];
-  const int       least = IsAmong(filter, { "RecursiveGaussian", "SmoothingRecursiveGaussian" }) ? 4
-                          : filter == "Rank"                                                     ? 3
-                                                                                                 : 1;
+  const int       least = IsAmong(filter,
+                                  { "RecursiveGaussian",
+                                    "SmoothingRecursiveGaussian",
+                                    "GradientMagnitudeRecursiveGaussian",
+                                    "LaplacianRecursiveGaussian",
+                                    "UnsharpMask",
+                                    "Vesselness" })
+                            ? 4
+                          : filter == "Rank" ? 3
+                                             : 1;
   const auto      length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
   Extent          size = random.OneIn(2)
                            ? Extent{ length(300), length(110) }
@@ -104,6 +112,11 @@ ChooseImage(FilterName filter, Random & random)
     image.region.begin[axis] += shift;
     image.region.end[axis] += shift;
     image.spacing[axis] = random.Real(0.5, 2);
+  }
+  if (FilterNamed(filter).family == Family::Grey)
+  {
+    image.spacing = random.OneIn(4) ? Spacing{ 1, 1, 1 } : image.spacing;
+    image.placement = RandomPlacement(image.dimension, random);
   }
   return image;
 }
@@ -172,6 +185,10 @@ public:
       ChooseForMasks();
     }
     ChooseGaussian();
+    if (m_Call.GetFilter().family == Family::Grey)
+    {
+      ChooseForGrey();
+    }
     ChooseKernel();
     ChooseBoundary();
     for (const Parameter & parameter : m_Call.GetFilter().parameters)
@@ -240,6 +257,52 @@ private:
       }
     }
     Offer(key::Seed, seeds);
+  }
+
+  void
+  ChooseForGrey()
+  {
+    if (m_Call.Takes(key::RangeSigma)) // ITK takes long over a large window.
+    {
+      const double most = m_Image.dimension == 2 ? 2 : 0.7;
+      Offer(key::Sigma,
+            { { m_Random.Real(0.1, 2 * most) }, { m_Random.Real(0.1, most) }, { m_Random.Real(0.1, most) } });
+    }
+    Offer(key::RangeSigma, m_Random.Among({ 0.5, 50.0, m_Random.Real(1, 300), 2e4, 1e9, 1e19 }));
+    Offer(Key<int>("number-of-range-gaussian-samples"), m_Random.Among({ 100, 100, 1, 7, 5000 }));
+
+    Offer(key::Iterations, m_Random.Between(0, 3));
+    Offer(key::Conductance, m_Random.Among({ 0.0, 0.02, 1.0, 3.0, m_Random.Real(0.1, 9) }));
+    Offer(key::TimeStep, m_Random.Real(0.001, 0.03));
+    Offer(Key<int>("conductance-scaling-update-interval"), m_Random.Among({ 1, 1, 1, 2 }));
+    if (m_Random.OneIn(5))
+    {
+      Offer(Key<double>("fixed-average-gradient-magnitude"), m_Random.Real(0.1, 100));
+    }
+
+    Offer(key::Amount, m_Random.Real(-1, 3));
+    Offer(key::Threshold, m_Random.Among({ 0.0, m_Random.Real(0, 20) }));
+    if (m_Image.format.type != PixelType::UInt32) // ITK's cast of an overshoot depends on the pixel's place.
+    {
+      Sometimes(Key<bool>("clamp"), m_Random.OneIn(2));
+    }
+
+    Lengths scales(m_Random.Between(1, 2));
+    std::generate(scales.begin(), scales.end(), [&] { return Length{ m_Random.Real(0.3, 4) }; });
+    Offer(key::Scales, scales);
+    Offer(key::Dark, m_Random.OneIn(2));
+    for (const Key<double> & width : { key::Alpha, key::Beta, key::Gamma })
+    {
+      Offer(width, m_Random.OneIn(8) ? 0 : m_Random.Among({ 0.5, 5.0, 200.0 }) * m_Random.Real(0.03, 2));
+    }
+    Offer(Key<int>("object-dimension"), m_Random.Between(0, m_Image.dimension - 1));
+    Offer(Key<bool>("scale-objectness-measure"), m_Random.OneIn(2));
+
+    Offer(key::Like, { m_Image.dimension, RandomGridOver(m_Image, m_Random) });
+    Sometimes(key::Affine, RandomAffine(m_Image, m_Random));
+    Offer(key::Interpolation,
+          { m_Random.Among({ "nearest", "linear", TakesSplines(m_Image) ? "bspline" : "linear" }) });
+    m_Seen.insert({ key::Method.name, key::Spacing.name }); // They choose the filter and the grid.
   }
 
   void

@@ -133,7 +133,9 @@ WithSigma(FilterName filter, double sigma)
 AnyImage
 MaskFor(const AnyImage & image, Random random)
 {
-  AnyImage mask = AnyImage{ { PixelType::UInt8 }, image.dimension, image.region, image.spacing }.Allocated();
+  AnyImage mask =
+    AnyImage{ { PixelType::UInt8 }, image.dimension, image.region, image.spacing, nullptr, image.placement }
+      .Allocated();
   std::generate_n(mask.Data<std::uint8_t>(), Volume(mask.region.Size()), [&] {
     return random.OneIn(2) ? 0 : random.Between(1, 255);
   });
@@ -156,6 +158,18 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
   {
     call.Set(key::Limit, LimitFor(filter, image));
   }
+  if (call.Takes(key::Like))
+  {
+    Grid grid = image.GetGrid();
+    grid.spacing.x *= 0.9;
+    grid.placement.origin.y += 0.3;
+    call.Set(key::Like, { image.dimension, grid });
+  }
+  if (call.Takes(key::Sigma) && call.Find(key::Sigma) == nullptr)
+  {
+    call.Set(key::Sigma, { { 1 } });
+  }
+  call.Offer(key::Iterations, 2).Offer(key::Scales, { { 1 }, { 1.5 } }).Offer(key::RangeSigma, 20'000);
   return filter == "Mask" ? call.Set(key::Mask, MaskFor(image)) : call;
 }
 
@@ -167,10 +181,16 @@ RunsOnGpu(FilterName filter, PixelType type)
   return CatalogFor(entry.family, type, 2).Has(entry) && !(floods && IsFloatingPoint(type));
 }
 
+PixelType
+TypeFor(FilterName filter, PixelType preferred)
+{
+  return RunsOnGpu(filter, preferred) ? preferred : PixelType::Float32;
+}
+
 bool
 IsGlobal(FilterName filter)
 {
-  return FilterNamed(filter).span == Span::WholeImage;
+  return FilterNamed(filter).span == Span::WholeImage && FilterNamed(filter).family != Family::Grey;
 }
 
 AnyImage

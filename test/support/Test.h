@@ -58,6 +58,11 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image);
 bool
 RunsOnGpu(FilterName filter, PixelType type);
 
+/** `float` for a filter that takes only real pixels. */
+PixelType
+TypeFor(FilterName filter, PixelType preferred);
+
+/** Whether it needs the whole image on the card at once. */
 bool
 IsGlobal(FilterName filter);
 

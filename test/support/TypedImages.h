@@ -24,8 +24,9 @@ AnyImage
 AsAny(const TImage & typed)
 {
   const View view = ViewOf(typed);
-  AnyImage   image =
-    AnyImage{ view.format, TImage::ImageDimension, view.region, ToTriple(typed.GetSpacing(), 1.0) }.Allocated();
+  AnyImage   image = AnyImage{ view.format, TImage::ImageDimension, view.region, GridOf(typed).spacing,
+                               nullptr,     GridOf(typed).placement }
+                       .Allocated();
   CopyOnHost(view, image.GetView());
   return image;
 }

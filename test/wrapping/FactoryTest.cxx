@@ -38,9 +38,12 @@ protected:
 
 TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
 {
-  // A step that only keeps a chain on the device does not pay for the bus.
-  const bool isReplaced = GetParam() != "BinaryThreshold" && GetParam() != "Clamp" && GetParam() != "Mask";
-  const Call settings = WithBall(GetParam(), {}, 2);
+  // A step that only keeps a chain on the device does not pay for the bus, and the parent of vesselness is ours.
+  const bool isReplaced =
+    GetParam() != "BinaryThreshold" && GetParam() != "Clamp" && GetParam() != "Mask" && GetParam() != "Vesselness";
+  const AnyImage image = Converted(m_Image, TypeFor(GetParam(), PixelType::Int16));
+  const Call     settings =
+    FilterNamed(GetParam()).family == Family::Grey ? TypicalCall(GetParam(), {}, image) : WithBall(GetParam(), {}, 2);
   for (const PixelType type : BuiltPixelTypes())
   {
     if (!RunsOnGpu(GetParam(), type))
@@ -52,22 +55,23 @@ TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
   }
   itk::CudaFilterFactory::RegisterOneFactory();
   itk::CudaFilterFactory::UnRegisterOneFactory();
-  EXPECT_FALSE(IsCuda(NewParent(settings, m_Image)));
+  EXPECT_FALSE(IsCuda(NewParent(settings, image)));
 }
 
 TEST_P(Factory, LeavesTheCpuPathAndTheReferenceToItk)
 {
   // The default mode is gpu, so any CUDA filter among a parent's parts would take device memory.
+  const AnyImage image = Converted(m_Image, TypeFor(GetParam(), PixelType::Int16));
   ReleaseMemory();
   Random           random(GetParam().size());
-  const RandomCase randomCase(GetParam(), m_Image, random);
-  const Pipeline   onCpu({ randomCase.call }, m_Image, Classes::Cuda);
+  const RandomCase randomCase(GetParam(), image, random);
+  const Pipeline   onCpu({ randomCase.call }, image, Classes::Cuda);
   onCpu.SetDeviceMode(DeviceMode::Cpu);
-  const AnyImage expected = FilterWithItk({ randomCase.reference }, m_Image);
+  const AnyImage expected = FilterWithItk({ randomCase.reference }, image);
   EXPECT_TRUE(AreEqual(onCpu.Update(), expected));
   EXPECT_EQ(GetMemoryUsage().deviceBytes, 0U);
 
-  EXPECT_TRUE(AreEqual(FilterOnDevice({ randomCase.call }, m_Image).image, expected));
+  EXPECT_TRUE(AreEqual(FilterOnDevice({ randomCase.call }, image).image, expected));
   EXPECT_GT(GetMemoryUsage().deviceBytes, 0U);
 }
 

@@ -3,6 +3,7 @@
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkCudaRecursiveGaussianImageFilter.h"
+#include "itkCudaResampleImageFilter.h"
 #include "test/support/TypedImages.h"
 #include "vtkCudaImageFilter.h"
 
@@ -98,6 +99,23 @@ TEST_F(Vtk, KeepsGeometryAndCopiesNoPixels)
     output.TransformIndexToPhysicalPoint(index[0], index[1], index[2], point.GetDataPointer());
     EXPECT_LT(point.EuclideanDistanceTo(m_Image->TransformIndexToPhysicalPoint<double>(index)), 1e-12);
   }
+}
+
+TEST_F(Vtk, TakesTheGridOfAResampler)
+{
+  m_Input.placement = { { 1, -2, 3.5 }, { { 0.6, 0.8, 0 }, { -0.8, 0.6, 0 }, { 0, 0, 1 } } };
+  m_Algorithm->SetInputITKImage(ToItk<Volume3>(m_Input).GetPointer());
+  const Grid grid{ { {}, { 20, 21, 22 } }, { 0.75, 1.25, 2 }, { { -9, 2, 11 }, IdentityMatrix } };
+  const auto reference = Volume3::New();
+  Place(*reference, grid);
+  const auto resampler = itk::CudaResampleImageFilter<Volume3, Volume3>::New();
+  resampler->SetOutputParametersFromImage(reference);
+  m_Algorithm->SetFilter(resampler);
+  ASSERT_TRUE(Gives({ Call("Resample").Set(key::Like, { 3, grid }) }, m_Input));
+
+  std::array<double, 3> point{};
+  m_Algorithm->GetOutput()->TransformIndexToPhysicalPoint(4, 4, 4, point.data());
+  EXPECT_EQ(point, (std::array{ -6.0, 7.0, 19.0 }));
 }
 
 TEST_F(Vtk, RunsAgainOnlyAfterAChangeToTheInputOrAParameter)

@@ -15,7 +15,7 @@ AnyImage::Allocated() const
 AnyImage
 AnyImage::Channel(int channel) const
 {
-  AnyImage plane = AnyImage{ { format.type }, dimension, region, spacing }.Allocated();
+  AnyImage plane = AnyImage{ { format.type }, dimension, region, spacing, nullptr, placement }.Allocated();
   CopyOnHost(GetView().Channel(channel), plane.GetView());
   return plane;
 }

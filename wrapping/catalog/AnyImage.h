@@ -17,16 +17,30 @@ using namespace internal; // NOLINT(google-build-using-namespace)
 /** A 2-D or 3-D image with interleaved channels. Copies share the pixels. */
 struct AnyImage
 {
-  Format  format;
-  int     dimension = 2;
-  Region  region;
-  Spacing spacing{ 1, 1, 1 };
-  Block   pixels{};
+  Format    format;
+  int       dimension = 2;
+  Region    region;
+  Spacing   spacing{ 1, 1, 1 };
+  Block     pixels{};
+  Placement placement{};
+
+  Grid
+  GetGrid() const
+  {
+    return { region, spacing, placement };
+  }
 
   View
   GetView() const
   {
     return View::Interleaved(pixels.get(), format, region);
+  }
+
+  /** Whether this image's pixels are some of the other's. */
+  bool
+  IsPartOf(const AnyImage & other) const
+  {
+    return region.CroppedTo(other.region) == region && spacing == other.spacing && placement == other.placement;
   }
 
   AnyImage
@@ -39,7 +53,7 @@ struct AnyImage
   AnyImage
   WithType(PixelType type) const
   {
-    return { { type, format.channels }, dimension, region, spacing };
+    return { { type, format.channels }, dimension, region, spacing, nullptr, placement };
   }
 
   /** The same description with new, unset pixels in ordinary memory. */

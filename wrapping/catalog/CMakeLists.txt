@@ -7,9 +7,9 @@ function(cudafilters_compile_for_image name source pixel dimension)
   target_link_libraries(${name} PRIVATE CudaFilters)
   target_compile_definitions(${name} PRIVATE CATALOG_PIXEL=${pixel} CATALOG_DIMENSION=${dimension})
 
-  # Not waiting for the kernels lets them and these build side by side. One type is enough to lint.
+  # Not waiting for the kernels lets them and these build side by side. One type is enough to lint, and one more for the filters of real pixels.
   set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
-  if(NOT pixel STREQUAL int16_t OR dimension EQUAL 2)
+  if(NOT name MATCHES "(-int16(_t)?|grey-float32)-3d$")
     set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
 endfunction()
@@ -20,15 +20,18 @@ add_library(CudaFiltersCatalog SHARED
   Elements.cxx
   Errors.cxx
   Filter.cxx
+  GreySteps.cxx
   MaskSteps.cxx
   Modules.cxx
   Parameter.cxx
   Recipe.cxx
   Run.cxx
   Table.cxx
+  entries/Diffusion.cxx
   entries/LabelObjects.cxx
   entries/LabelWindows.cxx
   entries/Linear.cxx
+  entries/Resample.cxx
   entries/Untyped.cxx)
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
@@ -63,6 +66,7 @@ foreach(pixel IN LISTS CudaFilters_PIXEL_TYPES)
     add_type_module(Ranks Rank.h ${pixel} ${dimension})
     add_type_module(Neighborhoods Neighborhoods.h ${pixel} ${dimension})
     add_type_module(Masks Masks.h ${pixel} ${dimension})
+    add_type_module(Grey Grey.h ${pixel} ${dimension})
   endforeach()
 endforeach()
 set(CudaFilters_TYPE_MODULES "${modules}" PARENT_SCOPE) # For cudafilters_bundle.

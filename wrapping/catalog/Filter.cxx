@@ -11,27 +11,6 @@ namespace
 /** A radius of 255 in 3-D, or 5792 in 2-D. */
 constexpr double LargestWindow = 1 << 27;
 
-/** In the unit of the image's spacing. `plain` is the unit of a number that has none. */
-Triple<double>
-ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & image, const Recipe & recipe, Unit plain)
-{
-  const Lengths & lengths = call[key];
-  if (lengths.size() != 1 && static_cast<int>(lengths.size()) != image.dimension)
-  {
-    call.Refuse(key, "give one value, or one for each of the image's " + std::to_string(image.dimension) + " axes");
-  }
-  Triple<double> numbers = NumbersOf(lengths, image.dimension);
-  for (int axis = 0; axis < image.dimension; ++axis)
-  {
-    const Unit given = lengths[axis % lengths.size()].unit;
-    const Unit unit = given == Unit::None ? plain : given;
-    numbers[axis] = unit == Unit::Pixels        ? numbers[axis] * image.spacing[axis]
-                    : unit == Unit::Millimetres ? numbers[axis] / recipe.MillimetresPerUnit()
-                                                : numbers[axis];
-  }
-  return numbers;
-}
-
 void
 ResolveRadius(Call & call, const AnyImage & image, const Recipe & recipe)
 {
@@ -141,6 +120,26 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   {
     CheckPixel(call, key::Boundary, call[key::Boundary].constant, image.format.type);
   }
+}
+
+Triple<double>
+ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & image, const Recipe & recipe, Unit plain)
+{
+  const Lengths & lengths = call[key];
+  if (lengths.size() != 1 && static_cast<int>(lengths.size()) != image.dimension)
+  {
+    call.Refuse(key, "give one value, or one for each of the image's " + std::to_string(image.dimension) + " axes");
+  }
+  Triple<double> numbers = NumbersOf(lengths, image.dimension);
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    const Unit given = lengths[axis % lengths.size()].unit;
+    const Unit unit = given == Unit::None ? plain : given;
+    numbers[axis] = unit == Unit::Pixels        ? numbers[axis] * image.spacing[axis]
+                    : unit == Unit::Millimetres ? numbers[axis] / recipe.MillimetresPerUnit()
+                                                : numbers[axis];
+  }
+  return numbers;
 }
 
 std::pair<Number, Number>

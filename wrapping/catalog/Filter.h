@@ -33,10 +33,11 @@ enum class Family : std::uint8_t
 {
   Ranks,
   Neighborhoods,
-  Masks
+  Masks,
+  Grey
 };
 
-constexpr std::array AllFamilies{ Family::Ranks, Family::Neighborhoods, Family::Masks };
+constexpr std::array AllFamilies{ Family::Ranks, Family::Neighborhoods, Family::Masks, Family::Grey };
 
 /** The values of a filter's getters, by name. */
 using Measures = std::map<std::string_view, std::vector<Number>>;
@@ -154,6 +155,10 @@ public:
   virtual void
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const = 0;
 };
+
+/** In the unit of the image's spacing. `plain` is the unit of a number that has none. */
+Triple<double>
+ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & image, const Recipe & recipe, Unit plain);
 
 /** The lowest and the highest pixel of a type that lie in the call's range; the wrong way round if none does. */
 std::pair<Number, Number>

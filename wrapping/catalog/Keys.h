@@ -53,6 +53,37 @@ constexpr auto By =
   Key<Choice>("by", "dilation|erosion", "Whether the marker rises to the image or sinks to it").Default("dilation");
 constexpr auto Height = Key<Number>("height", "VALUE", "In the pixels' own unit").Default("2");
 
+constexpr auto RangeSigma =
+  Key<double>("range-sigma", "VALUE", "Pixels whose values differ by much more than this do not mix").Default("50");
+constexpr auto Method =
+  Key<Choice>("method", "gradient|curvature", "Perona and Malik's, or one that keeps finer detail").Default("gradient");
+constexpr auto Iterations = Key<int>("iterations", "N", "More of them smooth more").Default("5");
+constexpr auto Conductance =
+  Key<double>("conductance", "C", "Edges weaker than this many times the mean gradient are smoothed").Default("3");
+constexpr auto TimeStep = Key<double>("time-step", "T", "Of one iteration; by default a stable one for the spacing");
+constexpr auto Scales =
+  Key<Lengths>("scales", "S,S,...", "The sigmas to look at, about the vessels' radii").Default("1,2,4");
+constexpr auto Dark = Key<bool>("dark", "", "The vessels are darker than what surrounds them").Default("false");
+constexpr auto Alpha = Key<double>("alpha", "A", "Lower values accept more of what is flat").Default("0.5");
+constexpr auto Beta = Key<double>("beta", "B", "Higher values accept more of what is round").Default("0.5");
+constexpr auto Gamma = Key<double>("gamma", "G", "Contrast well below this counts as noise").Default("5");
+constexpr auto Amount = Key<double>("amount", "A", "The share of the detail that is added").Default("0.5");
+constexpr auto Threshold = Key<double>("threshold", "VALUE", "Detail below this stays as it is").Default("0");
+
+constexpr auto Like = Key<Reference>("like", "IMAGE", "An image whose grid the output takes");
+constexpr auto Spacing =
+  Key<Lengths>("spacing", "S", "Of the output, as a sigma is given; the origin stays").Excludes(Like);
+constexpr auto Interpolation =
+  Key<Choice>("interpolation", "nearest|linear|bspline", "Take nearest for labels").Default("linear");
+constexpr auto Affine =
+  Key<Lengths>("affine",
+               "M",
+               "The matrix that takes the output's points to the input's, row by row, each ending with its shift");
+
+// For Slicer's modules. Its diffusions work in `float` and cast back, and its windowed sincs run on the CPU.
+constexpr auto        KeepsType = Key<bool>("keeps-type").Default("false");
+constexpr Key<Choice> SincWindow("interpolation-window", "hamming|cosine|welch|lanczos|blackman");
+
 // ITK's further parameters, under its names.
 constexpr Key<itk::MathematicalMorphologyEnums::Algorithm> Algorithm("algorithm");
 constexpr Key<Number>                                      BoundaryValue("boundary-value");

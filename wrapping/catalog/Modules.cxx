@@ -44,7 +44,7 @@ Load(Family family, PixelType type, int dimension)
 std::string
 ModuleNameOf(Family family, PixelType type, int dimension)
 {
-  constexpr std::array<const char *, AllFamilies.size()> names{ "ranks-", "neighborhoods-", "masks-" };
+  constexpr std::array<const char *, AllFamilies.size()> names{ "ranks-", "neighborhoods-", "masks-", "grey-" };
   return names.at(static_cast<std::size_t>(family)) + NameOf(type) + "-" + std::to_string(dimension) + "d";
 }
 

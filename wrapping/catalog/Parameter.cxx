@@ -127,6 +127,7 @@ Parameter::Parse(const std::string & text) const
          : Takes<Choice>()    ? argument(ParseChoice(*this, text))
          : Takes<Kernel>()    ? argument(Kernel{})
          : Takes<AnyImage>()  ? argument(AnyImage{})
+         : Takes<Reference>() ? argument(Reference{})
          : Takes<bool>()      ? argument(text == "true")
                               : FromNumber(ParseNumber(text), text);
 }

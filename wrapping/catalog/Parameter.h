@@ -62,6 +62,13 @@ struct Boundary
   Number       constant = 0;
 };
 
+/** The grid of another image, in the input's units. */
+struct Reference
+{
+  int  dimension = 0;
+  Grid grid{};
+};
+
 /** The indices of some pixels, each from x on. */
 using Seeds = std::vector<std::vector<std::int64_t>>;
 
@@ -75,7 +82,8 @@ struct Argument
 {
   std::any value;
 
-  /** As the user gave it, for messages. For a kernel or an image it names the file, which a host has to read. */
+  /** As the user gave it, for messages. For a kernel, an image or a reference it names the file, which a host has to
+   * read. */
   std::string spelling{};
 };
 
@@ -156,7 +164,7 @@ struct Key : Parameter
     return With(&Parameter::needs, other.name);
   }
   constexpr Key
-  Excludes(const Parameter & first, const Parameter & second) const
+  Excludes(const Parameter & first, const Parameter & second = {}) const
   {
     return With(&Parameter::excludes, { first.name, second.name });
   }

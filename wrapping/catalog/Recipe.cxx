@@ -61,7 +61,16 @@ Recipe::Add(Call call, Slots operands)
 Slot
 Recipe::Append(Call call, Slots operands)
 {
-  m_Images.push_back(call.GetFilter().DescribeOutput(call, Gather(m_Images, operands)));
+  const Images inputs = Gather(m_Images, operands);
+  const auto   liesElsewhere = [&](const AnyImage & other) {
+    return other.dimension > 0 && inputs[0].dimension > 0 &&
+           !(other.spacing == inputs[0].spacing && other.placement == inputs[0].placement);
+  };
+  if (std::any_of(inputs.begin(), inputs.end(), liesElsewhere))
+  {
+    throw std::invalid_argument("of this step's images, one has been resampled to another grid");
+  }
+  m_Images.push_back(call.GetFilter().DescribeOutput(call, inputs));
   m_Lines.push_back({ std::move(call), std::move(operands) });
   return m_Images.size() - 1;
 }

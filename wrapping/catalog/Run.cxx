@@ -61,7 +61,7 @@ MakeObservedGraph(const Recipe & recipe, const Observer & observer)
   Plans                sources;
   for (Slot slot = 0; slot < recipe.InputCount(); ++slot)
   {
-    sources.push_back(CheckedSource(recipe[slot].format, recipe[slot].region, recipe[slot].spacing));
+    sources.push_back(CheckedSource(recipe[slot].format, recipe[slot].GetGrid()));
   }
   Plans plans = sources;
   for (const auto & [call, operands] : recipe.Lines())
@@ -211,6 +211,10 @@ Extent
 ReachOf(const Recipe & recipe)
 {
   Extent reach{ -1, -1, -1 };
+  if (GlobalFilterOf(recipe) != nullptr)
+  {
+    return reach;
+  }
   try
   {
     const Region & domain = recipe[recipe.Result()].region;

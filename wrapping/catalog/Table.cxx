@@ -30,6 +30,7 @@ ListFilters()
   AddEntries<entry::Untyped>(filters);
   AddEntries<entry::Masks>(filters, Family::Masks);
   AddEntries<entry::Labels>(filters);
+  AddEntries<entry::Grey>(filters, Family::Grey);
   return filters;
 }
 

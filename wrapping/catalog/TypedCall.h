@@ -18,8 +18,8 @@ typename TImage::Pointer
 ToItk(const AnyImage & image)
 {
   auto shared = TImage::New();
-  shared->SetRegions(ToImageRegion<TImage::ImageDimension>(image.region));
-  shared->SetSpacing(std::array<double, 3>{ image.spacing.x, image.spacing.y, image.spacing.z }.data());
+  Place(*shared, image.GetGrid());
+  shared->SetRegions(shared->GetLargestPossibleRegion());
   shared->SetNumberOfComponentsPerPixel(image.format.channels);
   AdoptPixels(*shared, image.pixels);
   return shared;
@@ -33,7 +33,8 @@ FromItk(const itk::DataObject & image)
   const auto & typed = dynamic_cast<const TImage &>(image);
   const View   view = ViewOf(typed);
   const Block  pixels(view.data, [owner = itk::Object::ConstPointer(typed.GetPixelContainer())](std::byte *) {});
-  return { view.format, TImage::ImageDimension, view.region, ToTriple(typed.GetSpacing(), 1.0), pixels };
+  const Grid   grid = GridOf(typed);
+  return { view.format, TImage::ImageDimension, view.region, grid.spacing, pixels, grid.placement };
 }
 
 template <typename TInput, typename TOutput>
@@ -149,7 +150,7 @@ public:
   static itk::FixedArray<double, Dimension>
   ToArray(const Triple<double> & values)
   {
-    return itk::FixedArray<double, Dimension>(std::array<double, 3>{ values.x, values.y, values.z }.data());
+    return ToFixedArray<itk::FixedArray<double, Dimension>>(values);
   }
 
 private:

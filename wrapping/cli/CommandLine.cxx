@@ -204,8 +204,8 @@ private:
 
     // A script's empty variable stands for no value, where that is the default.
     const auto set = [this, &parameter](const std::string & text) {
-      const bool isOptionalValue =
-        parameter.Takes<Number>() || parameter.Takes<Boundary>() || parameter.Takes<Kernel>();
+      const bool isOptionalValue = parameter.Takes<Number>() || parameter.Takes<Boundary>() ||
+                                   parameter.Takes<Kernel>() || parameter.Takes<Reference>();
       if (!text.empty() || !isOptionalValue || parameter.isRequired || !parameter.defaultText.empty())
       {
         m_Texts[parameter.name] = text;

@@ -7,16 +7,6 @@
 
 namespace cudafilters::catalog
 {
-namespace
-{
-template <typename... TCuda>
-void
-AddOverrides(std::vector<Override> & overrides)
-{
-  (overrides.push_back(Override::With<TCuda>()), ...);
-}
-} // namespace
-
 template <>
 void
 AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> & overrides)

@@ -9,6 +9,18 @@ namespace cudafilters::catalog
 template <typename TPixel, unsigned int VDimension>
 void
 AddMoreOverrides(std::vector<Override> & overrides);
+
+/** The same for the grey filters, which also get them for `double`. */
+template <typename TPixel, unsigned int VDimension>
+void
+AddGreyOverrides(std::vector<Override> & overrides);
+
+template <typename... TCuda>
+void
+AddOverrides(std::vector<Override> & overrides)
+{
+  (overrides.push_back(Override::With<TCuda>()), ...);
+}
 } // namespace cudafilters::catalog
 
 #endif

@@ -41,6 +41,8 @@ AllOverrides()
   std::vector<Override> all;
   (catalog::AddMoreOverrides<TCommon, 2>(all), ...);
   (catalog::AddMoreOverrides<TCommon, 3>(all), ...);
+  (catalog::AddGreyOverrides<TCommon, 2>(all), ..., catalog::AddGreyOverrides<double, 2>(all));
+  (catalog::AddGreyOverrides<TCommon, 3>(all), ..., catalog::AddGreyOverrides<double, 3>(all));
   for (const CudaDetail::PixelType type : catalog::AllPixelTypes)
   {
     for (int dimension = 2; dimension <= 3 && catalog::IsInCatalog(type); ++dimension)
@@ -106,7 +108,7 @@ CudaFilterFactory::GetITKSourceVersion() const
 const char *
 CudaFilterFactory::GetDescription() const
 {
-  return "CUDA versions of the median, morphology, smoothing and label filters";
+  return "CUDA versions of the median, morphology, smoothing, resampling and label filters";
 }
 } // namespace itk
 

@@ -62,7 +62,7 @@ public:
   virtual bool
   KeepsHeader(const ImageFile & image, const Path & /*path*/) const
   {
-    return !image.isRetyped || CanHold(image);
+    return !(image.isRetyped || image.isRegridded) || CanHold(image);
   }
 
   /** Needs no pixels. */

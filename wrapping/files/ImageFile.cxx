@@ -25,6 +25,18 @@ AtRightAnglesTo(const std::vector<Axis> & axes, std::size_t count)
   Vector normal = vnl_cross_3d(first, axes[1].direction).normalize();
   return normal[2] < Rounding - 1 ? -normal : normal; // A mirrored picture's z stays z.
 }
+
+Point
+ToPoint(const Vector & vector)
+{
+  return { vector[0], vector[1], vector[2] };
+}
+
+Vector
+ToVector(const Point & point)
+{
+  return { point.x, point.y, point.z };
+}
 } // namespace
 
 Vector
@@ -38,7 +50,7 @@ UnitVector(std::size_t axis)
 Axis
 Axis::Along(const Vector & step, std::size_t size)
 {
-  return { size, Kind::Space, step.magnitude(), step / step.magnitude() };
+  return { size, Kind::Space, step.magnitude(), step / step.magnitude(), 0, step * (1 / step.magnitude()) };
 }
 
 ImageFile
@@ -86,7 +98,11 @@ ImageFile::VolumeAt(std::size_t index) const
   {
     image.region.end[axis] = static_cast<std::int64_t>(axes[axis].size);
     image.spacing[axis] = axes[axis].spacing;
+    const Vector & direction = axes[axis].direction;
+    const Vector   rounded = axes[axis].itkDirection.value_or(direction);
+    image.placement.axes[axis] = ToPoint((rounded - direction).inf_norm() < Rounding ? rounded : direction);
   }
+  image.placement = InDimension({ ToPoint(origin), image.placement.axes }, image.dimension);
   image.pixels = pixels ? Block(pixels, pixels.get() + index * image.GetView().Bytes()) : nullptr;
   return image;
 }
@@ -124,6 +140,33 @@ ImageFile::CroppedTo(const Region & region) const
     part.origin += axes[axis].Step() * static_cast<double>(region.begin[axis]);
   }
   return part;
+}
+
+ImageFile
+ImageFile::On(const Grid & grid) const
+{
+  const AnyImage volume = VolumeAt(0);
+  ImageFile      file = WithSpaceAxes(volume.dimension);
+  file.pixels = nullptr;
+  file.header = file.axes.size() == axes.size() ? header : nullptr;
+  file.isRegridded = true;
+
+  // A plane in space keeps what its grid cannot say.
+  const bool isMoved = !(grid.placement == volume.placement);
+  for (int axis = 0; axis < volume.dimension; ++axis)
+  {
+    const Vector direction = ToVector(grid.placement.axes[axis]);
+    file.origin[axis] = isMoved ? grid.placement.origin[axis] : origin[axis];
+    file.axes[axis] = { static_cast<std::size_t>(grid.region.Size()[axis]),
+                        Axis::Kind::Space,
+                        grid.spacing[axis],
+                        isMoved ? direction / direction.magnitude() : file.axes[axis].direction };
+  }
+  for (int axis = 0; axis < volume.dimension; ++axis)
+  {
+    file.origin += file.axes[axis].Step() * static_cast<double>(grid.region.begin[axis]);
+  }
+  return file;
 }
 
 ImageFile

@@ -61,6 +61,10 @@ struct Axis
   /** For the other kinds, the first coordinate. */
   double start = 0;
 
+  /** The direction with the last bits that ITK's readers give it, if it was found from a step. Resampling feels those.
+   */
+  std::optional<Vector> itkDirection{};
+
   /** An axis of space, from the step between two pixels. */
   static Axis
   Along(const Vector & step, std::size_t size);
@@ -100,6 +104,9 @@ struct ImageFile
 
   /** If this is only a part of what the header describes: where it begins. */
   std::optional<Index> cropOffset{};
+
+  /** Whether the pixels lie on another grid than the header's. */
+  bool isRegridded = false;
 
   /** Whether the pixels have another type than those that came with the header. */
   bool isRetyped = false;
@@ -141,6 +148,10 @@ struct ImageFile
   /** A part of every volume, without pixels. */
   ImageFile
   CroppedTo(const Region & region) const;
+
+  /** Every volume on another grid, without pixels. */
+  ImageFile
+  On(const Grid & grid) const;
 
   /** For an image without pixels. */
   ImageFile

@@ -83,7 +83,8 @@ ImageReader::ReadPart(std::size_t volume, const Region & region) const
 {
   return AboutFile("read", m_Path, [&] {
     const AnyImage whole = Header().VolumeAt(0);
-    AnyImage       part = AnyImage{ whole.format, whole.dimension, region, whole.spacing }.Allocated();
+    AnyImage       part =
+      AnyImage{ whole.format, whole.dimension, region, whole.spacing, nullptr, whole.placement }.Allocated();
     if (!m_File.stored)
     {
       throw std::logic_error("the format has no parts");

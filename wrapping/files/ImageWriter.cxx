@@ -65,7 +65,8 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
     Require(!m_Options.isDicomSeries,
             isOwn && image.isRetyped
               ? "the input's DICOM tags cannot describe " + NameOf(image.format.type) + " pixels; .nrrd can"
-              : "only a whole DICOM image can be written as a series");
+            : isOwn && image.isRegridded ? "the input's DICOM tags cannot describe another grid; .nrrd can"
+                                         : "only a whole DICOM image can be written as a series");
     if (const std::shared_ptr<const Header> header = std::exchange(image.header, nullptr))
     {
       losses = header->Detach(image);

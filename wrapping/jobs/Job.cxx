@@ -31,6 +31,26 @@ ReadKernel(const Call & call)
   });
 }
 
+Reference
+ReadReference(const Call & call, const ImageFile & input)
+{
+  const QuietLibraries quiet;
+  const ImageFile      file = ImageReader(call.ArgumentOf(key::Like).spelling).Header();
+  const auto           isTilted = [](const ImageFile & plane) {
+    return plane.SpaceAxisCount() == 2 &&
+           std::abs(plane.axes[0].direction[2]) + std::abs(plane.axes[1].direction[2]) > 1e-6;
+  };
+  if (isTilted(file) || isTilted(input))
+  {
+    call.Refuse(key::Like, "a 2-D image must lie in the plane of x and y; save both as volumes of one slice");
+  }
+  const AnyImage volume = file.VolumeAt(0);
+  const double   factor = file.millimetresPerUnit / input.millimetresPerUnit;
+  const Point    scale{ factor, factor, volume.dimension == 3 ? factor : 1 };
+  return { volume.dimension,
+           { volume.region, volume.spacing * scale, { volume.placement.origin * scale, volume.placement.axes } } };
+}
+
 /** A series of pictures takes a 0 for the axis that counts them. */
 void
 DropThirdZero(Call & call, const Key<Lengths> & key)
@@ -115,6 +135,10 @@ MakeRecipe(const Request & request, const ImageFile & header, const std::vector<
     {
       call.Set(key::Kernel, ReadKernel(call));
     }
+    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
+    {
+      call.Set(key::Like, ReadReference(call, header));
+    }
     if (header.SpaceAxisCount() == 2 && header.VolumeCount() > 1)
     {
       DropThirdZero(call, key::Radius);
@@ -179,13 +203,23 @@ ImageFile
 Job::DescribeOutput(const ImageFile & input) const
 {
   const AnyImage & result = m_Recipe[m_Recipe.Result()];
-  return input.CroppedTo(result.region).WithType(result.format.type);
+  return (result.IsPartOf(m_Recipe[0]) ? input.CroppedTo(result.region) : input.On(result.GetGrid()))
+    .WithType(result.format.type);
 }
 
 std::vector<Path>
 Job::OtherFiles() const
 {
   std::vector<Path> files;
+  for (const Call & call : m_Request.calls)
+  {
+    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
+    {
+      const QuietLibraries    quiet;
+      const std::vector<Path> own = ImageReader(call.ArgumentOf(key::Like).spelling).Files();
+      files.insert(files.end(), own.begin(), own.end());
+    }
+  }
   for (const MaskFile & mask : m_Masks)
   {
     const std::vector<Path> own = mask.Reader().Files();
@@ -243,7 +277,8 @@ Job::FilterVolume(const AnyImage & input, std::size_t volume, const Progress & p
     m_Totals.itkTime += Clock::now() - itkStart;
     m_Totals.differences += CountDifferences(output, reference);
   }
-  if (const int channels = input.format.channels; m_Request.keepAlpha && (channels == 2 || channels == 4))
+  if (const int channels = input.format.channels;
+      m_Request.keepAlpha && output.IsPartOf(input) && (channels == 2 || channels == 4))
   {
     RestoreAlpha(input, output);
   }

@@ -87,6 +87,6 @@ MaskFile::Read(std::size_t volume, const Region & region)
     const bool isPicture = !header.isInPatientSpace && header.format.channels == 2;
     part = Flattened(part, isPicture || header.pixelKind == itk::IOPixelEnum::RGBA);
   }
-  return { m_Volume.format, m_Volume.dimension, part.region, m_Volume.spacing, part.pixels };
+  return { m_Volume.format, m_Volume.dimension, part.region, m_Volume.spacing, part.pixels, m_Volume.placement };
 }
 } // namespace cudafilters::jobs

@@ -1,6 +1,7 @@
 #include "wrapping/python/Arguments.h"
 
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
@@ -59,13 +60,17 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return parameter.Parse(nb::bool_(value) ? "true" : "false");
   }
-  if (parameter.Takes<Lengths>())
+  if (parameter.Takes<Lengths>() && !nb::isinstance<nb::str>(value))
   {
     return ToLengths(parameter, value);
   }
   if (parameter.Takes<Kernel>())
   {
     return ToKernel(value);
+  }
+  if (parameter.Takes<Reference>())
+  {
+    return { ToReference(value), "image" };
   }
   return nb::isinstance<nb::str>(value) || parameter.Takes<Shape>() || parameter.Takes<Choice>()
            ? parameter.Parse(TextOf(value))
@@ -88,6 +93,28 @@ ToNumber(std::string_view name, nb::handle value)
     throw nb::type_error((std::string(name) + ": expected a number, not " + nb::repr(value).c_str()).c_str());
   }
   return real;
+}
+
+Reference
+ToReference(nb::handle grid)
+{
+  const auto pointOf = [](nb::handle values) { return FromAxes(nb::cast<Axes<double>>(values)); };
+  const auto indexOf = [](nb::handle values) { return FromAxes(nb::cast<Axes<std::int64_t>>(values)); };
+  const auto [dimension, begin, end, spacing, origin, axes] = nb::cast<std::array<nb::object, 6>>(grid);
+  const Placement placement{ pointOf(origin), { pointOf(axes[0]), pointOf(axes[1]), pointOf(axes[2]) } };
+  return { nb::cast<int>(dimension),
+           { { indexOf(begin), indexOf(end) }, pointOf(spacing), InDimension(placement, nb::cast<int>(dimension)) } };
+}
+
+nb::tuple
+FieldsOf(const Grid & grid)
+{
+  const auto & [origin, axes] = grid.placement;
+  return nb::make_tuple(ToAxes(grid.region.begin),
+                        ToAxes(grid.region.end),
+                        ToAxes(grid.spacing),
+                        ToAxes(origin),
+                        std::array{ ToAxes(axes.x), ToAxes(axes.y), ToAxes(axes.z) });
 }
 
 const FilterCommand &

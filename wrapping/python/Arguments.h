@@ -7,6 +7,24 @@
 
 namespace cudafilters::python
 {
+/** x, y, z. */
+template <typename T>
+using Axes = std::array<T, 3>;
+
+template <typename T>
+Axes<T>
+ToAxes(const internal::Triple<T> & triple)
+{
+  return { triple.x, triple.y, triple.z };
+}
+
+template <typename T>
+internal::Triple<T>
+FromAxes(const Axes<T> & axes)
+{
+  return { axes[0], axes[1], axes[2] };
+}
+
 const catalog::FilterCommand &
 CommandOf(const std::string & function);
 
@@ -22,6 +40,12 @@ ToNumber(std::string_view name, nanobind::handle value);
 /** For each function its ITK classes, and for each parameter its default as the command spells it. */
 nanobind::dict
 DescribeTable();
+
+/** From and to the fields of `_grids.Grid`. */
+catalog::Reference
+ToReference(nanobind::handle grid);
+nanobind::tuple
+FieldsOf(const internal::Grid & grid);
 } // namespace cudafilters::python
 
 #endif

@@ -26,24 +26,6 @@ using HostOutput = nb::ndarray<nb::c_contig, nb::device::cpu>;
 using DeviceArray = nb::ndarray<nb::ro, nb::c_contig>; // The caller checks where it lies, which may be managed memory.
 using Bytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>>;
 
-/** x, y, z. */
-template <typename T>
-using Axes = std::array<T, 3>;
-
-template <typename T>
-Axes<T>
-ToAxes(const Triple<T> & triple)
-{
-  return { triple.x, triple.y, triple.z };
-}
-
-template <typename T>
-Triple<T>
-FromAxes(const Axes<T> & axes)
-{
-  return { axes[0], axes[1], axes[2] };
-}
-
 /** Messages name the command's options and filters. */
 std::string
 InPythonTerms(const std::string & message)
@@ -219,14 +201,14 @@ BindJob(nb::module_ & module)
 {
   const auto construct = [](Job *                                            job,
                             const std::vector<std::pair<std::string, int>> & formats,
-                            int                                              dimension,
-                            const Axes<std::int64_t> &                       size,
-                            const Axes<double> &                             spacing,
+                            nb::handle                                       grid,
                             const std::optional<std::string> &               device) {
+    const auto [dimension, place] = ToReference(grid);
     Images inputs;
     for (const auto & [type, channels] : formats)
     {
-      inputs.push_back({ { ParsePixelType(type), channels }, dimension, { {}, FromAxes(size) }, FromAxes(spacing) });
+      inputs.push_back(
+        { { ParsePixelType(type), channels }, dimension, place.region, place.spacing, nullptr, place.placement });
     }
     new (job) Job(inputs, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
   };
@@ -239,25 +221,14 @@ BindJob(nb::module_ & module)
     .def_ro("downloaded_bytes", &RunReport::downloadedBytes);
   nb::class_<Job> jobs(module, "Job");
   BindRecipe(module, jobs);
-  jobs
-    .def("__init__",
-         construct,
-         nb::arg("formats"),
-         nb::arg("dimension"),
-         nb::arg("size"),
-         nb::arg("spacing"),
-         nb::arg("device").none())
+  jobs.def("__init__", construct, nb::arg("formats"), nb::arg("grid"), nb::arg("device").none())
     .def("warnings",
          [](const Job & job) {
            std::vector<std::string> warnings = job.Warnings();
            std::transform(warnings.begin(), warnings.end(), warnings.begin(), InPythonTerms);
            return warnings;
          })
-    .def("output_region",
-         [](const Job & job) {
-           const Region region = job.Output().region;
-           return std::pair(ToAxes(region.begin), ToAxes(region.end));
-         })
+    .def("output_grid", [](const Job & job) { return FieldsOf(job.Output().GetGrid()); })
     .def("reach", [](const Job & job) { return ToAxes(ReachOf(job)); })
     .def("global_filter",
          [](const Job & job) {

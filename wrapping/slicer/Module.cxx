@@ -9,6 +9,7 @@
 
 #include <fstream>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 namespace cudafilters::slicer
@@ -71,6 +72,11 @@ public:
     {
       if (const auto name = m_NamesByFlag.find(*word); name != m_NamesByFlag.end())
       {
+        if (m_Switches.count(name->second) > 0)
+        {
+          values[name->second] = "true";
+          continue;
+        }
         if (++word == arguments.end())
         {
           throw std::invalid_argument(name->first + " needs a value");
@@ -98,6 +104,10 @@ private:
   Add(const itk::DOMNode & parameter)
   {
     const std::string name = TextOf(parameter, "name");
+    if (parameter.GetName() == "boolean") // Slicer passes the flag alone for true, whatever the default is.
+    {
+      m_Switches.insert(name);
+    }
     if (const std::string flag = TextOf(parameter, "flag"); !flag.empty())
     {
       m_NamesByFlag["-" + flag] = name;
@@ -105,7 +115,7 @@ private:
     if (const std::string flag = TextOf(parameter, "longflag"); !flag.empty())
     {
       m_NamesByFlag["--" + flag] = name;
-      m_Defaults[name] = TextOf(parameter, "default");
+      m_Defaults[name] = m_Switches.count(name) > 0 ? "" : TextOf(parameter, "default");
       m_Help += "  --" + flag + " " + m_Defaults[name] + "\n      " + TextOf(parameter, "description") + "\n";
     }
   }
@@ -113,6 +123,7 @@ private:
   std::string                        m_Title;
   std::string                        m_Help;
   Values                             m_Defaults;
+  std::set<std::string>              m_Switches;
   std::map<std::string, std::string> m_NamesByFlag{ { ResultsFlag, ResultsFlag } };
 };
 
@@ -162,6 +173,17 @@ FullyConnected(const Values & values)
 {
   constexpr catalog::Key<catalog::Choice> connectivity("connectivity", "faces|full");
   return connectivity.Parse(values.at("connectivity")).spelling == "full" ? "true" : "false";
+}
+
+Call
+DiffusionCall(const std::string & method, const Values & values)
+{
+  return ParseCall("diffuse",
+                   { { "method", method },
+                     { "conductance", values.at("conductance") },
+                     { "iterations", values.at("numberOfIterations") },
+                     { "time-step", values.at("timeStep") } })
+    .Set(key::KeepsType, true);
 }
 
 int

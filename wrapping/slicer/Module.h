@@ -17,6 +17,10 @@ Translate(const Values & values);
 std::string
 FullyConnected(const Values & values);
 
+/** What the two modules of anisotropic diffusion share. */
+catalog::Call
+DiffusionCall(const std::string & method, const Values & values);
+
 /** Returns the exit status. */
 int
 RunModule(const std::vector<std::string> & arguments, const char * description, decltype(Translate) translate);

@@ -1,6 +1,7 @@
 #include "wrapping/viewer/Comparison.h"
 
 #include "itkMultiThreaderBase.h"
+#include "wrapping/catalog/Run.h"
 
 #include <iomanip>
 #include <sstream>
@@ -65,6 +66,23 @@ MiddleOf(const Region & region)
   return Convert<double>(region.end - Extent{ 1, 1, 1 }) * Triple<double>{ 0.5, 0.5, 0.5 };
 }
 
+/** A result among the input's pixels: a part of them, or else the nearest of its own. */
+AnyImage
+OnGridOf(const AnyImage & before, const ImageFile & after)
+{
+  AnyImage image = after.VolumeAt(0);
+  if (after.isRegridded)
+  {
+    Recipe     recipe({ image });
+    const Call back =
+      Call("Resample").Set(key::Like, { before.dimension, before.GetGrid() }).Set(key::Interpolation, { "nearest" });
+    recipe.SetResult(recipe.Append(back, { 0 }));
+    return RunWithItk(recipe, { image });
+  }
+  image.region = { after.cropOffset.value_or(Index{}), after.cropOffset.value_or(Index{}) + image.region.Size() };
+  return image;
+}
+
 /** The longest of 1, 2, 5, 10 ... units that takes at most a fifth of the panel. */
 void
 DrawRuler(Canvas & canvas, const Box & box, double millimetresPerPixel, const Font & font)
@@ -96,12 +114,7 @@ Comparison::Comparison(const ImageFile & before, const std::optional<GreyWindow>
 void
 Comparison::SetAfter(const ImageFile & after, const Request & request)
 {
-  // With --valid, the result lies in the middle of the input.
-  AnyImage     image = after.VolumeAt(0);
-  const Extent lost = m_Before.region.Size() - image.region.Size();
-  image.region.begin = { lost.x / 2, lost.y / 2, lost.z / 2 };
-  image.region.end = image.region.end + image.region.begin;
-  m_After = image;
+  m_After = OnGridOf(m_Before, after);
   m_Caption = CaptionOf(request);
   m_OwnShading.reset();
   if (!KeepsUnits(request))

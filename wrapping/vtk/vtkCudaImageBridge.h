@@ -61,10 +61,18 @@ public:
 
   /** Gives the filter this input. With a view that has no data, it can only be described. */
   virtual void
-  Connect(const View & input, const Spacing & spacing) const = 0;
+  Connect(const View & input, const Grid & grid) const = 0;
 
-  /** Without data. */
-  virtual View
+  struct Output
+  {
+    Format format;
+    Grid   grid;
+
+    /** Whether its indices lie where the input's do. */
+    bool isInPlace;
+  };
+
+  virtual Output
   DescribeOutput() const = 0;
 
   virtual vtkSmartPointer<vtkDataArray>
@@ -105,11 +113,11 @@ public:
   }
 
   void
-  Connect(const View & input, const Spacing & spacing) const override
+  Connect(const View & input, const Grid & grid) const override
   {
     const auto image = InputImage::New();
-    image->SetRegions(ToImageRegion<InputImage::ImageDimension>(input.region));
-    image->SetSpacing(std::array{ spacing.x, spacing.y, spacing.z }.data());
+    Place(*image, grid);
+    image->SetRegions(image->GetLargestPossibleRegion());
     image->SetNumberOfComponentsPerPixel(input.format.channels);
     AdoptPixels(*image, Block(input.data, [](std::byte *) {}));
     m_Filter->SetInput(image);
@@ -119,12 +127,15 @@ public:
     }
   }
 
-  View
+  Output
   DescribeOutput() const override
   {
     m_Filter->UpdateOutputInformation();
-    const OutputImage & output = *m_Filter->GetOutput();
-    return View::Interleaved(nullptr, FormatOf(output), ToRegion(output.GetLargestPossibleRegion()));
+    const Grid input = GridOf(*m_Filter->GetInput());
+    const Grid output = GridOf(*m_Filter->GetOutput());
+    return { FormatOf(*m_Filter->GetOutput()),
+             output,
+             output.spacing == input.spacing && output.placement == input.placement };
   }
 
   vtkSmartPointer<vtkDataArray>

@@ -3,6 +3,7 @@
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkMatrix3x3.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -18,10 +19,65 @@ RegionOf(const int * extent)
   return { { extent[0], extent[2], extent[4] }, Index{ extent[1], extent[3], extent[5] } + Extent{ 1, 1, 1 } };
 }
 
-Spacing
-SpacingOf(const double * spacing)
+/** VTK's geometry, in its own terms. The direction goes row by row. */
+struct VtkGeometry
 {
-  return { std::abs(spacing[0]), std::abs(spacing[1]), std::abs(spacing[2]) };
+  std::array<double, 3> origin{ 0, 0, 0 };
+  std::array<double, 3> spacing{ 1, 1, 1 };
+  std::array<double, 9> direction{ 1, 0, 0, 0, 1, 0, 0, 0, 1 };
+
+  /** ITK's spacing is positive, so its direction takes the sign. */
+  Grid
+  ToGrid(const Region & region, int dimension) const
+  {
+    Grid grid{ region };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double sign = std::copysign(1.0, spacing[axis]);
+      grid.spacing[axis] = std::abs(spacing[axis]);
+      grid.placement.origin[axis] = origin[axis];
+      grid.placement.axes[axis] = { sign * direction[axis], sign * direction[3 + axis], sign * direction[6 + axis] };
+    }
+    grid.placement = InDimension(grid.placement, dimension);
+    return grid;
+  }
+
+  /** A 2-D filter leaves z alone. */
+  VtkGeometry
+  After(const VtkBridge::Output & output, int dimension) const
+  {
+    VtkGeometry moved = *this;
+    for (int axis = 0; axis < dimension && !output.isInPlace; ++axis)
+    {
+      moved.origin[axis] = output.grid.placement.origin[axis];
+      moved.spacing[axis] = output.grid.spacing[axis];
+      for (int row = 0; row < 3; ++row)
+      {
+        moved.direction[3 * row + axis] = output.grid.placement.axes[axis][row];
+      }
+    }
+    return moved;
+  }
+};
+
+VtkGeometry
+GeometryOf(vtkInformation & information)
+{
+  VtkGeometry geometry;
+  information.Get(vtkDataObject::ORIGIN(), geometry.origin.data());
+  information.Get(vtkDataObject::SPACING(), geometry.spacing.data());
+  information.Get(vtkDataObject::DIRECTION(), geometry.direction.data());
+  return geometry;
+}
+
+VtkGeometry
+GeometryOf(vtkImageData & image)
+{
+  VtkGeometry geometry;
+  image.GetOrigin(geometry.origin.data());
+  image.GetSpacing(geometry.spacing.data());
+  std::copy_n(image.GetDirectionMatrix()->GetData(), geometry.direction.size(), geometry.direction.begin());
+  return geometry;
 }
 
 /** A 2-D filter knows nothing of the slice's position along z. */
@@ -178,10 +234,15 @@ vtkCudaImageFilter::RequestInformation(vtkInformation * /*request*/,
     const Region     whole = RegionOf(input->Get(Pipeline::WHOLE_EXTENT()));
     Format           format = m_Bridge->InputFormat();
     format.channels = format.channels != 0 ? format.channels : vtkImageData::GetNumberOfScalarComponents(input);
-    m_Bridge->Connect(View::Interleaved(nullptr, format, whole), { 1, 1, 1 });
+    const VtkGeometry before = GeometryOf(*input);
+    m_Bridge->Connect(View::Interleaved(nullptr, format, whole), before.ToGrid(whole, m_Bridge->Dimension()));
 
-    const View described = m_Bridge->DescribeOutput();
-    output->Set(Pipeline::WHOLE_EXTENT(), ToVtkExtent(InSliceOf(whole, described.region, *m_Bridge)).data(), 6);
+    const VtkBridge::Output described = m_Bridge->DescribeOutput();
+    const VtkGeometry       after = before.After(described, m_Bridge->Dimension());
+    output->Set(Pipeline::WHOLE_EXTENT(), ToVtkExtent(InSliceOf(whole, described.grid.region, *m_Bridge)).data(), 6);
+    output->Set(vtkDataObject::ORIGIN(), after.origin.data(), 3);
+    output->Set(vtkDataObject::SPACING(), after.spacing.data(), 3);
+    output->Set(vtkDataObject::DIRECTION(), after.direction.data(), 9);
     vtkDataObject::SetPointDataActiveScalarInfo(output, ToVtkType(described.format.type), described.format.channels);
   });
 }
@@ -206,8 +267,10 @@ vtkCudaImageFilter::RequestData(vtkInformation * /*request*/,
   output.Initialize();
   return this->Attempt([&] {
     const View pixels = ViewForFilter(input, *m_Bridge);
-    m_Bridge->Connect(pixels, SpacingOf(input.GetSpacing()));
-    const Region region = InSliceOf(pixels.region, m_Bridge->DescribeOutput().region, *m_Bridge);
+    m_Bridge->Connect(pixels, GeometryOf(input).ToGrid(pixels.region, m_Bridge->Dimension()));
+    const VtkBridge::Output described = m_Bridge->DescribeOutput();
+    const VtkGeometry       geometry = GeometryOf(input).After(described, m_Bridge->Dimension());
+    const Region            region = InSliceOf(pixels.region, described.grid.region, *m_Bridge);
 
     itk::ProcessObject & filter = m_Bridge->Filter();
     const unsigned long  observer = filter.AddObserver(itk::ProgressEvent(), [&](const itk::EventObject &) {
@@ -222,7 +285,10 @@ vtkCudaImageFilter::RequestData(vtkInformation * /*request*/,
 
     output.CopyStructure(&input);
     output.SetExtent(ToVtkExtent(region).data());
-    if (region == pixels.region)
+    output.SetOrigin(geometry.origin.data());
+    output.SetSpacing(geometry.spacing.data());
+    output.SetDirectionMatrix(geometry.direction.data());
+    if (region == pixels.region && described.isInPlace)
     {
       output.CopyAttributes(&input);
     }

@@ -160,7 +160,7 @@ public:
     WriteWithItk(NewImageIO<itk::BMPImageIO>(), picture, draft, *this);
 
     std::fstream file(draft.Main(), std::ios::in | std::ios::out | std::ios::binary);
-    if (const auto * header = image.HeaderAs<BmpHeader>())
+    if (const auto * header = image.HeaderAs<BmpHeader>(); header != nullptr && !image.isRegridded)
     {
       file.seekp(Resolution) << header->bytes.substr(Resolution, ResolutionBytes);
     }

@@ -168,11 +168,12 @@ private:
 
 /** With the unit in which whole numbers come nearer to the spacing. */
 JpegHeader
-HeaderFor(const ImageFile & image)
+WithDensityOf(const ImageFile & image, JpegHeader header)
 {
   const Spacing spacing = image.VolumeAt(0).spacing;
-  JpegHeader    header;
-  double        leastError = spacing.x == 1 && spacing.y == 1 ? 0 : HUGE_VAL;
+  // A picture that counted pixels goes on doing so.
+  const bool countsPixels = header.densityUnit == 0 && (spacing.x == 1 || image.HeaderAs<JpegHeader>() != nullptr);
+  double     leastError = countsPixels && spacing.x == spacing.y ? 0 : HUGE_VAL;
   for (const int unit : { 1, 2 })
   {
     std::array<int, 2> density{};
@@ -219,8 +220,9 @@ public:
   {
     constexpr int    itksQuality = 95;
     const auto *     kept = image.HeaderAs<JpegHeader>();
-    const JpegHeader header = kept != nullptr ? *kept : HeaderFor(image);
-    const Extent     size = image.VolumeAt(0).region.Size();
+    const JpegHeader header =
+      kept != nullptr && !image.isRegridded ? *kept : WithDensityOf(image, kept != nullptr ? *kept : JpegHeader());
+    const Extent size = image.VolumeAt(0).region.Size();
     NoteLostPlace(image, losses);
 
     unsigned char *                   bytes = nullptr;

@@ -204,8 +204,8 @@ OffsetOf(const ImageFile & image)
   return offset;
 }
 
-TextHeader
-NewLines(const ImageFile & image)
+void
+SetGrid(TextHeader & lines, const ImageFile & image)
 {
   const std::size_t   count = image.axes.size();
   std::vector<double> matrix(count * count);
@@ -220,13 +220,23 @@ NewLines(const ImageFile & image)
     spacing.push_back(image.axes[i].spacing);
   }
 
-  TextHeader lines(FieldOf, " = ");
-  lines.Set("ObjectType", "Image");
-  lines.Set("NDims", std::to_string(count));
+  for (const char * outdated : { "Orientation", "Rotation", "AnatomicalOrientation", "ElementSize" })
+  {
+    lines.Remove(outdated);
+  }
   lines.Set("TransformMatrix", Join(matrix));
   lines.Set("Offset", Join(OffsetOf(image)));
   lines.Set("ElementSpacing", Join(spacing));
   lines.Set("DimSize", Join(SizesOf(image)));
+}
+
+TextHeader
+NewLines(const ImageFile & image)
+{
+  TextHeader lines(FieldOf, " = ");
+  lines.Set("ObjectType", "Image");
+  lines.Set("NDims", std::to_string(image.axes.size()));
+  SetGrid(lines, image);
   if (image.format.channels > 1)
   {
     lines.Set("ElementNumberOfChannels", std::to_string(image.format.channels));
@@ -247,6 +257,10 @@ LinesFor(const ImageFile & image)
   {
     lines.Set("DimSize", Join(SizesOf(image)));
     lines.Set("Offset", Join(OffsetOf(image)));
+  }
+  if (header != nullptr && image.isRegridded)
+  {
+    SetGrid(lines, image);
   }
   if (image.pixels && (lines.Has("ElementMin") || lines.Has("ElementMax")))
   {

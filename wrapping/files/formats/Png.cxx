@@ -208,28 +208,34 @@ private:
 };
 
 std::vector<Chunk>
+ChunksOfSpacing(const Spacing & spacing)
+{
+  const auto density = [](double size) {
+    return ToBytes(std::llround(std::clamp<double>(MillimetresPerMetre / size, 1, PNG_UINT_31_MAX)), 4, Endian::Big);
+  };
+  if (spacing.x == 1 && spacing.y == 1)
+  {
+    return {};
+  }
+  return { { "sCAL", '\1' + ToText(spacing.x) + '\0' + ToText(spacing.y) },
+           { "pHYs", density(spacing.x) + density(spacing.y) + '\1' } };
+}
+
+std::vector<Chunk>
 ChunksFor(const ImageFile & image, int colorType, int depth)
 {
-  const auto * header = image.HeaderAs<PngHeader>();
+  const auto *       header = image.HeaderAs<PngHeader>();
+  std::vector<Chunk> kept =
+    header == nullptr || image.isRegridded ? ChunksOfSpacing(image.VolumeAt(0).spacing) : std::vector<Chunk>();
   if (header == nullptr)
   {
-    const Spacing spacing = image.VolumeAt(0).spacing;
-    const auto    density = [](double size) {
-      return ToBytes(std::llround(std::clamp<double>(MillimetresPerMetre / size, 1, PNG_UINT_31_MAX)), 4, Endian::Big);
-    };
-    if (spacing.x == 1 && spacing.y == 1)
-    {
-      return {};
-    }
-    return { { "sCAL", '\1' + ToText(spacing.x) + '\0' + ToText(spacing.y) },
-             { "pHYs", density(spacing.x) + density(spacing.y) + '\1' } };
+    return kept;
   }
-
-  std::vector<Chunk> kept;
   std::copy_if(header->chunks.begin(), header->chunks.end(), std::back_inserter(kept), [&](const Chunk & chunk) {
     const auto isOneOf = [&](std::string_view names) { return names.find(chunk.name) != std::string_view::npos; };
     const bool isAlike = colorType == header->colorType && depth == header->depth;
-    return !isOneOf("acTL fcTL fdAT hIST iDOT") && (isAlike || !isOneOf("bKGD sBIT"));
+    return !isOneOf("acTL fcTL fdAT hIST iDOT") && (isAlike || !isOneOf("bKGD sBIT")) &&
+           !(image.isRegridded && isOneOf("sCAL pHYs oFFs"));
   });
   return kept;
 }

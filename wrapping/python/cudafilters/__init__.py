@@ -33,6 +33,7 @@ from ._filters import (
     white_top_hat,
 )
 from ._filters import open as open
+from ._grey import bilateral, curvature_flow, diffuse, gradient_magnitude, laplacian, resample, unsharp, vesselness
 from ._masks import (
     components,
     contour,
@@ -58,6 +59,7 @@ __all__ = [
     "DeviceInfo",
     "Options",
     "RunReport",
+    "bilateral",
     "black_top_hat",
     "box_mean",
     "cast",
@@ -68,7 +70,9 @@ __all__ = [
     "contour",
     "convolve",
     "correlate",
+    "curvature_flow",
     "device_info",
+    "diffuse",
     "dilate",
     "distance",
     "erode",
@@ -77,9 +81,11 @@ __all__ = [
     "function_erode",
     "gaussian",
     "gradient",
+    "gradient_magnitude",
     "h_maxima",
     "h_minima",
     "islands",
+    "laplacian",
     "last_run",
     "margin",
     "mask",
@@ -93,8 +99,11 @@ __all__ = [
     "region_grow",
     "relabel",
     "release_memory",
+    "resample",
     "set_card",
     "set_memory_limit",
     "threshold",
+    "unsharp",
+    "vesselness",
     "white_top_hat",
 ]

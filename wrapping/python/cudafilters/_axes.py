@@ -9,7 +9,8 @@ import numpy as np
 
 from . import _native
 from ._arrays import empty_like, is_dask_array
-from ._request import FilterArray, Request
+from ._grids import Grid
+from ._request import PER_AXIS, FilterArray, Request
 from ._steps import Step
 
 _SPAN_ALL_AXES = frozenset(filter(_native.spans_all_axes, _native.table()))
@@ -39,7 +40,7 @@ def _lengths(request: Request, step: Step, count: int) -> list[Any]:
         if kernel.ndim > count:
             raise ValueError(f"kernel of shape {kernel.shape}: the kernel has more dimensions than the image")
         return [0] * (count - kernel.ndim) + [size - 1 for size in kernel.shape]
-    name = "sigma" if "sigma" in step.arguments else "radius"
+    name = next((each for each in PER_AXIS if each in step.arguments), "radius")
     lengths = _per_axis(request, name, step.arguments.get(name, int(step.function in _SPAN_ALL_AXES)), count, 0)
     if (axis := step.arguments.get("axis")) is None:
         return lengths
@@ -59,7 +60,7 @@ def _active_axes(request: Request, count: int) -> list[int]:
 def _along(request: Request, count: int, axes: Sequence[int | None]) -> Request:
     """For an array that has these of the axes. None stands for a new axis of one pixel."""
 
-    def chosen(values: Sequence[Any], otherwise: float) -> tuple[Any, ...]:
+    def chosen(values: Sequence[Any], otherwise: float | str) -> tuple[Any, ...]:
         return tuple(otherwise if axis is None else values[axis] for axis in axes)
 
     def adapted(step: Step) -> Step:
@@ -72,7 +73,9 @@ def _along(request: Request, count: int, axes: Sequence[int | None]) -> Request:
         if "axis" in step.arguments:
             along = next(axis for axis, length in enumerate(lengths) if not _is_zero(length))
             return step.changed(axis=along, sigma=lengths[along])
-        return step.changed(**dict.fromkeys(step.arguments.keys() & {"radius", "sigma"}, lengths))
+        if "spacing" in step.arguments:
+            return step.changed(spacing=chosen(_lengths(request, step, count), "1px"))
+        return step.changed(**dict.fromkeys(step.arguments.keys() & set(PER_AXIS), lengths))
 
     spacing = chosen(_per_axis(request, "spacing", request.spacing, count, 1), 1)
     return replace(request, steps=tuple(map(adapted, request.steps)), spacing=spacing, x_first=False)
@@ -126,6 +129,16 @@ def filter_in_parts(array: Any, request: Request, filter_part: FilterArray) -> A
     rest = _along(request, count, [axis for axis in range(count) if axis != apart])
     size = array.shape[apart]
     return _stack((filter_at((slice(None),) * apart + (at,), rest) for at in range(size)), size, apart)
+
+
+def output_grid(request: Request, array: Any) -> Grid:
+    """Of each volume of an image's result."""
+    request = request.aligned_with(array)
+    count = array.ndim - request.has_channels
+    if is_plain(request, array.shape):
+        return request.make_job(array).grid
+    first, axes = (None, [None, 0]) if count == 1 else ((0,) * (count - 3), list(range(count - 3, count)))
+    return _along(request, count, axes).map_others(lambda other: other[first]).make_job(array[first]).grid
 
 
 def output_slices(request: Request, shape: Sequence[int]) -> tuple[slice, ...]:

@@ -11,11 +11,15 @@ from ._arrays import broadcast_like, type_for
 from ._request import FilterArray, Request
 
 
+def _filter_block(filter_block: FilterArray, request: Request, block: Any, *others: Any) -> Any:
+    return filter_block(block, replace(request, others=others))
+
+
 def _filter_padded(
     filter_block: FilterArray, request: Request, margins: list[tuple[int, int]], block: Any, *others: Any
 ) -> Any:
     """Keeps the block's shape, which the overlap depends on, even if only a valid region is made."""
-    result = filter_block(block, replace(request, others=others))
+    result = _filter_block(filter_block, request, block, *others)
     return result if result.shape == block.shape else np.pad(result, margins)
 
 
@@ -28,6 +32,16 @@ def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -
             f"{name.replace('-', '_')} needs the whole image at once, since any pixel may decide any other; "
             "chunk by chunk it would leave seams. If the image fits a worker's memory, call rechunk(-1) first"
         )
+    dtype = type_for(array, job.result_type)
+    if request.resamples:
+        whole = [broadcast_like(other, array, array.shape).rechunk(-1) for other in (array, *request.others)]
+        return sys.modules["dask.array"].map_blocks(
+            partial(_filter_block, filter_block, replace(request, others=())),
+            *whole,
+            chunks=job.result_shape,
+            meta=array._meta.astype(dtype),
+            token="cudafilters",
+        )
     reach = [*job.native.reach()[: len(job.slices)][::-1], -1][: array.ndim]
 
     if any(distance < 0 and count > 1 for distance, count in zip(reach, array.numblocks, strict=True)):
@@ -37,7 +51,6 @@ def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -
     # With a pixel more, even the smallest block has a valid region and more than one pixel along every axis.
     depth = tuple(0 if distance < 0 else distance + 1 for distance in reach)
     margins = [(part.start, size - part.stop) for part, size in zip(job.slices, array.shape, strict=False)]
-    dtype = type_for(array, job.result_type)
     return sys.modules["dask.array"].map_overlap(
         partial(_filter_padded, filter_block, replace(request, others=()), [*margins, (0, 0)][: array.ndim]),
         array,

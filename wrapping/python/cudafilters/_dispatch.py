@@ -8,9 +8,10 @@ import numpy as np
 from . import _dask, _device, _itk, _nibabel, _vtk
 from ._arrays import is_array, is_cupy_array, is_dask_array, move_axis, on_host
 from ._axes import filter_in_parts, output_slices
+from ._grids import Grid
 from ._memory import filter_in_memory
 from ._request import FilterArray, Request
-from ._steps import Common
+from ._steps import Common, Step
 from ._values import Value, source, to_steps
 
 
@@ -23,6 +24,8 @@ def _filter_part(array: Any, request: Request) -> Any:
 def _filter_array(array: Any, request: Request) -> Any:
     if not isinstance(array, np.ma.MaskedArray):
         return filter_in_parts(array, request, _filter_part)
+    if request.resamples:
+        raise TypeError("resample takes no masked array; resample its data and its mask one by one")
     pixels = _filter_array(array.data, request)
     with np.errstate(invalid="ignore"):
         result = array[output_slices(request, array.shape)].astype(pixels.dtype)  # A copy, with its own mask.
@@ -35,17 +38,21 @@ class _Kind(NamedTuple):
     matches: Callable[[object], bool]
     view_pixels: Callable[[Any], Any]
     place_of: Callable[[Any], Any]
+    grid_of: Callable[[Any], Grid]
     filter: FilterArray
 
 
 _KINDS = (
-    _Kind(_itk.is_itk_image, _itk.view_itk_pixels, _itk.place_of, _itk.filter_itk_image),
-    _Kind(_itk.is_simpleitk_image, _itk.view_simpleitk_pixels, _itk.place_of, _itk.filter_simpleitk_image),
-    _Kind(_vtk.is_vtk_image, _vtk.view_pixels, _vtk.place_of, _vtk.filter_vtk_image),
+    _Kind(_itk.is_itk_image, _itk.view_itk_pixels, _itk.place_of, _itk.grid_of, _itk.filter_itk_image),
+    _Kind(
+        _itk.is_simpleitk_image, _itk.view_simpleitk_pixels, _itk.place_of, _itk.grid_of, _itk.filter_simpleitk_image
+    ),
+    _Kind(_vtk.is_vtk_image, _vtk.view_pixels, _vtk.place_of, _vtk.grid_of, _vtk.filter_vtk_image),
     _Kind(
         _nibabel.is_nibabel_image,
         _nibabel.view_pixels,
         lambda image: image.affine.ravel(),
+        _nibabel.grid_of,
         lambda image, request: _nibabel.filter_nibabel_image(image, request, _filter_array),
     ),
 )
@@ -69,6 +76,13 @@ def _pixels_beside(other: Any, image: Any) -> Any:
     return pixels.T if _nibabel.is_nibabel_image(other) and is_array(image) else pixels
 
 
+def _with_affine_in_a_row(step: Step, x_first: bool) -> Step:
+    if (affine := step.arguments.get("affine")) is None:
+        return step
+    ordered = affine if x_first else np.column_stack([affine[::-1, -2::-1], affine[::-1, -1]])
+    return step.changed(affine=ordered.ravel().tolist())
+
+
 def run(image: Any, common: Common, function: Callable[[Value], Value]) -> Any:
     """Applies what `function` does to an image inside a chain."""
     if unknown := common.keys() - Common.__optional_keys__:
@@ -83,15 +97,16 @@ def run(image: Any, common: Common, function: Callable[[Value], Value]) -> Any:
     if not steps:
         raise ValueError("a chain needs at least one filter")
     channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
+    kind = _kind_of(image)
     request = Request(
-        steps,
+        tuple(_with_affine_in_a_row(step, kind is not None) for step in steps),
         tuple(_pixels_beside(other, image) for other in others),
         common.get("device"),
         common.get("keep_alpha", False),
         channel_axis is not None,
         1 if spacing is None else spacing,
     )
-    if kind := _kind_of(image):
+    if kind:
         if channel_axis is not None or spacing is not None:
             raise TypeError("channel_axis and spacing are for arrays; an image knows its own")
         return kind.filter(image, request)
@@ -123,3 +138,9 @@ def to_kernel(kernel: Any) -> Any:
     if values.size == 0 or not np.isfinite(values).all():
         raise ValueError(f"kernel of shape {values.shape}: expected one or more finite numbers")
     return values
+
+
+def to_grid(image: Any) -> Grid:
+    if kind := _kind_of(image):
+        return kind.grid_of(image)
+    raise TypeError(f"like: expected an image that knows its place, not a {type(image).__name__}; arrays take spacing")

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._axes import filter_in_parts, is_plain, output_slices
+from ._axes import filter_in_parts, is_plain, output_grid, output_slices
+from ._grids import Grid
 from ._memory import filter_in_memory, run_on_host
 from ._request import Request
 
@@ -20,6 +21,9 @@ class Prepared(NamedTuple):
     end: list[int]
     dtype: np.dtype[Any]
     fill: Callable[[NDArray[Any]], object]
+
+    # If it is resampled. Its ends then count from the index zero, and otherwise from the input's first pixel.
+    grid: Grid | None = None
 
 
 def image_type(name: str) -> np.dtype[Any]:
@@ -45,6 +49,10 @@ def _prepare(array: NDArray[Any], request: Request) -> Prepared:
         def fill(output: NDArray[Any]) -> None:
             np.copyto(output, pixels)
 
+    if request.resamples:
+        grid, size = output_grid(request, array), array.shape[: array.ndim - request.has_channels][::-1]
+        begin, end = [*grid.begin, *[0] * len(size)], [*grid.end, *size[3:]]
+        return Prepared(begin[: len(size)], end[: len(size)], image_type(name), fill, grid)
     parts = output_slices(request, array.shape)[::-1]
     return Prepared([part.start for part in parts], [part.stop for part in parts], image_type(name), fill)
 
@@ -87,21 +95,31 @@ def members_of(element: Any) -> Any:
     return np.frombuffer(members, bool).reshape(list(element.GetSize())[::-1])
 
 
+def _direction_of(image: Any) -> Any:
+    if is_itk_image(image):
+        return sys.modules["itk"].array_from_matrix(_updated(image).GetDirection()).ravel()
+    return image.GetDirection()
+
+
 def place_of(image: Any) -> list[float]:
     """The origin, the spacing and the direction, in a row."""
-    if is_itk_image(image):
-        direction = sys.modules["itk"].array_from_matrix(_updated(image).GetDirection()).ravel()
-    else:
-        direction = image.GetDirection()
+    direction = _direction_of(image)
     return [*image.GetOrigin(), *image.GetSpacing(), *direction]
+
+
+def grid_of(image: Any) -> Grid:
+    direction = _direction_of(image)
+    region = image.GetBufferedRegion() if is_itk_image(image) else None
+    begin, size = ([], image.GetSize()) if region is None else (list(region.GetIndex()), list(region.GetSize()))
+    return Grid.of(begin, size, list(image.GetSpacing()), list(image.GetOrigin()), direction)
 
 
 def filter_itk_image(image: Any, request: Request) -> Any:
     itk = sys.modules["itk"]
     array = view_itk_pixels(image)
     dimension = image.GetImageDimension()
-    request = request.for_image(image.GetSpacing(), array.ndim > dimension)
-    begin, end, dtype, fill = _prepare(array, request)
+    request = request.for_image(image.GetSpacing(), array.ndim > dimension, grid_of(image))
+    begin, end, dtype, fill, grid = _prepare(array, request)
 
     kind = type(image)
     if dtype != array.dtype:
@@ -111,10 +129,16 @@ def filter_itk_image(image: Any, request: Request) -> Any:
         except (RuntimeError, KeyError, TypeError) as error:
             raise TypeError(f"this build of itk has no such image of {dtype} pixels") from error
     region = itk.ImageRegion[dimension]()
-    region.SetIndex([image.GetBufferedRegion().GetIndex()[axis] + begin[axis] for axis in range(dimension)])
+    first = image.GetBufferedRegion().GetIndex()
+    region.SetIndex([(0 if grid else first[axis]) + begin[axis] for axis in range(dimension)])
     region.SetSize([end[axis] - begin[axis] for axis in range(dimension)])
     result = kind.New()
     result.CopyInformation(image)
+    if grid:
+        spacing, origin, direction = grid.over(image.GetSpacing(), image.GetOrigin(), _direction_of(image))
+        result.SetSpacing(spacing)
+        result.SetOrigin(origin)
+        result.SetDirection(itk.matrix_from_array(direction))
     result.SetRegions(region)
     result.SetNumberOfComponentsPerPixel(image.GetNumberOfComponentsPerPixel())
     result.Allocate()
@@ -126,8 +150,8 @@ def filter_simpleitk_image(image: Any, request: Request) -> Any:
     sitk = sys.modules["SimpleITK"]
     array = view_simpleitk_pixels(image)
     dimension = image.GetDimension()
-    request = request.for_image(image.GetSpacing(), array.ndim > dimension)
-    begin, end, dtype, fill = _prepare(array, request)
+    request = request.for_image(image.GetSpacing(), array.ndim > dimension, grid_of(image))
+    begin, end, dtype, fill, grid = _prepare(array, request)
 
     pixel_id = image.GetPixelID()
     if dtype != array.dtype:
@@ -135,9 +159,12 @@ def filter_simpleitk_image(image: Any, request: Request) -> Any:
         pixel_id = sitk.GetImageFromArray(np.zeros((2, 2, 2), dtype), isVector=is_vector).GetPixelID()
     size = [last - first for first, last in zip(begin, end, strict=True)]
     result = sitk.Image(size, pixel_id, image.GetNumberOfComponentsPerPixel())
-    result.SetOrigin(image.TransformIndexToPhysicalPoint(begin))
-    result.SetSpacing(image.GetSpacing())
-    result.SetDirection(image.GetDirection())
+    place = image.GetSpacing(), image.GetOrigin(), image.GetDirection()
+    spacing, origin, direction = grid.over(*place) if grid else place
+    result.SetSpacing(spacing)
+    result.SetOrigin(origin)
+    result.SetDirection(np.ravel(direction).tolist())
+    result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
 
     # SimpleITK's views are read-only because images share pixels, which this new one does not.
     view = view_simpleitk_pixels(result)

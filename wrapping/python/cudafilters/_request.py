@@ -12,8 +12,12 @@ import numpy as np
 
 from . import _native
 from ._arrays import WIDER_TYPES, broadcast_like, name_of
+from ._grids import Grid, three
 from ._steps import Step
 from ._typing import Writer
+
+# The arguments that take a length for each axis.
+PER_AXIS = ("sigma", "spacing", "radius")
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,10 @@ class Job:
     # As its user sees it. The pixels have the wider type, if there is one.
     result_type: str
 
-    # The part of the input that the result corresponds to, without the channels.
+    # The part of the input that the result corresponds to, without the channels; unless it is resampled.
     slices: tuple[slice, ...]
     result_shape: tuple[int, ...]
+    grid: Grid
 
     @property
     def stored_type(self) -> str:
@@ -49,8 +54,15 @@ class Request:
     # Whether values per axis start with x, as ITK's do. An array's start with its slowest axis.
     x_first: bool = False
 
-    def for_image(self, spacing: Sequence[float], has_channels: bool) -> "Request":
-        return replace(self, spacing=tuple(spacing), has_channels=has_channels, x_first=True)
+    # An image's first index, origin and direction.
+    place: Grid = Grid()  # noqa: RUF009
+
+    @property
+    def resamples(self) -> bool:
+        return any(step.function == "resample" for step in self.steps)
+
+    def for_image(self, spacing: Sequence[float], has_channels: bool, place: Grid) -> "Request":
+        return replace(self, spacing=tuple(spacing), has_channels=has_channels, x_first=True, place=place)
 
     def map_others(self, change: Callable[[Any], Any]) -> "Request":
         return replace(self, others=tuple(map(change, self.others))) if self.others else self
@@ -84,15 +96,19 @@ class Request:
 
         inputs = [(name_of(each.dtype), each.shape[-1] if self.has_channels else 1) for each in (array, *self.others)]
         formats = [(WIDER_TYPES.get(name, name), channels) for name, channels in inputs]
-        job = _native.Job(formats, dimension, [*size, 1][:3], [*spacing, 1][:3], self.device)
+        _, begin, _, _, origin, axes = self.place
+        end = [first + length for first, length in zip(begin, three(size, 1), strict=True)]
+        job = _native.Job(formats, (dimension, begin, end, three(spacing, 1), origin, axes), self.device)
         result_type = self._write_steps(job, [name for name, _ in inputs], dimension)
         for warning in job.warnings():
             _warn_caller(warning)
-        slices = tuple(map(slice, *job.output_region()))[:dimension][::-1]
-        return Job(job, result_type, slices, (*(part.stop - part.start for part in slices), *shape[dimension:]))
+        grid = Grid(dimension, *job.output_grid())
+        ends = zip(begin[:dimension], grid.begin, grid.end, strict=False)
+        slices = tuple(slice(first - offset, last - offset) for offset, first, last in ends)[::-1]
+        return Job(job, result_type, slices, (*grid.size[:dimension][::-1], *shape[dimension:]), grid)
 
     def restore_alpha(self, job: Job, source: Any, result: Any) -> None:
-        if self.keep_alpha and self.has_channels and source.shape[-1] in (2, 4):
+        if self.keep_alpha and self.has_channels and source.shape[-1] in (2, 4) and not self.resamples:
             result[..., -1] = source[job.slices][..., -1]
 
     def from_x(self, name: str, value: Any, dimension: int) -> list[Any]:
@@ -122,7 +138,7 @@ class Request:
     def _from_x_on(self, step: Step, dimension: int) -> Step:
         """With the axes of its arguments in ITK's order."""
         arguments = dict(step.arguments)
-        for name in arguments.keys() & {"radius", "sigma"}:
+        for name in arguments.keys() & set(PER_AXIS):
             lengths = self.from_x(name, arguments[name], dimension)
             arguments[name] = lengths[:1] if isinstance(arguments[name], str | numbers.Number) else lengths
         if (axis := arguments.get("axis")) is not None:

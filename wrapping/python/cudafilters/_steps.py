@@ -10,7 +10,13 @@ Shape = Literal["ball", "box", "cross"]
 Boundary = Literal["zero-flux", "periodic"] | float
 
 
-class Common(TypedDict, total=False):
+class _Basics(TypedDict, total=False):
+    device: Literal["auto", "gpu", "cpu"] | None
+    keep_alpha: bool
+    channel_axis: int | None
+
+
+class Common(_Basics, total=False):
     """The options that count for a whole call or chain.
 
     device: "auto", "gpu" (falling back is an error) or "cpu". The default is CUDAFILTERS_DEVICE, or "auto".
@@ -19,9 +25,6 @@ class Common(TypedDict, total=False):
     spacing: For arrays, the size of a pixel along each other axis. The default is 1.
     """
 
-    device: Literal["auto", "gpu", "cpu"] | None
-    keep_alpha: bool
-    channel_axis: int | None
     spacing: float | Sequence[float] | None
 
 
@@ -32,6 +35,13 @@ class Options(Common, total=False):
     """
 
     dtype: Any
+
+
+class ResampleOptions(_Basics, total=False):
+    """`Options`, with `input_spacing` in the place of `spacing`."""
+
+    dtype: Any
+    input_spacing: float | Sequence[float] | None
 
 
 @dataclass(frozen=True)

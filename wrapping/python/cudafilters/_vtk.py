@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._axes import filter_in_parts, output_slices
+from ._axes import filter_in_parts, output_grid, output_slices
+from ._grids import Grid
 from ._itk import image_type
 from ._memory import filter_in_memory
 from ._request import Request
@@ -35,18 +36,38 @@ def place_of(image: Any) -> list[float]:
     return [*image.GetBounds(), *image.GetDirectionMatrix().GetData()]
 
 
+def _direction_of(image: Any) -> Any:
+    """With the signs of the spacing."""
+    return np.reshape(image.GetDirectionMatrix().GetData(), (3, 3)) * np.copysign(1, image.GetSpacing())
+
+
+def grid_of(image: Any) -> Grid:
+    count = 2 if image.GetDimensions()[2] == 1 else 3
+    begin, size, spacing = image.GetExtent()[::2], image.GetDimensions(), np.abs(image.GetSpacing()).tolist()
+    return Grid.of(begin[:count], size[:count], spacing[:count], image.GetOrigin(), _direction_of(image))
+
+
 def filter_vtk_image(image: Any, request: Request) -> Any:
     array = view_pixels(image)
     scalars = image.GetPointData().GetScalars()
     has_channels = scalars.GetNumberOfComponents() > 1
-    request = request.for_image(np.abs(image.GetSpacing())[: array.ndim - has_channels].tolist(), has_channels)
+    grid = grid_of(image)
+    request = request.for_image(grid.spacing[: grid.dimension], has_channels, grid)
     pixels = filter_in_parts(array, request, filter_in_memory)
     pixels = pixels.view(image_type(pixels.dtype.name))
 
     result = image.NewInstance()
     result.CopyStructure(image)
     result.GetFieldData().ShallowCopy(image.GetFieldData())
-    if pixels.shape == array.shape:
+    if request.resamples:
+        grid = output_grid(request, array)
+        spacing, origin, direction = grid.over(np.abs(image.GetSpacing()), image.GetOrigin(), _direction_of(image))
+        extent = [bound for begin, end in zip(grid.begin, grid.end, strict=True) for bound in (begin, end - 1)]
+        result.SetExtent([*extent[: 2 * grid.dimension], *image.GetExtent()[2 * grid.dimension :]])
+        result.SetSpacing(spacing)
+        result.SetOrigin(origin)
+        result.SetDirectionMatrix(direction.ravel().tolist())
+    elif pixels.shape == array.shape:
         result.CopyAttributes(image)
     else:
         parts = [*output_slices(request, array.shape)[::-1], slice(0, 1)]

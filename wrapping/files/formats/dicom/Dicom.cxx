@@ -251,7 +251,7 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * stack = image.HeaderAs<Stack>();
-    return (stack->instances.size() == 1 || fs::is_directory(path)) &&
+    return (stack->instances.size() == 1 || fs::is_directory(path)) && !image.isRegridded &&
            (!image.cropOffset || stack->frames.size() == 1) && (!image.isRetyped || TakesType(*stack, image));
   }
 

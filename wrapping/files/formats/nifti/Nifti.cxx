@@ -218,11 +218,17 @@ private:
     }
     if (image.cropOffset)
     {
-      for (std::size_t axis = 0; axis < image.SpaceAxisCount(); ++axis)
-      {
-        result.dim[axis + 1] = image.axes[axis].size;
-      }
       MoveOrigin(result, *image.cropOffset);
+    }
+    if (image.isRegridded)
+    {
+      ChangeTransforms(result, AffineOf(image.WithSpaceAxes(3), MillimetresPerUnitOf(fields)));
+    }
+    for (std::size_t axis = 0; axis < image.SpaceAxisCount() && (image.cropOffset || image.isRegridded); ++axis)
+    {
+      result.dim[axis + 1] = image.axes[axis].size;
+      result.pixdim[axis + 1] =
+        image.isRegridded ? image.axes[axis].spacing / MillimetresPerUnitOf(fields) : fields.pixdim[axis + 1];
       result.slice_code = result.slice_start = result.slice_end = 0;
     }
 
@@ -249,9 +255,8 @@ template <typename TFields>
 void
 DescribeAxes(const TFields & fields, bool hasComponentAxis, ImageFile & image)
 {
-  const int    lengthUnit = XYZT_TO_SPACE(fields.xyzt_units);
   const int    timeUnit = XYZT_TO_TIME(fields.xyzt_units);
-  const double millimetres = lengthUnit == NIFTI_UNITS_METER ? 1e3 : lengthUnit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
+  const double millimetres = MillimetresPerUnitOf(fields);
   const double seconds = timeUnit == NIFTI_UNITS_MSEC ? 1e-3 : timeUnit == NIFTI_UNITS_USEC ? 1e-6 : 1;
 
   const std::optional<Affine> affine = TransformOf(fields);
@@ -401,8 +406,7 @@ WriteAfresh(ImageFile image, Draft & draft)
     fields.intent_code = isTensor ? NIFTI_INTENT_SYMMATRIX : NIFTI_INTENT_VECTOR;
     fields.intent_p1 = isTensor ? std::floor(std::sqrt(2.0F * static_cast<float>(image.format.channels))) : 0;
   }
-  const auto step = [&](int axis) { return Turned(inSpace.axes[axis].Step()); };
-  SetTransforms(fields, { step(0), step(1), step(2), Turned(image.origin) });
+  SetTransforms(fields, AffineOf(inSpace));
   header.Write(image, draft);
 }
 
@@ -436,8 +440,9 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * header = image.HeaderAs<AnyNiftiHeader>();
-    return header->Suits(image) &&
-           (!header->IsAnalyze() || (PairOf(path).first != PairOf(path).second && !image.cropOffset));
+    return header->Suits(image) && (!image.isRegridded || CanHold(image)) &&
+           (!header->IsAnalyze() ||
+            (PairOf(path).first != PairOf(path).second && !image.cropOffset && !image.isRegridded));
   }
 
   bool

@@ -2,6 +2,7 @@
 #define cudafilters_NiftiFields_h
 
 #include "nifti1_io.h"
+#include "vnl/vnl_inverse.h"
 #include "wrapping/files/ImageFile.h"
 
 /** NIfTI's two headers. Their fields have the same names, so that templates serve both. */
@@ -67,6 +68,14 @@ PixelSize(const TFields & fields, int axis)
 }
 
 template <typename TFields>
+double
+MillimetresPerUnitOf(const TFields & fields)
+{
+  const int unit = XYZT_TO_SPACE(fields.xyzt_units);
+  return unit == NIFTI_UNITS_METER ? 1e3 : unit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
+}
+
+template <typename TFields>
 Affine
 SformOf(const TFields & fields)
 {
@@ -82,12 +91,13 @@ template <typename TFields>
 Affine
 QformOf(const TFields & fields)
 {
-  const mat44 rotation =
-    nifti_quatern_to_mat44(fields.quatern_b, fields.quatern_c, fields.quatern_d, 0, 0, 0, 1, 1, 1, fields.pixdim[0]);
+  const auto  size = [&](int axis) { return static_cast<float>(PixelSize(fields, axis)); };
+  const mat44 steps = nifti_quatern_to_mat44(
+    fields.quatern_b, fields.quatern_c, fields.quatern_d, 0, 0, 0, size(0), size(1), size(2), fields.pixdim[0]);
   Affine affine;
   for (int i = 0; i < 3; ++i)
   {
-    affine[i] = Vector(rotation.m[0][i], rotation.m[1][i], rotation.m[2][i]) * PixelSize(fields, i);
+    affine[i] = Vector(steps.m[0][i], steps.m[1][i], steps.m[2][i]);
   }
   affine[3] = Vector(fields.qoffset_x, fields.qoffset_y, fields.qoffset_z);
   return affine;
@@ -117,29 +127,78 @@ TransformOf(const TFields & fields)
   return fields.qform_code > 0 ? std::optional(QformOf(fields)) : std::nullopt;
 }
 
-/** The qform cannot shear, and gets the nearest rotation. */
-inline void
-SetTransforms(Nifti1Fields & fields, const Affine & affine)
+template <typename TFields>
+void
+SetSform(TFields & fields, const Affine & affine)
 {
-  mat44 matrix{};
   for (int i = 0; i < 4; ++i)
   {
-    matrix.m[0][i] = fields.srow_x[i] = static_cast<float>(affine[i][0]);
-    matrix.m[1][i] = fields.srow_y[i] = static_cast<float>(affine[i][1]);
-    matrix.m[2][i] = fields.srow_z[i] = static_cast<float>(affine[i][2]);
+    std::tie(fields.srow_x[i], fields.srow_y[i], fields.srow_z[i]) =
+      std::tuple(affine[i][0], affine[i][1], affine[i][2]);
   }
-  nifti_mat44_to_quatern(matrix,
-                         &fields.quatern_b,
-                         &fields.quatern_c,
-                         &fields.quatern_d,
-                         &fields.qoffset_x,
-                         &fields.qoffset_y,
-                         &fields.qoffset_z,
-                         nullptr,
-                         nullptr,
-                         nullptr,
-                         &fields.pixdim[0]);
+}
+
+/** It cannot shear, and gets the nearest rotation. */
+template <typename TFields>
+void
+SetQform(TFields & fields, const Affine & affine)
+{
+  mat44 matrix{};
+  for (int i = 0; i < 9; ++i)
+  {
+    matrix.m[i % 3][i / 3] = static_cast<float>(affine[i / 3][i % 3]);
+  }
+  std::array<float, 4> turn{};
+  nifti_mat44_to_quatern(
+    matrix, turn.data(), &turn[1], &turn[2], nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, &turn[3]);
+  std::tie(fields.quatern_b, fields.quatern_c, fields.quatern_d, fields.pixdim[0]) =
+    std::tuple(turn[0], turn[1], turn[2], turn[3]);
+  std::tie(fields.qoffset_x, fields.qoffset_y, fields.qoffset_z) = std::tuple(affine[3][0], affine[3][1], affine[3][2]);
+}
+
+/** Of an image with three axes of space, in a unit of so many millimetres. */
+inline Affine
+AffineOf(const ImageFile & image, double millimetres = 1)
+{
+  const auto step = [&](int axis) { return Turned(image.axes[axis].Step()) / millimetres; };
+  return { step(0), step(1), step(2), Turned(image.origin) / millimetres };
+}
+
+template <typename TFields>
+void
+SetTransforms(TFields & fields, const Affine & affine)
+{
+  SetSform(fields, affine);
+  SetQform(fields, affine);
   fields.sform_code = fields.qform_code = NIFTI_XFORM_SCANNER_ANAT;
+}
+
+/** Replaces the transform that TransformOf gives. An sform into another space goes on to name the same anatomy, and so
+ * does a qform beside the scanner's sform. */
+template <typename TFields>
+void
+ChangeTransforms(TFields & fields, const Affine & affine)
+{
+  const std::optional<Affine> old = TransformOf(fields);
+  if (!old)
+  {
+    SetTransforms(fields, affine);
+    return;
+  }
+  const auto matrixOf = [](const Affine & each) {
+    vnl_matrix_fixed<double, 3, 3> matrix;
+    return matrix.set_column(0, each[0]).set_column(1, each[1]).set_column(2, each[2]);
+  };
+  const auto changed = [&, differ = HasTwoTransforms(fields)](const Affine & own) -> Affine {
+    if (!differ || own == *old)
+    {
+      return affine;
+    }
+    const auto toOwn = matrixOf(own) * vnl_inverse(matrixOf(*old));
+    return { toOwn * affine[0], toOwn * affine[1], toOwn * affine[2], own[3] + toOwn * (affine[3] - (*old)[3]) };
+  };
+  SetSform(fields, changed(SformOf(fields)));
+  SetQform(fields, changed(QformOf(fields)));
 }
 
 /** Makes both transforms start at another pixel. */

@@ -78,7 +78,9 @@ ReadText(const NrrdHeader & header, const StoredPixels & stored)
 TextHeader
 KeptLines(const NrrdHeader & header, const ImageFile & image)
 {
-  TextHeader lines = image.cropOffset ? header.LinesForPart(image, *image.cropOffset) : header.Lines();
+  TextHeader lines = image.isRegridded  ? header.LinesForGrid(image).value()
+                     : image.cropOffset ? header.LinesForPart(image, *image.cropOffset)
+                                        : header.Lines();
   if (image.isRetyped)
   {
     NrrdHeader::SetType(lines, image.format.type);
@@ -119,6 +121,13 @@ public:
         Permuted(isText ? ReadText(*header, stored) : stored.Read(), stored.type, SizesOf(image, order), order);
     };
     return file;
+  }
+
+  bool
+  KeepsHeader(const ImageFile & image, const Path & path) const override
+  {
+    return FileFormat::KeepsHeader(image, path) &&
+           (!image.isRegridded || image.HeaderAs<NrrdHeader>()->LinesForGrid(image));
   }
 
   bool

@@ -347,4 +347,49 @@ NrrdHeader::LinesForPart(const ImageFile & part, const Index & offset) const
   }
   return lines;
 }
+
+std::optional<TextHeader>
+NrrdHeader::LinesForGrid(const ImageFile & image) const
+{
+  const Nrrd & array = *m_Array;
+  const auto   hasOtherUnit = [&](const char * unit) {
+    return unit != nullptr && MillimetresPer(unit).value_or(image.millimetresPerUnit) != image.millimetresPerUnit;
+  };
+  const unsigned int coordinates = std::min(array.spaceDim, 3U);
+  if (coordinates < image.SpaceAxisCount() ||
+      std::any_of(array.spaceUnits, array.spaceUnits + coordinates, hasOtherUnit))
+  {
+    return std::nullopt;
+  }
+
+  // Turning into the patient's space is its own inverse. A coordinate beyond the third stays.
+  const auto textOf = [&](const Vector & vector, const double * old) {
+    std::vector<double> values(array.spaceDim);
+    std::replace_copy_if(old, old + array.spaceDim, values.begin(), [](double x) { return std::isnan(x); }, 0);
+    std::copy_n((InPatientSpace(vector.data_block()) + 0.0).begin(), coordinates, values.begin());
+    return VectorText(values.data(), values.size());
+  };
+  std::vector<double> sizes;
+  std::string         directions;
+  for (unsigned int number = 0, place = 0; number < array.dim; ++number)
+  {
+    const NrrdAxisInfo & info = array.axis[number];
+    const Axis *         axis = KindOf(number) == Axis::Kind::Space ? &image.axes[place++] : nullptr;
+    if (axis != nullptr && std::isnan(info.spaceDirection[0]))
+    {
+      return std::nullopt;
+    }
+    sizes.push_back(static_cast<double>(axis != nullptr ? axis->size : info.size));
+    directions += ' ' + (axis != nullptr                      ? textOf(axis->Step(), info.spaceDirection)
+                         : std::isnan(info.spaceDirection[0]) ? "none"
+                                                              : VectorText(info.spaceDirection, array.spaceDim));
+  }
+
+  TextHeader lines = m_Lines;
+  lines.Set("sizes", Join(sizes));
+  lines.Set("space directions", directions.substr(1));
+  lines.Set("space origin", textOf(image.origin, array.spaceOrigin));
+  lines.Remove("thicknesses");
+  return lines;
+}
 } // namespace cudafilters::files

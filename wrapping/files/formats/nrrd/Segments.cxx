@@ -77,7 +77,7 @@ GrownSegmentExtents(const KeyValues & keys, const ImageFile & image)
     const double                layer = numberOf(keyOf(segment, "Layer")).value_or(segment);
     const std::optional<double> value = numberOf(keyOf(segment, "LabelValue"));
     const Region                stated = ParseExtent(keys.at(keyOf(segment, "Extent")));
-    Region                      extent = stated;
+    Region                      extent = image.isRegridded ? Region() : stated;
     for (const auto & [label, region] : bounds)
     {
       extent =
@@ -87,6 +87,10 @@ GrownSegmentExtents(const KeyValues & keys, const ImageFile & image)
     {
       grown[keyOf(segment, "Extent")] = ExtentText(extent);
     }
+  }
+  if (const char * offset = "Segmentation_ReferenceImageExtentOffset"; image.isRegridded && keys.count(offset) > 0)
+  {
+    grown[offset] = "0 0 0";
   }
   return grown;
 }

@@ -279,7 +279,8 @@ public:
     const auto * header = image.HeaderAs<TiffHeader>();
     const bool   isOme = DescriptionOf(header->tags.front()).find("OME>") != std::string::npos;
     const bool   takesType = !header->page.IsComplex() && (!isOme || OmeHolds(image.format.type));
-    return header->isDescribed && !image.cropOffset && (isOme || !IsNamedOme(path)) && (takesType || !image.isRetyped);
+    return header->isDescribed && !image.cropOffset && !image.isRegridded && (isOme || !IsNamedOme(path)) &&
+           (takesType || !image.isRetyped);
   }
 
   bool

@@ -1,0 +1,263 @@
+#ifndef cudafilters_OrderedSum_cuh
+#define cudafilters_OrderedSum_cuh
+
+#include "cuda/device/Items.cuh"
+#include "cuda/exact/Libm.cuh"
+
+/** The sum that one thread gets by adding terms in turn, found in parallel. No term may be negative.
+ *
+ * Between two powers of two, all sums are multiples of one unit. What some terms add to such a sum depends only on
+ * whether it is an even multiple, which decides ties. So two trial sums describe any stretch of terms, and stretches
+ * can be joined in any grouping. An ordinary prefix sum guesses the power of two for each chunk of terms. One block
+ * then walks the chunks, and opens those in which the sum passes a power, or for which the guess was wrong. */
+namespace cudafilters::internal
+{
+constexpr int SumThreads = 256;
+constexpr int RunsPerChunk = 4 * SumThreads;
+
+/** What some terms make of the lowest even and the lowest odd sum of a binade. */
+struct Stretch
+{
+  double ofEven;
+  double ofOdd;
+};
+
+/** The numbers of one exponent. */
+class Binade
+{
+public:
+  __device__ explicit Binade(double member)
+    : m_Bits(BitCast<std::uint64_t>(member) >> 52 << 52)
+  {}
+
+  __device__ bool
+  Has(double number) const
+  {
+    return Binade(number).m_Bits == m_Bits;
+  }
+
+  __device__ Stretch
+  NoTerms() const
+  {
+    return { BitCast<double>(m_Bits), BitCast<double>(m_Bits + 1) };
+  }
+
+  /** Exact if the result lies in this binade, and otherwise some number above it. */
+  __device__ double
+  Add(double sum, const Stretch & stretch) const
+  {
+    const bool isOdd = (BitCast<std::uint64_t>(sum) & 1) != 0;
+    return sum + (isOdd ? stretch.ofOdd - NoTerms().ofOdd : stretch.ofEven - NoTerms().ofEven);
+  }
+
+  __device__ Stretch
+  Join(const Stretch & first, const Stretch & second) const
+  {
+    return { Add(first.ofEven, second), Add(first.ofOdd, second) };
+  }
+
+  template <typename TTerms>
+  __device__ Stretch
+  OfRun(const TTerms & terms, std::int64_t run) const
+  {
+    Stretch stretch = NoTerms();
+    if (run < terms.runs)
+    {
+      terms.Visit(run, [&](double term) { stretch = { stretch.ofEven + term, stretch.ofOdd + term }; });
+    }
+    return stretch;
+  }
+
+private:
+  std::uint64_t m_Bits;
+};
+
+struct SumChunk
+{
+  /** First its own rough total, and then the rough sum before it. */
+  double  guess;
+  Stretch stretch;
+};
+
+/** Joins the values of a block's threads up to the caller's. */
+template <typename TJoin>
+__device__ Stretch
+ScanBlock(Stretch own, TJoin join)
+{
+  const int lane = ThreadIndex() % WarpSize;
+  for (int distance = 1; distance < WarpSize; distance *= 2)
+  {
+    const Stretch before{ __shfl_up_sync(~0U, own.ofEven, distance), __shfl_up_sync(~0U, own.ofOdd, distance) };
+    own = lane >= distance ? join(before, own) : own;
+  }
+  auto * const ofWarps = SharedMemory<Stretch>();
+  __syncthreads();
+  if (lane == WarpSize - 1)
+  {
+    ofWarps[ThreadIndex() / WarpSize] = own;
+  }
+  __syncthreads();
+  for (int warp = ThreadIndex() / WarpSize - 1; warp >= 0; --warp)
+  {
+    own = join(ofWarps[warp], own);
+  }
+  return own;
+}
+
+__device__ inline double
+ScanBlock(double own)
+{
+  return ScanBlock({ own, 0 }, [](const Stretch & a, const Stretch & b) { return Stretch{ a.ofEven + b.ofEven, 0 }; })
+    .ofEven;
+}
+
+/** Gives one thread's value to the whole block. */
+template <typename T>
+__device__ T
+ShareInBlock(const T & value, int thread)
+{
+  __syncthreads();
+  if (ThreadIndex() == thread)
+  {
+    *SharedMemory<T>() = value;
+  }
+  __syncthreads();
+  return *SharedMemory<T>();
+}
+
+/** A block adds items to a sum, until that is not finite. `addExactly` gets those in which it leaves a binade. */
+template <typename TStretchOf, typename TAddExactly>
+__device__ double
+AddInOrder(double sum, std::int64_t next, std::int64_t end, TStretchOf stretchOf, TAddExactly addExactly)
+{
+  while (next < end && std::isfinite(sum))
+  {
+    const Binade       binade(sum);
+    const std::int64_t item = next + ThreadIndex();
+    const Stretch      own = item < end ? stretchOf(item, binade) : binade.NoTerms();
+    const double       after =
+      binade.Add(sum, ScanBlock(own, [&](const Stretch & a, const Stretch & b) { return binade.Join(a, b); }));
+    const int inside = __syncthreads_count(binade.Has(after));
+    sum = inside > 0 ? ShareInBlock(after, inside - 1) : sum;
+    next += inside;
+    if (inside < SumThreads)
+    {
+      sum = addExactly(next++, sum);
+    }
+  }
+  return sum;
+}
+
+template <typename TTerms>
+__global__ void
+__launch_bounds__(SumThreads) RoughTotalsKernel(TTerms terms, SumChunk * chunks)
+{
+  const std::int64_t first = std::int64_t{ blockIdx.x } * RunsPerChunk;
+  double             total = 0;
+  for (std::int64_t run = first + ThreadIndex(); run < std::min(first + RunsPerChunk, terms.runs); run += SumThreads)
+  {
+    terms.Visit(run, [&](double term) { total += term; });
+  }
+  total = ScanBlock(total);
+  if (ThreadIndex() == SumThreads - 1)
+  {
+    chunks[blockIdx.x].guess = total;
+  }
+}
+
+/** An entry after the last gets the rough total. */
+template <int VBatch = 8>
+__global__ void
+__launch_bounds__(SumThreads) GuessKernel(const double * start, SumChunk * chunks, std::int64_t count)
+{
+  double sum = *start;
+  for (std::int64_t first = VBatch * ThreadIndex(); first - VBatch * ThreadIndex() <= count;
+       first += VBatch * SumThreads)
+  {
+    double totals[VBatch];
+    double own = 0;
+#pragma unroll
+    for (int i = 0; i < VBatch; ++i)
+    {
+      own += totals[i] = first + i < count ? chunks[first + i].guess : 0;
+    }
+    const double after = sum + ScanBlock(own);
+    double       before = std::isfinite(after) ? std::max(after - own, 0.0) : after;
+#pragma unroll
+    for (int i = 0; i < VBatch && first + i <= count; before += totals[i++])
+    {
+      chunks[first + i].guess = before;
+    }
+    sum = ShareInBlock(after, SumThreads - 1);
+  }
+}
+
+template <typename TTerms>
+__global__ void
+__launch_bounds__(SumThreads) StretchesKernel(TTerms terms, SumChunk * chunks)
+{
+  const Binade binade(chunks[blockIdx.x].guess);
+  const auto   join = [&](const Stretch & a, const Stretch & b) { return binade.Join(a, b); };
+  Stretch      stretch = binade.NoTerms();
+  for (std::int64_t first = std::int64_t{ blockIdx.x } * RunsPerChunk, end = std::min(first + RunsPerChunk, terms.runs);
+       first < end;
+       first += SumThreads)
+  {
+    stretch = join(stretch, ScanBlock(binade.OfRun(terms, first + ThreadIndex()), join));
+  }
+  if (ThreadIndex() == SumThreads - 1)
+  {
+    chunks[blockIdx.x].stretch = stretch;
+  }
+}
+
+template <typename TTerms>
+__global__ void
+__launch_bounds__(SumThreads)
+  WalkKernel(TTerms terms, const double * start, const SumChunk * chunks, std::int64_t count, double * result)
+{
+  const auto addRun = [&](std::int64_t run, double sum) {
+    terms.Visit(run, [&](double term) { sum += term; });
+    return sum;
+  };
+  const auto addChunk = [&](std::int64_t chunk, double sum) {
+    const auto         ofRun = [&](std::int64_t run, const Binade & binade) { return binade.OfRun(terms, run); };
+    const std::int64_t first = chunk * RunsPerChunk;
+    return AddInOrder(sum, first, std::min(first + RunsPerChunk, terms.runs), ofRun, addRun);
+  };
+  const auto ofChunk = [&](std::int64_t chunk, const Binade & binade) {
+    return binade.Has(chunks[chunk].guess) ? chunks[chunk].stretch : Stretch{ HUGE_VAL, HUGE_VAL };
+  };
+
+  const double rough = chunks[count].guess;
+  const double sum = std::isnan(rough) ? rough : AddInOrder(*start, 0, count, ofChunk, addChunk);
+  __syncthreads();
+  if (ThreadIndex() == 0)
+  {
+    *result = sum;
+  }
+}
+
+inline std::size_t
+OrderedSumScratchBytes(std::int64_t runs)
+{
+  return sizeof(SumChunk) * (DivideUp<std::int64_t>(runs, RunsPerChunk) + 1);
+}
+
+/** Adds terms to `*start`; `result` may be the same place. The terms come in `terms.runs`
+ * short runs, at least one, and `terms.Visit(run, add)` calls `add` with each term of a run. */
+template <typename TTerms>
+void
+EnqueueOrderedSum(Stream stream, const TTerms & terms, const double * start, double * result, void * scratch)
+{
+  constexpr std::size_t sharedBytes = sizeof(Stretch) * SumThreads / WarpSize;
+  const auto            count = DivideUp<std::int64_t>(terms.runs, RunsPerChunk);
+  auto * const          chunks = static_cast<SumChunk *>(scratch);
+  Launch(RoughTotalsKernel<TTerms>, { count, SumThreads, sharedBytes }, stream, terms, chunks);
+  Launch(GuessKernel<>, { 1, SumThreads, sharedBytes }, stream, start, chunks, count);
+  Launch(StretchesKernel<TTerms>, { count, SumThreads, sharedBytes }, stream, terms, chunks);
+  Launch(WalkKernel<TTerms>, { 1, SumThreads, sharedBytes }, stream, terms, start, chunks, count, result);
+}
+} // namespace cudafilters::internal
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef itkCudaCurvatureAnisotropicDiffusionImageFilter_h
+#define itkCudaCurvatureAnisotropicDiffusionImageFilter_h
+
+#include "itkCudaAnisotropicDiffusionFilter.h"
+#include "itkCurvatureAnisotropicDiffusionImageFilter.h"
+
+namespace itk
+{
+/** \class CudaCurvatureAnisotropicDiffusionImageFilter
+ * \brief Computes CurvatureAnisotropicDiffusionImageFilter's pixels on a CUDA device.
+ *
+ * It makes its whole output at once, where ITK would diffuse each streamed part by itself.
+ *
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaCurvatureAnisotropicDiffusionImageFilter
+  : public CudaAnisotropicDiffusionFilter<CurvatureAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>,
+                                          CurvatureNDAnisotropicDiffusionFunction<TOutputImage>,
+                                          CudaDetail::Flux::Curvature>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaCurvatureAnisotropicDiffusionImageFilter);
+
+  using Self = CudaCurvatureAnisotropicDiffusionImageFilter;
+  using Superclass = CurvatureAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaCurvatureAnisotropicDiffusionImageFilter);
+
+protected:
+  CudaCurvatureAnisotropicDiffusionImageFilter() = default;
+  ~CudaCurvatureAnisotropicDiffusionImageFilter() override = default;
+};
+} // namespace itk
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef itkCudaGradientAnisotropicDiffusionImageFilter_h
+#define itkCudaGradientAnisotropicDiffusionImageFilter_h
+
+#include "itkCudaAnisotropicDiffusionFilter.h"
+#include "itkGradientAnisotropicDiffusionImageFilter.h"
+
+namespace itk
+{
+/** \class CudaGradientAnisotropicDiffusionImageFilter
+ * \brief Computes GradientAnisotropicDiffusionImageFilter's pixels on a CUDA device.
+ *
+ * It makes its whole output at once, where ITK would diffuse each streamed part by itself.
+ *
+ * \ingroup CudaFilters */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaGradientAnisotropicDiffusionImageFilter
+  : public CudaAnisotropicDiffusionFilter<GradientAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>,
+                                          GradientNDAnisotropicDiffusionFunction<TOutputImage>,
+                                          CudaDetail::Flux::Gradient>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaGradientAnisotropicDiffusionImageFilter);
+
+  using Self = CudaGradientAnisotropicDiffusionImageFilter;
+  using Superclass = GradientAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaGradientAnisotropicDiffusionImageFilter);
+
+protected:
+  CudaGradientAnisotropicDiffusionImageFilter() = default;
+  ~CudaGradientAnisotropicDiffusionImageFilter() override = default;
+};
+} // namespace itk
+
+#endif

@@ -1,0 +1,117 @@
+#ifndef itkCudaResampleImageFilter_h
+#define itkCudaResampleImageFilter_h
+
+#include "itkBSplineInterpolateImageFunction.h"
+#include "itkCudaAcceleratedFilter.h"
+#include "itkCudaResamplePlans.h"
+#include "itkNearestNeighborInterpolateImageFunction.h"
+#include "itkResampleImageFilter.h"
+
+namespace itk
+{
+/** \class CudaResampleImageFilter
+ * \brief Computes ResampleImageFilter's pixels on a CUDA device.
+ *
+ * The GPU takes linear transforms, with nearest, linear or cubic B-spline interpolation.
+ *
+ * \ingroup CudaFilters */
+template <typename TInputImage,
+          typename TOutputImage,
+          typename TInterpolatorPrecisionType = double,
+          typename TTransformPrecisionType = TInterpolatorPrecisionType>
+class ITK_TEMPLATE_EXPORT CudaResampleImageFilter
+  : public CudaAcceleratedFilter<
+      ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaResampleImageFilter);
+
+  using Self = CudaResampleImageFilter;
+  using Superclass =
+    ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaResampleImageFilter);
+
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plans & inputs) const override
+  {
+    constexpr unsigned int dimension = TInputImage::ImageDimension;
+    if constexpr ((dimension == 2 || dimension == 3) && dimension == TOutputImage::ImageDimension &&
+                  CudaDetail::IsScalarImage<TInputImage> && std::is_same_v<TInterpolatorPrecisionType, double> &&
+                  std::is_same_v<TTransformPrecisionType, double>)
+    {
+      if (this->GetExtrapolator() != nullptr)
+      {
+        throw CudaDetail::GpuUnavailable("the GPU takes no extrapolator");
+      }
+      const CudaDetail::Plan & input = inputs.front();
+      const CudaDetail::Grid   output = this->MakeGrid(input->GetGrid());
+      return CudaDetail::Resample(input,
+                                  { dimension,
+                                    output,
+                                    CudaDetail::MovesOf(output, this->GetTransform(), input->GetGrid()),
+                                    this->GetInterpolation(),
+                                    CudaDetail::PixelTypeOfImage<TOutputImage>(),
+                                    CudaDetail::ToPixelValue(this->GetDefaultPixelValue()) });
+    }
+    else
+    {
+      throw CudaDetail::GpuUnavailable(
+        "the GPU resamples only scalar images of two or three dimensions, with coordinates in double");
+    }
+  }
+
+protected:
+  CudaResampleImageFilter() = default;
+  ~CudaResampleImageFilter() override = default;
+
+  CudaDetail::Grid
+  MakeGrid(const CudaDetail::Grid & /*input*/) const override
+  {
+    if (this->GetUseReferenceImage() && this->GetReferenceImage() != nullptr)
+    {
+      return CudaDetail::GridOf(*this->GetReferenceImage());
+    }
+    return { CudaDetail::ToRegion(typename TOutputImage::RegionType(this->GetOutputStartIndex(), this->GetSize())),
+             CudaDetail::ToTriple(this->GetOutputSpacing(), 1.0),
+             CudaDetail::ToPlacement(this->GetOutputOrigin(), this->GetOutputDirection()) };
+  }
+
+  /** The parent would hand the input to the interpolator, which for a B-spline filters it on one core. What the plan
+   * asks for serves the CPU too. */
+  void
+  RequestInputForCpu(bool hasPlan) override
+  {
+    hasPlan ? const_cast<TInputImage *>(this->GetInput())->SetRequestedRegion(typename TInputImage::RegionType())
+            : Superclass::GenerateInputRequestedRegion();
+  }
+
+private:
+  /** By exact types, since a subclass may compute something else. */
+  CudaDetail::Interpolation
+  GetInterpolation() const
+  {
+    using Spline = BSplineInterpolateImageFunction<TInputImage, double, double>;
+    const auto * interpolator = this->GetInterpolator();
+    const auto & type = interpolator != nullptr ? typeid(*interpolator) : typeid(void);
+    if (type == typeid(NearestNeighborInterpolateImageFunction<TInputImage, double>))
+    {
+      return CudaDetail::Interpolation::Nearest;
+    }
+    if (type == typeid(LinearInterpolateImageFunction<TInputImage, double>))
+    {
+      return CudaDetail::Interpolation::Linear;
+    }
+    if (type == typeid(Spline) && static_cast<const Spline *>(interpolator)->GetSplineOrder() == 3)
+    {
+      return CudaDetail::Interpolation::CubicSpline;
+    }
+    throw CudaDetail::GpuUnavailable("the GPU takes only ITK's nearest, linear and cubic B-spline interpolators");
+  }
+};
+} // namespace itk
+
+#endif

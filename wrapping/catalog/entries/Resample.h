@@ -1,0 +1,103 @@
+#ifndef cudafilters_entries_Resample_h
+#define cudafilters_entries_Resample_h
+
+#include "itkAffineTransform.h"
+#include "itkCudaResampleImageFilter.h"
+#include "itkWindowedSincInterpolateImageFunction.h"
+#include "wrapping/catalog/GreySteps.h"
+
+namespace cudafilters::catalog::entry
+{
+/** A resolved call has its output's grid in key::Like. */
+struct Resample : Filter
+{
+  Resample()
+    : Filter({ "Resample",
+               "resample",
+               "Move the image to another grid",
+               Gives::SameUnits,
+               { key::Like,
+                 key::Spacing,
+                 key::Interpolation,
+                 key::Outside.Help("The value of the pixels beyond the input"),
+                 key::Affine,
+                 key::SincWindow } },
+             Span::WholeImage)
+  {}
+
+  template <typename TImage>
+  using Class = itk::CudaResampleImageFilter<TImage, TImage>;
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    constexpr unsigned int dimension = TCall::Dimension;
+    const auto             grid = itk::ImageBase<dimension>::New();
+    Place(*grid, call[key::Like].grid);
+    filter.SetOutputParametersFromImage(grid);
+    filter.SetDefaultPixelValue(call.PixelOr(key::Outside, 0));
+    filter.SetInterpolator(NewInterpolator<typename TFilter::InputImageType>(
+      call[call.Has(key::SincWindow) ? key::SincWindow : key::Interpolation].word));
+    if (call.Has(key::Affine))
+    {
+      const Move move = MoveOf(call[key::Affine], dimension);
+      const auto transform = itk::AffineTransform<double, dimension>::New();
+      transform->SetMatrix(ToItkMatrix<dimension>(move.matrix));
+      transform->SetOffset(ToFixedArray<itk::Vector<double, dimension>>(move.offset));
+      filter.SetTransform(transform);
+    }
+  }
+
+  void
+  Check(const Call & call) const override;
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override;
+
+  AnyImage
+  DescribeOutput(const Call & call, const Images & inputs) const override;
+
+  bool
+  TakesLabels(const Call & call) const override
+  {
+    return call[key::Interpolation].word == "nearest";
+  }
+
+private:
+  static Move
+  MoveOf(const Lengths & rows, int dimension);
+
+  template <typename TImage>
+  static typename itk::InterpolateImageFunction<TImage>::Pointer
+  NewInterpolator(const std::string & name)
+  {
+    using Pointer = typename itk::InterpolateImageFunction<TImage>::Pointer;
+    if constexpr (std::is_same_v<TImage, itk::Image<double, 3>>)
+    {
+      constexpr unsigned int radius = 3;
+      const auto             sinc = [](auto window) -> Pointer {
+        return itk::WindowedSincInterpolateImageFunction<TImage, radius, decltype(window)>::New();
+      };
+      namespace function = itk::Function;
+      if (Pointer windowed = name == "hamming"    ? sinc(function::HammingWindowFunction<radius>())
+                             : name == "cosine"   ? sinc(function::CosineWindowFunction<radius>())
+                             : name == "welch"    ? sinc(function::WelchWindowFunction<radius>())
+                             : name == "lanczos"  ? sinc(function::LanczosWindowFunction<radius>())
+                             : name == "blackman" ? sinc(function::BlackmanWindowFunction<radius>())
+                                                  : nullptr)
+      {
+        return windowed;
+      }
+    }
+    return name == "nearest"   ? Pointer(itk::NearestNeighborInterpolateImageFunction<TImage>::New())
+           : name == "bspline" ? Pointer(itk::BSplineInterpolateImageFunction<TImage>::New())
+                               : Pointer(itk::LinearInterpolateImageFunction<TImage>::New());
+  }
+};
+} // namespace cudafilters::catalog::entry
+
+#endif

@@ -1,0 +1,48 @@
+"""Where an image's pixels lie."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_IDENTITY = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+
+def three(values: Iterable[Any], fill: Any) -> tuple[Any, ...]:
+    return (*values, fill, fill, fill)[:3]
+
+
+class Grid(NamedTuple):
+    """As ITK has it, but always with three values from x on. Further axes count volumes."""
+
+    dimension: int = 3
+    begin: Sequence[int] = (0, 0, 0)
+    end: Sequence[int] = (1, 1, 1)
+    spacing: Sequence[float] = (1.0, 1.0, 1.0)
+    origin: Sequence[float] = (0.0, 0.0, 0.0)
+
+    # The direction of each axis.
+    axes: Sequence[Sequence[float]] = _IDENTITY
+
+    @staticmethod
+    def of(begin: Iterable[int], size: Sequence[int], spacing: Any, origin: Any, direction: Any) -> "Grid":
+        """`direction` is ITK's matrix, whose columns are the axes."""
+        dimension = min(len(size), 3)
+        matrix = np.eye(3)
+        square = np.reshape(direction, (len(origin), -1))
+        matrix[:dimension, :dimension] = square[:dimension, :dimension]
+        first = three(map(int, begin), 0)
+        end = [start + int(length) for start, length in zip(first, three(size, 1), strict=True)]
+        return Grid(dimension, first, end, three(spacing, 1.0), three(origin, 0.0), matrix.T.tolist())
+
+    @property
+    def size(self) -> list[int]:
+        return [end - begin for begin, end in zip(self.begin, self.end, strict=True)]
+
+    def over(self, spacing: Any, origin: Any, direction: Any) -> tuple[list[float], list[float], NDArray[Any]]:
+        """An image's spacing, origin and direction, with this grid's in the place of those of its space."""
+        count = min(self.dimension, len(spacing))
+        matrix = np.array(direction, float).reshape(len(origin), -1)
+        matrix[:count, :count] = np.transpose(self.axes)[:count, :count]
+        return [*self.spacing[:count], *list(spacing)[count:]], [*self.origin[:count], *list(origin)[count:]], matrix

@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="utf-8"?>
+<executable>
+  <category>Filtering.Denoising</category>
+  <title>CUDA Curvature Anisotropic Diffusion</title>
+  <description>Smooths within regions and keeps fine detail, on an NVIDIA GPU. The result equals Curvature Anisotropic Diffusion's.</description>
+  <version>@PROJECT_VERSION@</version>
+  <license>Apache-2.0</license>
+  <contributor>ITKCudaFilters contributors</contributor>
+  <parameters>
+    <label>Filter</label>
+    <description>The volumes and the settings of the filter</description>
+    <image>
+      <name>inputVolume</name>
+      <label>Input volume</label>
+      <channel>input</channel>
+      <index>0</index>
+      <description>The volume to filter</description>
+    </image>
+    <image reference="inputVolume">
+      <name>outputVolume</name>
+      <label>Output volume</label>
+      <channel>output</channel>
+      <index>1</index>
+      <description>The result, with the input's geometry and voxel type</description>
+    </image>
+    <double>
+      <name>conductance</name>
+      <longflag>conductance</longflag>
+      <description>Lower values keep weaker edges.</description>
+      <label>Conductance</label>
+      <default>1</default>
+      <constraints>
+        <minimum>0.01</minimum>
+        <maximum>10</maximum>
+        <step>0.01</step>
+      </constraints>
+    </double>
+    <integer>
+      <name>numberOfIterations</name>
+      <longflag>iterations</longflag>
+      <description>More of them smooth more.</description>
+      <label>Iterations</label>
+      <default>1</default>
+      <constraints>
+        <minimum>1</minimum>
+        <maximum>100</maximum>
+        <step>1</step>
+      </constraints>
+    </integer>
+    <double>
+      <name>timeStep</name>
+      <longflag>timeStep</longflag>
+      <description>Stable up to a sixteenth of the smallest spacing.</description>
+      <label>Time step</label>
+      <default>0.0625</default>
+      <constraints>
+        <minimum>0.001</minimum>
+        <maximum>0.0625</maximum>
+        <step>0.001</step>
+      </constraints>
+    </double>
+  </parameters>
+@device_parameters@</executable>
