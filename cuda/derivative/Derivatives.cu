@@ -41,7 +41,7 @@ struct Magnitude
 #pragma unroll
     for (int axis = 0; axis < VCount; ++axis)
     {
-      squares = static_cast<float>(squares + Square(terms(axis, at) / terms.scales[axis]));
+      squares = static_cast<float>(squares + Square(terms(axis, at) / terms.divisors[axis].value));
     }
     return std::sqrt(static_cast<double>(squares));
   }
@@ -59,7 +59,7 @@ struct Laplacian
 #pragma unroll
     for (int axis = 0; axis < VCount; ++axis)
     {
-      sum = static_cast<float>(sum + terms(axis, at) * terms.scales[axis]);
+      sum = static_cast<float>(sum + terms(axis, at) * terms.divisors[axis].inverse);
     }
     return sum;
   }
@@ -67,12 +67,13 @@ struct Laplacian
 
 struct HessianEntry
 {
-  Terms terms;
+  Pixels term;
+  double divisor;
 
   __device__ float
   operator()(const Int3 & at) const
   {
-    return terms.Divided(0, at);
+    return static_cast<float>(term.At<float>(at) / divisor);
   }
 };
 
@@ -115,14 +116,15 @@ struct Sharpened
   }
 };
 
-template <template <int> typename TFunction, typename TScale>
+template <template <int> typename TFunction, typename TDivisorOf>
 Plan
-CombineAxes(const Plans & plans, PixelType type, TScale scaleOf)
+CombineAxes(const Plans & plans, PixelType type, TDivisorOf divisorOf)
 {
-  Terms terms{ static_cast<int>(plans.size()) };
+  Terms terms;
+  terms.count = static_cast<int>(plans.size());
   for (int axis = 0; axis < terms.count; ++axis)
   {
-    terms.scales[axis] = scaleOf(plans.front()->spacing[axis]);
+    terms.divisors[axis] = Divisor(divisorOf(plans.front()->spacing[axis]));
   }
   const auto enqueue = [terms](const Operands & operands) {
     VisitDimension(terms.count, [&](auto count) {
@@ -156,7 +158,7 @@ MagnitudeOfTerms(const Plans & terms, PixelType type)
 Plan
 LaplacianOfTerms(const Plans & terms, PixelType type)
 {
-  return CombineAxes<Laplacian>(terms, type, [](double spacing) { return 1 / Square(spacing); });
+  return CombineAxes<Laplacian>(terms, type, [](double spacing) { return Square(spacing); });
 }
 
 Plan
@@ -175,7 +177,7 @@ HessianOfTerms(const Plans & terms, PixelType type)
     const Terms all = hessian.At(operands);
     for (int term = 0; term < all.count; ++term)
     {
-      const HessianEntry entry{ { 1, { all.scales[term] }, { all.images[term] } } };
+      const HessianEntry entry{ all.images[term], all.divisors[term].value };
       LaunchPerPixel<4>(operands.output.Channel(term), operands.stream, entry);
     }
   };

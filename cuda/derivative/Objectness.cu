@@ -125,14 +125,36 @@ Objectness(Tensor<T, VDimension> tensor, ObjectnessRule rule, const Libm * libm)
   return rule.isScaled ? measure * values[VDimension - 1] : measure;
 }
 
+/** Sources of tensors divide with one of these. The rough one serves to rule out. */
+struct Exactly
+{
+  __device__ double
+  operator()(double value, const Divisor & divisor) const
+  {
+    return value / divisor.value;
+  }
+};
+
+struct Roughly
+{
+  __device__ double
+  operator()(double value, const Divisor & divisor) const
+  {
+    return value * divisor.inverse;
+  }
+};
+
 template <typename T, int VDimension>
 struct StoredTensors
 {
+  using Component = T;
+
   Pixels       first;
   std::int64_t channelStride;
 
+  template <typename TDivide>
   __device__ Tensor<T, VDimension>
-  operator()(const Int3 & at) const
+  operator()(const Int3 & at, TDivide /*divide*/) const
   {
     Tensor<T, VDimension> tensor{};
 #pragma unroll
@@ -147,16 +169,19 @@ struct StoredTensors
 template <int VDimension>
 struct TensorsOfTerms
 {
+  using Component = double;
+
   Terms terms;
 
+  template <typename TDivide>
   __device__ Tensor<double, VDimension>
-  operator()(const Int3 & at) const
+  operator()(const Int3 & at, TDivide divide) const
   {
     Tensor<double, VDimension> tensor{};
 #pragma unroll
     for (int i = 0; i < static_cast<int>(tensor.size()); ++i)
     {
-      tensor[i] = terms.Divided(i, at);
+      tensor[i] = static_cast<float>(divide(terms(i, at), terms.divisors[i]));
     }
     return tensor;
   }
@@ -165,11 +190,26 @@ struct TensorsOfTerms
 template <typename T, int VDimension>
 struct TensorsOfPixels
 {
-  Pixels  input;
-  Spacing spacing;
+  using Component = double;
 
+  Pixels  input;
+  Divisor divisors[MostTerms];
+
+  TensorsOfPixels(const Pixels & pixels, const Spacing & spacing)
+    : input(pixels)
+  {
+    for (int i = 0, entry = 0; i < VDimension; ++i)
+    {
+      for (int j = i; j < VDimension; ++j)
+      {
+        divisors[entry++] = Divisor((i == j ? 1 : 4) * spacing[i] * spacing[j]);
+      }
+    }
+  }
+
+  template <typename TDivide>
   __device__ Tensor<double, VDimension>
-  operator()(const Int3 & at) const
+  operator()(const Int3 & at, TDivide divide) const
   {
     const Stencil<T>           u(input, at);
     Tensor<double, VDimension> tensor{};
@@ -177,11 +217,11 @@ struct TensorsOfPixels
 #pragma unroll
     for (int i = 0; i < VDimension; ++i)
     {
-      tensor[entry++] = (u(Along(i)) + u(Int3{} - Along(i)) - 2.0 * u({})) / Square(spacing[i]);
 #pragma unroll
-      for (int j = i + 1; j < VDimension; ++j)
+      for (int j = i; j < VDimension; ++j, ++entry)
       {
-        tensor[entry++] = u.Corners(i, j) / (4 * spacing[i] * spacing[j]);
+        tensor[entry] =
+          divide(i == j ? u(Along(i)) + u(Int3{} - Along(i)) - 2.0 * u({}) : u.Corners(i, j), divisors[entry]);
       }
     }
     return tensor;
@@ -194,7 +234,7 @@ __global__ void
 __launch_bounds__(ObjectnessThreads)
   ObjectnessKernel(TTensors tensors, Pixels least, Pixels output, Tiling tiling, ObjectnessRule rule, const Libm * libm)
 {
-  using Component = typename decltype(tensors({}))::value_type;
+  using Component = typename TTensors::Component;
   const Int3 origin = tiling.Origin();
   const auto pixelOf = [&](int place) { return origin + Int3{ place % ObjectnessTile.x, place / ObjectnessTile.x }; };
   const auto store = [&](const Int3 & at, double measure) {
@@ -216,7 +256,7 @@ __launch_bounds__(ObjectnessThreads)
   {
     if (const Int3 at = pixelOf(place); output.Has(at))
     {
-      if (IsRuledOut<VDimension, Component>(tensors(at), rule))
+      if (IsRuledOut<VDimension, Component>(tensors(at, Roughly{}), rule))
       {
         store(at, 0);
       }
@@ -230,7 +270,7 @@ __launch_bounds__(ObjectnessThreads)
   for (int candidate = ThreadIndex(); candidate < count; candidate += ObjectnessThreads)
   {
     const Int3 at = pixelOf(candidates[candidate]);
-    store(at, Objectness<VDimension, Component>(tensors(at), rule, libm));
+    store(at, Objectness<VDimension, Component>(tensors(at, Exactly{}), rule, libm));
   }
 }
 

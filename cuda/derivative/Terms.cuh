@@ -7,12 +7,23 @@ namespace cudafilters::internal
 {
 constexpr int MostTerms = 6;
 
-/** A step's last inputs, each with the factor or divisor that the spacing gives it. */
+struct Divisor
+{
+  double value;
+  double inverse;
+
+  explicit Divisor(double number = 1)
+    : value(number)
+    , inverse(1 / number)
+  {}
+};
+
+/** A step's last inputs, each with the divisor that the spacing gives it. */
 struct Terms
 {
-  int    count = 0;
-  double scales[MostTerms]{};
-  Pixels images[MostTerms]{};
+  int     count = 0;
+  Divisor divisors[MostTerms];
+  Pixels  images[MostTerms]{};
 
   Terms
   At(const Operands & operands) const
@@ -29,14 +40,7 @@ struct Terms
   __device__ float
   operator()(int term, const Int3 & at) const
   {
-    return images[term].At<float>(at);
-  }
-
-  /** For the terms of a Hessian. */
-  __device__ float
-  Divided(int term, const Int3 & at) const
-  {
-    return static_cast<float>((*this)(term, at) / scales[term]);
+    return __ldg(images[term].Row<float>(at.y, at.z) + at.x);
   }
 };
 
@@ -55,7 +59,7 @@ HessianTerms(const Plans & plans)
   {
     for (int column = row; column < DimensionOfHessian(plans.size()); ++column)
     {
-      terms.scales[terms.count++] = spacing[row] * spacing[column];
+      terms.divisors[terms.count++] = Divisor(spacing[row] * spacing[column]);
     }
   }
   return terms;

@@ -4,8 +4,8 @@
 #include "cuda/device/Pixels.cuh"
 #include "cuda/exact/Libm.cuh"
 
-/** ITK's interpolators. They take a place among the image's own indices, and have no branches, so that the loads of
- * several pixels are in flight together. For a place outside the image they read some pixels of it, and give nonsense.
+/** ITK's interpolators. They take a place among the image's own indices; for one outside the image they read some of
+ * its pixels, and give nonsense. So the cheap ones need no branches, and several pixels' loads are in flight at once.
  */
 namespace cudafilters::internal
 {
@@ -16,14 +16,14 @@ struct Samples
   const T *    data;
   Int3         first;
   Int3         last;
-  std::int64_t rowStride;
+  unsigned int rowStride; // An axis has at most 2^30 pixels.
   std::int64_t planeStride;
 
   explicit Samples(const View & view)
     : data(reinterpret_cast<const T *>(view.data))
     , first(Convert<int>(view.region.begin))
     , last(Convert<int>(view.region.end - Extent{ 1, 1, 1 }))
-    , rowStride(view.stride.y)
+    , rowStride(static_cast<unsigned int>(view.stride.y))
     , planeStride(view.stride.z)
   {}
 
@@ -33,17 +33,12 @@ struct Samples
     return std::max(first[axis], std::min(index, last[axis]));
   }
 
-  __device__ std::int64_t
+  /** Of an index along one axis. */
+  __device__ std::uint64_t
   Offset(int axis, int index) const
   {
-    const auto steps = static_cast<unsigned int>(index - first[axis]);
-    return axis == 0 ? steps : steps * (axis == 1 ? rowStride : planeStride);
-  }
-
-  __device__ double
-  operator[](std::int64_t offset) const
-  {
-    return static_cast<double>(__ldg(data + offset));
+    const std::uint64_t steps = static_cast<unsigned int>(index - first[axis]);
+    return axis == 0 ? steps : axis == 1 ? steps * rowStride : steps * planeStride;
   }
 };
 
@@ -57,64 +52,68 @@ RoundWithBias(double place, double bias)
 template <typename T, int VDimension>
 struct NearestSample
 {
+  /** How many pixels of a row a thread makes. */
   static constexpr int Columns = 4;
-  static constexpr int Rows = 2;
 
   Samples<T> samples;
 
-  __device__ double
+  __device__ T
   operator()(const Point & place) const
   {
-    std::int64_t offset = 0;
+    std::uint64_t offset = 0;
 #pragma unroll
     for (int axis = 0; axis < VDimension; ++axis)
     {
       offset += samples.Offset(axis, samples.Clamp(axis, RoundWithBias(place[axis], 0.5)));
     }
-    return samples[offset];
+    return __ldg(samples.data + offset);
   }
 };
 
 template <typename T, int VDimension>
 struct LinearBlend
 {
-  static constexpr int Columns = 2;
-  static constexpr int Rows = 2;
+  static constexpr int Columns = 4;
 
   Samples<T> samples;
 
   __device__ double
   operator()(const Point & place) const
   {
-    std::int64_t offset = 0;
-    Point        shares;
-    Triple<bool> blends;
+    std::uint64_t offset = 0;
+    Point         shares;
+    Triple<bool>  blends;
 #pragma unroll
     for (int axis = 0; axis < VDimension; ++axis)
     {
       const int base = samples.Clamp(axis, RoundWithBias(place[axis], -0.5));
       offset += samples.Offset(axis, base);
       shares[axis] = place[axis] - base;
-      blends[axis] = shares[axis] > 0 && base < samples.last[axis];
+      blends[axis] = (shares[axis] > 0) & (base < samples.last[axis]);
     }
-    return Blend<VDimension - 1>(offset, shares, blends);
+    return Blend<VDimension - 1>(samples.data + offset, shares, blends);
   }
 
   template <int VAxis>
   __device__ double
-  Blend(std::int64_t offset, const Point & shares, const Triple<bool> & blends) const
+  Blend(const T * pixel, const Point & shares, const Triple<bool> & blends) const
   {
-    if constexpr (VAxis < 0)
+    double low = 0;
+    double high = 0;
+    if constexpr (VAxis == 0)
     {
-      return samples[offset];
+      low = static_cast<double>(__ldg(pixel));
+      high = static_cast<double>(blends.x ? __ldg(pixel + 1) : T{});
     }
     else
     {
-      const std::int64_t step = VAxis == 0 ? 1 : VAxis == 1 ? samples.rowStride : samples.planeStride;
-      const double       low = Blend<VAxis - 1>(offset, shares, blends);
-      const double       high = Blend<VAxis - 1>(offset + (blends[VAxis] ? step : 0), shares, blends);
-      return blends[VAxis] ? low + (high - low) * shares[VAxis] : low;
+      const T * next =
+        VAxis == 1 ? pixel + (blends.y ? samples.rowStride : 0) : pixel + (blends.z ? samples.planeStride : 0);
+      low = Blend<VAxis - 1>(pixel, shares, blends);
+      high = Blend<VAxis - 1>(Opaque(next), shares, blends);
     }
+    const double step = (high - low) * shares[VAxis];
+    return blends[VAxis] ? low + step : low;
   }
 };
 
@@ -122,54 +121,70 @@ template <int VDimension>
 struct CubicSpline
 {
   static constexpr int Columns = 1;
-  static constexpr int Rows = 1;
   static constexpr int Taps = 4;
 
   /** The coefficients. Taps pass the ends of this part only where those are the image's. */
   Samples<double> samples;
 
+  struct Support
+  {
+    int    indices[Taps];
+    double weights[Taps];
+  };
+
+  __device__ Support
+  SupportAlong(int axis, double place) const
+  {
+    const int   first = samples.first[axis];
+    const int   last = samples.last[axis];
+    const float floor = std::floor(static_cast<float>(place));
+    const int   base =
+      static_cast<int>(std::fmin(std::fmax(floor, static_cast<float>(first - 1)), static_cast<float>(last)));
+    const double w = place - base;
+
+    Support support{};
+    auto & [indices, weights] = support;
+    weights[3] = 1.0 / 6 * w * w * w;
+    weights[0] = 1.0 / 6 + 0.5 * w * (w - 1) - weights[3];
+    weights[2] = w + weights[0] - 2 * weights[3];
+    weights[1] = 1 - weights[0] - weights[2] - weights[3];
+#pragma unroll
+    for (int tap = 0; tap < Taps; ++tap)
+    {
+      const int mirrored = first + std::abs(base - 1 + tap - first);
+      indices[tap] = std::max(last - std::abs(last - mirrored), first);
+    }
+    return support;
+  }
+
   __device__ double
   operator()(const Point & place) const
   {
-    double       weights[VDimension][Taps];
-    std::int64_t offsets[VDimension][Taps];
+    const Support x = SupportAlong(0, place.x);
+    const Support y = SupportAlong(1, place.y);
+    const Support z = VDimension == 3 ? SupportAlong(2, place.z) : Support{ {}, { 1 } };
+    const auto    sum = [&](auto columnOf) {
+      double total = 0;
 #pragma unroll
-    for (int axis = 0; axis < VDimension; ++axis)
-    {
-      const int   first = samples.first[axis];
-      const int   last = samples.last[axis];
-      const float floor = std::floor(static_cast<float>(place[axis]));
-      const int   base =
-        static_cast<int>(std::fmin(std::fmax(floor, static_cast<float>(first - 1)), static_cast<float>(last)));
-      const double w = place[axis] - base;
-      double (&weight)[Taps] = weights[axis];
-      weight[3] = 1.0 / 6 * w * w * w;
-      weight[0] = 1.0 / 6 + 0.5 * w * (w - 1) - weight[3];
-      weight[2] = w + weight[0] - 2 * weight[3];
-      weight[1] = 1 - weight[0] - weight[2] - weight[3];
-#pragma unroll
-      for (int tap = 0; tap < Taps; ++tap)
+      for (int k = 0; k < (VDimension == 3 ? Taps : 1); ++k)
       {
-        const int index = first + std::abs(base - 1 + tap - first);
-        offsets[axis][tap] = samples.Offset(axis, std::max(last - std::abs(last - index), first));
+        const double * plane = Opaque(samples.data + samples.Offset(0, x.indices[0]) +
+                                      (VDimension == 3 ? samples.Offset(2, z.indices[k]) : 0));
+#pragma unroll
+        for (int j = 0; j < Taps; ++j)
+        {
+          const double * row = plane + samples.Offset(1, y.indices[j]);
+#pragma unroll
+          for (int i = 0; i < Taps; ++i)
+            total += x.weights[i] * y.weights[j] * z.weights[k] * __ldg(row + columnOf(i));
+        }
       }
-    }
+      return total;
+    };
 
-    double sum = 0;
-#pragma unroll
-    for (int tap = 0; tap < (VDimension == 3 ? 64 : 16); ++tap)
-    {
-      const Int3   at{ tap % Taps, tap / Taps % Taps, tap / Taps / Taps };
-      double       weight = weights[0][at.x] * weights[1][at.y];
-      std::int64_t row = offsets[1][at.y];
-      if constexpr (VDimension == 3)
-      {
-        weight *= weights[2][at.z];
-        row += offsets[2][at.z];
-      }
-      sum += weight * samples[row + offsets[0][at.x]];
-    }
-    return sum;
+    // Away from the ends, a row's taps need no addresses of their own.
+    const bool isStraight = x.indices[Taps - 1] - x.indices[0] == Taps - 1;
+    return isStraight ? sum([](int i) { return i; }) : sum([&](int i) { return x.indices[i] - x.indices[0]; });
   }
 };
 } // namespace cudafilters::internal

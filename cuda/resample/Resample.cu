@@ -11,6 +11,7 @@ namespace cudafilters::internal
 namespace
 {
 constexpr int ResampleWarps = 4;
+constexpr int RowsPerWarp = 8;
 
 struct alignas(16) RowPath
 {
@@ -33,15 +34,21 @@ struct Sampling
   PixelValue outside;
 };
 
-/** ITK's cast for resampling. */
-template <typename T>
+/** ITK's cast for resampling, which passes through `double`. */
+template <typename T, typename TFrom>
 __device__ T
-Saturate(double value)
+Saturate(TFrom sample)
 {
   using Limits = std::numeric_limits<T>;
-  if constexpr (std::is_same_v<T, double>)
+  const auto value = static_cast<double>(sample);
+  if constexpr (std::is_same_v<T, TFrom> && std::is_integral_v<T> && sizeof(T) < sizeof(double))
   {
-    return value;
+    return sample;
+  }
+  else if constexpr (std::is_floating_point_v<T>)
+  {
+    const auto rounded = static_cast<T>(value);
+    return sizeof(T) < sizeof(double) && std::isinf(rounded) ? std::copysign(Limits::max(), rounded) : rounded;
   }
   else
   {
@@ -52,7 +59,7 @@ Saturate(double value)
 }
 
 template <typename TInterpolator>
-constexpr Int3 ResampleTile{ WarpSize * TInterpolator::Columns, ResampleWarps * TInterpolator::Rows, 1 };
+constexpr Int3 ResampleTile{ WarpSize * TInterpolator::Columns, ResampleWarps * RowsPerWarp, 1 };
 
 template <int VDimension, typename TInterpolator>
 __global__ void
@@ -60,40 +67,46 @@ __launch_bounds__(ResampleWarps * WarpSize)
   ResampleKernel(TInterpolator interpolator, Pixels output, Tiling tiling, Sampling sampling)
 {
   constexpr int columns = TInterpolator::Columns;
-  constexpr int rows = TInterpolator::Rows;
-  const Int3    first = tiling.Origin() + Int3{ ThreadIndex() % WarpSize, ThreadIndex() / WarpSize * rows };
-
-  double values[rows][columns];
-  bool   isInside[rows][columns];
+  const Int3    origin = tiling.Origin();
+  const int     x = origin.x + ThreadIndex() % WarpSize;
+  double        shares[columns];
 #pragma unroll
-  for (int row = 0; row < rows; ++row)
+  for (int column = 0; column < columns; ++column)
   {
-    const RowPath path =
-      sampling.paths[std::int64_t{ first.z } * output.end.y + std::min(first.y + row, output.end.y - 1)];
+    shares[column] = (sampling.firstColumn + x + column * WarpSize) / sampling.width;
+  }
+
+  const RowPath * paths = sampling.paths + std::int64_t{ origin.z } * output.end.y;
+  const int       end = std::min(origin.y + ResampleWarps * RowsPerWarp, output.end.y);
+#pragma unroll 1
+  for (int y = origin.y + ThreadIndex() / WarpSize; y < end; y += ResampleWarps)
+  {
+    const RowPath              path = paths[y];
+    decltype(interpolator({})) values[columns];
+    bool                       isInside[columns];
 #pragma unroll
     for (int column = 0; column < columns; ++column)
     {
-      const double share = (sampling.firstColumn + first.x + column * WarpSize) / sampling.width;
-      const Point  place = path.start + Point{ share, share, share } * path.length;
-      isInside[row][column] = true;
+      const Point place = path.start + Point{ shares[column], shares[column], shares[column] } * path.length;
+      isInside[column] = true;
 #pragma unroll
       for (int axis = 0; axis < VDimension; ++axis)
       {
-        isInside[row][column] &= (place[axis] >= sampling.low[axis]) & (place[axis] < sampling.high[axis]);
+        isInside[column] &= (place[axis] >= sampling.low[axis]) & (place[axis] < sampling.high[axis]);
       }
-      values[row][column] = interpolator(place);
+      values[column] = columns > 1 || isInside[column] ? interpolator(place) : 0;
     }
-  }
 
-  VisitPixelType(output.type, [&](auto zero) {
-    using T = decltype(zero);
-    const auto outside = BitCast<T>(static_cast<BitsOf<T>>(sampling.outside.bits));
+    VisitPixelType(output.type, [&](auto zero) {
+      using T = decltype(zero);
+      const auto outside = BitCast<T>(static_cast<BitsOf<T>>(sampling.outside.bits));
+      T * const  pixels = output.Row<T>(y, origin.z) + x;
 #pragma unroll
-    for (int i = 0; i < rows * columns; ++i)
-      if (const Int3 at = first + Int3{ i % columns * WarpSize, i / columns };
-          at.x < output.end.x && at.y < output.end.y)
-        output.At<T>(at) = isInside[i / columns][i % columns] ? Saturate<T>(values[i / columns][i % columns]) : outside;
-  });
+      for (int column = 0; column < columns; ++column)
+        if (const T inside = Saturate<T>(values[column]); x + column * WarpSize < output.end.x)
+          pixels[std::ptrdiff_t{ column } * WarpSize] = isInside[column] ? inside : outside;
+    });
+  }
 }
 
 void

@@ -216,8 +216,11 @@ def test_a_windowed_sinc_runs_on_itk(package):
         package / "CudaResample", "-s", "0.7,0,1.3", "-i", "lanczos", "in.nrrd", "out.nrrd", variables=variables
     )
     assert result.returncode == 0 and "cpu (the GPU takes only ITK's nearest" in result.stdout
-    difference = sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd") - resampled(sitk.sitkLanczosWindowedSinc))
-    assert 0 < np.abs(difference).mean() < 5  # SimpleITK's window is wider than Slicer's.
+    ours, wider, linear = map(
+        sitk.GetArrayFromImage,
+        (sitk.ReadImage("out.nrrd"), resampled(sitk.sitkLanczosWindowedSinc), resampled(sitk.sitkLinear)),
+    )
+    assert np.abs(ours - wider).mean() < np.abs(ours - linear).mean() / 2  # SimpleITK's window is not Slicer's.
 
 
 def test_defaults_a_sigma_of_zero_and_a_fallback(package):

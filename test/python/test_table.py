@@ -19,7 +19,7 @@ CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vessel
 
 
 def text_of(pattern):
-    return "\n".join(path.read_text() for path in ROOT.glob(pattern))
+    return "\n".join(path.read_text("utf-8") for path in ROOT.glob(pattern))
 
 
 def test_every_public_class_has_an_entry_and_is_wrapped():

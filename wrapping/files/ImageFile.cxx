@@ -50,7 +50,7 @@ UnitVector(std::size_t axis)
 Axis
 Axis::Along(const Vector & step, std::size_t size)
 {
-  return { size, Kind::Space, step.magnitude(), step / step.magnitude(), 0, step * (1 / step.magnitude()) };
+  return { size, Kind::Space, step.magnitude(), step / step.magnitude() };
 }
 
 ImageFile

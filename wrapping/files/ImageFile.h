@@ -61,7 +61,7 @@ struct Axis
   /** For the other kinds, the first coordinate. */
   double start = 0;
 
-  /** The direction with the last bits that ITK's readers give it, if it was found from a step. Resampling feels those.
+  /** The direction with the last bits that ITK's reader gives it, if those differ. Resampling feels those.
    */
   std::optional<Vector> itkDirection{};
 

@@ -37,7 +37,7 @@ def grid_of(image: Any) -> Grid:
     spacing = [abs(float(size) or 1) * float(scale[2, 0]) for size in image.header.get_zooms()[:3]]
     columns = _affine_of(image)[:3] * scale
     with np.errstate(all="ignore"):
-        direction = columns[:, :3] * (1 / np.sqrt(np.square(columns[:, :3]).sum(0)))
+        direction = columns[:, :3] / np.sqrt(np.square(columns[:, :3]).sum(0))
     return Grid.of([], image.shape, spacing, columns[:, 3].tolist(), direction)
 
 

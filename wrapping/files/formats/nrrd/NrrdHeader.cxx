@@ -202,7 +202,8 @@ NrrdHeader::Describe() const
     }
     else if (!std::isnan(info.spaceDirection[0]))
     {
-      image.axes.push_back(Axis::Along(element_product(InPatientSpace(info.spaceDirection), scales), info.size));
+      const Vector step = element_product(InPatientSpace(info.spaceDirection), scales);
+      image.axes.emplace_back(Axis::Along(step, info.size)).itkDirection = step * (1 / step.magnitude());
     }
     else
     {
