@@ -89,9 +89,10 @@ struct Clampable
   To() const
   {
     using Limits = std::numeric_limits<T>;
-    return clamps && value < Limits::lowest() ? Limits::lowest()
-           : clamps && value > Limits::max()  ? Limits::max()
-                                              : CastPixel<T>(value);
+    using Common = std::common_type_t<T, TReal>;
+    return clamps && value < static_cast<Common>(Limits::lowest()) ? Limits::lowest()
+           : clamps && value > static_cast<Common>(Limits::max())  ? Limits::max()
+                                                                   : CastPixel<T>(value);
   }
 };
 

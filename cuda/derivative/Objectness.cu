@@ -30,7 +30,7 @@ IsRuledOut(const Tensor<T, VDimension> & tensor, const ObjectnessRule & rule)
     h[i] = static_cast<float>(tensor[i]);
     size += std::fabs(h[i]);
   }
-  if (rule.objectDimension > 1 || !(1e-30F < size && size < 1e30F))
+  if (const bool isInRange = 1e-30F < size && size < 1e30F; rule.objectDimension > 1 || !isInRange)
   {
     return false;
   }

@@ -89,7 +89,7 @@ struct LinearBlend
       const int base = samples.Clamp(axis, RoundWithBias(place[axis], -0.5));
       offset += samples.Offset(axis, base);
       shares[axis] = place[axis] - base;
-      blends[axis] = (shares[axis] > 0) & (base < samples.last[axis]);
+      blends[axis] = shares[axis] > 0 && base < samples.last[axis];
     }
     return Blend<VDimension - 1>(samples.data + offset, shares, blends);
   }

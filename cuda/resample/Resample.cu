@@ -92,7 +92,8 @@ __launch_bounds__(ResampleWarps * WarpSize)
 #pragma unroll
       for (int axis = 0; axis < VDimension; ++axis)
       {
-        isInside[column] &= (place[axis] >= sampling.low[axis]) & (place[axis] < sampling.high[axis]);
+        isInside[column] &= place[axis] >= sampling.low[axis];
+        isInside[column] &= place[axis] < sampling.high[axis];
       }
       values[column] = columns > 1 || isInside[column] ? interpolator(place) : 0;
     }

@@ -38,6 +38,16 @@ def test_geometry_and_a_region_that_does_not_start_at_zero():
     assert_same_image(result, itk.discrete_gaussian_image_filter(image, variance=4))
 
 
+def test_resampling_from_and_to_regions_that_do_not_start_at_zero():
+    image, other = (itk.image_from_array(random_image(shape, "float32")) for shape in ((9, 21, 34), (7, 8, 9)))
+    image.SetRegions(itk.ImageRegion[3]([4, -2, 7], itk.size(image)))
+    other.SetRegions(itk.ImageRegion[3]([3, 1, 5], itk.size(other)))
+    other.SetSpacing((1.3, 0.7, 1.1))
+    other.SetOrigin((0.1, 0.2, 0.3))
+    expected = itk.resample_image_filter(image, reference_image=other, use_reference_image=True)
+    assert_same_image(cf.resample(image, like=other), expected)
+
+
 @pytest.mark.parametrize("kind", ["rgb", "vector"])
 def test_channels(kind):
     pixels = random_image((20, 30, 3), "uint8" if kind == "rgb" else "float32")

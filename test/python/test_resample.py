@@ -116,7 +116,7 @@ def test_nibabels_images():
     for like in (nibabel.load("other.nii"), sitk.ReadImage("other.nii")):
         result = cf.resample(nibabel.load("in.nii"), like=like)
         assert result.affine == pytest.approx(nibabel.load("other.nii").affine, abs=1e-5)
-        assert result.get_fdata().T == pytest.approx(sitk.GetArrayFromImage(expected), abs=1e-3)
+        assert pytest.approx(sitk.GetArrayFromImage(expected), abs=1e-3) == result.get_fdata().T
 
 
 def test_arrays_count_from_their_slowest_axis():

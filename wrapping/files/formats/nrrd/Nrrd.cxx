@@ -78,7 +78,7 @@ ReadText(const NrrdHeader & header, const StoredPixels & stored)
 TextHeader
 KeptLines(const NrrdHeader & header, const ImageFile & image)
 {
-  TextHeader lines = image.isRegridded  ? header.LinesForGrid(image).value()
+  TextHeader lines = image.isRegridded  ? header.LinesForGrid(image).value_or(header.Lines())
                      : image.cropOffset ? header.LinesForPart(image, *image.cropOffset)
                                         : header.Lines();
   if (image.isRetyped)
