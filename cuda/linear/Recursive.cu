@@ -145,7 +145,7 @@ __launch_bounds__(Threads)
  * chunk from that, beside the anticausal recursion. */
 template <bool VLinesAreRows>
 __global__ void
-__launch_bounds__(LinesPerBlock)
+__launch_bounds__(LinesPerBlock, 12)
   RepeatingKernel(Pixels input, Pixels output, Tiling tiling, Recursion causal, Recursion anticausal, double * scratch)
 {
   const int                      length = input.end.y - input.begin.y;

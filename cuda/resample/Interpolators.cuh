@@ -5,7 +5,8 @@
 #include "cuda/exact/Libm.cuh"
 
 /** ITK's interpolators. They take a place among the image's own indices; for one outside the image they read some of
- * its pixels, and give nonsense. So the cheap ones need no branches, and several pixels' loads are in flight at once.
+ * its pixels, and give nonsense. So the cheap ones need no branches. Each returns what it has loaded, and leaves the
+ * arithmetic to `Value`, so that the loads of several pixels are in flight at once.
  */
 namespace cudafilters::internal
 {
@@ -49,15 +50,30 @@ RoundWithBias(double place, double bias)
   return static_cast<int>(BitCast<std::uint64_t>(std::fma(2.0, place, bias) + RoundingShift) >> 1);
 }
 
+template <typename T>
+struct Finished
+{
+  T value;
+
+  __device__ T
+  Value() const
+  {
+    return value;
+  }
+};
+
 template <typename T, int VDimension>
 struct NearestSample
 {
   /** How many pixels of a row a thread makes. */
   static constexpr int Columns = 4;
 
+  /** On a multiprocessor. Left to itself, the compiler saves registers by waiting for one load after another. */
+  static constexpr int LeastBlocks = 8;
+
   Samples<T> samples;
 
-  __device__ T
+  __device__ Finished<T>
   operator()(const Point & place) const
   {
     std::uint64_t offset = 0;
@@ -66,54 +82,69 @@ struct NearestSample
     {
       offset += samples.Offset(axis, samples.Clamp(axis, RoundWithBias(place[axis], 0.5)));
     }
-    return __ldg(samples.data + offset);
+    return { __ldg(samples.data + offset) };
   }
 };
 
 template <typename T, int VDimension>
 struct LinearBlend
 {
-  static constexpr int Columns = 4;
+  static constexpr int Columns = 2;
+  static constexpr int LeastBlocks = 8;
 
   Samples<T> samples;
 
-  __device__ double
+  struct Corners
+  {
+    T values[1 << VDimension];
+
+    /** ITK skips an axis where this is not positive, which matters beside an infinity. */
+    Point shares;
+
+    template <int VAxis = VDimension - 1>
+    __device__ double
+    Value(int corner = 0) const
+    {
+      if constexpr (VAxis < 0)
+      {
+        return static_cast<double>(values[corner]);
+      }
+      else
+      {
+        const double low = Value<VAxis - 1>(corner);
+        const double step = (Value<VAxis - 1>(corner + (1 << VAxis)) - low) * shares[VAxis];
+        return shares[VAxis] > 0 ? low + step : low;
+      }
+    }
+  };
+
+  __device__ Corners
   operator()(const Point & place) const
   {
+    Corners       corners{};
     std::uint64_t offset = 0;
-    Point         shares;
-    Triple<bool>  blends;
+    Triple<bool>  hasNext;
 #pragma unroll
     for (int axis = 0; axis < VDimension; ++axis)
     {
       const int base = samples.Clamp(axis, RoundWithBias(place[axis], -0.5));
       offset += samples.Offset(axis, base);
-      shares[axis] = place[axis] - base;
-      blends[axis] = shares[axis] > 0 && base < samples.last[axis];
+      hasNext[axis] = base < samples.last[axis];
+      corners.shares[axis] = hasNext[axis] ? place[axis] - base : 0;
     }
-    return Blend<VDimension - 1>(samples.data + offset, shares, blends);
-  }
-
-  template <int VAxis>
-  __device__ double
-  Blend(const T * pixel, const Point & shares, const Triple<bool> & blends) const
-  {
-    double low = 0;
-    double high = 0;
-    if constexpr (VAxis == 0)
+#pragma unroll
+    for (int z = 0; z < VDimension - 1; ++z)
     {
-      low = static_cast<double>(__ldg(pixel));
-      high = static_cast<double>(blends.x ? __ldg(pixel + 1) : T{});
+      const T * plane = Opaque(samples.data + offset + (z > 0 && hasNext.z ? samples.planeStride : 0));
+#pragma unroll
+      for (int y = 0; y < 2; ++y)
+      {
+        const T * row = Opaque(plane + (y > 0 && hasNext.y ? samples.rowStride : 0));
+        corners.values[4 * z + 2 * y] = __ldg(row);
+        corners.values[4 * z + 2 * y + 1] = __ldg(row + (hasNext.x ? 1U : 0U));
+      }
     }
-    else
-    {
-      const T * next =
-        VAxis == 1 ? pixel + (blends.y ? samples.rowStride : 0) : pixel + (blends.z ? samples.planeStride : 0);
-      low = Blend<VAxis - 1>(pixel, shares, blends);
-      high = Blend<VAxis - 1>(Opaque(next), shares, blends);
-    }
-    const double step = (high - low) * shares[VAxis];
-    return blends[VAxis] ? low + step : low;
+    return corners;
   }
 };
 
@@ -121,6 +152,7 @@ template <int VDimension>
 struct CubicSpline
 {
   static constexpr int Columns = 1;
+  static constexpr int LeastBlocks = 5;
   static constexpr int Taps = 4;
 
   /** The coefficients. Taps pass the ends of this part only where those are the image's. */
@@ -157,7 +189,7 @@ struct CubicSpline
     return support;
   }
 
-  __device__ double
+  __device__ Finished<double>
   operator()(const Point & place) const
   {
     const Support x = SupportAlong(0, place.x);
@@ -184,7 +216,7 @@ struct CubicSpline
 
     // Away from the ends, a row's taps need no addresses of their own.
     const bool isStraight = x.indices[Taps - 1] - x.indices[0] == Taps - 1;
-    return isStraight ? sum([](int i) { return i; }) : sum([&](int i) { return x.indices[i] - x.indices[0]; });
+    return { isStraight ? sum([](int i) { return i; }) : sum([&](int i) { return x.indices[i] - x.indices[0]; }) };
   }
 };
 } // namespace cudafilters::internal

@@ -11,7 +11,7 @@ namespace cudafilters::internal
 namespace
 {
 constexpr int ResampleWarps = 4;
-constexpr int RowsPerWarp = 8;
+constexpr int RowsPerWarp = 16;
 
 struct alignas(16) RowPath
 {
@@ -63,7 +63,7 @@ constexpr Int3 ResampleTile{ WarpSize * TInterpolator::Columns, ResampleWarps * 
 
 template <int VDimension, typename TInterpolator>
 __global__ void
-__launch_bounds__(ResampleWarps * WarpSize)
+__launch_bounds__(ResampleWarps * WarpSize, TInterpolator::LeastBlocks)
   ResampleKernel(TInterpolator interpolator, Pixels output, Tiling tiling, Sampling sampling)
 {
   constexpr int columns = TInterpolator::Columns;
@@ -77,35 +77,49 @@ __launch_bounds__(ResampleWarps * WarpSize)
   }
 
   const RowPath * paths = sampling.paths + std::int64_t{ origin.z } * output.end.y;
+  const auto      pathOf = [&](int y) { return paths[std::min(y, output.end.y - 1)]; };
   const int       end = std::min(origin.y + ResampleWarps * RowsPerWarp, output.end.y);
+  int             y = origin.y + ThreadIndex() / WarpSize;
 #pragma unroll 1
-  for (int y = origin.y + ThreadIndex() / WarpSize; y < end; y += ResampleWarps)
+  for (RowPath path = pathOf(y); y < end; y += ResampleWarps)
   {
-    const RowPath              path = paths[y];
-    decltype(interpolator({})) values[columns];
-    bool                       isInside[columns];
+    using Loaded = decltype(interpolator({}));
+    Loaded       loaded[columns];
+    unsigned int inside = 0;
 #pragma unroll
     for (int column = 0; column < columns; ++column)
     {
       const Point place = path.start + Point{ shares[column], shares[column], shares[column] } * path.length;
-      isInside[column] = true;
+      bool        isInside = true;
 #pragma unroll
       for (int axis = 0; axis < VDimension; ++axis)
       {
-        isInside[column] &= place[axis] >= sampling.low[axis];
-        isInside[column] &= place[axis] < sampling.high[axis];
+        isInside &= place[axis] >= sampling.low[axis];
+        isInside &= place[axis] < sampling.high[axis];
       }
-      values[column] = columns > 1 || isInside[column] ? interpolator(place) : 0;
+      inside = Opaque(inside | (isInside ? 1U << column : 0));
+      loaded[column] = columns > 1 || isInside ? interpolator(place) : Loaded{};
     }
+    path = pathOf(y + ResampleWarps);
 
+    decltype(Loaded{}.Value()) values[columns];
+#pragma unroll
+    for (int column = 0; column < columns; ++column)
+    {
+      values[column] = loaded[column].Value();
+    }
     VisitPixelType(output.type, [&](auto zero) {
       using T = decltype(zero);
       const auto outside = BitCast<T>(static_cast<BitsOf<T>>(sampling.outside.bits));
       T * const  pixels = output.Row<T>(y, origin.z) + x;
 #pragma unroll
       for (int column = 0; column < columns; ++column)
-        if (const T inside = Saturate<T>(values[column]); x + column * WarpSize < output.end.x)
-          pixels[std::ptrdiff_t{ column } * WarpSize] = isInside[column] ? inside : outside;
+      {
+        const T sample = Saturate<T>(values[column]);
+        const T pixel = (inside >> column & 1) != 0 ? sample : outside;
+        if (x + column * WarpSize < output.end.x)
+          pixels[std::ptrdiff_t{ column } * WarpSize] = pixel;
+      }
     });
   }
 }

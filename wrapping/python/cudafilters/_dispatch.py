@@ -79,8 +79,8 @@ def _pixels_beside(other: Any, image: Any) -> Any:
 def _with_affine_in_a_row(step: Step, x_first: bool) -> Step:
     if (affine := step.arguments.get("affine")) is None:
         return step
-    ordered = affine if x_first else np.column_stack([affine[::-1, -2::-1], affine[::-1, -1]])
-    return step.changed(affine=ordered.ravel().tolist())
+    rows = affine if x_first else [[*row[-2::-1], row[-1]] for row in affine[::-1]]
+    return step.changed(affine=[number for row in rows for number in row])
 
 
 def run(image: Any, common: Common, function: Callable[[Value], Value]) -> Any:

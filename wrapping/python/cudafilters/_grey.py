@@ -1,8 +1,7 @@
 """The functions for grey images, with the options of their commands. A test compares them with the table."""
 
-import numbers
 import typing
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -45,13 +44,13 @@ def resample(
     )
 
 
-def _to_rows(affine: Any) -> Any:
+def _to_rows(affine: Any) -> list[list[float]]:
     matrix = np.array(affine, np.float64)
     if matrix.shape in ((3, 3), (4, 4)) and matrix[-1].tolist() == [0] * (len(matrix) - 1) + [1]:
         matrix = matrix[:-1]
     if matrix.shape not in ((2, 3), (3, 4)):
         raise ValueError(f"affine of shape {matrix.shape}: expected a row for each axis, which ends with its shift")
-    return matrix
+    return [row.tolist() for row in matrix]
 
 
 def bilateral(image: Image, sigma: Sigma = 1, range_sigma: float = 50, **options: Unpack[Options]) -> Image:
@@ -141,5 +140,5 @@ def vesselness(
     beta: Higher values accept more of what is round.
     gamma: Contrast well below this counts as noise.
     """
-    listed = scales if isinstance(scales, str) else [scales] if isinstance(scales, numbers.Number) else list(scales)  # type: ignore[arg-type]
+    listed = list(scales) if isinstance(scales, Iterable) and not isinstance(scales, str) else str(scales)
     return apply(image, options, "vesselness", scales=listed, dark=dark, alpha=alpha, beta=beta, gamma=gamma)
