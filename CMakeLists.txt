@@ -1,10 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 
+# Machine code from Turing to the latest card that the toolkit knows, and PTX for later ones. A driver that is older than
+# the toolkit cannot compile its PTX.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Machine code from Turing to Hopper, and PTX for later cards.
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "CUDA architectures")
+  set(takes_all_cards ON)
 endif()
 project(CudaFilters VERSION 0.1.0 LANGUAGES C CXX CUDA)
+if(takes_all_cards AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+  set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY VALUE 75-real 80-real 90-real 100-real 120)
+endif()
 
 include(CMakeDependentOption)
 include(GNUInstallDirs)
@@ -61,9 +66,9 @@ else()
   include(cmake/AsPackage.cmake)
   if(CudaFilters_BUILD_COMMAND OR CudaFilters_BUILD_PYTHON OR BUILD_TESTING)
     add_subdirectory(wrapping/catalog)
+    add_subdirectory(wrapping/files)
   endif()
   if(CudaFilters_BUILD_COMMAND OR BUILD_TESTING)
-    add_subdirectory(wrapping/files)
     add_subdirectory(wrapping/jobs)
     add_subdirectory(wrapping/cli)
     add_subdirectory(wrapping/demo)

@@ -5,7 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - libitk-devel=5.4.7
-  - cuda-version=13.0
+  - cuda-version=12.9 # The last that drivers from 525 on can run, and so the wheel's.
+  - sysroot_linux-64=2.28 # The oldest glibc that the wheel serves.
   - cuda-nvcc
   - cuda-cudart-static
   - cuda-cuobjdump

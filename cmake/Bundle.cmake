@@ -24,14 +24,14 @@ function(cudafilters_copy_licenses folder)
   endforeach()
 endfunction()
 
-# Copies programs or modules into a folder, and the shared libraries that they need, but for the system's own, into lib/ there.
-# The libraries get new names: a process that holds another ITK or an older C++ library must not take them for the same.
-# TYPES are the catalog's modules, which it looks for beside itself.
+# Copies programs and Python's extensions into their subfolders of a folder, and the shared libraries that they need, but for
+# the system's own, into lib/ there. The libraries get new names: a process that holds another ITK or an older C++ library must
+# not take them for the same. TYPES are the catalog's modules, which it looks for beside itself.
 function(cudafilters_bundle folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" TYPES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROGRAMS_IN;EXTENSIONS_IN" "PROGRAMS;EXTENSIONS;TYPES")
   find_program(patchelf patchelf REQUIRED)
-  file(GET_RUNTIME_DEPENDENCIES MODULES ${arg_UNPARSED_ARGUMENTS} ${arg_TYPES} RESOLVED_DEPENDENCIES_VAR libraries
-    CONFLICTING_DEPENDENCIES_PREFIX conflicts
+  file(GET_RUNTIME_DEPENDENCIES MODULES ${arg_PROGRAMS} ${arg_EXTENSIONS} ${arg_TYPES}
+    RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflicts
     PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|gcc_s))\\.so")
   foreach(name IN LISTS conflicts_FILENAMES)
     list(GET conflicts_${name} 0 first) # One file, found along several paths.
@@ -60,9 +60,13 @@ function(cudafilters_bundle folder)
     cmake_path(GET module FILENAME name)
     copy_patched(${module} ${folder}/lib/cudafilters-types/${name} --set-rpath $ORIGIN/..)
   endforeach()
-  foreach(module IN LISTS arg_UNPARSED_ARGUMENTS)
-    cmake_path(GET module FILENAME name)
-    copy_patched(${module} ${folder}/${name} --set-rpath $ORIGIN/lib)
+  foreach(kind PROGRAMS EXTENSIONS)
+    foreach(module IN LISTS arg_${kind})
+      cmake_path(GET module FILENAME name)
+      file(MAKE_DIRECTORY ${folder}/${arg_${kind}_IN})
+      file(RELATIVE_PATH way /bundle/${arg_${kind}_IN} /bundle/lib)
+      copy_patched(${module} ${folder}/${arg_${kind}_IN}/${name} --set-rpath $ORIGIN/${way})
+    endforeach()
   endforeach()
   foreach(library IN LISTS libraries)
     cmake_path(GET library FILENAME name)

@@ -112,7 +112,7 @@ private:
     const auto count = static_cast<std::int64_t>(values.size());
     if (count <= 1)
     {
-      return values;
+      return count == 0 ? Sorted{} : Sorted{ values.front() };
     }
     if (count == 3) // Four three-input instructions: the middle one is what remains.
     {

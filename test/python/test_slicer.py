@@ -356,3 +356,48 @@ def test_through_slicers_launcher(package, module):
     assert (node.GetStatusString(), node.GetErrorText()) == ("Completed", "")
     assert node.GetParameterAsString("lastRun").startswith("gpu (")
     scene.assert_output_is(CASES[module][2]())
+
+
+SLICER_STAND_IN = """
+import sys, types
+from unittest import mock
+
+settings = {}
+qt, slicer = mock.Mock(), mock.Mock()
+qt.QSettings().setValue = settings.__setitem__
+slicer.util.settingsValue = lambda key, default, converter: settings.get(key, default)
+base = type("Base", (), {"__init__": lambda self, parent: None, "setup": lambda self: None, "layout": mock.Mock()})
+scripted = types.SimpleNamespace(ScriptedLoadableModule=base, ScriptedLoadableModuleWidget=base)
+sys.modules.update({"qt": qt, "slicer": slicer, "slicer.ScriptedLoadableModule": scripted})
+
+sys.path.append(sys.argv[1])
+import CudaSegmentEditor as module, vtk
+
+def median(size):
+    source, algorithm = vtk.vtkImageEllipsoidSource(), vtk.vtkImageMedian3D()
+    source.SetInValue(1)
+    algorithm.SetInputConnection(source.GetOutputPort())
+    algorithm.SetKernelSize(size, size, 1)
+    algorithm.Update()
+
+module.CudaSegmentEditor(mock.Mock())
+median(3)
+median(2)
+print(sys.modules["cudafilters"].__file__, slicer.util.showStatusMessage.call_args[0][0], sep="\\n")
+
+module.CudaSegmentEditorWidget(None).setup()
+qt.QCheckBox().connect.call_args[0][1](False)
+median(3)
+module.CudaSegmentEditor(mock.Mock())  # The next start.
+median(3)
+"""
+
+
+def test_the_scripted_module_switches_the_effects(package):
+    pytest.importorskip("vtk")
+    result = run(sys.executable, "-c", SLICER_STAND_IN, package, variables=DEVICE | {"CUDAFILTERS_LOG": "1"})
+    assert result.stdout.splitlines() == [
+        str(package / "python/cudafilters/__init__.py"),
+        "vtkImageMedian3D runs on the CPU: the kernel's size is even",
+    ], result.stderr
+    assert result.stderr.count("vtkImageMedian3D ran on gpu") == 1

@@ -17,11 +17,14 @@ struct Observer
   /** If not null, gets the filters that show their measures. */
   std::vector<MadeFilter> * shown = nullptr;
 
+  /** Then it gets all filters. On the CPU, that would keep their images alive. */
+  bool showsAll = false;
+
   MadeFilter
   MakeCudaFilter(const TypedCatalog & catalog, const Call & call) const
   {
     MadeFilter made = catalog.MakeFilter(call, true);
-    if (shown != nullptr && call.GetFilter().showsMeasures)
+    if (shown != nullptr && (showsAll || call.GetFilter().showsMeasures))
     {
       shown->push_back(made);
     }
@@ -156,6 +159,25 @@ ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory,
   }
   return output;
 }
+
+Work::OnGpu
+Describe(const Recipe & recipe, const Images & inputs, const Observer & observer)
+{
+  std::vector<View> views;
+  std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
+  return { MakeObservedGraph(recipe, observer), views, { recipe[recipe.Result()].region } };
+}
+
+ProgressCallback
+Aborting(const Progress & progress)
+{
+  return [&progress](double share) {
+    if (!progress(share))
+    {
+      throw itk::ProcessAborted(__FILE__, __LINE__);
+    }
+  };
+}
 } // namespace
 
 Graph
@@ -169,21 +191,11 @@ Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
 {
   AnyImage                output = recipe[recipe.Result()];
   std::vector<MadeFilter> shown;
-  Work                    work{ ClassNameOf(recipe), options.mode, {}, {}, {}, {} };
-  work.describe = [&] {
-    std::vector<View> views;
-    std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
-    return Work::OnGpu{ MakeObservedGraph(recipe, { {}, &shown }), views, { output.region } };
-  };
+  Work                    work{ ClassNameOf(recipe), options.mode, {}, {}, Aborting(options.progress), {} };
+  work.describe = [&] { return Describe(recipe, inputs, { {}, &shown }); };
   work.allocateOutputs = [&] {
     output.pixels = options.output ? options.output : AllocateImageMemory(output.GetView().Bytes());
     return std::vector{ output.GetView() };
-  };
-  work.progress = [&](double share) {
-    if (!options.progress(share))
-    {
-      throw itk::ProcessAborted(__FILE__, __LINE__);
-    }
   };
   work.runOnCpu = [&] {
     shown.clear();
@@ -198,6 +210,29 @@ Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
     }
   }
   return { std::move(output), std::move(report) };
+}
+
+Attempt
+TryOnGpu(const Recipe &                 recipe,
+         const Images &                 inputs,
+         const std::string &            className,
+         const std::function<Block()> & allocate,
+         const Progress &               progress)
+{
+  AnyImage                output = recipe[recipe.Result()];
+  std::vector<MadeFilter> filters;
+  Work                    work{ className, std::nullopt, {}, {}, Aborting(progress), [&] { filters.clear(); } };
+  work.describe = [&] { return Describe(recipe, inputs, { {}, &filters, true }); };
+  work.allocateOutputs = [&] {
+    output.pixels = allocate();
+    return std::vector{ output.GetView() };
+  };
+  Attempt attempt{ Perform(work), {} };
+  for (auto made = filters.rbegin(); made != filters.rend(); ++made)
+  {
+    attempt.measures.merge(made->measure(*made->filter));
+  }
+  return attempt;
 }
 
 AnyImage

@@ -32,6 +32,23 @@ struct Outcome
 Outcome
 Run(const Recipe & recipe, const Images & inputs, const RunOptions & options = {});
 
+struct Attempt
+{
+  RunReport report;
+
+  /** Of all filters; a later one's replace an earlier one's. */
+  Measures measures;
+};
+
+/** For a host that has a CPU path of its own: where Run would take the CPU, this only says why. `allocate` gives the
+ * memory for the result's pixels, once the GPU is chosen. */
+Attempt
+TryOnGpu(const Recipe &                 recipe,
+         const Images &                 inputs,
+         const std::string &            className,
+         const std::function<Block()> & allocate,
+         const Progress &               progress);
+
 /** The reference: ITK's own classes, with algorithms that are reliable on these images. */
 AnyImage
 RunWithItk(const Recipe & recipe, const Images & inputs);

@@ -15,7 +15,7 @@ namespace
 {
 namespace fs = std::filesystem;
 
-/** A private file, to which the plug-in and every filter run add a line. */
+/** A private file, to which the plug-in, the accelerator and every filter run add a line. */
 class Tally
 {
 public:
@@ -32,6 +32,7 @@ public:
     std::size_t           gpuRuns = 0;
     std::size_t           cpuRuns = 0;
     std::set<std::string> reasons;
+    std::set<std::string> refusals;
     bool                  loaded = false;
     std::ifstream         file(Path());
     for (std::string line; std::getline(file, line);)
@@ -45,24 +46,29 @@ public:
       {
         ++gpuRuns;
       }
-      else if (line == "plug-in loaded")
+      else if (line == "plug-in loaded" || line == "accelerator loaded")
       {
         loaded = true;
       }
       else
       {
-        reasons.insert("the " + line);
+        refusals.insert("the " + line);
       }
     }
 
     std::string summary = std::to_string(gpuRuns) + (gpuRuns == 1 ? " filter" : " filters") + " ran on the GPU";
     summary += cpuRuns > 0 ? " and " + std::to_string(cpuRuns) + " on the CPU" : "";
+    if (!loaded)
+    {
+      reasons.merge(refusals);
+    }
     if (gpuRuns == 0 && reasons.empty())
     {
-      reasons.insert(loaded
-                       ? "the program ran no filter that the plug-in has for its image types"
-                       : "the program never loaded the plug-in; it may use no ITK, or one without plug-ins such as "
-                         "pip's itk, whose users can import cudafilters");
+      reasons.insert(
+        loaded ? "the program ran no filter that we have for its image types"
+        : FindLibrary("cudafilters-plugin").empty()
+          ? "the program imported neither SimpleITK nor itk, and this installation has no plug-in for others"
+          : "the program never loaded the plug-in or the accelerator; it may use no ITK, or one without plug-ins");
     }
     const char * separator = ": ";
     for (const std::string & reason : reasons)
@@ -83,13 +89,23 @@ Exec(char ** command)
   GetDefaultDeviceMode(); // A malformed variable should fail here, not inside the program.
   GetMemoryLimit();
 
-  const char *      others = std::getenv("ITK_AUTOLOAD_PATH");
-  const std::string plugin = FindLibrary("cudafilters-plugin", "exec: this build lacks the plug-in").string();
-  const Tally       tally;
-  const int         status =
-    RunProgram(command,
-               { { "ITK_AUTOLOAD_PATH", others != nullptr && *others != 0 ? plugin + ':' + others : plugin },
-                 { TallyVariable, tally.Path().string() } });
+  // A Python program gets both, and the accelerator leaves a library alone that has loaded the plug-in.
+  const Tally                        tally;
+  std::map<std::string, std::string> variables{ { TallyVariable, tally.Path().string() } };
+  for (const auto & [name, folder] : { std::pair("ITK_AUTOLOAD_PATH", FindLibrary("cudafilters-plugin")),
+                                       std::pair("PYTHONPATH", FindInPythonPackage("accel/_startup")) })
+  {
+    const char * others = std::getenv(name);
+    if (!folder.empty())
+    {
+      variables[name] = folder.string() + (others != nullptr && *others != 0 ? std::string(":") + others : "");
+    }
+  }
+  if (variables.size() == 1)
+  {
+    throw std::runtime_error("exec: this build lacks the plug-in, which belongs in lib/cudafilters-plugin");
+  }
+  const int status = RunProgram(command, variables);
   std::cerr << "cudafilters: " << tally.Summarize() << '\n';
   return status;
 }

@@ -26,12 +26,18 @@ install(FILES itkCudaFilterFactory.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/Cud
 
 # ITK opens every library in a folder of ITK_AUTOLOAD_PATH, so the plug-in has a folder to itself.
 if(LINUX)
+  find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOMeta ITKIONIFTI ITKIONRRD)
+  add_library(CudaFiltersPluginFactory MODULE PluginFactory.cxx)
+  target_include_directories(CudaFiltersPluginFactory SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  target_link_libraries(CudaFiltersPluginFactory PRIVATE CudaFiltersFactory CudaFiltersBytes ${ITK_LIBRARIES})
+  install(TARGETS CudaFiltersPluginFactory DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
   add_library(CudaFiltersPlugin MODULE Plugin.cxx)
-  add_dependencies(CudaFiltersPlugin CudaFiltersFactory)
+  add_dependencies(CudaFiltersPlugin CudaFiltersPluginFactory)
   target_include_directories(CudaFiltersPlugin PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(CudaFiltersPlugin PRIVATE
     BUILT_FOR_ITK="${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR}.${ITK_VERSION_PATCH}"
-    FACTORY_LIBRARY="$<TARGET_FILE_NAME:CudaFiltersFactory>")
+    FACTORY_LIBRARY="$<TARGET_FILE_NAME:CudaFiltersPluginFactory>")
   target_link_libraries(CudaFiltersPlugin PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(CudaFiltersPlugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/.."
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cudafilters-plugin)

@@ -32,15 +32,19 @@ FindCallersVersion()
   return nullptr;
 }
 
-void
+/** Returns whether `cudafilters exec` hears it. */
+bool
 Tally(const char * event, const char * detail = "")
 {
   const char * path = std::getenv(cudafilters::internal::TallyVariable);
-  if (FILE * tally = path != nullptr ? std::fopen(path, "a") : nullptr)
+  FILE *       tally = path != nullptr ? std::fopen(path, "a") : nullptr;
+  if (tally == nullptr)
   {
-    std::fprintf(tally, "plug-in %s%s\n", event, detail);
-    std::fclose(tally);
+    return false;
   }
+  std::fprintf(tally, "plug-in %s%s\n", event, detail);
+  std::fclose(tally);
+  return true;
 }
 
 LoadFunction
@@ -49,8 +53,10 @@ Decline(const char * cause, const char * detail)
   std::array<char, 512> reason{};
   std::snprintf(
     reason.data(), reason.size(), "it is built for a shared ITK %s, and %s%s", BUILT_FOR_ITK, cause, detail);
-  std::fprintf(stderr, "cudafilters: the plug-in stays off: %s\n", reason.data());
-  Tally("stayed off: ", reason.data());
+  if (!Tally("stayed off: ", reason.data())) // Under exec, the accelerator may step in.
+  {
+    std::fprintf(stderr, "cudafilters: the plug-in stays off: %s\n", reason.data());
+  }
   return nullptr;
 }
 } // namespace

@@ -111,12 +111,3 @@ CudaFilterFactory::GetDescription() const
   return "CUDA versions of the median, morphology, smoothing, resampling and label filters";
 }
 } // namespace itk
-
-/** What the plug-in gives ITK as its `itkLoad`. The caller registers the result, and this reference is never given up:
- * the factory's code stays loaded for as long. */
-extern "C" itk::ObjectFactoryBase *
-cudafiltersLoadFactory() // NOLINT(readability-identifier-naming)
-{
-  static const auto & factory = *new itk::CudaFilterFactory::Pointer(itk::CudaFilterFactory::New());
-  return factory;
-}

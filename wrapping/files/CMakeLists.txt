@@ -6,14 +6,10 @@ find_library(ISAL_LIBRARY isal REQUIRED)
 find_package(ITK CONFIG REQUIRED COMPONENTS ITKGDCM ITKJPEG ITKMetaIO ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF
   ITKIOBMP ITKIOGDCM ITKIONIFTI ITKIOVTK ITKIOXML)
 
-add_library(CudaFiltersFiles SHARED
-  Draft.cxx
-  FileFormat.cxx
-  ImageFile.cxx
-  ImageReader.cxx
-  ImageWriter.cxx
+# What knows no image library, and so loads quickly into a script.
+add_library(CudaFiltersBytes SHARED
   Names.cxx
-  Pictures.cxx
+  PlainTwin.cxx
   TemporaryFolder.cxx
   bytes/Damage.cxx
   bytes/Deflate.cxx
@@ -21,12 +17,23 @@ add_library(CudaFiltersFiles SHARED
   bytes/OutputFile.cxx
   bytes/Parallel.cxx
   bytes/Samples.cxx
+  formats/TextHeader.cxx)
+target_include_directories(CudaFiltersBytes SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
+target_link_libraries(CudaFiltersBytes PUBLIC CudaFiltersCatalog
+  PRIVATE ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
+
+add_library(CudaFiltersFiles SHARED
+  Draft.cxx
+  FileFormat.cxx
+  ImageFile.cxx
+  ImageReader.cxx
+  ImageWriter.cxx
+  Pictures.cxx
   bytes/StoredPixels.cxx
   formats/Bmp.cxx
   formats/Jpeg.cxx
   formats/MetaImage.cxx
   formats/Png.cxx
-  formats/TextHeader.cxx
   formats/ThroughItk.cxx
   formats/Vtk.cxx
   formats/dicom/Dicom.cxx
@@ -47,10 +54,11 @@ add_library(CudaFiltersFiles SHARED
   formats/tiff/TiffPage.cxx
   formats/tiff/TiffStack.cxx
   formats/tiff/TiffWriter.cxx)
-target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR})
-target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersCatalog
-  PRIVATE ${ITK_LIBRARIES} ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
+target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersBytes PRIVATE ${ITK_LIBRARIES})
 
-cudafilters_build_quickly(CudaFiltersFiles EXCEPT "Samples|Pixels")
-cudafilters_build_by_folder(CudaFiltersFiles)
-install(TARGETS CudaFiltersFiles)
+foreach(target CudaFiltersBytes CudaFiltersFiles)
+  cudafilters_build_quickly(${target} EXCEPT "Samples|Pixels")
+  cudafilters_build_by_folder(${target})
+  install(TARGETS ${target})
+endforeach()

@@ -8,26 +8,51 @@ namespace cudafilters::jobs
 {
 namespace fs = std::filesystem;
 
-fs::path
-FindLibrary(const std::string & name, const std::string & complaint)
+namespace
 {
-  const fs::path prefix = ProgramPath().parent_path().parent_path();
-  for (const char * libraries : { CUDAFILTERS_LIBDIR, "lib" })
+fs::path
+Prefix()
+{
+  return ProgramPath().parent_path().parent_path();
+}
+
+fs::path
+FirstThatExists(std::initializer_list<fs::path> places, const fs::path & name)
+{
+  for (const fs::path & place : places)
   {
-    if (const fs::path path = prefix / libraries / name; fs::exists(path) && !fs::is_empty(path))
+    if (const fs::path path = place / name; fs::exists(path) && !fs::is_empty(path))
     {
       return path;
     }
   }
-  throw std::runtime_error(complaint + ", which belongs in " + (prefix / "lib" / name).string());
+  return {};
+}
+} // namespace
+
+fs::path
+FindLibrary(const std::string & name)
+{
+  return FirstThatExists({ Prefix() / CUDAFILTERS_LIBDIR, Prefix() / "lib" }, name);
+}
+
+fs::path
+FindInPythonPackage(const fs::path & name)
+{
+  return FirstThatExists({ Prefix(), Prefix() / "python" / "cudafilters" }, name); // A wheel, or a build tree.
 }
 
 const Viewer &
 LoadViewer(const char * purpose)
 {
   using Loader = itksys::DynamicLoader;
-  const fs::path path = FindLibrary(std::string(Loader::LibPrefix()) + "CudaFiltersViewer" + Loader::LibExtension(),
-                                    std::string(purpose) + " needs VTK, and this build lacks the viewer");
+  const std::string name = std::string(Loader::LibPrefix()) + "CudaFiltersViewer" + Loader::LibExtension();
+  const fs::path    path = FindLibrary(name);
+  if (path.empty())
+  {
+    throw std::runtime_error(std::string(purpose) + " needs VTK, and this build lacks the viewer, which belongs in " +
+                             (Prefix() / "lib" / name).string());
+  }
   const Loader::LibraryHandle library = Loader::OpenLibrary(path.string());
   const Loader::SymbolPointer entry =
     library != nullptr ? Loader::GetSymbolAddress(library, "CudaFiltersViewer") : nullptr;

@@ -5,9 +5,12 @@
 
 namespace cudafilters::jobs
 {
-/** An optional part of the build, among the libraries beside this program. Throws `complaint` if it is missing. */
+/** An optional part of the build, among the libraries beside this program. Empty if it is missing, as is the next. */
 std::filesystem::path
-FindLibrary(const std::string & name, const std::string & complaint);
+FindLibrary(const std::string & name);
+
+std::filesystem::path
+FindInPythonPackage(const std::filesystem::path & name);
 } // namespace cudafilters::jobs
 
 #endif

@@ -4,6 +4,7 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
 
 namespace cudafilters::python
 {
@@ -67,6 +68,14 @@ ToArgument(const Parameter & parameter, nb::handle value)
   if (parameter.Takes<Kernel>())
   {
     return ToKernel(value);
+  }
+  if (parameter.Takes<Triple<double>>())
+  {
+    return { FromAxes(nb::cast<Axes<double>>(value)), TextOf(value) };
+  }
+  if (parameter.Takes<Seeds>() && !nb::isinstance<nb::str>(value))
+  {
+    return { nb::cast<Seeds>(value) };
   }
   if (parameter.Takes<Reference>())
   {
@@ -134,6 +143,26 @@ ToCall(const std::string & function, const nb::dict & arguments)
     typed[parameter.name] = ToArgument(parameter, value);
   }
   return command.MakeCall(typed);
+}
+
+Call
+ToCallOfClass(const std::string & name, const nb::dict & arguments)
+{
+  Call                           call(name);
+  const std::vector<Parameter> & parameters = call.GetFilter().parameters;
+  for (const auto & [key, value] : arguments)
+  {
+    const std::string option = Replaced(TextOf(key), '_', '-');
+    const auto        parameter =
+      std::find_if(parameters.begin(), parameters.end(), [&](const Parameter & each) { return each.name == option; });
+    if (parameter == parameters.end())
+    {
+      throw nb::key_error(std::string(name).append(" has no parameter ").append(option).c_str());
+    }
+    call.SetArgument(*parameter, ToArgument(*parameter, value));
+  }
+  call.GetFilter().Check(call);
+  return call;
 }
 
 nb::dict

@@ -33,6 +33,10 @@ CommandOf(const std::string & function);
 catalog::Call
 ToCall(const std::string & function, const nanobind::dict & arguments);
 
+/** The same from the name of ITK's class without "ImageFilter". It also takes the parameters that no function has. */
+catalog::Call
+ToCallOfClass(const std::string & name, const nanobind::dict & arguments);
+
 /** A real number, or an integer of up to 64 bits, exactly. */
 catalog::Number
 ToNumber(std::string_view name, nanobind::handle value);

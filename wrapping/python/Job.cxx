@@ -13,23 +13,13 @@ Borrow(const void * pixels)
 {
   return { Block(), static_cast<std::byte *>(const_cast<void *>(pixels)) };
 }
-} // namespace
 
-Block
-Job::RunOnHost(const std::vector<const void *> & inputs, void * output, const std::function<bool()> & isInterrupted)
+Progress
+AskingNowAndThen(const std::function<bool()> & isInterrupted)
 {
-  Images images;
-  for (const void * pixels : inputs)
-  {
-    images.push_back((*this)[images.size()]);
-    images.back().pixels = Borrow(pixels);
-  }
-
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds patience{ 50 };
-  Clock::time_point                   asked = Clock::now();
-  bool                                goesOn = true;
-  const auto                          progress = [&](double /*share*/) {
+  return [&isInterrupted, asked = Clock::now(), goesOn = true](double /*share*/) mutable {
+    constexpr std::chrono::milliseconds patience{ 50 };
     if (goesOn && Clock::now() - asked > patience)
     {
       goesOn = !isInterrupted();
@@ -37,13 +27,43 @@ Job::RunOnHost(const std::vector<const void *> & inputs, void * output, const st
     }
     return goesOn;
   };
+}
+} // namespace
 
+Images
+Job::WithPixels(const std::vector<const void *> & inputs) const
+{
+  Images images;
+  for (const void * pixels : inputs)
+  {
+    images.push_back((*this)[images.size()]);
+    images.back().pixels = Borrow(pixels);
+  }
+  return images;
+}
+
+Block
+Job::RunOnHost(const std::vector<const void *> & inputs, void * output, const std::function<bool()> & isInterrupted)
+{
   const auto note = [this](std::string_view name, Number value) {
     m_Measures[std::string(name)] = static_cast<double>(value);
   };
-  const Outcome outcome = Run(*this, images, { m_Mode, progress, Borrow(output), note });
+  const Outcome outcome =
+    Run(*this, WithPixels(inputs), { m_Mode, AskingNowAndThen(isInterrupted), Borrow(output), note });
   m_LastRun = outcome.report;
   return outcome.image.pixels;
+}
+
+Measures
+Job::TryOnGpu(const std::vector<const void *> & inputs,
+              const std::string &               className,
+              const std::function<void *()> &   allocate,
+              const std::function<bool()> &     isInterrupted)
+{
+  Attempt attempt = catalog::TryOnGpu(
+    *this, WithPixels(inputs), className, [&] { return Borrow(allocate()); }, AskingNowAndThen(isInterrupted));
+  m_LastRun = attempt.report;
+  return std::move(attempt.measures);
 }
 
 const ResidentRun &

@@ -28,6 +28,13 @@ public:
   Block
   RunOnHost(const std::vector<const void *> & inputs, void * output, const std::function<bool()> & isInterrupted);
 
+  /** As catalog::TryOnGpu. LastRun tells whether it ran. */
+  Measures
+  TryOnGpu(const std::vector<const void *> & inputs,
+           const std::string &               className,
+           const std::function<void *()> &   allocate,
+           const std::function<bool()> &     isInterrupted);
+
   /** Starts CUDA. */
   std::size_t
   ScratchBytes();
@@ -50,6 +57,9 @@ public:
   }
 
 private:
+  Images
+  WithPixels(const std::vector<const void *> & inputs) const;
+
   /** Needs a DeviceScope. */
   const ResidentRun &
   Resident();

@@ -1,6 +1,8 @@
 // cudafilters._native, which is internal to the package.
 #include "itkCudaFilterBase.h"
+#include "itkCudaWork.h"
 #include "wrapping/catalog/Errors.h"
+#include "wrapping/files/PlainTwin.h"
 #include "wrapping/python/Arguments.h"
 #include "wrapping/python/Interpreter.h"
 #include "wrapping/python/Job.h"
@@ -12,6 +14,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 #include <regex>
 
@@ -97,13 +100,11 @@ PixelsOfInputs(const Job & job, const std::vector<TArray> & arrays)
   return pixels;
 }
 
-Bytes
-RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<HostOutput> & output)
+/** Calls `work` without the GIL, and gives it the test for an interruption. */
+template <typename TWork>
+void
+Interruptibly(TWork work)
 {
-  const std::size_t               bytes = job.Output().GetView().Bytes();
-  const std::vector<const void *> from = PixelsOfInputs(job, inputs);
-  void *                          to = output ? PixelsOf(*output, bytes) : nullptr;
-
   std::exception_ptr interruption;
   const auto         isInterrupted = [&] {
     const nb::gil_scoped_acquire gil;
@@ -118,11 +119,10 @@ RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<
     return interruption != nullptr;
   };
 
-  auto pixels = std::make_unique<Block>();
   try
   {
     const WithoutGil released;
-    *pixels = job.RunOnHost(from, to, isInterrupted);
+    work(isInterrupted);
   }
   catch (const itk::ExceptionObject &)
   {
@@ -135,7 +135,36 @@ RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<
   {
     std::rethrow_exception(interruption);
   }
+}
 
+/** The caller keeps alive what `allocate` returns. */
+std::map<std::string, std::vector<double>>
+TryOnGpu(Job & job, const std::vector<HostInput> & inputs, const std::string & className, const nb::callable & allocate)
+{
+  const std::vector<const void *> from = PixelsOfInputs(job, inputs);
+  const auto                      to = [&] {
+    const nb::gil_scoped_acquire gil;
+    return PixelsOf(nb::cast<HostOutput>(allocate(), false), job.Output().GetView().Bytes());
+  };
+  std::map<std::string, std::vector<double>> measures;
+  Interruptibly([&](const auto & isInterrupted) {
+    for (const auto & [name, values] : job.TryOnGpu(from, className, to, isInterrupted))
+    {
+      measures[std::string(name)].assign(values.begin(), values.end());
+    }
+  });
+  return measures;
+}
+
+Bytes
+RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<HostOutput> & output)
+{
+  const std::size_t               bytes = job.Output().GetView().Bytes();
+  const std::vector<const void *> from = PixelsOfInputs(job, inputs);
+  void *                          to = output ? PixelsOf(*output, bytes) : nullptr;
+
+  auto pixels = std::make_unique<Block>();
+  Interruptibly([&](const auto & isInterrupted) { *pixels = job.RunOnHost(from, to, isInterrupted); });
   void * data = pixels->get();
   return { data, { bytes }, nb::capsule(pixels.release(), [](void * block) noexcept {
              delete static_cast<Block *>(block);
@@ -184,6 +213,10 @@ BindRecipe(nb::module_ & module, nb::class_<Job> & job)
     .def("add",
          [](Job & self, const std::string & function, const nb::dict & arguments, const Slots & operands) {
            return self.Add(ToCall(function, arguments), operands);
+         })
+    .def("add_class",
+         [](Job & self, const std::string & name, const nb::dict & arguments, const Slots & operands) {
+           return self.Add(ToCallOfClass(name, arguments), operands);
          })
     .def("cast",
          [](Job & self, Slot image, const std::string & type) { return self.Cast(image, ParsePixelType(type)); })
@@ -237,6 +270,7 @@ BindJob(nb::module_ & module)
          })
     .def("measures", &Job::GetMeasures)
     .def("run_on_host", RunOnHost, nb::arg("inputs").noconvert(), nb::arg("output").noconvert().none())
+    .def("try_on_gpu", TryOnGpu, nb::arg("inputs").noconvert(), nb::arg("class_name"), nb::arg("allocate"))
     .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<WithoutGil>())
     .def("run_on_device", RunOnDevice)
     .def("last_run", &Job::LastRun, nb::rv_policy::copy);
@@ -256,7 +290,30 @@ BindRuntime(nb::module_ & module)
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
   module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
+  module.def("demands_gpu", [] { return GetDefaultDeviceMode() == DeviceMode::Gpu; });
+  module.def("log_cpu_run",
+             [](const std::string & name, const std::string & reason) { LogRun(name, { false, reason }); });
   module.attr("version") = CUDAFILTERS_VERSION;
+}
+
+/** Paths are the system's bytes. */
+void
+BindFiles(nb::module_ & module)
+{
+  using files::PlainTwin;
+  const auto pathOf = [](const nb::bytes & name) { return files::Path(std::string(name.c_str(), name.size())); };
+  nb::class_<PlainTwin>(module, "PlainTwin")
+    .def("name", [](const PlainTwin & twin) { return nb::bytes(twin.Name().string().c_str()); })
+    .def("deflate", &PlainTwin::Deflate, nb::call_guard<WithoutGil>());
+  module.def("twin_for_reading", [pathOf](const nb::bytes & name, std::uint64_t pixelBytes) {
+    const files::Path path = pathOf(name);
+    const WithoutGil  released;
+    return PlainTwin::ForReading(path, pixelBytes);
+  });
+  module.def("twin_for_writing",
+             [pathOf](const nb::bytes & name, bool isCompressed, int level, const std::string & compressor) {
+               return PlainTwin::ForWriting(pathOf(name), { isCompressed, level, compressor });
+             });
 }
 } // namespace
 } // namespace cudafilters::python
@@ -267,4 +324,5 @@ NB_MODULE(_native, module) // NOLINT(performance-unnecessary-value-param)
   cudafilters::python::WatchForExit();
   cudafilters::python::BindJob(module);
   cudafilters::python::BindRuntime(module);
+  cudafilters::python::BindFiles(module);
 }

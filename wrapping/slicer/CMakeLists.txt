@@ -27,8 +27,16 @@ if(NOT Slicer_INSTALL_CLIMODULES_BIN_DIR)
   set(Slicer_INSTALL_CLIMODULES_BIN_DIR .)
 endif()
 install(FILES ${descriptions} DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
+if(CudaFilters_BUILD_PYTHON)
+  add_dependencies(CudaFiltersSlicer CudaFiltersNative)
+  set(extension "[[$<TARGET_FILE:CudaFiltersNative>]]")
+  install(FILES CudaSegmentEditor.py DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
+  install(DIRECTORY ../python/cudafilters DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR}/python
+    COMPONENT Slicer EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
+endif()
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
-  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\" ${programs}
+  cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\"
+    PROGRAMS ${programs} PROGRAMS_IN . EXTENSIONS ${extension} EXTENSIONS_IN python/cudafilters
     TYPES ${CudaFilters_TYPE_MODULES})"
   COMPONENT Slicer EXCLUDE_FROM_ALL)

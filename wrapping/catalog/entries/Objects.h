@@ -90,7 +90,7 @@ struct OtsuThreshold : Filter
   {
     if (operands.size() == 1)
     {
-      return recipe.Append(call, operands);
+      return recipe.Append(call, { operands.front() });
     }
     recipe.DemandSameGrid(call, key::Mask, operands);
     const Slot inside = WhereEqual(recipe, WhereEqual(recipe, operands.back(), 0), 0);

@@ -1,6 +1,8 @@
 #include "wrapping/catalog/entries/Resample.h"
 
 #include "cuda/runtime/System.h"
+#include "itkAffineTransform.h"
+#include "itkCompositeTransform.h"
 
 #include <sstream>
 
@@ -44,6 +46,23 @@ Respaced(const Call & call, const AnyImage & image, const Recipe & recipe)
   CheckOutputSize(call, key::Spacing, size, image);
   grid.region = { {}, Convert<std::int64_t>(size) };
   return grid;
+}
+
+template <unsigned int VDimension>
+auto
+NewAffine(const Length * entry)
+{
+  itk::Matrix<double, VDimension, VDimension> matrix;
+  itk::Vector<double, VDimension>             offset;
+  for (unsigned int row = 0; row < VDimension; ++row)
+  {
+    std::generate_n(matrix[row], VDimension, [&] { return entry++->number; });
+    offset[row] = entry++->number;
+  }
+  const auto affine = itk::AffineTransform<double, VDimension>::New();
+  affine->SetMatrix(matrix);
+  affine->SetOffset(offset);
+  return affine;
 }
 } // namespace
 
@@ -120,19 +139,26 @@ Resample::DescribeOutput(const Call & call, const Images & inputs) const
   return { inputs.front().format, inputs.front().dimension, region, spacing, nullptr, placement };
 }
 
-Move
-Resample::MoveOf(const Lengths & rows, int dimension)
+template <unsigned int VDimension>
+typename itk::Transform<double, VDimension, VDimension>::Pointer
+Resample::NewTransform(const Lengths & first, const Lengths & later)
 {
-  Move move;
-  auto entry = rows.begin();
-  for (int row = 0; row < dimension; ++row)
+  if (later.empty())
   {
-    for (int column = 0; column < dimension; ++column)
-    {
-      move.matrix[column][row] = entry++->number;
-    }
-    move.offset[row] = entry++->number;
+    return NewAffine<VDimension>(first.data()).GetPointer();
   }
-  return move;
+  constexpr std::size_t entries = std::size_t{ VDimension } * (VDimension + 1);
+  const auto            composite = itk::CompositeTransform<double, VDimension>::New(); // It begins at its back.
+  composite->PrependTransform(NewAffine<VDimension>(first.data()));
+  for (std::size_t begin = 0; begin + entries <= later.size(); begin += entries)
+  {
+    composite->PrependTransform(NewAffine<VDimension>(&later[begin]));
+  }
+  return composite.GetPointer();
 }
+
+template itk::Transform<double, 2, 2>::Pointer
+Resample::NewTransform<2>(const Lengths &, const Lengths &);
+template itk::Transform<double, 3, 3>::Pointer
+Resample::NewTransform<3>(const Lengths &, const Lengths &);
 } // namespace cudafilters::catalog::entry

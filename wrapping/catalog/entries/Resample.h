@@ -1,7 +1,6 @@
 #ifndef cudafilters_entries_Resample_h
 #define cudafilters_entries_Resample_h
 
-#include "itkAffineTransform.h"
 #include "itkCudaResampleImageFilter.h"
 #include "itkWindowedSincInterpolateImageFunction.h"
 #include "wrapping/catalog/GreySteps.h"
@@ -11,6 +10,9 @@ namespace cudafilters::catalog::entry
 /** A resolved call has its output's grid in key::Like. */
 struct Resample : Filter
 {
+  /** Further matrices like that of key::Affine, which the points pass after it. */
+  static constexpr Key<Lengths> LaterAffines{ "later-affines" };
+
   Resample()
     : Filter({ "Resample",
                "resample",
@@ -21,6 +23,7 @@ struct Resample : Filter
                  key::Interpolation,
                  key::Outside.Help("The value of the pixels beyond the input"),
                  key::Affine,
+                 LaterAffines,
                  key::SincWindow } },
              Span::WholeImage)
   {}
@@ -41,11 +44,8 @@ struct Resample : Filter
       call[call.Has(key::SincWindow) ? key::SincWindow : key::Interpolation].word));
     if (call.Has(key::Affine))
     {
-      const Move move = MoveOf(call[key::Affine], dimension);
-      const auto transform = itk::AffineTransform<double, dimension>::New();
-      transform->SetMatrix(ToItkMatrix<dimension>(move.matrix));
-      transform->SetOffset(ToFixedArray<itk::Vector<double, dimension>>(move.offset));
-      filter.SetTransform(transform);
+      filter.SetTransform(
+        NewTransform<dimension>(call[key::Affine], call.Has(LaterAffines) ? call[LaterAffines] : Lengths()));
     }
   }
 
@@ -68,8 +68,9 @@ struct Resample : Filter
   }
 
 private:
-  static Move
-  MoveOf(const Lengths & rows, int dimension);
+  template <unsigned int VDimension>
+  static typename itk::Transform<double, VDimension, VDimension>::Pointer
+  NewTransform(const Lengths & first, const Lengths & later);
 
   template <typename TImage>
   static typename itk::InterpolateImageFunction<TImage>::Pointer

@@ -3,6 +3,7 @@
 #include "wrapping/files/bytes/Deflate.h"
 
 #include "wrapping/files/bytes/Damage.h"
+#include "wrapping/files/bytes/InputFile.h"
 #include "wrapping/files/bytes/Parallel.h"
 #include "wrapping/files/bytes/Samples.h"
 
@@ -129,6 +130,25 @@ Ending(Wrapper wrapper, std::uint32_t checksum, std::uint64_t length)
                                           ? ToBytes(checksum, 4, Endian::Little) + ToBytes(length, 4, Endian::Little)
                                           : ToBytes(checksum, 4, Endian::Big));
 }
+
+template <typename TPieceAt>
+void
+WritePieces(OutputFile & file, Wrapper wrapper, std::size_t count, TPieceAt pieceAt)
+{
+  const auto    combine = wrapper == Wrapper::Gzip ? zng_crc32_combine : zng_adler32_combine;
+  std::uint32_t checksum = ChecksumOf("", wrapper);
+  std::uint64_t length = 0;
+  file.Write(wrapper == Wrapper::Gzip ? GzipHeader : ZlibHeader);
+  ForEachInOrder(count, [&](std::size_t index) {
+    const auto piece = pieceAt(index);
+    return [&, size = piece.size(), blocks = Compress(piece), own = ChecksumOf(piece, wrapper)] {
+      file.Write(blocks);
+      checksum = combine(checksum, own, static_cast<z_off64_t>(size));
+      length += size;
+    };
+  });
+  file.Write(Ending(wrapper, checksum, length));
+}
 } // namespace
 
 void
@@ -143,19 +163,20 @@ WriteDeflated(OutputFile & file, Wrapper wrapper, const std::vector<std::string_
     }
   }
 
-  const auto    combine = wrapper == Wrapper::Gzip ? zng_crc32_combine : zng_adler32_combine;
-  std::uint32_t checksum = ChecksumOf("", wrapper);
-  std::uint64_t length = 0;
-  file.Write(wrapper == Wrapper::Gzip ? GzipHeader : ZlibHeader);
-  ForEachInOrder(pieces.size(), [&](std::size_t index) {
-    const std::string_view piece = pieces[index];
-    return [&, piece, blocks = Compress(piece), own = ChecksumOf(piece, wrapper)] {
-      file.Write(blocks);
-      checksum = combine(checksum, own, static_cast<z_off64_t>(piece.size()));
-      length += piece.size();
-    };
+  WritePieces(file, wrapper, pieces.size(), [&](std::size_t index) { return pieces[index]; });
+}
+
+void
+WriteDeflated(OutputFile & file, Wrapper wrapper, const std::filesystem::path & source, std::uint64_t offset)
+{
+  const std::uint64_t end = file_size(source);
+  Require(offset <= end);
+  WritePieces(file, wrapper, (end - offset + PieceBytes - 1) / PieceBytes, [&](std::size_t index) {
+    const std::uint64_t begin = offset + index * PieceBytes;
+    std::string         piece(std::min<std::uint64_t>(end - begin, PieceBytes), '\0');
+    InputFile(source, Compression::None, begin).Read(piece.data(), piece.size());
+    return piece;
   });
-  file.Write(Ending(wrapper, checksum, length));
 }
 
 std::string

@@ -18,6 +18,10 @@ enum class Wrapper : std::uint8_t
 void
 WriteDeflated(OutputFile & file, Wrapper wrapper, const std::vector<std::string_view> & parts);
 
+/** The same for another file's bytes from `offset` on, of which it holds only a few pieces at a time. */
+void
+WriteDeflated(OutputFile & file, Wrapper wrapper, const std::filesystem::path & source, std::uint64_t offset);
+
 /** A zlib stream, made on this thread. */
 std::string
 Deflated(std::string_view bytes);

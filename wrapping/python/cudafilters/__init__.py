@@ -4,106 +4,34 @@ Every filter takes an image and returns a new one of the same kind: an image of 
 nibabel, or an array of NumPy, CuPy, PyTorch or Dask. Values per axis follow the object's own order: x, y, z for
 images, and that of `shape` for arrays. `Options` describes the options that all filters share.
 
+`cudafilters.accel` speeds up unchanged scripts, and `cudafilters.segment_editor` the effects of 3D Slicer.
 Modules whose names start with an underscore are internal.
 """
 
-from . import _native
-from ._filters import (
-    black_top_hat,
-    box_mean,
-    cast,
-    chain,
-    clamp,
-    close,
-    convolve,
-    correlate,
-    dilate,
-    erode,
-    function_dilate,
-    function_erode,
-    gaussian,
-    gradient,
-    mask,
-    mean,
-    median,
-    noise,
-    rank,
-    recursive_gaussian,
-    threshold,
-    white_top_hat,
-)
-from ._filters import open as open
-from ._grey import bilateral, curvature_flow, diffuse, gradient_magnitude, laplacian, resample, unsharp, vesselness
-from ._masks import (
-    components,
-    contour,
-    distance,
-    fill_holes,
-    h_maxima,
-    h_minima,
-    islands,
-    margin,
-    otsu,
-    reconstruct,
-    region_grow,
-    relabel,
-)
-from ._runtime import DeviceInfo, RunReport, device_info, last_run, release_memory, set_card, set_memory_limit
-from ._steps import Common, Options
+import importlib
+from typing import TYPE_CHECKING
 
-__version__: str = _native.version
+if TYPE_CHECKING:
+    from ._api import *  # noqa: F403
+    from ._api import open as open
 
-# `open` is left out, so that `import *` spares the built-in one.
-__all__ = [
-    "Common",
-    "DeviceInfo",
-    "Options",
-    "RunReport",
-    "bilateral",
-    "black_top_hat",
-    "box_mean",
-    "cast",
-    "chain",
-    "clamp",
-    "close",
-    "components",
-    "contour",
-    "convolve",
-    "correlate",
-    "curvature_flow",
-    "device_info",
-    "diffuse",
-    "dilate",
-    "distance",
-    "erode",
-    "fill_holes",
-    "function_dilate",
-    "function_erode",
-    "gaussian",
-    "gradient",
-    "gradient_magnitude",
-    "h_maxima",
-    "h_minima",
-    "islands",
-    "laplacian",
-    "last_run",
-    "margin",
-    "mask",
-    "mean",
-    "median",
-    "noise",
-    "otsu",
-    "rank",
-    "reconstruct",
-    "recursive_gaussian",
-    "region_grow",
-    "relabel",
-    "release_memory",
-    "resample",
-    "set_card",
-    "set_memory_limit",
-    "threshold",
-    "unsharp",
-    "vesselness",
-    "white_top_hat",
-]
+    __version__: str
+else:
+    # The accelerator must leave it to a script when NumPy loads, and cost nothing in processes that filter nothing.
+    def _load() -> None:
+        api = importlib.import_module("._api", __name__)
+        globals().update({name: getattr(api, name) for name in (*api.__all__, "__all__", "open")})
+        globals()["__version__"] = importlib.import_module("._native", __name__).version
+
+    def __getattr__(name: str) -> object:
+        if name == "_native":
+            return importlib.import_module("._native", __name__)
+        if not name.startswith(("_", "accel", "segment_editor")) or name in ("__all__", "__version__"):
+            _load()
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        _load()
+        return sorted(globals())

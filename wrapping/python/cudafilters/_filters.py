@@ -2,11 +2,11 @@
 
 import typing
 from collections.abc import Callable
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
 from ._calls import Image, apply
 from ._dispatch import run
-from ._steps import Boundary, Common, Options, Radius, Shape, Sigma
+from ._steps import Boundary, Common, Options, Radius, Shape, Sigma, Unpack
 from ._values import Value
 
 

@@ -2,13 +2,13 @@
 
 import typing
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
 import numpy as np
 
 from ._calls import Image, apply
 from ._dispatch import to_grid
-from ._steps import Options, ResampleOptions, Sigma
+from ._steps import Options, ResampleOptions, Sigma, Unpack
 
 
 def resample(

@@ -146,28 +146,37 @@ def filter_itk_image(image: Any, request: Request) -> Any:
     return result
 
 
-def filter_simpleitk_image(image: Any, request: Request) -> Any:
-    sitk = sys.modules["SimpleITK"]
-    array = view_simpleitk_pixels(image)
-    dimension = image.GetDimension()
-    request = request.for_image(image.GetSpacing(), array.ndim > dimension, grid_of(image))
-    begin, end, dtype, fill, grid = _prepare(array, request)
+def simpleitk_pixel_id(dtype: np.dtype[Any], is_vector: bool) -> int:
+    name = dtype.name.title().replace("Uint", "UInt")
+    return int(getattr(sys.modules["SimpleITK"], f"sitk{'Vector' if is_vector else ''}{name}"))
 
-    pixel_id = image.GetPixelID()
-    if dtype != array.dtype:
-        is_vector = "vector" in image.GetPixelIDTypeAsString()
-        pixel_id = sitk.GetImageFromArray(np.zeros((2, 2, 2), dtype), isVector=is_vector).GetPixelID()
+
+def new_simpleitk_image(
+    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None
+) -> tuple[Any, NDArray[Any]]:
+    """An image with the channels and, without a grid, the place of `like`; and its pixels, which the caller fills."""
+    sitk = sys.modules["SimpleITK"]
+    pixel_id = simpleitk_pixel_id(dtype, "vector" in like.GetPixelIDTypeAsString())
     size = [last - first for first, last in zip(begin, end, strict=True)]
-    result = sitk.Image(size, pixel_id, image.GetNumberOfComponentsPerPixel())
-    place = image.GetSpacing(), image.GetOrigin(), image.GetDirection()
+    result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())
+    place = like.GetSpacing(), like.GetOrigin(), like.GetDirection()
     spacing, origin, direction = grid.over(*place) if grid else place
     result.SetSpacing(spacing)
     result.SetOrigin(origin)
     result.SetDirection(np.ravel(direction).tolist())
-    result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
+    if any(begin):
+        result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
 
     # SimpleITK's views are read-only because images share pixels, which this new one does not.
     view = view_simpleitk_pixels(result)
     memory = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
-    fill(np.frombuffer(memory, view.dtype).reshape(view.shape))
+    return result, np.frombuffer(memory, view.dtype).reshape(view.shape)
+
+
+def filter_simpleitk_image(image: Any, request: Request) -> Any:
+    array = view_simpleitk_pixels(image)
+    request = request.for_image(image.GetSpacing(), array.ndim > image.GetDimension(), grid_of(image))
+    begin, end, dtype, fill, grid = _prepare(array, request)
+    result, pixels = new_simpleitk_image(image, begin, end, dtype, grid)
+    fill(pixels)
     return result

@@ -2,10 +2,10 @@
 
 import numbers
 from collections.abc import Sequence
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
 from ._calls import Image, apply
-from ._steps import Options
+from ._steps import Options, Unpack
 
 
 def otsu(image: Image, bins: int = 256, *, mask: Any = None, **options: Unpack[Options]) -> Image:

@@ -130,7 +130,7 @@ class Request:
                 images.append(writer.step(self._from_x_on(step, dimension), operands))
             except Exception as error:
                 if len(self.steps) > 1:
-                    error.add_note(f"In step {number} ({step.function}) of the chain.")
+                    vars(error).setdefault("__notes__", []).append(f"In step {number} ({step.function}) of the chain.")
                 raise
         job.set_result(images[-1].slot)
         return images[-1].name

@@ -47,10 +47,15 @@ def last_run() -> RunReport | None:
     return getattr(_thread, "last_run", None)
 
 
-def remember_run(job: _native.Job) -> None:
+def remember(report: RunReport) -> RunReport:
+    _thread.last_run = report
+    return report
+
+
+def remember_run(job: _native.Job) -> RunReport:
     run = job.last_run()
-    _thread.last_run = RunReport(
-        run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes, job.measures()
+    return remember(
+        RunReport(run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes, job.measures())
     )
 
 

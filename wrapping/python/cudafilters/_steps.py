@@ -1,8 +1,14 @@
 """Filters and operators as they are asked for, and the options that they share."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack
+else:
+    from typing_extensions import Unpack as Unpack
 
 Radius = int | str | Sequence[int | str]
 Sigma = float | str | Sequence[float | str]

@@ -18,7 +18,7 @@ def is_vtk_image(image: object) -> bool:
     return module is not None and isinstance(image, module.vtkImageData)
 
 
-def _numpy_support() -> Any:
+def numpy_support() -> Any:
     return importlib.import_module("vtkmodules.util.numpy_support")
 
 
@@ -28,7 +28,7 @@ def view_pixels(image: Any) -> Any:
     if scalars is None or scalars.GetNumberOfTuples() != image.GetNumberOfPoints():
         raise ValueError("the vtkImageData needs point scalars, one for each point")
     width, height, depth = image.GetDimensions()
-    values = _numpy_support().vtk_to_numpy(scalars)
+    values = numpy_support().vtk_to_numpy(scalars)
     return values.reshape(*([depth] if depth != 1 else []), height, width, *values.shape[1:])
 
 
@@ -74,7 +74,7 @@ def filter_vtk_image(image: Any, request: Request) -> Any:
         for_each_axis = zip(image.GetExtent()[::2], parts, strict=False)
         result.SetExtent([first + bound for first, part in for_each_axis for bound in (part.start, part.stop - 1)])
 
-    filtered = _numpy_support().numpy_to_vtk(
+    filtered = numpy_support().numpy_to_vtk(
         pixels.reshape(-1, scalars.GetNumberOfComponents()),
         array_type=scalars.GetDataType() if pixels.dtype == array.dtype else None,
     )

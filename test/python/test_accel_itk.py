@@ -1,0 +1,152 @@
+"""itk's functions under the accelerator give itk's own results."""
+
+import re
+
+import numpy as np
+import pytest
+from cases import assert_same, random_image
+
+import cudafilters as cf
+from cudafilters import _runtime
+
+itk = pytest.importorskip("itk")
+
+
+def image_of(dtype, shape=(7, 10, 13), change=lambda pixels: pixels):
+    image = itk.image_from_array(change(random_image(shape, dtype)).astype(dtype))
+    image.SetSpacing((0.5, 0.8, 1.5)[: len(shape)])
+    image.SetOrigin((4, -5, 6)[: len(shape)])
+    return image
+
+
+@pytest.fixture
+def compare(monkeypatch):
+    from cudafilters.accel import _itk
+
+    def both(call):
+        expected = call()
+        module = itk.ITKCommonBasePython
+        with monkeypatch.context() as patch:
+            patch.setattr(module.itkProcessObject, "__internal_call__", module.itkProcessObject.__internal_call__)
+            _itk.hook(module)
+            _runtime.remember(None)
+            actual = call()
+        assert type(actual) is type(expected)
+        assert_same(np.asarray(actual), np.asarray(expected))
+        if not isinstance(expected, np.ndarray):
+            assert actual.GetBufferedRegion() == expected.GetBufferedRegion()
+            assert actual.IsSameImageGeometryAs(expected, 0, 0)
+        return cf.last_run()
+
+    return both
+
+
+def resampling(interpolator):
+    turn = itk.Euler3DTransform.New()
+    turn.SetRotation(0.1, 0.05, 0.2)
+    both = itk.CompositeTransform[itk.D, 3].New()
+    both.AddTransform(turn)
+    both.AddTransform(shift := itk.TranslationTransform[itk.D, 3].New())
+    shift.SetOffset((0.3, 1.1, -0.7))
+    grid = {"size": (9, 8, 7), "output_origin": (4, -5, 6), "output_start_index": (1, -1, 0)}
+    return {"transform": both, "interpolator": interpolator.New(REAL), "default_pixel_value": 5, **grid}
+
+
+SHORT, REAL, FLAT = image_of("int16"), image_of("float32"), image_of("uint8", (17, 22))
+LABELS, LOWER = image_of("uint8", change=lambda x: x // 40), image_of("int16", change=lambda x: x // 2 * (x > 100))
+ELEMENT = itk.FlatStructuringElement[3]
+BALL, BINARY = ELEMENT.Ball([2, 1, 1]), {"foreground_value": 2, "radius": [1, 0, 0]}
+
+CASES = [
+    ("Median", SHORT, {"radius": 2}),
+    ("Median", random_image(), {}),
+    ("Mean", FLAT, {"Radius": [1, 3]}),
+    ("Noise", REAL, {}),
+    ("BinaryMedian", LABELS, BINARY),
+    ("GrayscaleDilate", SHORT, {"kernel": BALL, "boundary": 119}),
+    ("GrayscaleErode", SHORT, {"radius": 2}),
+    ("GrayscaleMorphologicalOpening", REAL, {"kernel": BALL, "safe_border": False}),
+    ("GrayscaleMorphologicalClosing", FLAT, {}),
+    ("WhiteTopHat", SHORT, {"kernel": ELEMENT.Annulus([2, 2, 2], 1, True)}),
+    ("BlackTopHat", SHORT, {"kernel": ELEMENT.Box([2, 1, 1])}),
+    ("MorphologicalGradient", SHORT, {"kernel": BALL}),
+    ("BinaryDilate", LABELS, {"kernel": BALL, "dilate_value": 2}),
+    ("BinaryErode", LABELS, BINARY),
+    ("BinaryMorphologicalOpening", LABELS, BINARY),
+    ("BinaryMorphologicalClosing", LABELS, BINARY),
+    ("DiscreteGaussian", SHORT, {"sigma": 1.5, "filter_dimensionality": 2}),
+    ("SmoothingRecursiveGaussian", SHORT, {"sigma_array": [1, 2, 3]}),
+    ("RecursiveGaussian", SHORT, {"sigma": 2, "direction": 1, "order": 1}),
+    ("Convolution", REAL, {"kernel_image": image_of("float32", (2, 3, 4)), "output_region_mode": 1}),
+    ("OtsuThreshold", SHORT, {"inside_value": -3, "number_of_histogram_bins": 20}),
+    ("OtsuThreshold", REAL, {}),
+    ("ConnectedThreshold", SHORT, {"seed": [1, 2, 3], "lower": 0, "upper": 110, "replace_value": 300}),
+    ("SignedMaurerDistanceMap", LABELS, {"inside_is_positive": True}),
+    ("SignedMaurerDistanceMap", image_of("float32", change=lambda x: x // 40), {"background_value": 1}),
+    ("ConnectedComponent", LOWER, {"fully_connected": True}),
+    ("RelabelComponent", SHORT, {"minimum_object_size": 8}),
+    ("LabelContour", LABELS, {}),
+    ("BinaryContour", LABELS, {"foreground_value": 2}),
+    ("GrayscaleFillhole", SHORT, {}),
+    ("BinaryFillhole", image_of("uint8", change=lambda x: x > 9), {"foreground_value": 1}),
+    ("ReconstructionByDilation", LOWER, {"mask_image": SHORT}),
+    ("ReconstructionByErosion", SHORT, {"mask_image": LOWER}),
+    (
+        "BinaryReconstructionByDilation",
+        image_of("uint8", change=lambda x: (x > 110) * 2),
+        {"mask_image": LABELS, "foreground_value": 2},
+    ),
+    ("HMaxima", SHORT, {"height": 20, "fully_connected": True}),
+    ("HMinima", FLAT, {}),
+    ("GradientMagnitude", SHORT, {}),
+    ("GradientMagnitudeRecursiveGaussian", SHORT, {"sigma": 1.5}),
+    ("LaplacianRecursiveGaussian", REAL, {"normalize_across_scale": True}),
+    ("UnsharpMask", SHORT, {"sigma": 2, "amount": 3}),
+    ("Bilateral", FLAT, {"domain_sigma": 0.6}),
+    ("GradientAnisotropicDiffusion", REAL, {"time_step": 0.02, "number_of_iterations": 2}),
+    ("CurvatureAnisotropicDiffusion", REAL, {"time_step": 0.02, "number_of_iterations": 2, "use_image_spacing": False}),
+    ("CurvatureFlow", REAL, {"number_of_iterations": 2}),
+    ("Resample", SHORT, {"reference_image": image_of("int16", (5, 6, 7)), "use_reference_image": True}),
+    ("Resample", REAL, resampling(itk.NearestNeighborInterpolateImageFunction)),
+    ("Resample", REAL, resampling(itk.LinearInterpolateImageFunction)),
+    ("BinaryThreshold", SHORT, {"lower_threshold": 30, "outside_value": -2}),
+    ("Cast", SHORT, {"ttype": (type(SHORT), type(REAL))}),
+    ("Mask", SHORT, {"mask_image": LABELS, "masking_value": 1}),
+]
+
+
+def function(name):
+    return getattr(itk, re.sub("(?<=.)(?=[A-Z])", "_", name).lower() + "_image_filter")
+
+
+@pytest.mark.parametrize(("name", "image", "options"), CASES, ids=[case[0] for case in CASES])
+def test_function(compare, name, image, options):
+    report = compare(lambda: function(name)(image, **options))
+    assert report.ran_on_gpu, report
+
+
+def test_a_source_is_updated_first(compare):
+    assert compare(lambda: itk.median_image_filter(itk.AbsImageFilter.New(SHORT))).ran_on_gpu
+
+
+@pytest.mark.parametrize(
+    ("name", "image", "options", "reason"),
+    [
+        (
+            "GradientAnisotropicDiffusion",
+            REAL,
+            {"fixed_average_gradient_magnitude": 1, "number_of_iterations": 1},
+            "fixed",
+        ),
+        ("GrayscaleDilate", FLAT, {"kernel": itk.FlatStructuringElement[2].Polygon([4, 4], 4)}, "polygon"),
+        ("Resample", REAL, resampling(itk.GaussianInterpolateImageFunction), "interpolation"),
+    ],
+)
+def test_the_unusual_goes_to_itk(compare, name, image, options, reason):
+    report = compare(lambda: function(name)(image, **options))
+    assert not report.ran_on_gpu and reason in report.detail
+
+
+def test_a_filter_object_stays_itks(compare):
+    process = itk.MedianImageFilter.New(SHORT)
+    assert compare(process.__internal_call__) is None

@@ -1,0 +1,291 @@
+"""SimpleITK's filters under the accelerator give SimpleITK's own results and errors."""
+
+import inspect
+import pickle
+import re
+
+import numpy as np
+import pytest
+from accelerated import accelerator, assert_identical, compare
+from volumes import OBLIQUE, make_volume, sitk
+
+import cudafilters as cf
+from cudafilters.accel._table import TABLE
+
+TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]
+VOLUME = make_volume()
+
+
+def image_of(dtype, shape=(7, 10, 13), seed=0, channels=None, top=120):
+    values = np.random.default_rng(seed).random(shape + ((channels,) if channels else ())) * top
+    image = sitk.GetImageFromArray(values.astype(dtype), isVector=bool(channels))
+    image.SetSpacing((0.5, 0.8, 1.5, 1)[: len(shape)])
+    image.SetOrigin((4, -5, 6, 0)[: len(shape)])
+    if len(shape) < 4:
+        image.SetDirection(OBLIQUE if len(shape) == 3 else (0, -1, 1, 0))
+    image.SetMetaData("note", "no result has this")
+    return image
+
+
+def like(image, change):
+    other = sitk.GetImageFromArray(change(sitk.GetArrayFromImage(image)), image.GetNumberOfComponentsPerPixel() > 1)
+    other.CopyInformation(image)
+    return other
+
+
+def labels(image):
+    return like(image, lambda pixels: pixels // 40)
+
+
+def lower(image):
+    return like(image, lambda pixels: pixels // 2 * (pixels > 100))
+
+
+def mask_for(image):
+    return image_of("uint8", image.GetSize()[::-1], seed=5, top=3)
+
+
+def kernel_for(image):
+    return image_of(sitk.GetArrayViewFromImage(image).dtype, (2, 3, 4)[-image.GetDimension() :], top=2.5)
+
+
+def turned(image):
+    turn = (
+        sitk.Euler3DTransform((5, 1, 9), 0.1, 0.05, 0.2)
+        if image.GetDimension() == 3
+        else sitk.Euler2DTransform((1, -3), 0.2)
+    )
+    turn.SetTranslation((0.3, -0.2, 0.1))
+    return turn
+
+
+# The arguments of each function, none of them its default.
+ARGUMENTS = {
+    **{name: lambda x: (x, [2, 1, 0]) for name in ("Median", "Mean", "Noise")},
+    "BoxMean": lambda x: (like(x, np.floor) if "float" in x.GetPixelIDTypeAsString() else x, [2, 1, 0]),
+    "BinaryMedian": lambda x: (labels(x), [1, 2, 1], 2, 7),
+    "Rank": lambda x: (x, 0.3, [2, 1, 1], sitk.sitkBall),
+    "GrayscaleDilate": lambda x: (x, [2, 1, 1], sitk.sitkBox),
+    "GrayscaleErode": lambda x: (x, [1, 2, 1], sitk.sitkCross),
+    "MorphologicalGradient": lambda x: (x, [2, 2, 1], sitk.sitkCross),
+    **{
+        name: lambda x: (x, [2, 1, 1], sitk.sitkCross, False)
+        for name in ("GrayscaleMorphologicalOpening", "GrayscaleMorphologicalClosing", "WhiteTopHat", "BlackTopHat")
+    },
+    "BinaryDilate": lambda x: (labels(x), [1, 0, 0], sitk.sitkCross, 7, 2.9, True),
+    "BinaryErode": lambda x: (labels(x), [0, 1, 0], sitk.sitkBox, 7, 2, False),
+    "BinaryMorphologicalOpening": lambda x: (labels(x), [1, 0, 0], sitk.sitkBox, 7, 2),
+    "BinaryMorphologicalClosing": lambda x: (labels(x), [2, 1, 0], sitk.sitkCross, 2, False),
+    "DiscreteGaussian": lambda x: (x, [2, 1, 3], 4, 0.002, False),
+    "SmoothingRecursiveGaussian": lambda x: (x, [1, 2, 3], True),
+    "RecursiveGaussian": lambda x: (x, 1.5, True, 2, 1),
+    "Convolution": lambda x: (x, kernel_for(x), False, 2, 1),
+    "OtsuThreshold": lambda x: (x, mask_for(x), 3, 9, 20, True, 2, True),
+    "ConnectedThreshold": lambda x: (x, [(1, 2, 3), (4, 4, 4)], 10.5, 70.5, 9, 1),
+    "SignedMaurerDistanceMap": lambda x: (labels(x), True, False, True, 2),
+    "ConnectedComponent": lambda x: (lower(x), mask_for(x), True),
+    "RelabelComponent": lambda x: (x, 2, False),
+    "LabelContour": lambda x: (sitk.Median(labels(x)), True, 1),
+    "BinaryContour": lambda x: (sitk.Median(labels(x)), True, 7, 1),
+    "GrayscaleFillhole": lambda x: (x, True),
+    "BinaryFillhole": lambda x: (like(x, lambda pixels: (pixels > 9).astype(pixels.dtype) * 2), True, 2),
+    "ReconstructionByDilation": lambda x: (lower(x), x, True, False),
+    "ReconstructionByErosion": lambda x: (x, lower(x), True, False),
+    "BinaryReconstructionByDilation": lambda x: (labels(lower(x)) * 2, labels(x), 7, 2, True),
+    "HMaxima": lambda x: (x, 20.7),
+    "HMinima": lambda x: (x, 20, True),
+    "GradientMagnitude": lambda x: (x, False),
+    "GradientMagnitudeRecursiveGaussian": lambda x: (x, 1.5, True),
+    "LaplacianRecursiveGaussian": lambda x: (x, 1.5, True),
+    "UnsharpMask": lambda x: (x, [1, 2, 1.5], 0.7, 3, False),
+    "ObjectnessMeasure": lambda x: (x, 0.4, 0.6, 9, False, 0, False),
+    "Bilateral": lambda x: (x, 0.6, 30, 50),
+    "GradientAnisotropicDiffusion": lambda x: (x, 0.02, 2, 2, 3),
+    "CurvatureAnisotropicDiffusion": lambda x: (x, 0.02, 2, 2, 3),
+    "CurvatureFlow": lambda x: (x, 0.02, 2),
+    "Resample": lambda x: (x, [9, 8, 7], turned(x), sitk.sitkBSpline, x.GetOrigin(), [0.7] * 3, x.GetDirection(), 5.5),
+    "BinaryThreshold": lambda x: (x, 10.5, 70.5, 3, 200),
+    "Cast": lambda x: (x, sitk.sitkVectorInt16 if x.GetNumberOfComponentsPerPixel() > 1 else sitk.sitkInt16),
+    "Clamp": lambda x: (x, sitk.sitkUnknown, 10.5, 70.5),
+    "Mask": lambda x: (x, mask_for(x), 7, 2),
+}
+
+# The GPU floods only integers.
+FLOODS = ("GrayscaleFillhole", "ReconstructionBy", "HM")
+
+
+def test_the_table_has_every_filter_that_simpleitk_shares_with_us():
+    ours = {name for classes, _ in cf._native.table().values() for name in classes} | {"ObjectnessMeasure"}
+    assert {name for name in ours if hasattr(sitk, f"{name}ImageFilter")} == TABLE.keys() == ARGUMENTS.keys()
+
+
+@pytest.mark.parametrize("name", sorted(TABLE.keys() - {"DiscreteGaussian", "Resample", "Cast"}))
+def test_the_table_has_the_parameters_of_the_function(name):
+    signatures = re.findall(r"\((.*)\) -> Image", inspect.getdoc(getattr(sitk.SimpleITK, name)))
+    expected = TABLE[name].images.split() + [each[0].lower() + each[1:] for each in TABLE[name].options.split()]
+    assert expected in [re.findall(r"\b([a-z]\w*)(?==|, [a-zA-Z]|$)", each) for each in signatures]
+
+
+@pytest.mark.parametrize("name", TABLE)
+def test_every_pixel_type_and_option(name):
+    images = [image_of(dtype, (7, 10, 13) if index % 4 < 2 else (17, 22)) for index, dtype in enumerate(TYPES)]
+    images += [
+        image_of("float32"),
+        image_of("int16", (17, 22)),
+        image_of("int32", top=2**30),
+        image_of("uint8", channels=3),
+    ]
+    runs = 0
+    for image in images:
+        try:
+            arguments = ARGUMENTS[name](image)
+        except RuntimeError:
+            continue
+        if not (name.startswith(FLOODS) and "float" in image.GetPixelIDTypeAsString()):
+            report = compare(lambda: getattr(sitk, name)(*arguments))  # noqa: B023
+            assert report is None or report.ran_on_gpu, (image.GetPixelIDTypeAsString(), report)
+            runs += report is not None
+    assert runs >= 3
+
+
+@pytest.mark.parametrize("name", sorted(TABLE.keys() - {"Resample"}))
+def test_the_class_with_its_defaults(name):
+    arguments = ARGUMENTS[name](image_of("float32" if TABLE[name].kinds == "f" else "uint8", (17, 22)))
+    images = [each for each in arguments if isinstance(each, sitk.Image)][: 1 if name == "OtsuThreshold" else 2]
+    assert compare(lambda: getattr(sitk, f"{name}ImageFilter")().Execute(*images)).ran_on_gpu
+
+
+def test_keywords_and_a_name_imported_earlier():
+    dilate = sitk.BinaryDilate
+    assert compare(lambda: dilate(labels(VOLUME), foregroundValue=2, kernelRadius=(1, 0, 2, 9))).ran_on_gpu
+    assert compare(lambda: sitk.Median(radius=[1, 2, 0], image1=VOLUME)).ran_on_gpu
+
+
+TRANSFORMS = {
+    "identity": sitk.Transform(),
+    "translation": sitk.TranslationTransform(3, (0.3, 1.1, -2)),
+    "affine": sitk.AffineTransform((1, 0.1, 0, 0, 0.9, 0.2, 0.1, 0, 1.1), (0.3, 0.2, 0.1), (3, 2, 9)),
+    "similarity": sitk.Similarity3DTransform(1.1, (0, 0, 1), 0.1, (1, 0, 0), (3, 2, 9)),
+    "scale": sitk.ScaleTransform(3, (1.1, 0.9, 1.3)),
+    "composite": sitk.CompositeTransform(
+        [turned(VOLUME), sitk.CompositeTransform([sitk.TranslationTransform(3, (1, 2, 0.3))] * 2)]
+    ),
+    "empty": sitk.CompositeTransform(3),
+}
+TRANSFORMS["scale"].SetCenter((3.3, 2.1, 9.7))
+
+
+@pytest.mark.parametrize("name", TRANSFORMS)
+def test_linear_transforms(name):
+    assert compare(lambda: sitk.Resample(VOLUME, TRANSFORMS[name], sitk.sitkLinear, 3, sitk.sitkFloat64)).ran_on_gpu
+
+
+@pytest.mark.parametrize("source", ["uint8", "int32", "float32", "float64"])
+@pytest.mark.parametrize("target", ["Int8", "UInt16", "Float32"])
+def test_another_output_type(source, target):
+    image, pixel_id = image_of(source, top=250), getattr(sitk, f"sitk{target}")
+    assert compare(lambda: sitk.Resample(image, turned(image), sitk.sitkBSpline, 100, pixel_id)).ran_on_gpu
+    assert compare(lambda: sitk.Clamp(image, pixel_id, 20.5, 1e9)).ran_on_gpu
+
+
+@pytest.mark.parametrize("name", [name for name, entry in TABLE.items() if entry.getters])
+def test_getters_follow_the_last_run_wherever_it_was(name):
+    def values(process):
+        return repr([getattr(process, f"Get{getter}")() for getter in [*TABLE[name].getters, "Progress"]])
+
+    first, second = lower(VOLUME), lower(image_of("int16"))
+    expected, process = getattr(sitk, f"{name}ImageFilter")(), getattr(sitk, f"{name}ImageFilter")()
+    expected.Execute(first)
+    with accelerator():
+        process.Execute(first)
+        assert cf.last_run().ran_on_gpu and values(process) == values(expected)
+        process.AddCommand(sitk.sitkEndEvent, lambda: None)
+        process.Execute(second)
+        assert not cf.last_run().ran_on_gpu and values(process) != values(expected)
+
+
+def test_commands_hear_their_events_and_may_abort():
+    process, heard = sitk.MedianImageFilter(), []
+    process.AddCommand(sitk.sitkProgressEvent, lambda: heard.append(process.GetProgress()))
+    assert "command" in compare(lambda: process.Execute(VOLUME)).detail
+    assert heard.count(1) >= 2
+    process.AddCommand(sitk.sitkProgressEvent, process.Abort)
+    with accelerator(), pytest.raises(RuntimeError, match="Abort"):
+        process.Execute(VOLUME)
+
+
+def shifted(image):
+    image = sitk.Image(image)
+    image.SetOrigin((9, 9, 9))
+    return image
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: sitk.Median(VOLUME, 2),
+        lambda: sitk.Median(VOLUME, [1, 1]),
+        lambda: sitk.Median(VOLUME, [1, -1, 1]),
+        lambda: sitk.Median(VOLUME, np.array([1, 1, 1])),
+        lambda: sitk.Median(VOLUME, [1, 1, 1], 1),
+        lambda: sitk.Median(VOLUME, Radius=[1, 1, 1]),
+        lambda: sitk.Median(VOLUME, [1, 1, 1], radius=[1, 1, 1]),
+        lambda: sitk.Median(VOLUME, VOLUME),
+        lambda: sitk.Median(np.zeros((3, 3))),
+        lambda: sitk.Median(),
+        lambda: sitk.Median(image_of("uint8", (3, 4, 5, 6))),
+        lambda: sitk.Median(sitk.Image(5, 5, sitk.sitkComplexFloat32)),
+        lambda: sitk.Median(sitk.Image(5, 5, sitk.sitkLabelUInt8)),
+        lambda: sitk.MedianImageFilter().Execute(None),
+        lambda: sitk.GrayscaleDilate(VOLUME, [1, 1, 1], 99),
+        lambda: sitk.BinaryFillhole(VOLUME, 1),
+        lambda: sitk.SmoothingRecursiveGaussian(VOLUME, [1, 0, 1]),
+        lambda: sitk.SmoothingRecursiveGaussian(VOLUME[:, :, :3]),
+        lambda: sitk.RecursiveGaussian(VOLUME[:, :, 0], direction=2),
+        lambda: sitk.DiscreteGaussian(VOLUME, maximumError=2),
+        lambda: sitk.ReconstructionByDilation(VOLUME, lower(VOLUME)),
+        lambda: sitk.ReconstructionByDilation(lower(VOLUME), shifted(VOLUME)),
+        lambda: sitk.OtsuThreshold(VOLUME, VOLUME),
+        lambda: sitk.BinaryThreshold(VOLUME, 9, 3),
+        lambda: sitk.Resample(VOLUME, sitk.TranslationTransform(2)),
+        lambda: sitk.Resample(VOLUME, [3, 3, 3], outputDirection=(1, 0, 0, 1)),
+        lambda: sitk.Resample(VOLUME, [3, 3, 3], outputDirection=[0] * 9),
+    ],
+)
+def test_errors_are_simpleitks(call):
+    assert compare(call) is None
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda: sitk.GrayscaleDilate(VOLUME, [2, 2, 2], sitk.sitkAnnulus), "ball"),
+        (lambda: sitk.BinaryDilate(labels(VOLUME), foregroundValue=1e6), "no int16 pixel"),
+        (lambda: sitk.ConnectedThreshold(VOLUME, [(99, 0, 0)]), "outside"),
+        (lambda: sitk.Resample(VOLUME, sitk.Transform(), sitk.sitkGaussian), "interpolation"),
+        (lambda: sitk.Resample(VOLUME, sitk.BSplineTransform(3)), "BSplineTransform"),
+        (lambda: sitk.Resample(VOLUME, turned(VOLUME), useNearestNeighborExtrapolator=True), "extrapolator"),
+        (lambda: sitk.Cast(VOLUME, sitk.sitkVectorInt16), "another kind"),
+    ],
+)
+def test_the_unusual_goes_to_simpleitk(call, reason):
+    report = compare(call)
+    assert not report.ran_on_gpu and reason in report.detail
+
+
+def test_results_are_images_of_their_own():
+    shared = sitk.Image(VOLUME)
+    before = sitk.Hash(shared)
+    with accelerator():
+        first, second = sitk.Median(shared), sitk.Median(shared)
+        same_type = sitk.Cast(shared, shared.GetPixelID())
+    first += 1
+    same_type += 1
+    assert_identical(pickle.loads(pickle.dumps(second)), sitk.Median(VOLUME))
+    assert sitk.Hash(shared) == sitk.Hash(VOLUME) == before != sitk.Hash(same_type)
+
+
+def test_an_unstable_step_is_still_warned_of(capfd):
+    with accelerator():
+        sitk.GradientAnisotropicDiffusion(image_of("float32"), 0.5)
+    assert cf.last_run().ran_on_gpu and "unstable time step" in capfd.readouterr().err

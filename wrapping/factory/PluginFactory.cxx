@@ -1,0 +1,122 @@
+// What the plug-in registers: the filters, and ITK's readers and writers with our compression.
+#include "itkCudaFilterBase.h"
+#include "itkCudaFilterFactory.h"
+#include "itkMetaImageIO.h"
+#include "itkNiftiImageIO.h"
+#include "itkNrrdImageIO.h"
+#include "wrapping/files/PlainTwin.h"
+
+#include <utility>
+
+namespace cudafilters::internal
+{
+namespace
+{
+using files::PlainTwin;
+
+/** Keeps its parent's name, by which programs choose it. */
+template <typename TParent>
+class ThroughTwin : public TParent
+{
+public:
+  using Self = ThroughTwin;
+  using Pointer = itk::SmartPointer<Self>;
+
+  itkFactorylessNewMacro(Self);
+
+  void
+  Read(void * buffer) override
+  {
+    // On disk, a pixel may be wider than in memory, and a tensor may have further entries.
+    const auto twin = IsUsual() ? PlainTwin::ForReading(this->m_FileName, 2 * this->GetImageSizeInBytes()) : nullptr;
+    if (!twin || !TryOn(*twin, [&] { TParent::Read(buffer); }))
+    {
+      TParent::Read(buffer);
+    }
+  }
+
+  void
+  Write(const void * buffer) override
+  {
+    const PlainTwin::Wish wish{ this->GetUseCompression(), this->GetCompressionLevel(), this->GetCompressor() };
+    const auto            twin = IsUsual() ? PlainTwin::ForWriting(this->m_FileName, wish) : nullptr;
+    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate())
+    {
+      TParent::Write(buffer);
+    }
+  }
+
+private:
+  /** The whole image, in files of the usual names. */
+  bool
+  IsUsual()
+  {
+    if constexpr (std::is_same_v<TParent, itk::MetaImageIO>)
+    {
+      const std::string data = this->GetMetaImagePointer()->ElementDataFileName();
+      if (!data.empty() && this->GetUseCompression())
+      {
+        return false;
+      }
+    }
+    return this->GetIORegion().GetNumberOfPixels() == static_cast<itk::SizeValueType>(this->GetImageSizeInPixels());
+  }
+
+  template <typename TWork>
+  bool
+  TryOn(const PlainTwin & twin, TWork work)
+  {
+    const std::string name = std::exchange(this->m_FileName, twin.Name().string());
+    const bool        compresses = std::exchange(this->m_UseCompression, false);
+    const OnExit      restore([&] { std::tie(this->m_FileName, this->m_UseCompression) = std::tie(name, compresses); });
+    try
+    {
+      work();
+      return true;
+    }
+    catch (const itk::ExceptionObject &)
+    {
+      return false;
+    }
+  }
+};
+
+class PluginFactory : public itk::CudaFilterFactory
+{
+public:
+  using Self = PluginFactory;
+  using Pointer = itk::SmartPointer<Self>;
+
+  itkFactorylessNewMacro(Self);
+
+private:
+  PluginFactory()
+  {
+    Replace<itk::MetaImageIO>();
+    Replace<itk::NiftiImageIO>();
+    Replace<itk::NrrdImageIO>();
+  }
+
+  template <typename TParent>
+  void
+  Replace()
+  {
+    this->RegisterOverride(typeid(TParent).name(),
+                           typeid(ThroughTwin<TParent>).name(),
+                           "The same files, compressed on all cores",
+                           true,
+                           itk::CreateObjectFunction<ThroughTwin<TParent>>::New());
+  }
+};
+} // namespace
+} // namespace cudafilters::internal
+
+/** What the plug-in gives ITK as its `itkLoad`. The caller registers the result, and this reference is never given up:
+ * the factory's code stays loaded for as long. */
+extern "C" itk::ObjectFactoryBase *
+cudafiltersLoadFactory() // NOLINT(readability-identifier-naming)
+{
+  using cudafilters::internal::PluginFactory;
+  static const auto & factory = *new PluginFactory::Pointer(PluginFactory::New());
+  return factory;
+}

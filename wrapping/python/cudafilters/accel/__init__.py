@@ -1,0 +1,68 @@
+"""Runs the filters of unchanged SimpleITK and itk scripts on the GPU, and compresses their files on all cores.
+
+    python -m cudafilters.accel [--profile] script.py
+
+A program can call `install()` instead, and IPython takes `%load_ext cudafilters.accel`.
+"""
+
+import importlib
+import os
+import sys
+from types import ModuleType
+
+from ._imports import after_import
+
+__all__ = ["install"]
+
+# The series whose every hook and filter the project's tests have passed with.
+_TESTED = {"SimpleITK": ("2.4", "2.5", "2.6"), "itk": ("5.4",)}
+
+_STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_startup")
+
+_is_installed = False
+
+
+def install() -> None:
+    """Switches the accelerator on, before or after the libraries are imported, here and in child processes.
+
+    It imports none of them and does not start CUDA.
+    """
+    global _is_installed
+    if _is_installed:
+        return
+    _is_installed = True
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    if _STARTUP not in folders:
+        os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, *filter(None, folders)])
+    after_import("SimpleITK", lambda module: _hook("SimpleITK", "._simpleitk", module))
+    after_import("itk.ITKCommonBasePython", lambda module: _hook("itk", "._itk", module))
+
+
+def load_ipython_extension(shell: object) -> None:
+    install()
+
+
+def _hook(library: str, hooks: str, module: ModuleType) -> None:
+    version = str(getattr(sys.modules[library], "__version__", "of an unknown version"))
+    if ".".join(version.split(".")[:2]) not in _TESTED[library]:
+        _stay_off(f"it is tested with {library} {', '.join(_TESTED[library])}, and this is {version}")
+        return
+    try:
+        ours = importlib.import_module(hooks, __name__)
+    except ImportError as error:
+        _stay_off(f"this Python cannot load it: {error}")
+        return
+    ours.hook(module)
+    _tell_exec("loaded")
+
+
+def _stay_off(reason: str) -> None:
+    print(f"cudafilters: the accelerator stays off: {reason}", file=sys.stderr)
+    _tell_exec(f"stayed off: {reason}")
+
+
+def _tell_exec(event: str) -> None:
+    path = os.environ.get("CUDAFILTERS_INTERNAL_TALLY", "")
+    if os.path.isdir(os.path.dirname(path)):
+        with open(path, "a", encoding="utf-8") as tally:
+            print("accelerator", event, file=tally)

@@ -1,0 +1,192 @@
+"""Hooks in SimpleITK's private module, where its functions and methods look up their code at each call."""
+
+import ctypes
+import functools
+import os
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from .._attempt import Declined, require
+from .._grids import Grid
+from .._itk import grid_of, new_simpleitk_image, simpleitk_pixel_id, view_simpleitk_pixels
+from . import _calls, _files, _profile
+from ._table import TABLE
+from ._transforms import affines_of
+from ._writers import Call
+
+sitk: Any = __import__("SimpleITK")
+
+Original = Callable[..., Any]
+
+# Where a filter object keeps its getters' values after a run on the GPU. Those in C++ have no setters.
+_MEASURES = "_cudafilters_measures"
+
+_TYPES = {
+    simpleitk_pixel_id(np.dtype(code), is_vector): (np.dtype(code), is_vector)
+    for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+    for is_vector in (False, True)
+}
+_SHAPES = {sitk.sitkBall: "ball", sitk.sitkBox: "box", sitk.sitkCross: "cross"}
+_INTERPOLATORS = {sitk.sitkNearestNeighbor: "nearest", sitk.sitkLinear: "linear", sitk.sitkBSpline: "bspline"}
+_EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
+
+# A setter takes one number for these, and a function only a list.
+_LISTS = ("Radius", "KernelRadius")
+
+
+def hook(package: ModuleType) -> None:
+    private = vars(sitk.SimpleITK._SimpleITK)
+    if _has_plug_in() or isinstance(private["Median"], functools.partial):
+        return
+
+    def replace(key: str, ours: Callable[..., Any], *leading: Any) -> None:
+        if key in private:
+            private[key] = functools.partial(ours, private[key], *leading)
+
+    for name, entry in TABLE.items():
+        replace(name, _call_function, name)
+        replace(f"{name}ImageFilter_Execute", _execute, name)
+        for getter, measure in entry.getters.items():
+            replace(f"{name}ImageFilter_Get{getter}", _get_measure, measure)
+    replace("ProcessObject_GetProgress", _get_measure, "progress")
+    replace("ImageFileReader_Execute", _files.read)
+    replace("ImageFileWriter_Execute", _files.write)
+
+    for key in [key for key in private if key.endswith("_Execute")] if _profile.is_on() else []:
+        name = key.removesuffix("_Execute").removesuffix("ImageFilter")
+        if not isinstance(private[key], functools.partial):
+            replace(key, _time, name)
+            replace(name, _time, name)
+
+
+def _has_plug_in() -> bool:
+    """A SimpleITK that shares our ITK loads the plug-in, which also spares it the copy of each result."""
+    sitk.Image(1, 1, sitk.sitkUInt8)
+    try:
+        ctypes.CDLL("libCudaFiltersPluginFactory.so", os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return True
+
+
+def _time(original: Original, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    with _profile.timed(name, _calls.NO_FILTER):
+        return original(*args, **kwargs)
+
+
+def _get_measure(original: Original, measure: str, process: Any, /) -> Any:
+    stale = original(process)
+    values = vars(process).get(_MEASURES, {}).get(measure)
+    if values is None:
+        return stale
+    if isinstance(stale, tuple):
+        return tuple(map(int if measure == "sizes" else float, values))
+    return type(stale)(values[0])
+
+
+def _execute(original: Original, name: str, process: Any, /, *images: Any, **kwargs: Any) -> Any:
+    def ours() -> Any:
+        require(not kwargs, "an image is given by name")
+        require(not any(map(process.HasCommand, _EVENTS)), "a command observes the filter")
+        return _filter(name, process, images)
+
+    vars(process).pop(_MEASURES, None)
+    return _calls.either(name, ours, lambda: original(process, *images, **kwargs))
+
+
+def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    def ours() -> Any:
+        entry = TABLE[name]
+        count = next((index for index, each in enumerate(args) if not isinstance(each, sitk.Image)), len(args))
+        named = dict(kwargs)
+        images = [*args[:count], *(named.pop(key) for key in entry.images.split()[count:] if key in named)]
+        options = entry.options.split()
+        given = dict(zip(options, args[count:], strict=False))
+        require(len(given) == len(args) - count and (len(images) == count or not given), "the arguments are unusual")
+        for key, value in named.items():
+            option = key[0].upper() + key[1:]
+            require(key[0].islower() and option in options and option not in given, f"{key} is no parameter")
+            given[option] = value
+
+        process = getattr(sitk, f"{name}ImageFilter")()
+        for option, value in given.items():
+            require(option not in _LISTS or isinstance(value, list | tuple), f"{option} is no list")
+            getattr(process, f"Set{option}")(value)
+        return _filter(name, process, images)
+
+    return _calls.either(name, ours, lambda: original(*args, **kwargs))
+
+
+def _filter(name: str, process: Any, images: Any) -> Any:
+    entry = TABLE[name]
+    most = len(entry.images.split())
+    fewest = 1 if name in ("OtsuThreshold", "ConnectedComponent") else most
+    require(
+        fewest <= len(images) <= most and all(isinstance(each, sitk.Image) for each in images),
+        "the arguments are unusual",
+    )
+    require(not process.GetDebug(), "the filter's debugging is on")
+    image = images[0]
+    require(image.GetDimension() <= 3, "the GPU takes two or three dimensions")
+    dtype, is_vector = _TYPES.get(image.GetPixelID(), (np.dtype(object), False))
+    if dtype.kind not in entry.kinds or is_vector > entry.takes_vectors:
+        raise Declined(f"the GPU takes no {image.GetPixelIDTypeAsString()} here")
+    for other in images[1:]:
+        _check_second_image(name, image, other)
+
+    settings = {option: getattr(process, f"Get{option}")() for option in entry.options.split()}
+    output = np.dtype(entry.output or dtype)
+    if (pixel_id := settings.pop("OutputPixelType", sitk.sitkUnknown)) != sitk.sitkUnknown:
+        require(pixel_id in _TYPES and _TYPES[pixel_id][1] == is_vector, "the output is another kind of image")
+        output = _TYPES[pixel_id][0]
+    if "KernelType" in settings:
+        require(settings["KernelType"] in _SHAPES, "the GPU takes only a ball, a box or a cross")
+        settings["KernelType"] = _SHAPES[settings["KernelType"]]
+    if name == "Resample":
+        settings |= _resampling(settings, image.GetDimension())
+
+    def allocate(grid: Grid) -> tuple[Any, Any]:
+        count = grid.dimension
+        return new_simpleitk_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid)
+
+    arrays = [view_simpleitk_pixels(each) for each in images]
+    warns = sitk.ProcessObject.GetGlobalWarningDisplay()
+    result, measures = _calls.run(Call(name, settings, output), arrays, grid_of(image), allocate, warns)
+    vars(process)[_MEASURES] = measures | {"progress": [1.0]}
+    return result
+
+
+def _check_second_image(name: str, image: Any, other: Any) -> None:
+    is_mask = name in ("OtsuThreshold", "ConnectedComponent", "Mask")
+    require(
+        other.GetPixelID() == (sitk.sitkUInt8 if is_mask else image.GetPixelID()), "the second image is of another type"
+    )
+    require(other.GetDimension() == image.GetDimension(), "the images differ in dimension")
+    base = sitk.ProcessObject
+    tolerances = base.GetGlobalDefaultCoordinateTolerance(), base.GetGlobalDefaultDirectionTolerance()
+    require(
+        name == "Convolution" or image.IsSameImageGeometryAs(other, *tolerances), "the images lie on different grids"
+    )
+
+
+def _open_up(transform: Any) -> tuple[str, Any]:
+    transform = transform.Downcast()
+    return "IdentityTransform" if transform.GetTransformEnum() == sitk.sitkIdentity else transform.GetName(), transform
+
+
+def _resampling(settings: dict[str, Any], dimension: int) -> dict[str, Any]:
+    require(
+        settings["Interpolator"] in _INTERPOLATORS,
+        "the GPU takes only nearest, linear and cubic B-spline interpolation",
+    )
+    size, spacing, origin = (settings[key][:dimension] for key in ("Size", "OutputSpacing", "OutputOrigin"))
+    direction = np.reshape(settings["OutputDirection"] or np.eye(dimension), (dimension, dimension))
+    require(len(size) == len(spacing) == len(origin) == dimension, "a value is missing for some axis")
+    return {
+        "Grid": Grid.of([], size, spacing, origin, direction),
+        "Interpolator": _INTERPOLATORS[settings["Interpolator"]],
+        "Transform": affines_of(settings["Transform"], dimension, _open_up, lambda each: each.GetMatrix()),
+    }

@@ -1,0 +1,192 @@
+"""Writes a call of one of ITK's classes into a recipe, whose classes have one type for their input and output."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._attempt import Recipe, Slot, as_pixel, require
+from .._grids import three
+
+# The other parameters of the table have ITK's names.
+_RENAMED = {
+    "BackgroundValue": "background",
+    "Boundary": "boundary_value",
+    "ConductanceParameter": "conductance",
+    "Direction": "axis",
+    "DomainSigma": "sigma",
+    "ForegroundValue": "binary",
+    "KernelRadius": "radius",
+    "KernelType": "shape",
+    "MinimumObjectSize": "min_size",
+    "NumberOfHistogramBins": "bins",
+    "NumberOfIterations": "iterations",
+    "Sigmas": "sigma",
+    "SquaredDistance": "squared",
+}
+_PIXELS = ("background", "binary", "boundary_value", "height", "lower", "upper")
+
+
+@dataclass
+class Call:
+    name: str
+
+    # By ITK's names. Words stand for enumerations, an array for a kernel, and matrices for a transform.
+    settings: dict[str, Any]
+    output: np.dtype[Any]
+
+
+def _per_axis(recipe: Recipe, values: Any) -> list[Any]:
+    """SimpleITK ignores values for further axes."""
+    values = list(values) if isinstance(values, list | tuple) else [values] * recipe.grid.dimension
+    require(len(values) >= recipe.grid.dimension, "a value is missing for some axis")
+    return values[: recipe.grid.dimension]
+
+
+def _add(recipe: Recipe, call: Call, *operands: Slot, **more: Any) -> Slot:
+    """With the settings that are left."""
+    arguments = {}
+    for name, value in call.settings.items():
+        key = _RENAMED.get(name) or re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
+        if key in _PIXELS:
+            value = as_pixel(value, operands[0].dtype)
+        arguments[key] = _per_axis(recipe, value) if key in ("radius", "sigma") else value
+    return recipe.add(call.name, *operands, **arguments, **more)
+
+
+def _holds(wide: np.dtype[Any], narrow: np.dtype[Any]) -> bool:
+    return bool(np.can_cast(narrow, wide))
+
+
+def directly(recipe: Recipe, call: Call) -> Slot:
+    return _add(recipe, call, *recipe.inputs)
+
+
+def in_output_type(recipe: Recipe, call: Call) -> Slot:
+    return _add(recipe, call, recipe.cast(recipe.inputs[0], call.output))
+
+
+def in_real_numbers(recipe: Recipe, call: Call) -> Slot:
+    """ITK reads the input exactly, and rounds once."""
+    image = recipe.inputs[0]
+    working = call.output if call.output.kind == "f" and _holds(call.output, image.dtype) else np.float64
+    return recipe.cast(_add(recipe, call, recipe.cast(image, working)), call.output)
+
+
+def discrete_gaussian(recipe: Recipe, call: Call) -> Slot:
+    errors = set(_per_axis(recipe, call.settings.pop("MaximumError")))
+    require(len(errors) == 1, "the maximum error differs between the axes")
+    variance = three(_per_axis(recipe, call.settings.pop("Variance")), 0.0)
+    require(all(0 <= each < np.inf for each in variance), "a variance is negative or not finite")
+    return _add(recipe, call, *recipe.inputs, sigma=[0], variance=variance, maximum_error=errors.pop())
+
+
+def smoothing_recursive_gaussian(recipe: Recipe, call: Call) -> Slot:
+    image = recipe.inputs[0]
+    sigma = _per_axis(recipe, call.settings["Sigma"])
+    require(min(sigma) > 0, "a sigma is not positive")
+    if image.dtype in (call.output, np.float64):
+        return recipe.cast(_add(recipe, call, image), call.output)
+    if _holds(np.dtype(np.float32), image.dtype):
+        return recipe.cast(_add(recipe, call, recipe.cast(image, np.float32)), call.output)
+
+    # The first pass, along the last axis, reads wide integers exactly. All passes give floats.
+    image, call.name = recipe.cast(image, np.float64), "RecursiveGaussian"
+    for axis in (len(sigma) - 1, *range(len(sigma) - 1)):
+        image = recipe.cast(_add(recipe, call, image, axis=axis), np.float32)
+    return recipe.cast(image, call.output)
+
+
+def convolution(recipe: Recipe, call: Call) -> Slot:
+    boundary, valid = call.settings.pop("BoundaryCondition"), call.settings.pop("OutputRegionMode") == 1
+    return _add(recipe, call, *recipe.inputs, boundary=("0", "zero-flux", "periodic")[boundary], valid=valid)
+
+
+def otsu(recipe: Recipe, call: Call) -> Slot:
+    """Our entry gives 1 above the threshold, and counts the pixels of any mask that are not zero."""
+    image, *masks = recipe.inputs
+    inside, outside, value, masks_output = (
+        call.settings.pop(name) for name in ("InsideValue", "OutsideValue", "MaskValue", "MaskOutput")
+    )
+    counted = [recipe.combine("equal", mask, value) for mask in masks]
+    result = recipe.choose(_add(recipe, call, image, *counted, mask_output=False), outside, inside, call.output)
+    return recipe.add("Mask", result, *masks) if masks and masks_output else result
+
+
+def connected_threshold(recipe: Recipe, call: Call) -> Slot:
+    seeds = [
+        np.subtract(_per_axis(recipe, seed), recipe.grid.begin[: recipe.grid.dimension]).tolist()
+        for seed in call.settings.pop("SeedList")
+    ]
+    value, is_full = call.settings.pop("ReplaceValue"), call.settings.pop("Connectivity") == 1
+    return recipe.choose(_add(recipe, call, *recipe.inputs, seed=seeds, fully_connected=is_full), value, 0, call.output)
+
+
+def distance(recipe: Recipe, call: Call) -> Slot:
+    image = recipe.inputs[0]
+    if image.dtype.kind == "f":
+        image = recipe.combine("not_equal", image, call.settings.pop("BackgroundValue"))
+    return _add(recipe, call, image)
+
+
+def labels(recipe: Recipe, call: Call) -> Slot:
+    require(call.output.kind != "f", "the labels are real numbers")
+    return _add(recipe, call, *recipe.inputs, type=call.output.name)
+
+
+def reconstruction(recipe: Recipe, call: Call) -> Slot:
+    marker, mask = recipe.inputs
+    require(marker.dtype == mask.dtype, "the marker and the mask differ in type")
+    call.settings.pop("UseInternalCopy", None)
+    return _add(recipe, call, mask, marker)
+
+
+def objectness(recipe: Recipe, call: Call) -> Slot:
+    require(call.settings["ObjectDimension"] < recipe.grid.dimension, "the object has too many dimensions")
+    is_dark = not call.settings.pop("BrightObject")
+    return _add(recipe, call, *recipe.inputs, dark=is_dark)
+
+
+def resample(recipe: Recipe, call: Call) -> Slot:
+    image, settings = recipe.inputs[0], call.settings
+    require(not settings.get("UseNearestNeighborExtrapolator"), "the GPU takes no extrapolator")
+    require(min(settings["Grid"].size) > 0 and min(settings["Grid"].spacing) > 0, "the output has no pixels")
+    first, *later = (matrix.ravel().tolist() for matrix in settings["Transform"])
+    return recipe.add(
+        "Resample",
+        recipe.cast(image, call.output if _holds(call.output, image.dtype) else np.float64),
+        like=settings["Grid"],
+        affine=first,
+        later_affines=[number for matrix in later for number in matrix],
+        interpolation=settings["Interpolator"],
+        outside=as_pixel(settings["DefaultPixelValue"], call.output),
+        type=call.output.name,
+    )
+
+
+def threshold(recipe: Recipe, call: Call) -> Slot:
+    image, settings = recipe.inputs[0], call.settings
+    lower, upper = (as_pixel(settings[f"{end}Threshold"], image.dtype) for end in ("Lower", "Upper"))
+    inside = recipe.add("BinaryThreshold", image, lower=lower, upper=upper)
+    return recipe.choose(inside, settings["InsideValue"], settings["OutsideValue"], call.output)
+
+
+def cast(recipe: Recipe, call: Call) -> Slot:
+    return recipe.cast(recipe.inputs[0], call.output)
+
+
+def clamp(recipe: Recipe, call: Call) -> Slot:
+    """SimpleITK brings the bounds into the output's range."""
+    limits: Any = np.finfo(call.output) if call.output.kind == "f" else np.iinfo(call.output)
+    lowest, highest = (call.output.type(end).item() for end in (limits.min, limits.max))
+    bounds = max(call.settings["LowerBound"], lowest), min(call.settings["UpperBound"], highest)
+    lower, upper = (as_pixel(bound, call.output) for bound in bounds)
+    image = recipe.add("Clamp", recipe.inputs[0], type=call.output.name)
+    return recipe.add("Clamp", image, lower=lower, upper=upper)
+
+
+def mask(recipe: Recipe, call: Call) -> Slot:
+    image, where = recipe.inputs
+    kept = recipe.combine("not_equal", where, as_pixel(call.settings["MaskingValue"], where.dtype))
+    return recipe.add("Mask", image, kept, outside=as_pixel(call.settings["OutsideValue"], image.dtype))
