@@ -130,6 +130,8 @@ if(TARGET CudaFiltersPlugin)
   add_executable(other-itk wrapping/OtherItkHost.cxx)
   target_link_libraries(other-itk PRIVATE CudaFiltersOtherItk)
   add_executable(static-itk wrapping/OtherItkHost.cxx wrapping/OtherItk.cxx)
+  target_link_libraries(CudaFiltersOtherItk PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(static-itk PRIVATE ${CMAKE_DL_LIBS})
 
   # Knows nothing of this project.
   add_executable(plain-itk wrapping/PlainItk.cxx)

@@ -55,14 +55,24 @@ struct Level
   std::int64_t freeDeviceBytes;
 };
 
+std::int64_t
+HeapBytes()
+{
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+#else
+  const auto heap = mallinfo(); // The wheel's glibc counts only up to 2 GiB.
+#endif
+  return static_cast<std::int64_t>(heap.uordblks) + static_cast<std::int64_t>(heap.hblkhd);
+}
+
 Level
 Measure()
 {
   ReleaseMemory();
   EXPECT_EQ(GetMemoryUsage().deviceBytes + GetMemoryUsage().pinnedBytes, 0U);
   const DeviceScope scope;
-  const auto        heap = mallinfo2();
-  return { static_cast<std::int64_t>(heap.uordblks + heap.hblkhd), static_cast<std::int64_t>(FreeDeviceMemory()) };
+  return { HeapBytes(), static_cast<std::int64_t>(FreeDeviceMemory()) };
 }
 
 TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)

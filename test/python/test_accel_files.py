@@ -88,8 +88,9 @@ def test_the_objects_keep_their_settings(name):
         writer.Execute(make_volume(), name, True, 1)
         image = reader.Execute()
     assert (writer.GetFileName(), writer.GetUseCompression(), reader.GetFileName()) == (name, True, name)
-    assert reader.GetSize() == image.GetSize() and reader.GetMetaDataKeys() == image.GetMetaDataKeys()
-    assert_identical(image, sitk.ReadImage(name))
+    known = reader.GetSize(), reader.GetMetaDataKeys()
+    assert_identical(image, reader.Execute())
+    assert known == (reader.GetSize(), reader.GetMetaDataKeys())
 
     reader.SetExtractSize((3, 4, 5))
     compare(reader.Execute)

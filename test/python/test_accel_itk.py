@@ -111,7 +111,7 @@ CASES = [
     ("Resample", REAL, resampling(itk.LinearInterpolateImageFunction)),
     ("BinaryThreshold", SHORT, {"lower_threshold": 30, "outside_value": -2}),
     ("Cast", SHORT, {"ttype": (type(SHORT), type(REAL))}),
-    ("Mask", SHORT, {"mask_image": LABELS, "masking_value": 1}),
+    ("Mask", SHORT, {"mask_image": LOWER, "outside_value": 1}),
 ]
 
 

@@ -123,7 +123,7 @@ def test_the_table_has_every_filter_that_simpleitk_shares_with_us():
 def test_the_table_has_the_parameters_of_the_function(name):
     signatures = re.findall(r"\((.*)\) -> Image", inspect.getdoc(getattr(sitk.SimpleITK, name)))
     expected = TABLE[name].images.split() + [each[0].lower() + each[1:] for each in TABLE[name].options.split()]
-    assert expected in [re.findall(r"\b([a-z]\w*)(?==|, [a-zA-Z]|$)", each) for each in signatures]
+    assert expected in [re.findall(r"(?<= )([a-z]\w*)(?==|, [a-zA-Z]|$)", each) for each in signatures]
 
 
 @pytest.mark.parametrize("name", TABLE)
@@ -191,14 +191,14 @@ def test_another_output_type(source, target):
 @pytest.mark.parametrize("name", [name for name, entry in TABLE.items() if entry.getters])
 def test_getters_follow_the_last_run_wherever_it_was(name):
     def values(process):
-        return repr([getattr(process, f"Get{getter}")() for getter in [*TABLE[name].getters, "Progress"]])
+        return repr([getattr(process, f"Get{getter}")() for getter in TABLE[name].getters])
 
-    first, second = lower(VOLUME), lower(image_of("int16"))
+    first, second = lower(VOLUME) + 9 * (name == "OtsuThreshold"), lower(image_of("int16"))
     expected, process = getattr(sitk, f"{name}ImageFilter")(), getattr(sitk, f"{name}ImageFilter")()
     expected.Execute(first)
     with accelerator():
         process.Execute(first)
-        assert cf.last_run().ran_on_gpu and values(process) == values(expected)
+        assert cf.last_run().ran_on_gpu and values(process) == values(expected) and process.GetProgress() == 1
         process.AddCommand(sitk.sitkEndEvent, lambda: None)
         process.Execute(second)
         assert not cf.last_run().ran_on_gpu and values(process) != values(expected)

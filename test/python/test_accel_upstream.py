@@ -39,7 +39,7 @@ def parse(value, process):
         return [parse(each, process) for each in value]
     if isinstance(value, str) and value.startswith("SimpleITK."):
         return getattr(process if "${name}" in value else sitk, value.rpartition(".")[2])
-    return ast.literal_eval(value) if isinstance(value, str) else value
+    return ast.literal_eval(value.removesuffix("u")) if isinstance(value, str) else value
 
 
 @pytest.mark.parametrize(("name", "case"), CASES)
@@ -60,14 +60,14 @@ def test_case(name, case):
                 expected = pytest.approx(parse(measure["value"], process), abs=float(measure.get("tolerance", 0)))
                 assert getattr(process, f"Get{measure['name']}")() == expected
     for result in results:
-        if "md5hash" in case:
+        if case.get("md5hash"):
             assert sitk.Hash(result, sitk.HashImageFilter.MD5) == case["md5hash"]
         else:
             assert_identical(result, process.Execute(*images))
 
 
 @pytest.mark.parametrize(
-    "name", ["sitkProcessObjectTest", "ConcurrentImageRead", "sitkImageTests", "sitkNumpyArrayConversionTest"]
+    "name", ["sitkProcessObjectTest", "ConcurrentImageRead", "sitkImageTests", "sitkImageIndexingTest"]
 )
 def test_python_suite(name):
     command = [sys.executable, "-m", "cudafilters.accel", SOURCE / f"Testing/Unit/Python/{name}.py"]

@@ -89,9 +89,12 @@ struct UnsharpMask : Filter
                { key::Sigma, key::Amount, key::Threshold, Clamps } })
   {}
 
+  /** In the precision that SimpleITK takes. */
   template <typename TImage>
-  using Class =
-    itk::CudaUnsharpMaskImageFilter<TImage, TImage, typename itk::NumericTraits<typename TImage::PixelType>::FloatType>;
+  using Class = itk::CudaUnsharpMaskImageFilter<
+    TImage,
+    TImage,
+    std::conditional_t<std::is_same_v<typename TImage::PixelType, double>, double, float>>;
 
   template <typename TFilter, typename TCall>
   static void

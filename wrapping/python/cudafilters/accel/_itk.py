@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
 
@@ -73,7 +73,7 @@ def _type_of(image: Any) -> np.dtype[Any]:
     return np.dtype(pixel.dtype)
 
 
-def _filter(name: str, process: Any, images: list[Any], keywords: Iterable[str]) -> Any:
+def _filter(name: str, process: Any, images: list[Any], keywords: Mapping[str, Any]) -> Any:
     entry = TABLE[name]
     options = f"{entry.options} {entry.itk_options}".split()
     known = {*_INDIRECT, *map(str.lower, options)} - {"boundarycondition"}
@@ -104,26 +104,28 @@ def _filter(name: str, process: Any, images: list[Any], keywords: Iterable[str])
         return result, view_itk_pixels(result)
 
     call = Call(name, _settings(name, process, options, grid_of(result)), dtype)
+    if "SeedList" in options:  # Python cannot read them back.
+        call.settings["SeedList"] = [_plain(value) for key, value in keywords.items() if key.lower() == "seed"][-1:]
     return _calls.run(call, arrays, grid_of(images[0]), allocate, itk.Object.GetGlobalWarningDisplay())[0]
 
 
 def _settings(name: str, process: Any, options: list[str], grid: Grid) -> dict[str, Any]:
     if name == "Resample":
         return _resampling(process, grid)
-    getters = {"SeedList": "Seeds", "Sigma": "SigmaArray" if hasattr(process, "GetSigmaArray") else "Sigma"}
     settings: dict[str, Any] = {}
     for option in options:
         if option == "KernelType":
             settings |= _element(process.GetKernel(), grid.dimension)
         elif option == "BoundaryCondition":
             settings[option] = 1
-        elif option not in ("KernelRadius", "OutputPixelType"):
-            settings[option] = _plain(getattr(process, f"Get{getters.get(option, option)}")())
+        elif option not in ("KernelRadius", "OutputPixelType", "SeedList"):
+            getter = getattr(process, f"Get{option}Array", None) or getattr(process, f"Get{option}")
+            settings[option] = _plain(getter())
     return settings
 
 
 def _plain(value: Any) -> Any:
-    return value if isinstance(value, int | float) else [_plain(each) for each in value]
+    return value if np.isscalar(value) else [_plain(each) for each in value]
 
 
 def _element(element: Any, dimension: int) -> dict[str, Any]:

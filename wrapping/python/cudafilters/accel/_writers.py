@@ -152,6 +152,7 @@ def resample(recipe: Recipe, call: Call) -> Slot:
     image, settings = recipe.inputs[0], call.settings
     require(not settings.get("UseNearestNeighborExtrapolator"), "the GPU takes no extrapolator")
     require(min(settings["Grid"].size) > 0 and min(settings["Grid"].spacing) > 0, "the output has no pixels")
+    require(abs(np.linalg.det(settings["Grid"].axes)) > 1e-9, "the output's direction is singular")
     first, *later = (matrix.ravel().tolist() for matrix in settings["Transform"])
     return recipe.add(
         "Resample",
