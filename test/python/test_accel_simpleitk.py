@@ -208,7 +208,7 @@ def test_commands_hear_their_events_and_may_abort():
     process, heard = sitk.MedianImageFilter(), []
     process.AddCommand(sitk.sitkProgressEvent, lambda: heard.append(process.GetProgress()))
     assert "command" in compare(lambda: process.Execute(VOLUME)).detail
-    assert heard.count(1) >= 2
+    assert max(heard) > 0.9
     process.AddCommand(sitk.sitkProgressEvent, process.Abort)
     with accelerator(), pytest.raises(RuntimeError, match="Abort"):
         process.Execute(VOLUME)

@@ -268,9 +268,9 @@ try
 {
   constexpr int     highestLevel = 6;
   const std::string compressor = itksys::SystemTools::UpperCase(wish.compressor);
-  const bool        isUsual = wish.isCompressed && wish.level != 0 && wish.level <= highestLevel;
-  const bool        deflates = IsGzippedNifti(file) || (DialectOf(file) != nullptr && isUsual);
-  return deflates && (compressor.empty() || compressor == "GZIP") ? std::make_unique<PlainTwin>(file) : nullptr;
+  const bool        isUsual =
+    wish.isCompressed && wish.level != 0 && wish.level <= highestLevel && (compressor.empty() || compressor == "GZIP");
+  return IsGzippedNifti(file) || (DialectOf(file) != nullptr && isUsual) ? std::make_unique<PlainTwin>(file) : nullptr;
 }
 catch (const std::runtime_error &)
 {

@@ -13,7 +13,7 @@ namespace cudafilters::files
 class PlainTwin
 {
 public:
-  /** As ITK's writer has it. */
+  /** As ITK's writer has it. NIfTI ignores it, and goes by the name. */
   struct Wish
   {
     bool        isCompressed = false;

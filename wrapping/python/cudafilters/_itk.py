@@ -152,13 +152,19 @@ def simpleitk_pixel_id(dtype: np.dtype[Any], is_vector: bool) -> int:
 
 
 def new_simpleitk_image(
-    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None
+    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None, cast: Any = None
 ) -> tuple[Any, NDArray[Any]]:
-    """An image with the channels and, without a grid, the place of `like`; and its pixels, which the caller fills."""
+    """An image with the channels and, without a grid, the place of `like`; and its pixels, which the caller fills.
+
+    `cast` is SimpleITK's own. It touches new memory on all cores, and so can be eight times as fast as the constructor.
+    """
     sitk = sys.modules["SimpleITK"]
     pixel_id = simpleitk_pixel_id(dtype, "vector" in like.GetPixelIDTypeAsString())
     size = [last - first for first, last in zip(begin, end, strict=True)]
-    result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())
+    if cast and tuple(size) == like.GetSize() and "vector" not in like.GetPixelIDTypeAsString():
+        result = cast(like, pixel_id)
+    else:
+        result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())
     place = like.GetSpacing(), like.GetOrigin(), like.GetDirection()
     spacing, origin, direction = grid.over(*place) if grid else place
     result.SetSpacing(spacing)

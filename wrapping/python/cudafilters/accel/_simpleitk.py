@@ -33,6 +33,8 @@ _SHAPES = {sitk.sitkBall: "ball", sitk.sitkBox: "box", sitk.sitkCross: "cross"}
 _INTERPOLATORS = {sitk.sitkNearestNeighbor: "nearest", sitk.sitkLinear: "linear", sitk.sitkBSpline: "bspline"}
 _EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
 
+_CAST = sitk.SimpleITK._SimpleITK.Cast
+
 # A setter takes one number for these, and a function only a list.
 _LISTS = ("Radius", "KernelRadius")
 
@@ -150,7 +152,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
 
     def allocate(grid: Grid) -> tuple[Any, Any]:
         count = grid.dimension
-        return new_simpleitk_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid)
+        return new_simpleitk_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid, _CAST)
 
     arrays = [view_simpleitk_pixels(each) for each in images]
     warns = sitk.ProcessObject.GetGlobalWarningDisplay()
