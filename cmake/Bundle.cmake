@@ -26,9 +26,9 @@ endfunction()
 
 # Copies programs and Python's extensions into their subfolders of a folder, and the shared libraries that they need, but for
 # the system's own, into lib/ there. The libraries get new names: a process that holds another ITK or an older C++ library must
-# not take them for the same. TYPES are the catalog's modules, which it looks for beside itself.
+# not take them for the same. TYPES are the catalog's modules, which it looks for beside itself. Extensions need PYTHON.
 function(cudafilters_bundle folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROGRAMS_IN;EXTENSIONS_IN" "PROGRAMS;EXTENSIONS;TYPES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROGRAMS_IN;EXTENSIONS_IN;PYTHON" "PROGRAMS;EXTENSIONS;TYPES")
   find_program(patchelf patchelf REQUIRED)
   file(GET_RUNTIME_DEPENDENCIES MODULES ${arg_PROGRAMS} ${arg_EXTENSIONS} ${arg_TYPES}
     RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflicts
@@ -71,5 +71,9 @@ function(cudafilters_bundle folder)
   foreach(library IN LISTS libraries)
     cmake_path(GET library FILENAME name)
     copy_patched(${library} ${folder}/lib/cudafilters-${name} --set-rpath $ORIGIN --set-soname cudafilters-${name})
+    if(arg_EXTENSIONS AND name MATCHES "^lib(stdc\\+\\+|ITKCommon)")
+      execute_process(COMMAND ${arg_PYTHON} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/weaken_unique_symbols.py
+        ${folder}/lib/cudafilters-${name} COMMAND_ERROR_IS_FATAL ANY)
+    endif()
   endforeach()
 endfunction()

@@ -363,7 +363,7 @@ import sys, types
 from unittest import mock
 
 settings = {}
-qt, slicer = mock.Mock(), mock.Mock()
+qt, slicer = mock.Mock(), mock.Mock(spec=["util"])
 qt.QSettings().setValue = settings.__setitem__
 slicer.util.settingsValue = lambda key, default, converter: settings.get(key, default)
 base = type("Base", (), {"__init__": lambda self, parent: None, "setup": lambda self: None, "layout": mock.Mock()})

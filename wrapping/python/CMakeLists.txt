@@ -53,5 +53,6 @@ install(FILES ${package}/_native.pyi DESTINATION cudafilters COMPONENT Wheel EXC
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
   cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\"
-    PROGRAMS ${command} PROGRAMS_IN bin EXTENSIONS ${extensions} EXTENSIONS_IN . TYPES ${CudaFilters_TYPE_MODULES})"
+    PROGRAMS ${command} PROGRAMS_IN bin EXTENSIONS ${extensions} EXTENSIONS_IN . PYTHON [[${Python_EXECUTABLE}]]
+    TYPES ${CudaFilters_TYPE_MODULES})"
   COMPONENT Wheel EXCLUDE_FROM_ALL)

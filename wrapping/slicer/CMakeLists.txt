@@ -29,7 +29,8 @@ endif()
 install(FILES ${descriptions} DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
 if(CudaFilters_BUILD_PYTHON)
   add_dependencies(CudaFiltersSlicer CudaFiltersNative)
-  set(extension "[[$<TARGET_FILE:CudaFiltersNative>]]")
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(extension "EXTENSIONS [[$<TARGET_FILE:CudaFiltersNative>]] EXTENSIONS_IN python/cudafilters PYTHON [[${Python_EXECUTABLE}]]")
   install(FILES CudaSegmentEditor.py DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
   install(DIRECTORY ../python/cudafilters DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR}/python
     COMPONENT Slicer EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
@@ -37,6 +38,5 @@ endif()
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
   cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${Slicer_INSTALL_CLIMODULES_BIN_DIR}\"
-    PROGRAMS ${programs} PROGRAMS_IN . EXTENSIONS ${extension} EXTENSIONS_IN python/cudafilters
-    TYPES ${CudaFilters_TYPE_MODULES})"
+    PROGRAMS ${programs} PROGRAMS_IN . ${extension} TYPES ${CudaFilters_TYPE_MODULES})"
   COMPONENT Slicer EXCLUDE_FROM_ALL)
