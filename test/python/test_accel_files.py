@@ -13,6 +13,7 @@ from accelerated import accelerator, assert_identical, compare, outcome
 from volumes import make_volume, sitk
 
 NAMES = ["a.nii.gz", "b c.nrrd", "ç.nhdr", "d.1.mha", "e.mhd"]
+PREFIXES = [[sys.executable, "-m", "cudafilters.accel"], ["cudafilters", "exec", sys.executable]]
 OUR_GZIP = bytes.fromhex("1f8b08000000000000ff")
 
 WRITE_AND_READ = f"""
@@ -47,9 +48,7 @@ def inflated(stream):
     return data
 
 
-@pytest.mark.parametrize(
-    "prefix", [[sys.executable, "-m", "cudafilters.accel"], ["cudafilters", "exec", sys.executable]]
-)
+@pytest.mark.parametrize("prefix", PREFIXES)
 def test_the_same_files_and_images(prefix):
     Path("script.py").write_text(WRITE_AND_READ, "utf-8")
     outputs = []
@@ -123,6 +122,22 @@ def test_errors_name_the_users_file(name):
         with accelerator():
             actual = outcome(call)
         assert type(actual) is type(expected) is RuntimeError and name in str(actual)
+
+
+@pytest.mark.parametrize("prefix", PREFIXES)
+def test_no_room_for_the_twin(prefix):
+    Path("script.py").write_text(
+        f"""
+import resource, SimpleITK as sitk
+resource.setrlimit(resource.RLIMIT_FSIZE, (59_990, 59_990))
+for name in {NAMES}:
+    sitk.WriteImage(sitk.Image(300, 200, sitk.sitkUInt8) + 7, name, True)
+    assert sitk.GetArrayFromImage(sitk.ReadImage(name)).min() == 7
+""",
+        "utf-8",
+    )
+    subprocess.run([*prefix, "script.py"], check=True)
+    assert all(sitk.GetArrayFromImage(sitk.ReadImage(name)).min() == 7 for name in NAMES)
 
 
 def test_without_a_temporary_folder(monkeypatch):

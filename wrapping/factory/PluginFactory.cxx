@@ -40,7 +40,7 @@ public:
   {
     const PlainTwin::Wish wish{ this->GetUseCompression(), this->GetCompressionLevel(), this->GetCompressor() };
     const auto            twin = IsUsual() ? PlainTwin::ForWriting(this->m_FileName, wish) : nullptr;
-    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate())
+    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate(this->GetImageSizeInBytes()))
     {
       TParent::Write(buffer);
     }

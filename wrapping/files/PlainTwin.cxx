@@ -169,13 +169,15 @@ IsUsuallyDeflated(const StorageLines & lines, const Dialect & dialect)
 }
 
 void
-DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect)
+DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect, std::uint64_t pixelBytes)
 {
   StorageLines lines(twin, dialect);
   Require(lines[dialect.encodingField] == dialect.plain && lines["BinaryData"] != "False");
-  const Path data = lines.DataFile();
-  const Path name = Path(data).replace_extension(dialect.deflatedExtension);
-  Require(!data.has_parent_path());
+  const Path          data = lines.DataFile();
+  const Path          name = Path(data).replace_extension(dialect.deflatedExtension);
+  const Path          source = data.empty() ? twin : twin.parent_path() / data;
+  const std::uint64_t offset = data.empty() ? lines.Bytes() : 0;
+  Require(!data.has_parent_path() && file_size(source) == offset + pixelBytes);
 
   // MetaImage's header holds the compressed size, so pixels that follow it wait beside the twin.
   const bool waits = data.empty() && !dialect.sizeField.empty();
@@ -183,8 +185,7 @@ DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect)
   OutputFile pixels(target);
   lines.Set(dialect.encodingField, dialect.deflated.front());
   pixels.Write(data.empty() && !waits ? lines.Text() : "");
-  WriteDeflated(
-    pixels, dialect.wrapper, data.empty() ? twin : twin.parent_path() / data, data.empty() ? lines.Bytes() : 0);
+  WriteDeflated(pixels, dialect.wrapper, source, offset);
   const std::string size = std::to_string(pixels.Position());
   pixels.Close();
 
@@ -278,14 +279,16 @@ catch (const std::runtime_error &)
 }
 
 bool
-PlainTwin::Deflate() const
+PlainTwin::Deflate(std::uint64_t pixelBytes) const
 try
 {
   if (const Dialect * dialect = DialectOf(m_File))
   {
-    DeflateWithHeader(m_Twin, m_File, *dialect);
+    DeflateWithHeader(m_Twin, m_File, *dialect, pixelBytes);
     return true;
   }
+  constexpr std::uint64_t niftiHeaderBytes = 352;
+  Require(file_size(m_Twin) == niftiHeaderBytes + pixelBytes);
   OutputFile output(m_File);
   WriteDeflated(output, Wrapper::Gzip, m_Twin, 0);
   output.Close();

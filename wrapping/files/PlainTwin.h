@@ -37,9 +37,10 @@ public:
     return m_Twin;
   }
 
-  /** Writes the file from the twin, and returns whether it could. */
+  /** Writes the file from the twin, and returns whether it could. The twin must hold so many bytes of pixels, since ITK
+   * may not notice a full disk. */
   bool
-  Deflate() const;
+  Deflate(std::uint64_t pixelBytes) const;
 
 private:
   Path            m_File;

@@ -9,8 +9,8 @@ Modules whose names start with an underscore are internal.
 """
 
 import importlib
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # Importing `typing` would take as long as Python's start.
 if TYPE_CHECKING:
     from ._api import *  # noqa: F403
     from ._api import open as open

@@ -117,7 +117,16 @@ def attempt(name: str, work: Callable[[], Result]) -> Result | None:
         raise RuntimeError(str(error)) from None
     except _LeftToCpu:
         return None
-    except (Declined, ArithmeticError, MemoryError, RuntimeError, TypeError, ValueError) as error:
+    except (
+        Declined,
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        MemoryError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         reason = " ".join(str(error).split())
     _native.log_cpu_run(_class_of(name), reason)
     remember(RunReport(False, reason, 0, 0, 0))

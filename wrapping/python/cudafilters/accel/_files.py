@@ -59,7 +59,8 @@ def write(original: Callable[..., Any], writer: Any, /, *args: Any) -> Any:
                     result = original(writer, *args)
                 finally:
                     writer.SetUseCompression(compresses)
-                if twin.deflate():
+                samples = args[0].GetNumberOfPixels() * args[0].GetNumberOfComponentsPerPixel()
+                if twin.deflate(samples * args[0].GetSizeOfPixelComponent()):
                     timed.detail = "our compression"
                     return result
         return original(writer, *args)

@@ -2,23 +2,14 @@
 
 import atexit
 import contextlib
-import json
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from types import FrameType
+from types import FrameType, SimpleNamespace
 
 _VARIABLE = "CUDAFILTERS_INTERNAL_PROFILE"
 _LIBRARIES = ("cudafilters", "SimpleITK", "itk", "contextlib")
-
-
-@dataclass
-class Call:
-    ran_on: str = "cpu"
-    detail: str = ""
 
 
 def is_on() -> bool:
@@ -26,6 +17,8 @@ def is_on() -> bool:
 
 
 def start() -> None:
+    import tempfile  # Only here, since every script pays for what this module imports.
+
     descriptor, path = tempfile.mkstemp(prefix="cudafilters-profile-")
     os.close(descriptor)
     os.environ[_VARIABLE] = path
@@ -33,15 +26,16 @@ def start() -> None:
 
 
 @contextlib.contextmanager
-def timed(name: str, detail: str = "") -> Iterator[Call]:
-    call, began = Call(detail=detail), time.perf_counter()
+def timed(name: str, detail: str = "") -> Iterator[SimpleNamespace]:
+    """The caller may change `ran_on` and `detail`."""
+    call, began = SimpleNamespace(ran_on="cpu", detail=detail), time.perf_counter()
     try:
         yield call
     finally:
         if is_on() and os.path.exists(path := os.environ[_VARIABLE]):
-            row = [_calling_line(), name, call.ran_on, call.detail, time.perf_counter() - began]
-            with open(path, "a", encoding="utf-8") as file:
-                file.write(json.dumps(row) + "\n")
+            row = [_calling_line(), name, call.ran_on, call.detail, str(time.perf_counter() - began)]
+            with open(path, "a", encoding="utf-8", errors="replace") as file:
+                file.write("\t".join(" ".join(cell.split()) for cell in row) + "\n")
 
 
 def _calling_line() -> str:
@@ -56,8 +50,8 @@ def _finish(path: str, process: int, began: float) -> None:
         return
     times: dict[tuple[str, ...], list[float]] = {}
     with open(path, encoding="utf-8") as file:
-        for *key, seconds in map(json.loads, file):
-            times.setdefault(tuple(key), []).append(seconds)
+        for *key, seconds in (line.split("\t") for line in file):
+            times.setdefault(tuple(key), []).append(float(seconds))
     os.remove(path)
 
     rows = [("Line", "Call", "Calls", "Seconds", "Ran on", "How or why")]
