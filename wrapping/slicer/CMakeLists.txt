@@ -32,7 +32,8 @@ if(CudaFilters_BUILD_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)
   set(extension "EXTENSIONS [[$<TARGET_FILE:CudaFiltersNative>]] EXTENSIONS_IN python/cudafilters PYTHON [[${Python_EXECUTABLE}]]")
   install(FILES CudaSegmentEditor.py DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR} COMPONENT Slicer EXCLUDE_FROM_ALL)
-  install(DIRECTORY ../python/cudafilters DESTINATION ${Slicer_INSTALL_CLIMODULES_BIN_DIR}/python
+  cmake_path(SET packages NORMALIZE ${Slicer_INSTALL_CLIMODULES_BIN_DIR}/python)
+  install(DIRECTORY ../python/cudafilters DESTINATION ${packages}
     COMPONENT Slicer EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
 endif()
 install(CODE "

@@ -43,7 +43,7 @@ def as_pixel(number: float, dtype: np.dtype[Any]) -> float:
 class Slot(NamedTuple):
     """An image in a recipe."""
 
-    index: int
+    number: int
     dtype: np.dtype[Any]
 
 
@@ -60,14 +60,14 @@ class Recipe:
 
     def add(self, name: str, /, *operands: Slot, **arguments: Any) -> Slot:
         """The arguments are the parameters of the table's entry."""
-        return self._slot(self._job.add_class(name, arguments, [each.index for each in operands]))
+        return self._slot(self._job.add_class(name, arguments, [each.number for each in operands]))
 
     def cast(self, image: Slot, dtype: Any) -> Slot:
-        return self._slot(self._job.cast(image.index, np.dtype(dtype).name))
+        return self._slot(self._job.cast(image.number, np.dtype(dtype).name))
 
     def combine(self, operation: str, image: Slot, number: float) -> Slot:
         constant = self._job.constant(image.dtype.name, number)
-        return self._slot(self._job.combine(_native.Operation[operation], image.index, constant))
+        return self._slot(self._job.combine(_native.Operation[operation], image.number, constant))
 
     def choose(self, where: Slot, one: float, zero: float, dtype: np.dtype[Any]) -> Slot:
         """Puts two values in the place of a mask's 1 and 0."""
@@ -82,7 +82,7 @@ class Recipe:
         self, name: str, result: Slot, allocate: Callable[[Grid], tuple[Result, NDArray[Any]]]
     ) -> tuple[Result, dict[str, list[float]]]:
         """Returns the image and the filters' measures. `allocate` makes that image and a view of its pixels."""
-        self._job.set_result(result.index)
+        self._job.set_result(result.number)
         made: list[tuple[Result, NDArray[Any]]] = []
 
         def pixels() -> NDArray[Any]:

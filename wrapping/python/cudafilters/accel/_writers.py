@@ -39,9 +39,9 @@ class Call:
 
 def _per_axis(recipe: Recipe, values: Any) -> list[Any]:
     """SimpleITK ignores values for further axes."""
-    values = list(values) if isinstance(values, list | tuple) else [values] * recipe.grid.dimension
+    values = values if isinstance(values, list | tuple) else [values] * recipe.grid.dimension
     require(len(values) >= recipe.grid.dimension, "a value is missing for some axis")
-    return values[: recipe.grid.dimension]
+    return list(values[: recipe.grid.dimension])
 
 
 def _add(recipe: Recipe, call: Call, *operands: Slot, **more: Any) -> Slot:
