@@ -152,7 +152,7 @@ BundlesOf(const Extent & size)
 /** `prepare` gives a launcher, whose granule and block this sets. */
 template <typename TPrepare>
 Plan
-LineStep(const Plan & input, int axis, PixelType type, TPrepare prepare)
+LineStep(const Plan & input, int axis, PixelType type, TPrepare prepare) // NOLINT(performance-unnecessary-value-param)
 {
   Step step = StepAfter(input, SwapAxes(Extent{ 0, WholeLine, 0 }, 1, axis));
   step.format.type = type;

@@ -59,7 +59,7 @@ NewAffine(const Length * entry)
     std::generate_n(matrix[row], VDimension, [&] { return entry++->number; });
     offset[row] = entry++->number;
   }
-  const auto affine = itk::AffineTransform<double, VDimension>::New();
+  auto affine = itk::AffineTransform<double, VDimension>::New();
   affine->SetMatrix(matrix);
   affine->SetOffset(offset);
   return affine;
