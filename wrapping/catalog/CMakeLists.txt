@@ -1,11 +1,16 @@
 set(CudaFilters_PIXEL_TYPES "uint8_t;int8_t;uint16_t;int16_t;uint32_t;int32_t;uint64_t;int64_t;float;double"
   CACHE STRING "The pixel types of the command, the factory, Python and the tests. Each takes a minute or two to compile.")
 
+option(CudaFilters_QUICK_BUILD "Compile ITK's templates in a third of the time, for a slower CPU path" $ENV{CUDAFILTERS_QUICK_BUILD})
+
 # Adds an object library that compiles a source file for one image type.
 function(cudafilters_compile_for_image name source pixel dimension)
   add_library(${name} OBJECT ${source})
   target_link_libraries(${name} PRIVATE CudaFilters)
   target_compile_definitions(${name} PRIVATE CATALOG_PIXEL=${pixel} CATALOG_DIMENSION=${dimension})
+  if(CudaFilters_QUICK_BUILD)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+  endif()
 
   # Not waiting for the kernels lets them and these build side by side. One type is enough to lint, and one more for the filters of real pixels.
   set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
