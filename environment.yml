@@ -31,6 +31,7 @@ dependencies:
   - ruff
   - python=3.12
   - pip
+  - wheel
   - nanobind
   - numpy
   - dask-core
