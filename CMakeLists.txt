@@ -22,7 +22,7 @@ set(CudaFilters_ITK_MODULES
   ITKCommon ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKConnectedComponents ITKConvolution
   ITKCurvatureFlow ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction ITKImageGradient ITKImageGrid
   ITKImageIntensity ITKImageLabel ITKLabelMap ITKLabelVoting ITKMathematicalMorphology ITKRegionGrowing ITKSmoothing
-  ITKThresholding ITKTransform)
+  ITKThresholding ITKTransform ITKWatersheds)
 if(NOT ITK_SOURCE_DIR)
   find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ${CudaFilters_ITK_MODULES})
   set(BUILD_SHARED_LIBS ${ITK_BUILD_SHARED})

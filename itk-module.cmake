@@ -22,6 +22,7 @@ itk_module(CudaFilters
     ITKSmoothing
     ITKThresholding
     ITKTransform
+    ITKWatersheds
   EXCLUDE_FROM_DEFAULT
   DESCRIPTION "ITK's median, morphology, smoothing, resampling and label filters on NVIDIA GPUs, with the same pixels."
 )

@@ -23,10 +23,16 @@ add_library(CudaFiltersDevice SHARED
   executor/ResidentRun.cu
   executor/TileRun.cu
   executor/Transfer.cu
+  flood/RealReconstruction.cu
+  flood/Reconstruction.cu
+  flood/Rounds.cu
+  flood/TileFlood.cu
+  flood/Watershed.cu
   labels/Bits.cu
   labels/Components.cu
   labels/Contour.cu
   labels/Distance.cu
+  labels/Extrema.cu
   labels/Islands.cu
   labels/LabelHoles.cu
   labels/LabelWindows.cu
@@ -41,7 +47,6 @@ add_library(CudaFiltersDevice SHARED
   morphology/Arithmetic.cu
   morphology/Binary.cu
   morphology/Grayscale.cu
-  morphology/Reconstruction.cu
   morphology/TableProgram.cxx
   pixel/Copy.cu
   pixel/Pointwise.cu

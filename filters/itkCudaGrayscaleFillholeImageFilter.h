@@ -1,7 +1,7 @@
 #ifndef itkCudaGrayscaleFillholeImageFilter_h
 #define itkCudaGrayscaleFillholeImageFilter_h
 
-#include "cuda/morphology/Reconstruction.h"
+#include "cuda/flood/Reconstruction.h"
 #include "itkCudaAcceleratedFilter.h"
 #include "itkGrayscaleFillholeImageFilter.h"
 

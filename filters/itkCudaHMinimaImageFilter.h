@@ -30,6 +30,7 @@ public:
     return CudaDetail::ReconstructShifted(inputs.front(),
                                           static_cast<double>(this->GetHeight()),
                                           CudaDetail::Morphology::Erode,
+                                          TInputImage::ImageDimension,
                                           CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 

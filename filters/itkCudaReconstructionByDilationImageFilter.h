@@ -31,6 +31,7 @@ public:
     return CudaDetail::Reconstruct(inputs.front(),
                                    inputs.back(),
                                    CudaDetail::Morphology::Dilate,
+                                   TInputImage::ImageDimension,
                                    CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 

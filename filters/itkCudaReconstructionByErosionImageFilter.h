@@ -31,6 +31,7 @@ public:
     return CudaDetail::Reconstruct(inputs.front(),
                                    inputs.back(),
                                    CudaDetail::Morphology::Erode,
+                                   TInputImage::ImageDimension,
                                    CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaReconstructionFilter_h
 #define itkCudaReconstructionFilter_h
 
-#include "cuda/morphology/Reconstruction.h"
+#include "cuda/flood/Reconstruction.h"
 #include "itkCudaAcceleratedFilter.h"
 
 namespace itk

@@ -23,13 +23,19 @@ namespace
 {
 /** Starting CUDA pays once the work so far would have taken ITK about as long as the start does. */
 bool
-DoesStartingPay(const Graph & graph, const Regions & outputs)
+DoesStartingPay(double cpuSeconds)
 {
   constexpr std::int64_t           startMicroseconds = 300'000;
   static std::atomic<std::int64_t> spentMicroseconds{ 0 };
+  return (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(cpuSeconds, 1.0))) >= startMicroseconds;
+}
 
-  const double seconds = graph.EstimateCpuSeconds(outputs) / itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
-  return (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(seconds, 1.0))) >= startMicroseconds;
+/** Without ITK to fall back on, the GPU goes on to the end. */
+double
+PatienceSeconds(DeviceMode mode, double cpuSeconds)
+{
+  return mode == DeviceMode::Auto ? GlobalTuning().leastPatienceSeconds + GlobalTuning().patience * cpuSeconds
+                                  : std::numeric_limits<double>::infinity();
 }
 
 RunReport
@@ -48,13 +54,16 @@ PerformOnGpu(const Work & work, DeviceMode mode)
       throw GpuUnavailable("the input does not hold all the pixels that were requested");
     }
   }
-  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !DoesStartingPay(graph, outputs))
+  const double cpuSeconds =
+    graph.EstimateCpuSeconds(outputs, itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
+  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !DoesStartingPay(cpuSeconds))
   {
     throw GpuUnavailable("too little work to pay for starting CUDA");
   }
 
   const DeviceScope scope;
-  const Execution   execution = Execute(graph, inputs, work.allocateOutputs(), work.progress);
+  const Execution   execution =
+    Execute(graph, inputs, work.allocateOutputs(), work.progress, PatienceSeconds(mode, cpuSeconds));
   return { true, execution.algorithms, execution.tiles, execution.uploadedBytes, execution.downloadedBytes };
 }
 

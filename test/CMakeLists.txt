@@ -21,7 +21,8 @@ target_compile_options(CudaFiltersPipeline PRIVATE -O0)
 add_subdirectory(benchmark)
 add_subdirectory(emulator)
 
-add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/RandomGrids.cxx support/Test.cxx)
+add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.cxx support/RandomGrids.cxx
+  support/RandomReliefs.cxx support/Test.cxx)
 cudafilters_build_by_folder(CudaFiltersTestSupport)
 target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersPipeline GTest::gtest)
 target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
@@ -48,6 +49,7 @@ add_test_program(cudafilters-test
   filters/ColorTest.cxx
   filters/DerivativesTest.cxx
   filters/DiffusionTest.cxx
+  filters/FloodTest.cxx
   filters/HugeImagesTest.cxx
   filters/MasksTest.cxx
   filters/MixedTypesTest.cxx

@@ -25,6 +25,7 @@
 #include "itkBoxMeanImageFilter.h"
 #include "itkCastImageFilter.h"
 #include "itkClampImageFilter.h"
+#include "itkClosingByReconstructionImageFilter.h"
 #include "itkConnectedComponentImageFilter.h"
 #include "itkConnectedThresholdImageFilter.h"
 #include "itkConvolutionImageFilter.h"
@@ -51,18 +52,25 @@
 #include "itkMeanImageFilter.h"
 #include "itkMedianImageFilter.h"
 #include "itkMorphologicalGradientImageFilter.h"
+#include "itkMorphologicalWatershedFromMarkersImageFilter.h"
+#include "itkMorphologicalWatershedImageFilter.h"
 #include "itkNeighborhoodOperatorImageFilter.h"
 #include "itkNoiseImageFilter.h"
+#include "itkOpeningByReconstructionImageFilter.h"
 #include "itkOtsuThresholdImageFilter.h"
 #include "itkRankImageFilter.h"
 #include "itkReconstructionByDilationImageFilter.h"
 #include "itkReconstructionByErosionImageFilter.h"
 #include "itkRecursiveGaussianImageFilter.h"
+#include "itkRegionalMaximaImageFilter.h"
+#include "itkRegionalMinimaImageFilter.h"
 #include "itkRelabelComponentImageFilter.h"
 #include "itkResampleImageFilter.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
 #include "itkSmoothingRecursiveGaussianImageFilter.h"
 #include "itkUnsharpMaskImageFilter.h"
+#include "itkValuedRegionalMaximaImageFilter.h"
+#include "itkValuedRegionalMinimaImageFilter.h"
 #include "itkWhiteTopHatImageFilter.h"
 
 #include "itkFlatStructuringElement.h"
@@ -135,16 +143,22 @@ CUDAFILTERS_OUTLINE(LabelContour);
 CUDAFILTERS_OUTLINE(LaplacianRecursiveGaussian);
 CUDAFILTERS_OUTLINE(Mean);
 CUDAFILTERS_OUTLINE(Median);
+CUDAFILTERS_OUTLINE(MorphologicalWatershed);
+CUDAFILTERS_OUTLINE(MorphologicalWatershedFromMarkers);
 CUDAFILTERS_OUTLINE(Noise);
 CUDAFILTERS_OUTLINE(OtsuThreshold);
 CUDAFILTERS_OUTLINE(ReconstructionByDilation);
 CUDAFILTERS_OUTLINE(ReconstructionByErosion);
 CUDAFILTERS_OUTLINE(RecursiveGaussian);
+CUDAFILTERS_OUTLINE(RegionalMaxima);
+CUDAFILTERS_OUTLINE(RegionalMinima);
 CUDAFILTERS_OUTLINE(RelabelComponent);
 CUDAFILTERS_OUTLINE(Resample);
 CUDAFILTERS_OUTLINE(SignedMaurerDistanceMap);
 CUDAFILTERS_OUTLINE(SmoothingRecursiveGaussian);
 CUDAFILTERS_OUTLINE(UnsharpMask);
+CUDAFILTERS_OUTLINE(ValuedRegionalMaxima);
+CUDAFILTERS_OUTLINE(ValuedRegionalMinima);
 #if __has_include("itkObjectnessMeasureImageFilter.h")
 CUDAFILTERS_OUTLINE(ObjectnessMeasure);
 #endif
@@ -154,6 +168,7 @@ CUDAFILTERS_OUTLINE_OF_THREE(BinaryErode);
 CUDAFILTERS_OUTLINE_OF_THREE(BinaryMorphologicalClosing);
 CUDAFILTERS_OUTLINE_OF_THREE(BinaryMorphologicalOpening);
 CUDAFILTERS_OUTLINE_OF_THREE(BlackTopHat);
+CUDAFILTERS_OUTLINE_OF_THREE(ClosingByReconstruction);
 CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleDilate);
 CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleErode);
 CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleFunctionDilate);
@@ -163,6 +178,7 @@ CUDAFILTERS_OUTLINE_OF_THREE(GrayscaleMorphologicalOpening);
 CUDAFILTERS_OUTLINE_OF_THREE(Mask);
 CUDAFILTERS_OUTLINE_OF_THREE(MorphologicalGradient);
 CUDAFILTERS_OUTLINE_OF_THREE(NeighborhoodOperator);
+CUDAFILTERS_OUTLINE_OF_THREE(OpeningByReconstruction);
 CUDAFILTERS_OUTLINE_OF_THREE(Rank);
 CUDAFILTERS_OUTLINE_OF_THREE(WhiteTopHat);
 

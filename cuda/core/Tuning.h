@@ -50,6 +50,15 @@ struct Tuning
   /** What a block of a reconstruction settles at a time, if that fits its shared memory. */
   int floodTilePixels = 4096;
 
+  /** How long a kernel advances fronts before it lets the host look. */
+  double sliceSeconds = 0.05;
+
+  /** Fronts give up after this share of ITK's usual time. On their worst inputs, ITK is about four times as fast. */
+  double patience = 1.0 / 6;
+
+  /** But they always get as long as the rest of a small run takes. */
+  double leastPatienceSeconds = 1e-3;
+
   /** When not zero, stands in for the card's own limit. */
   std::size_t sharedMemoryPerBlock = 0;
 };

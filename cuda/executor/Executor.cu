@@ -47,6 +47,7 @@ RunStage(const TiledStage &        tiled,
          const std::vector<View> & inputs,
          const std::vector<View> & outputs,
          const ProgressCallback &  progress,
+         double &                  patienceSeconds,
          Execution &               execution)
 {
   std::vector<std::shared_ptr<Queues>> queues(std::max(inputs.size(), outputs.size()));
@@ -64,7 +65,7 @@ RunStage(const TiledStage &        tiled,
     const auto tileProgress = [&](double share) {
       progress((done + share) / static_cast<double>(Volume(tiled.tiles.counts)));
     };
-    RunTile(tiled.stage.Steps(), wavefront, inputs, outputs, queues, tileProgress, execution);
+    RunTile(tiled.stage.Steps(), wavefront, inputs, outputs, queues, tileProgress, patienceSeconds, execution);
     ++done;
     ++execution.tiles;
   });
@@ -76,7 +77,8 @@ Execution
 Execute(const Graph &             graph,
         const std::vector<View> & inputs,
         const std::vector<View> & outputs,
-        const ProgressCallback &  progress)
+        const ProgressCallback &  progress,
+        double                    patienceSeconds)
 {
   Regions wanted(outputs.size());
   std::transform(outputs.begin(), outputs.end(), wanted.begin(), std::mem_fn(&View::region));
@@ -129,7 +131,7 @@ Execute(const Graph &             graph,
     const auto stageProgress = [&, length = static_cast<double>(tiled.end - begin)](double share) {
       reportSteps(share * length);
     };
-    RunStage(tiled, memory.get(), viewsOf(tiled.sources), targets, stageProgress, execution);
+    RunStage(tiled, memory.get(), viewsOf(tiled.sources), targets, stageProgress, patienceSeconds, execution);
     tiled.stage.NoteAlgorithms(algorithms);
 
     begin = tiled.end;

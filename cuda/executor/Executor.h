@@ -20,12 +20,14 @@ using ProgressCallback = std::function<void(double)>;
 /** Fills each output with its region of a result, tiling as memory requires.
  *
  * All views are interleaved host memory, and the inputs cover all that the graph needs of its sources.
+ * Throws GpuUnavailable once fronts have advanced for longer than `patienceSeconds`.
  * Needs a DeviceScope. On an exception, no work is left in flight and the inputs are unchanged. */
 Execution
 Execute(const Graph &             graph,
         const std::vector<View> & inputs,
         const std::vector<View> & outputs,
-        const ProgressCallback &  progress);
+        const ProgressCallback &  progress,
+        double                    patienceSeconds = std::numeric_limits<double>::infinity());
 } // namespace cudafilters::internal
 
 #endif

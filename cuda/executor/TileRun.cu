@@ -93,6 +93,7 @@ RunTile(const Graph &                                graph,
         const std::vector<View> &                    outputs,
         const std::vector<std::shared_ptr<Queues>> & queues,
         const ProgressCallback &                     progress,
+        double &                                     patienceSeconds,
         Execution &                                  execution)
 {
   std::map<std::size_t, Upload> uploads; // By step.
@@ -117,6 +118,7 @@ RunTile(const Graph &                                graph,
 
   Queue &        compute = queues.front()->compute;
   RoundsInFlight rounds(compute, progress);
+  Supervisor     supervisor{ [&] { rounds.Report(); }, patienceSeconds };
   for (std::int64_t idleChunks = 0; !wavefront.IsComplete();)
   {
     // The sources arrive at the same pace, since steps read them side by side.
@@ -128,7 +130,7 @@ RunTile(const Graph &                                graph,
       slowest->second.EnqueueNext().Precede(compute.GetStream());
       wavefront.Receive(slowest->first, slowest->second.EnqueuedBytes());
     }
-    const double work = wavefront.Advance(compute.GetStream());
+    const double work = wavefront.Advance(compute.GetStream(), &supervisor);
     if (work == 0)
     {
       if (++idleChunks % ChunksBetweenReports == 0)

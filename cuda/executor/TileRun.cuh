@@ -16,6 +16,7 @@ RunTile(const Graph &                                graph,
         const std::vector<View> &                    outputs,
         const std::vector<std::shared_ptr<Queues>> & queues,
         const ProgressCallback &                     progress,
+        double &                                     patienceSeconds,
         Execution &                                  execution);
 } // namespace cudafilters::internal
 

@@ -1,36 +1,11 @@
 #include "cuda/labels/Bits.cuh"
 
+#include "cuda/device/Scan.cuh"
+
 namespace cudafilters::internal
 {
 namespace
 {
-constexpr int RankWarps = ItemThreads / WarpSize;
-
-/** The sum over the block's earlier threads. A kernel calls it once. */
-__device__ Wide
-SumBefore(Wide value)
-{
-  const int lane = ThreadIndex() % WarpSize;
-  const int warp = ThreadIndex() / WarpSize;
-  Wide      sum = value;
-  for (int distance = 1; distance < WarpSize; distance *= 2)
-  {
-    const Wide earlier = __shfl_up_sync(FullWord, sum, distance);
-    sum += lane >= distance ? earlier : 0;
-  }
-  Wide * sumsOfWarps = SharedMemory<Wide>();
-  if (lane == WarpSize - 1)
-  {
-    sumsOfWarps[warp] = sum;
-  }
-  __syncthreads();
-  for (int earlier = 0; earlier < warp; ++earlier)
-  {
-    sum += sumsOfWarps[earlier];
-  }
-  return sum - value;
-}
-
 /** A block for each group. It leaves the group's own count in `beforeGroup`. */
 __global__ void
 __launch_bounds__(ItemThreads) RankWords(RankedMask mask, Count bits)
@@ -50,7 +25,7 @@ __launch_bounds__(ItemThreads) RankWords(RankedMask mask, Count bits)
     counts[i] = first + i < end ? __popc(mask.words[first + i]) : 0;
     own += counts[i];
   }
-  Wide before = SumBefore(own);
+  Wide before = SumOverBlock(own, SharedMemory<Wide>()).before;
 #pragma unroll
   for (int i = 0; i < share; ++i)
   {
@@ -79,7 +54,7 @@ __launch_bounds__(ItemThreads) RankGroups(RankedMask mask, Count bits)
   {
     own += mask.beforeGroup[group];
   }
-  Wide before = SumBefore(own);
+  Wide before = SumOverBlock(own, SharedMemory<Wide>()).before;
   for (std::int64_t group = begin; group < end; ++group)
   {
     const Wide count = mask.beforeGroup[group];
@@ -126,8 +101,8 @@ void
 Rank(Stream stream, const RankedMask & mask, const Count & bits)
 {
   const auto groups = DivideUp<std::int64_t>(WordsFor(bits.most), RankedMask::GroupWords);
-  Launch(RankWords, { groups, ItemThreads, RankWarps * sizeof(Wide) }, stream, mask, bits);
-  Launch(RankGroups, { 1, ItemThreads, RankWarps * sizeof(Wide) }, stream, mask, bits);
+  Launch(RankWords, { groups, ItemThreads, ItemWarps * sizeof(Wide) }, stream, mask, bits);
+  Launch(RankGroups, { 1, ItemThreads, ItemWarps * sizeof(Wide) }, stream, mask, bits);
 }
 
 void

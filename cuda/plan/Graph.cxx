@@ -185,7 +185,7 @@ Graph::TraceBack(const Regions & outputs, bool isBounded) const
 }
 
 double
-Graph::EstimateCpuSeconds(const Regions & outputs) const
+Graph::EstimateCpuSeconds(const Regions & outputs, unsigned int threads) const
 {
   // ITK's neighbourhood filters take 1 to 20 ns per sample of the window.
   constexpr double secondsPerSample = 5e-9;
@@ -193,17 +193,18 @@ Graph::EstimateCpuSeconds(const Regions & outputs) const
   constexpr double samplesOfAGlobalStep = 100; // Much of its time is spent on one core.
 
   const Regions regions = NeededRegions(outputs);
-  double        samples = 0;
-  for (std::size_t step = 0; step < Size(); ++step)
+  double        seconds = 0;
+  for (std::size_t number = 0; number < Size(); ++number)
   {
-    const Extent & reach = m_Nodes[step].step->reach;
-    const bool     recursive = std::max({ reach.x, reach.y, reach.z }) == WholeLine;
-    const bool     isGlobal = step >= m_SourceCount && m_Nodes[step].step->scope == Scope::Global;
-    samples += (isGlobal    ? samplesOfAGlobalStep
-                : recursive ? samplesOfARecursion
-                            : Volume(Convert<double>(WindowSize(reach)))) *
-               static_cast<double>(Volume(regions[step].Size()));
+    const Step & step = *m_Nodes[number].step;
+    const bool   recursive = std::max({ step.reach.x, step.reach.y, step.reach.z }) == WholeLine;
+    const bool   isGlobal = number >= m_SourceCount && step.scope == Scope::Global;
+    const double samples = isGlobal    ? samplesOfAGlobalStep
+                           : recursive ? samplesOfARecursion
+                                       : Volume(Convert<double>(WindowSize(step.reach)));
+    seconds += (step.serialSeconds > 0 ? step.serialSeconds : secondsPerSample * samples / threads) *
+               static_cast<double>(Volume(regions[number].Size()));
   }
-  return secondsPerSample * samples;
+  return seconds;
 }
 } // namespace cudafilters::internal

@@ -76,9 +76,9 @@ public:
   Regions
   UnboundedRegions(const Regions & outputs) const;
 
-  /** A rough guess at the time that ITK takes on one core, to judge whether starting CUDA pays. */
+  /** A rough guess at the time that ITK takes, to judge whether the GPU pays. */
   double
-  EstimateCpuSeconds(const Regions & outputs) const;
+  EstimateCpuSeconds(const Regions & outputs, unsigned int threads) const;
 
 private:
   Graph() = default;

@@ -16,6 +16,16 @@ namespace cudafilters::internal
 {
 using Stream = CUstream_st *;
 
+/** The host that waits for a run. A step whose time depends on its pixels answers to it now and then. */
+struct Supervisor
+{
+  /** Throws if the caller wants to abort. */
+  std::function<void()> report;
+
+  /** What such steps may still spend, before it is better to leave the work to ITK. */
+  double & patienceSeconds;
+};
+
 /** What one launch works on. Inputs are cropped to the step's reach, so a pixel that lies within
  * reach but outside an input lies beyond the image's border. A scalar has its value at every output pixel. */
 struct Operands
@@ -28,6 +38,9 @@ struct Operands
   Stream            stream = nullptr;
   int               phase = 0;
   void *            findings = nullptr;
+
+  /** Null where the host must not wait. */
+  Supervisor * supervisor = nullptr;
 
   Operands
   Transposed(int a, int b) const;
@@ -52,7 +65,7 @@ struct Launcher
   /** Bands are multiples of this size, so that they waste no part of a block. */
   Extent granule{ 1, 1, 1 };
 
-  /** Enqueues on the operands' stream and never synchronizes. */
+  /** Enqueues on the operands' stream. Synchronizes only if they have a supervisor. */
   std::function<void(const Operands &)> enqueue{};
 
   /** Constants that the executor puts on the device as Operands::table. They live as long as the work does. */
@@ -137,7 +150,7 @@ struct Findings
   /** Called for each channel once the step has run. */
   std::function<void(const FindingsReader &)> inspect{};
 
-  /** Whether that may throw BadPixels. Otherwise a run on the caller's device arrays does not wait for it. */
+  /** Whether that may throw. Otherwise a run on the caller's device arrays does not wait for it. */
   bool mayRefuse = false;
 };
 
@@ -174,6 +187,9 @@ struct Step
   std::function<void(const Operands &)> computeOnHost{};
 
   Placement placement{};
+
+  /** Only where ITK takes pixels from a queue, on one thread: its usual time for each. */
+  double serialSeconds = 0;
 
   Grid
   GetGrid() const

@@ -55,7 +55,7 @@ Wavefront::CompleteSteps() const
 }
 
 double
-Wavefront::Advance(Stream stream)
+Wavefront::Advance(Stream stream, Supervisor * supervisor)
 {
   double      instructions = 0;
   std::size_t step = m_Unfinished ? m_Unfinished->step : std::max(CompleteSteps(), m_Stage.Steps().SourceCount());
@@ -73,7 +73,7 @@ Wavefront::Advance(Stream stream)
     Band & band = *m_Unfinished;
     while (band.launched < band.launches && instructions < m_LaunchInstructions)
     {
-      instructions += LaunchNext(band, stream);
+      instructions += LaunchNext(band, stream, supervisor);
     }
     if (band.launched < band.launches)
     {
@@ -199,7 +199,7 @@ Wavefront::CutIntoLaunches(std::size_t step, const Region & region) const
 }
 
 double
-Wavefront::LaunchNext(Band & band, Stream stream) const
+Wavefront::LaunchNext(Band & band, Stream stream, Supervisor * supervisor) const
 {
   const Graph &    graph = m_Stage.Steps();
   const Launcher & launcher = m_Stage.LauncherOf(band.step);
@@ -229,7 +229,8 @@ Wavefront::LaunchNext(Band & band, Stream stream) const
                      m_Memory + m_Layout.scratchOffset,
                      stream,
                      phase,
-                     m_Memory + m_Layout.FindingsOffset(band.step, *graph[band.step].step, channel) };
+                     m_Memory + m_Layout.FindingsOffset(band.step, *graph[band.step].step, channel),
+                     supervisor };
   if (const std::vector<std::size_t> & inputs = graph[band.step].inputs; !inputs.empty())
   {
     operands.input = within(inputs.front());

@@ -35,7 +35,7 @@ public:
   /** Enqueues at most one band of each step; of a band that would take long, only a part.
    * Returns that work in units of the longest launch: zero if there was none. */
   double
-  Advance(Stream stream);
+  Advance(Stream stream, Supervisor * supervisor = nullptr);
 
   /** How much of a step's buffer, from its start, the bands so far will make. */
   std::size_t
@@ -90,7 +90,7 @@ private:
 
   /** Returns the launch's instructions. */
   double
-  LaunchNext(Band & band, Stream stream) const;
+  LaunchNext(Band & band, Stream stream, Supervisor * supervisor) const;
 
   std::int64_t
   SliceBytes(std::size_t step) const;

@@ -29,6 +29,14 @@ MeetInBlock(bool vote);
 WarpMeeting
 MeetInWarp(unsigned int lanes, std::uint64_t value);
 
+/** Nanoseconds. Only reading it moves it on, so it does not show how slow the emulation is. */
+inline std::uint64_t
+ReadClock()
+{
+  static std::uint64_t time = 0;
+  return time += 250;
+}
+
 /** Now and then lets other threads run first. */
 void
 MayYield();
@@ -197,13 +205,6 @@ __byte_perm(unsigned int low, unsigned int high, unsigned int selectors)
 template <typename T>
 T
 __ldg(const T * address)
-{
-  return *address;
-}
-
-template <typename T>
-T
-__ldcg(const T * address)
 {
   return *address;
 }

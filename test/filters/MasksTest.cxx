@@ -155,14 +155,5 @@ TEST(Masks, HeightsRoundAsItksOnPixelsThatDoubleCannotHold)
     }
   }
 }
-
-TEST(Masks, RealPixelsAreReconstructedOnTheCpu)
-{
-  const AnyImage image = RandomImage({ PixelType::Float32 }, { 20, 10 });
-  SetDefaultDeviceMode(DeviceMode::Auto);
-  const auto [result, report] = FilterOnDevice({ Call("HMaxima") }, image);
-  EXPECT_PRED2(Contains, report.detail, "only integer pixels");
-  EXPECT_TRUE(AreEqual(result, FilterWithItk({ Call("HMaxima") }, image)));
-}
 } // namespace
 } // namespace cudafilters::test

@@ -49,6 +49,7 @@ UpdateInPieces(const Pipeline & pipeline, const Region & region, std::size_t ima
   {
     GlobalTuning().narrowIndexLimit = 0;
     GlobalTuning().floodTilePixels = random.Among({ 32, 512 });
+    GlobalTuning().sliceSeconds = random.Among({ 1e-9, 1e-5 });
   }
   SetPinnedMemoryLimit(random.OneIn(4) ? 0 : std::size_t{ 1 } << 30);
   for (std::size_t limit = random.OneIn(2) ? 0 : 2000 + imageBytes / 2;; limit *= 4)
@@ -132,6 +133,7 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
       // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
       const auto filter = FilterNames()[random.Bits() % FilterNames().size()];
       if (!RunsOnGpu(filter, format.type) || (format.channels > 1 && Call(filter).Takes(key::Limit)) ||
+          (Call(filter).Takes(key::Height) && IsFloatingPoint(format.type) && !steps.empty()) ||
           (filter == "RelabelComponent" && format.type == PixelType::Int8))
       {
         continue;

@@ -1,8 +1,10 @@
 // Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number, and
-// CUDAFILTERS_TEST_SOAK_MASKS=1 or CUDAFILTERS_TEST_SOAK_GREY=1 leaves out all but that family of filters.
+// CUDAFILTERS_TEST_SOAK_MASKS=1, CUDAFILTERS_TEST_SOAK_GREY=1 or CUDAFILTERS_TEST_SOAK_FLOODS=1 leaves out all other
+// filters.
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/Memory.h"
 #include "test/support/RandomCase.h"
+#include "test/support/RandomReliefs.h"
 
 #include <atomic>
 #include <future>
@@ -21,7 +23,9 @@ CheckCases(int first, int end)
   std::vector<FilterName> filters;
   std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [](FilterName filter) {
     const Family family = FilterNamed(filter).family;
-    return (family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0) &&
+    const bool   floods = Floods(filter) || Call(filter).Takes(key::ByReconstruction);
+    return (floods || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_FLOODS", 0) == 0) &&
+           (family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0) &&
            (family == Family::Grey || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_GREY", 0) == 0);
   });
   std::atomic<int>               next{ first };
@@ -89,9 +93,10 @@ TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)
       UseSmallBands(5000);
       GlobalTuning().launchInstructions = 1e5;
       GlobalTuning().floodTilePixels = 256;
+      GlobalTuning().sliceSeconds = 1e-4;
       GlobalTuning().narrowIndexLimit = 0;
     }
-    // Threads wait for each other. The largest case, a relabelling of 64-bit pixels, still fits.
+    // Threads wait for each other. The largest case still fits.
     SetMemoryLimit(round % 3 == 0 ? 0 : std::size_t{ 4 } << 20);
     SetPinnedMemoryLimit(std::size_t{ 1 } << (round % 4 == 1 ? 18 : 30));
     CheckCases(first + round * casesPerRound, first + (round + 1) * casesPerRound);

@@ -83,6 +83,15 @@ GLOBAL_CALLS = {
     "reconstruct": lambda image, **common: cf.chain(image, lambda x: cf.reconstruct(x, cf.erode(x)), **common),
     "h_maxima": partial(cf.h_maxima, height=30),
     "h_minima": partial(cf.h_minima, height=30, fully_connected=True),
+    "real_h_maxima": partial(cf.h_maxima, height=30, dtype="float32"),
+    "open_by_reconstruction": partial(cf.open, by_reconstruction=True, preserve_intensities=True),
+    "regional_maxima": cf.regional_maxima,
+    "regional_minima": partial(cf.regional_minima, valued=True),
+    "watershed": partial(cf.watershed, level=20),
+    "watershed_from_markers": lambda image, **common: cf.chain(
+        image, lambda x: cf.watershed(x, (x < 3).astype("int64") * x.astype("int64"), lines=False), **common
+    ),
+    "split": lambda image, **common: cf.chain(image, lambda x: cf.split(cf.mean(x) > 60), **common),
 }
 ALL_CALLS = CALLS | GLOBAL_CALLS
 

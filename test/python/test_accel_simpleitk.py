@@ -94,6 +94,14 @@ ARGUMENTS = {
     "BinaryReconstructionByDilation": lambda x: (labels(lower(x)) * 2, labels(x), 7, 2, True),
     "HMaxima": lambda x: (x, 20.7),
     "HMinima": lambda x: (x, 20, True),
+    "OpeningByReconstruction": lambda x: (x, [2, 1, 1], sitk.sitkCross, True, True),
+    "ClosingByReconstruction": lambda x: (x, [1, 2, 1], sitk.sitkCross, True, True),
+    "RegionalMaxima": lambda x: (labels(x), 7, 70_000.5, True, False),
+    "RegionalMinima": lambda x: (x, 7, 0, True, False),
+    "ValuedRegionalMaxima": lambda x: (x, True),
+    "ValuedRegionalMinima": lambda x: (x, True),
+    "MorphologicalWatershed": lambda x: (x, 10.5, False, True),
+    "MorphologicalWatershedFromMarkers": lambda x: (x, sitk.Cast(lower(x), sitk.sitkInt16), False, True),
     "GradientMagnitude": lambda x: (x, False),
     "GradientMagnitudeRecursiveGaussian": lambda x: (x, 1.5, True),
     "LaplacianRecursiveGaussian": lambda x: (x, 1.5, True),
@@ -109,9 +117,6 @@ ARGUMENTS = {
     "Clamp": lambda x: (x, sitk.sitkUnknown, 10.5, 70.5),
     "Mask": lambda x: (x, mask_for(x), 7, 2),
 }
-
-# The GPU floods only integers.
-FLOODS = ("GrayscaleFillhole", "ReconstructionBy", "HM")
 
 
 def test_the_table_has_every_filter_that_simpleitk_shares_with_us():
@@ -141,10 +146,9 @@ def test_every_pixel_type_and_option(name):
             arguments = ARGUMENTS[name](image)
         except RuntimeError:
             continue
-        if not (name.startswith(FLOODS) and "float" in image.GetPixelIDTypeAsString()):
-            report = compare(lambda: getattr(sitk, name)(*arguments))  # noqa: B023
-            assert report is None or report.ran_on_gpu, (image.GetPixelIDTypeAsString(), report)
-            runs += report is not None
+        report = compare(lambda: getattr(sitk, name)(*arguments))  # noqa: B023
+        assert report is None or report.ran_on_gpu, (image.GetPixelIDTypeAsString(), report)
+        runs += report is not None
     assert runs >= 3
 
 
@@ -153,6 +157,15 @@ def test_the_class_with_its_defaults(name):
     arguments = ARGUMENTS[name](image_of("float32" if TABLE[name].kinds == "f" else "uint8", (17, 22)))
     images = [each for each in arguments if isinstance(each, sitk.Image)][: 1 if name == "OtsuThreshold" else 2]
     assert compare(lambda: getattr(sitk, f"{name}ImageFilter")().Execute(*images)).ran_on_gpu
+
+
+@pytest.mark.parametrize("scale", [0, 1])
+def test_a_valued_filter_tells_whether_the_image_is_flat(scale):
+    def flatness():
+        process = sitk.ValuedRegionalMaximaImageFilter()
+        return process.Execute(VOLUME * scale) + process.GetFlat()
+
+    assert compare(flatness).ran_on_gpu
 
 
 def test_keywords_and_a_name_imported_earlier():

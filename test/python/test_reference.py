@@ -73,6 +73,14 @@ def largest(image, count):
     return sitk.Mask(image, sitk.BinaryThreshold(ranks, 1, count))
 
 
+def split(image, height):
+    mask = as_mask(image)
+    depth = sitk.SignedMaurerDistanceMap(mask, insideIsPositive=True, squaredDistance=False, useImageSpacing=True)
+    peaks = sitk.RegionalMaxima(sitk.HMaxima(depth, height), fullyConnected=True)
+    seeds = sitk.ConnectedComponent(sitk.Mask(peaks, mask), True)
+    return sitk.Mask(sitk.MorphologicalWatershedFromMarkers(-depth, seeds, markWatershedLine=False), mask)
+
+
 def resampled(image, spacing, interpolator=sitk.sitkLinear, **options):
     size = [int(n * old / new + 0.5) for n, old, new in zip(image.GetSize(), SPACING, spacing, strict=True)]
     return sitk.Resample(image, size, sitk.Transform(), interpolator, outputSpacing=spacing, **options)
@@ -114,6 +122,8 @@ TURN = np.array([[0.9, -0.1, 0, 0.3], [0.2, 1, 0.1, -1], [0, 0, 1.1, 0.5]])
 OTHER = make_volume((5, 6, 7))
 OTHER.SetOrigin((3, 1, 2))
 INTEGERS = make_image("int16")
+POINTS = np.random.default_rng(2).integers(-2, 4, (7, 12, 17)) * (np.random.default_rng(3).random((7, 12, 17)) < 0.02)
+MARKERS, WIDE_MARKERS = image_of(POINTS.astype("int8")), image_of(POINTS << 40)
 SEEDS = [(9, 2, 1), (3, 3, 3)]
 
 # These take integers alone, at least on the GPU.
@@ -125,8 +135,6 @@ LABEL_CASES = [
     ("islands", {"keep_largest": 1, "min_size": 2, "fully_connected": True}, lambda image: largest(image, 1)),
     ("contour", {}, sitk.LabelContour),
     ("contour", {"binary": 0, "background": 7, "fully_connected": True}, lambda x: sitk.BinaryContour(x, True, 7, 0)),
-    ("fill_holes", {}, sitk.GrayscaleFillhole),
-    ("fill_holes", {"fully_connected": True}, lambda image: sitk.GrayscaleFillhole(image, True)),
     ("fill_holes", {"binary": 0}, lambda image: sitk.BinaryFillhole(image, False, 0)),
     ("reconstruct", {"marker": INTEGERS - 2}, lambda image: sitk.ReconstructionByDilation(image - 2, image)),
     (
@@ -139,8 +147,6 @@ LABEL_CASES = [
         {"marker": sitk.Median(INTEGERS), "binary": 0, "background": 9},
         lambda image: sitk.BinaryReconstructionByDilation(sitk.Median(image), image, 9, 0),
     ),
-    ("h_maxima", {}, sitk.HMaxima),
-    ("h_minima", {"height": 3, "fully_connected": True}, lambda image: sitk.HMinima(image, 3, True)),
 ]
 
 CASES = [
@@ -152,6 +158,42 @@ CASES = [
         {"seed": SEEDS, "upper": 0, "fully_connected": True},
         lambda image: sitk.ConnectedThreshold(image, SEEDS, -9, 0, 1, 1),
     ),
+    ("fill_holes", {}, sitk.GrayscaleFillhole),
+    ("fill_holes", {"fully_connected": True}, lambda image: sitk.GrayscaleFillhole(image, True)),
+    ("h_maxima", {}, sitk.HMaxima),
+    ("h_minima", {"height": 3, "fully_connected": True}, lambda image: sitk.HMinima(image, 3, True)),
+    (
+        "open",
+        {"by_reconstruction": True, "shape": "cross"},
+        lambda x: sitk.OpeningByReconstruction(x, (1, 1, 1), CROSS),
+    ),
+    (
+        "close",
+        {"by_reconstruction": True, "fully_connected": True, "preserve_intensities": True},
+        lambda image: sitk.ClosingByReconstruction(image, fullyConnected=True, preserveIntensities=True),
+    ),
+    ("regional_maxima", {}, lambda image: sitk.RegionalMaxima(image) == 1),
+    (
+        "regional_maxima",
+        {"valued": True, "fully_connected": True},
+        lambda image: sitk.ValuedRegionalMaxima(image, True),
+    ),
+    ("regional_minima", {"fully_connected": True}, lambda image: sitk.RegionalMinima(image, fullyConnected=True) == 1),
+    ("regional_minima", {"valued": True}, sitk.ValuedRegionalMinima),
+    ("watershed", {}, sitk.MorphologicalWatershed),
+    (
+        "watershed",
+        {"level": 1, "lines": False, "fully_connected": True, "dtype": "uint16"},
+        lambda image: sitk.Cast(sitk.MorphologicalWatershed(image, 1, False, True), sitk.sitkUInt16),
+    ),
+    ("watershed", {"markers": MARKERS}, lambda image: sitk.MorphologicalWatershedFromMarkers(image, MARKERS)),
+    (
+        "watershed",
+        {"markers": WIDE_MARKERS, "lines": False, "fully_connected": True},
+        lambda image: sitk.MorphologicalWatershedFromMarkers(image, WIDE_MARKERS, False, True),
+    ),
+    ("split", {}, lambda image: split(image, 0.5)),
+    ("split", {"height": 0.1}, lambda image: split(image, 0.1)),
     ("distance", {}, distance),
     ("distance", {"squared": True}, lambda image: distance(image, True)),
     ("margin", {"distance": "2mm"}, lambda image: distance(image, True) <= 4),
@@ -245,7 +287,7 @@ CASES = [
 def words_for(options):
     for key, value in options.items():
         name = "type" if key == "dtype" else key.replace("_", "-")
-        if key in ("kernel", "mask", "marker", "like"):
+        if key in ("kernel", "mask", "marker", "markers", "like"):
             sitk.WriteImage(image_of(value) if key == "kernel" else value, value := f"{key}.nrrd")
         if key == "affine":
             value = tuple(value.ravel())

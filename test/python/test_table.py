@@ -13,9 +13,9 @@ import cudafilters as cf
 ROOT = Path(__file__).parents[2]
 TABLE = cf._native.table()
 
-# These have no command of their own, and the class of vesselness is internal.
+# These have no command of their own. The class of vesselness is internal, and split has none.
 OBJECTNESS = {"HessianRecursiveGaussian", "HessianToObjectnessMeasure", "ObjectnessMeasure"}
-CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vesselness"} | OBJECTNESS
+CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vesselness", "Split"} | OBJECTNESS
 
 
 def text_of(pattern):

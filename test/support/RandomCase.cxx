@@ -2,6 +2,7 @@
 
 #include "itkCudaElements.h"
 #include "test/support/RandomGrids.h"
+#include "test/support/RandomReliefs.h"
 
 #include <set>
 
@@ -65,7 +66,8 @@ ChooseValues(FilterName filter, PixelType type, Random & random)
   {
     return Values::Bytes; // Its running sums must be exact.
   }
-  const bool orders = IsGrayscale(filter) || IsAmong(filter, { "Median", "Rank", "BoxMean" });
+  const bool orders = IsGrayscale(filter) || Call(filter).Takes(key::ByReconstruction) ||
+                      IsAmong(filter, { "Median", "Rank", "BoxMean" });
   return random.Among({ Values::Labels,
                         Values::Bytes,
                         Values::FullRange,
@@ -88,8 +90,8 @@ ChooseImage(FilterName filter, Random & random)
                                     "UnsharpMask",
                                     "Vesselness" })
                             ? 4
-                          : filter == "Rank" ? 3
-                                             : 1;
+                          : filter == "Rank" || Call(filter).Takes(key::ByReconstruction) ? 3
+                                                                                          : 1;
   const auto      length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
   Extent          size = random.OneIn(2)
                            ? Extent{ length(300), length(110) }
@@ -99,7 +101,9 @@ ChooseImage(FilterName filter, Random & random)
     size.x = RoundUp<std::int64_t>(size.x, 16); // Aligned rows take other paths.
   }
 
-  AnyImage image = RandomImage({ type }, size, ChooseValues(filter, type, random), Random(random.Bits()));
+  AnyImage image = Floods(filter) && !random.OneIn(5)
+                     ? RandomRelief(type, size, !Call(filter).Takes(key::Height), Random(random.Bits()))
+                     : RandomImage({ type }, size, ChooseValues(filter, type, random), Random(random.Bits()));
   if (filter == "SmoothingRecursiveGaussian" && type == PixelType::UInt32)
   {
     // It overshoots, and ITK's cast of a float beyond 2^32 depends on the pixel's place in a vector instruction.
@@ -179,6 +183,8 @@ public:
     Sometimes(key::Lower, m_Random.Between(0, 2));
     Sometimes(key::Upper, m_Random.Between(2, 127));
     Offer(key::Outside, m_Random.Between(0, 127));
+    Offer(key::FullyConnected, m_Random.OneIn(2));
+    Offer(key::PreserveIntensities, m_Random.OneIn(2));
     Offer(key::Mask, m_Call.Takes(key::Mask) ? MaskFor(m_Image, Random(m_Random.Bits())) : AnyImage());
     if (m_Call.GetFilter().family == Family::Masks)
     {
@@ -222,15 +228,19 @@ private:
   void
   ChooseForMasks()
   {
-    Offer(key::FullyConnected, m_Random.OneIn(2));
     Offer(key::Squared, m_Random.OneIn(2));
     Offer(key::MinSize, m_Random.Among({ 0, 1, 2, 5, 200 }));
-    Offer(key::Height, m_Random.Among({ 0, 1, 2, 20, 127 }));
+    ChooseForFloods();
     Offer(key::Bins, m_Random.Among({ 2, 3, 128, 256, m_Random.Between(2, 10'000) }));
     Offer(key::Limit,
           m_Call.Takes(key::Limit) ? LimitFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits())) : AnyImage());
     m_Seen.insert({ key::Marker.name, key::By.name }); // The input is the marker, and each way has its filter.
-    for (const char * flag : { "inside-is-positive", "sort-by-object-size", "mask-output", "return-bin-midpoint" })
+    for (const char * flag : { "inside-is-positive",
+                               "sort-by-object-size",
+                               "mask-output",
+                               "return-bin-midpoint",
+                               "flat-is-maxima",
+                               "flat-is-minima" })
     {
       Offer(Key<bool>(flag), m_Random.OneIn(2));
     }
@@ -257,6 +267,24 @@ private:
       }
     }
     Offer(key::Seed, seeds);
+  }
+
+  void
+  ChooseForFloods()
+  {
+    const PixelType type = m_Image.format.type;
+    const Number    height = IsFloatingPoint(type) && m_Random.OneIn(2)
+                               ? m_Random.Among({ 1e-15, 1e-12, 1e-7, 1e-5, 1e-3, 0.5 })
+                               : m_Random.Among({ 0, 1, 2, 20, 127 });
+    Offer(key::Height, height);
+    Offer(key::Level,
+          m_Random.OneIn(2) || (SizeOf(type) == 8 && !IsFloatingPoint(type)) || HasInfinity(m_Image)
+            ? 0
+            : height); // ITK may throw.
+    Offer(key::Lines, m_Random.OneIn(2));
+    Offer(key::Markers,
+          m_Call.Takes(key::Markers) ? MarkersFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits()))
+                                     : AnyImage());
   }
 
   void
@@ -363,7 +391,12 @@ private:
   void
   ChooseElement()
   {
-    if (m_Random.OneIn(4))
+    // The erosion within an opening by reconstruction cannot be told to take a reliable algorithm.
+    const bool isByReconstruction = m_Call.Takes(key::ByReconstruction);
+    const bool takesLines =
+      !isByReconstruction ||
+      (!IsFloatingPoint(m_Image.format.type) && AreLinesReliable(m_Radius, m_Image.region.Size(), m_Image.dimension));
+    if (m_Random.OneIn(4) && takesLines)
     {
       return;
     }
@@ -375,16 +408,19 @@ private:
     }
     Kernel mask =
       KernelOf(WindowSize(m_Radius), [&, sparseness = m_Random.Between(2, 6)] { return m_Random.OneIn(sparseness); });
-    const bool needsCenter = IsAmong(m_Call.GetFilter().name, { "MorphologicalGradient", "Rank" });
+    const bool needsCenter =
+      isByReconstruction || IsAmong(m_Call.GetFilter().name, { "MorphologicalGradient", "Rank" });
     mask.values[needsCenter ? mask.values.size() / 2 : m_Random.Bits() % mask.values.size()] = 1;
     Offer(key::Kernel, mask);
   }
 
-  Call &                     m_Call;
-  const AnyImage &           m_Image;
-  Random &                   m_Random;
-  Extent                     m_Radius;
-  std::set<std::string_view> m_Seen{ key::Type.name }; // Recipes see to that one.
+  Call &           m_Call;
+  const AnyImage & m_Image;
+  Random &         m_Random;
+  Extent           m_Radius;
+
+  /** Recipes see to the first, and the others only choose the filter. */
+  std::set<std::string_view> m_Seen{ key::Type.name, key::Valued.name, key::ByReconstruction.name };
 };
 
 Call
@@ -444,7 +480,7 @@ FilterNames()
     std::vector<FilterName> typed;
     for (const Filter * filter : Filters())
     {
-      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr)
+      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr && filter->name != "Split")
       {
         typed.push_back(filter->name);
       }

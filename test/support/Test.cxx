@@ -3,6 +3,7 @@
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/System.h"
 #include "test/emulator/Faults.h"
+#include "test/support/RandomReliefs.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,6 +159,10 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
   {
     call.Set(key::Limit, LimitFor(filter, image));
   }
+  if (call.Takes(key::Markers))
+  {
+    call.Set(key::Markers, MarkersFor(filter, image));
+  }
   if (call.Takes(key::Like))
   {
     Grid grid = image.GetGrid();
@@ -177,8 +182,7 @@ bool
 RunsOnGpu(FilterName filter, PixelType type)
 {
   const Filter & entry = FilterNamed(filter);
-  const bool floods = Call(entry).Takes(key::Limit) || Call(entry).Takes(key::Height) || filter == "GrayscaleFillhole";
-  return CatalogFor(entry.family, type, 2).Has(entry) && !(floods && IsFloatingPoint(type));
+  return CatalogFor(entry.family, type, 2).Has(entry);
 }
 
 PixelType
@@ -191,27 +195,6 @@ bool
 IsGlobal(FilterName filter)
 {
   return FilterNamed(filter).span == Span::WholeImage && FilterNamed(filter).family != Family::Grey;
-}
-
-AnyImage
-LimitFor(FilterName filter, const AnyImage & marker, Random random)
-{
-  const Call     call(filter);
-  const Extent   size = marker.region.Size();
-  const Values   values = call.Takes(key::Binary) ? Values::Labels : random.Among({ Values::Bytes, Values::FullRange });
-  const AnyImage other = RandomImage(marker.format, size, values, Random(random.Bits()));
-  AnyImage       limit = marker.Allocated();
-  VisitPixelType(marker.format.type, [&](auto zero) {
-    using T = decltype(zero);
-    const auto further = [&](T own, T more) {
-      return call.Takes(key::Binary)               ? more
-             : filter == "ReconstructionByErosion" ? std::min(own, more)
-                                                   : std::max(own, more);
-    };
-    const T * pixels = marker.Data<T>();
-    std::transform(pixels, pixels + Volume(size) * marker.format.channels, other.Data<T>(), limit.Data<T>(), further);
-  });
-  return limit;
 }
 
 void

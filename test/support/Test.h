@@ -66,10 +66,6 @@ TypeFor(FilterName filter, PixelType preferred);
 bool
 IsGlobal(FilterName filter);
 
-/** What a marker can grow to: the image, but for some pixels further in the direction of the filter. */
-AnyImage
-LimitFor(FilterName filter, const AnyImage & marker, Random random = Random());
-
 /** Makes images of a few kilobytes take many chunks and bands. */
 void
 UseSmallBands(std::size_t bytes = 1000);

@@ -52,6 +52,18 @@ constexpr auto Marker =
 constexpr auto By =
   Key<Choice>("by", "dilation|erosion", "Whether the marker rises to the image or sinks to it").Default("dilation");
 constexpr auto Height = Key<Number>("height", "VALUE", "In the pixels' own unit").Default("2");
+constexpr auto Valued =
+  Key<bool>("valued", "", "Keep their values, and give the rest the type's other extreme").Default("false");
+constexpr auto ByReconstruction =
+  Key<bool>("by-reconstruction", "", "Leave the outline of whatever stays as it is").Default("false");
+constexpr auto PreserveIntensities = Key<bool>("preserve-intensities", "", "Also restore the peaks of what stays")
+                                       .Default("false")
+                                       .Needs(ByReconstruction);
+constexpr auto Markers =
+  Key<AnyImage>("markers", "IMAGE", "On the input's grid; flood from these labels instead of the minima");
+constexpr auto Level =
+  Key<Number>("level", "VALUE", "Minima no deeper than this get no basin of their own").Default("0");
+constexpr auto Lines = Key<bool>("lines", "", "Do not leave lines of 0 between the basins").Default("true");
 
 constexpr auto RangeSigma =
   Key<double>("range-sigma", "VALUE", "Pixels whose values differ by much more than this do not mix").Default("50");

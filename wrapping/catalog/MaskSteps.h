@@ -38,6 +38,13 @@ CheckCount(const Call & call, const Key<Number> & key, int least);
 /** Refuses seeds outside the image, and gives the others as its indices. */
 void
 ResolveSeeds(Call & call, const AnyImage & image);
+
+void
+CheckNotNegative(const Call & call, const Key<Number> & key);
+
+/** On markers of any integer type. */
+Slot
+AppendWatershedFromMarkers(Recipe & recipe, const Call & call, const Slots & operands);
 } // namespace cudafilters::catalog
 
 #endif

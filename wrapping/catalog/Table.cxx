@@ -108,7 +108,7 @@ FilterCommand::MakeCall(const Arguments & arguments) const
   for (const auto & [option, argument] : arguments)
   {
     const Parameter & parameter = ParameterNamed(option);
-    if (!call.Takes(parameter) && parameter.name == key::Labels.name && argument.spelling == parameter.defaultText)
+    if (!call.Takes(parameter) && parameter.Takes<bool>() && argument.spelling == parameter.defaultText)
     {
       continue;
     }

@@ -20,6 +20,7 @@ function(add_overrides kind)
 endfunction()
 add_overrides(More ${common_pixels})
 add_overrides(Grey ${common_pixels} double)
+add_overrides(Flood ${common_pixels} double)
 
 install(TARGETS CudaFiltersFactory EXPORT CudaFiltersTargets)
 install(FILES itkCudaFilterFactory.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)

@@ -15,6 +15,11 @@ template <typename TPixel, unsigned int VDimension>
 void
 AddGreyOverrides(std::vector<Override> & overrides);
 
+/** The same for the types of labels around a watershed. */
+template <typename TPixel, unsigned int VDimension>
+void
+AddFloodOverrides(std::vector<Override> & overrides);
+
 template <typename... TCuda>
 void
 AddOverrides(std::vector<Override> & overrides)

@@ -77,6 +77,10 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return { nb::cast<Seeds>(value) };
   }
+  if (parameter.Takes<AnyImage>()) // This only chooses a filter. The image is an operand.
+  {
+    return { AnyImage(), "image" };
+  }
   if (parameter.Takes<Reference>())
   {
     return { ToReference(value), "image" };

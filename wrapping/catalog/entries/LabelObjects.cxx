@@ -173,6 +173,27 @@ LabelFillhole::Compute(const Call & call, const Images & inputs, const AnyImage 
                  [&](auto zero) { FillHolesOfLabels<decltype(zero)>(call, inputs.front(), output); });
 }
 
+void
+Split::Check(const Call & call) const
+{
+  CheckNotNegative(call, Height);
+}
+
+Slot
+Split::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
+{
+  const Slot mask = WhereNotZero(recipe, operands.front());
+  const Slot depth =
+    recipe.Append(Call("SignedMaurerDistanceMap").Set(Key<bool>("inside-is-positive"), true), { mask });
+  const Slot levelled = recipe.Add(Call("HMaxima").Set(key::Height, call[Height]), { depth });
+  const Slot peaks = recipe.Append(Call("RegionalMaxima").Set(key::FullyConnected, true), { levelled });
+  const Slot seeds = recipe.Append(Call("ConnectedComponent").Set(key::FullyConnected, true), { peaks, mask });
+  const Slot relief = recipe.Combine(Operation::Subtract, recipe.Constant(PixelType::Float32, 0), depth);
+  const Slot basins =
+    recipe.Append(Call("MorphologicalWatershedFromMarkers").Set(key::Lines, false), { relief, seeds });
+  return CastLabels(recipe, call, recipe.Append(Call("Mask"), { basins, mask }));
+}
+
 Plan
 LabelCast::MakePlan(const Call & call, const Plans & inputs) const
 {

@@ -169,6 +169,31 @@ struct LabelFillhole : OnAllLabels
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const override;
 };
 
+/** Only other filters' steps. */
+struct Split : Filter
+{
+  static constexpr auto Height =
+    key::Height.Help("In the spacing's unit; a neck must be this much narrower than both sides").Default("0.5");
+
+  Split()
+    : Filter(
+        { "Split", "split", "Number the objects of a mask, and split those that touch", Gives::Labels, { Height } },
+        Span::WholeImage)
+  {}
+
+  void
+  Check(const Call & call) const override;
+
+  bool
+  TakesLabels(const Call & /*call*/) const override
+  {
+    return true;
+  }
+
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override;
+};
+
 /** Refuses labels that the new type cannot hold. */
 struct LabelCast : Cast
 {
@@ -183,8 +208,16 @@ struct LabelCast : Cast
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const override;
 };
 
-using Labels = std::
-  tuple<Margin, Islands, LabelMedian, LabelDilate, LabelErode, LabelOpening, LabelClosing, LabelFillhole, LabelCast>;
+using Labels = std::tuple<Margin,
+                          Islands,
+                          Split,
+                          LabelMedian,
+                          LabelDilate,
+                          LabelErode,
+                          LabelOpening,
+                          LabelClosing,
+                          LabelFillhole,
+                          LabelCast>;
 } // namespace cudafilters::catalog::entry
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "wrapping/catalog/entries/Objects.h"
 #include "wrapping/catalog/entries/Reconstruction.h"
+#include "wrapping/catalog/entries/Watershed.h"
 
 namespace cudafilters::catalog::entry
 {
@@ -19,7 +20,14 @@ using Masks = std::tuple<OtsuThreshold,
                          ReconstructionByErosion,
                          BinaryReconstruction,
                          HMaxima,
-                         HMinima>;
+                         HMinima,
+                         RegionalMaxima,
+                         ValuedRegionalMaxima,
+                         RegionalMinima,
+                         ValuedRegionalMinima,
+                         MorphologicalWatershed,
+                         WatershedFromMarkers,
+                         WatershedFromWideMarkers>;
 } // namespace cudafilters::catalog::entry
 
 #endif

@@ -6,6 +6,7 @@
 #include "itkCudaBinaryMorphologicalClosingImageFilter.h"
 #include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
 #include "itkCudaBlackTopHatImageFilter.h"
+#include "itkCudaClosingByReconstructionImageFilter.h"
 #include "itkCudaGrayscaleDilateImageFilter.h"
 #include "itkCudaGrayscaleErodeImageFilter.h"
 #include "itkCudaGrayscaleFunctionDilateImageFilter.h"
@@ -13,6 +14,7 @@
 #include "itkCudaGrayscaleMorphologicalClosingImageFilter.h"
 #include "itkCudaGrayscaleMorphologicalOpeningImageFilter.h"
 #include "itkCudaMorphologicalGradientImageFilter.h"
+#include "itkCudaOpeningByReconstructionImageFilter.h"
 #include "itkCudaWhiteTopHatImageFilter.h"
 #include "wrapping/catalog/Filter.h"
 
@@ -101,6 +103,46 @@ struct GrayscaleClosing : GrayscalePair<itk::CudaGrayscaleMorphologicalClosingIm
 {
   GrayscaleClosing()
     : GrayscalePair("GrayscaleMorphologicalClosing", "close", "Fill small dark holes")
+  {}
+};
+
+template <template <typename, typename, typename> typename TCuda>
+struct ByReconstruction : WithElement<TCuda>
+{
+  ByReconstruction(std::string_view name, std::string_view command)
+    : WithElement<TCuda>(
+        { name,
+          command,
+          "",
+          Gives::Selection,
+          { key::ByReconstruction, key::FullyConnected.Needs(key::ByReconstruction), key::PreserveIntensities },
+          key::ByReconstruction.name,
+          "true" })
+  {
+    this->span = Span::WholeImage;
+  }
+
+  template <typename TFilter, typename TCall>
+  static void
+  Apply(TFilter & filter, TCall & call)
+  {
+    filter.SetKernel(call.Element());
+    filter.SetFullyConnected(call[key::FullyConnected]);
+    filter.SetPreserveIntensities(call[key::PreserveIntensities]);
+  }
+};
+
+struct OpeningByReconstruction : ByReconstruction<itk::CudaOpeningByReconstructionImageFilter>
+{
+  OpeningByReconstruction()
+    : ByReconstruction("OpeningByReconstruction", "open")
+  {}
+};
+
+struct ClosingByReconstruction : ByReconstruction<itk::CudaClosingByReconstructionImageFilter>
+{
+  ClosingByReconstruction()
+    : ByReconstruction("ClosingByReconstruction", "close")
   {}
 };
 

@@ -196,10 +196,7 @@ struct WithHeight : Flooding
   void
   Check(const Call & call) const override
   {
-    if (call[key::Height] < 0)
-    {
-      call.Refuse(key::Height, "expected zero or more");
-    }
+    CheckNotNegative(call, key::Height);
   }
 
   void

@@ -42,6 +42,7 @@ from ._masks import (
 )
 from ._runtime import DeviceInfo, RunReport, device_info, last_run, release_memory, set_card, set_memory_limit
 from ._steps import Common, Options
+from ._watershed import regional_maxima, regional_minima, split, watershed
 
 # `open` is left out, so that `import *` spares the built-in one.
 __all__ = [
@@ -87,13 +88,17 @@ __all__ = [
     "reconstruct",
     "recursive_gaussian",
     "region_grow",
+    "regional_maxima",
+    "regional_minima",
     "relabel",
     "release_memory",
     "resample",
     "set_card",
     "set_memory_limit",
+    "split",
     "threshold",
     "unsharp",
     "vesselness",
+    "watershed",
     "white_top_hat",
 ]

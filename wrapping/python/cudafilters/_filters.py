@@ -218,6 +218,9 @@ def open(
     background: float = 0,
     safe_border: bool = True,
     labels: bool = False,
+    by_reconstruction: bool = False,
+    fully_connected: bool = False,
+    preserve_intensities: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Removes small bright objects: GrayscaleMorphologicalOpeningImageFilter.
@@ -229,6 +232,9 @@ def open(
     background: What replaces lost foreground in the binary filter.
     safe_border: Pad the image between the two passes.
     labels: Treat every label of a label map by itself.
+    by_reconstruction: Leave the outline of whatever stays as it is.
+    fully_connected: In that reconstruction, pixels that share only an edge or a corner touch too.
+    preserve_intensities: It also restores the peaks of what stays.
     """
     return apply(
         image,
@@ -241,6 +247,9 @@ def open(
         background=background,
         safe_border=safe_border,
         labels=labels,
+        by_reconstruction=by_reconstruction,
+        fully_connected=fully_connected,
+        preserve_intensities=preserve_intensities,
     )
 
 
@@ -253,6 +262,9 @@ def close(
     binary: float | None = None,
     safe_border: bool = True,
     labels: bool = False,
+    by_reconstruction: bool = False,
+    fully_connected: bool = False,
+    preserve_intensities: bool = False,
     **options: Unpack[Options],
 ) -> Image:
     """Fills small dark holes: GrayscaleMorphologicalClosingImageFilter.
@@ -263,6 +275,9 @@ def close(
     binary: Chooses the binary filter, with this foreground.
     safe_border: Pad the image between the two passes.
     labels: Treat every label of a label map by itself.
+    by_reconstruction: Leave the outline of whatever stays as it is.
+    fully_connected: In that reconstruction, pixels that share only an edge or a corner touch too.
+    preserve_intensities: It also restores the pits of what stays.
     """
     return apply(
         image,
@@ -274,6 +289,9 @@ def close(
         binary=binary,
         safe_border=safe_border,
         labels=labels,
+        by_reconstruction=by_reconstruction,
+        fully_connected=fully_connected,
+        preserve_intensities=preserve_intensities,
     )
 
 

@@ -40,7 +40,7 @@ def hook(module: ModuleType) -> None:
         function = sys._getframe(1)  # Its keywords tell of options that have no getter.
         if name in TABLE and function.f_code.co_name.endswith("_image_filter"):
             keywords = function.f_locals["kwargs"]
-            images = _updated_inputs(process)
+            images = _updated_inputs(name, process)
             return _calls.either(name, lambda: _filter(name, process, images, keywords), lambda: original(process))
         with _profile.timed(name, "only itk's functions use the GPU" if name in TABLE else _calls.NO_FILTER):
             return original(process)
@@ -59,10 +59,11 @@ def _timing(update: Callable[[Any], None]) -> Callable[[Any], None]:
     return timed_update
 
 
-def _updated_inputs(process: Any) -> list[Any]:
+def _updated_inputs(name: str, process: Any) -> list[Any]:
     """Raises ITK's own errors, for the sources and for inputs that do not go together."""
     process.UpdateOutputInformation()
-    getters = [getter for getter in ("GetInput", "GetMaskImage", "GetKernelImage") if hasattr(process, getter)]
+    second = "GetMarkerImage" if TABLE[name].second == "labels" else "GetMaskImage"
+    getters = [getter for getter in ("GetInput", second, "GetKernelImage") if hasattr(process, getter)]
     return [image for getter in getters if (image := getattr(process, getter)()) is not None]
 
 

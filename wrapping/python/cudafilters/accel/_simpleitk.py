@@ -29,6 +29,7 @@ _TYPES = {
     for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
     for is_vector in (False, True)
 }
+_LABEL_TYPES = [key for key, (dtype, is_vector) in _TYPES.items() if dtype.kind != "f" and not is_vector]
 _SHAPES = {sitk.sitkBall: "ball", sitk.sitkBox: "box", sitk.sitkCross: "cross"}
 _INTERPOLATORS = {sitk.sitkNearestNeighbor: "nearest", sitk.sitkLinear: "linear", sitk.sitkBSpline: "bspline"}
 _EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
@@ -140,7 +141,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
         _check_second_image(name, image, other)
 
     settings = {option: getattr(process, f"Get{option}")() for option in entry.options.split()}
-    output = np.dtype(entry.output or dtype)
+    output = _TYPES[images[1].GetPixelID()][0] if entry.second == "labels" else np.dtype(entry.output or dtype)
     if (pixel_id := settings.pop("OutputPixelType", sitk.sitkUnknown)) != sitk.sitkUnknown:
         require(pixel_id in _TYPES and _TYPES[pixel_id][1] == is_vector, "the output is another kind of image")
         output = _TYPES[pixel_id][0]
@@ -162,10 +163,8 @@ def _filter(name: str, process: Any, images: Any) -> Any:
 
 
 def _check_second_image(name: str, image: Any, other: Any) -> None:
-    is_mask = name in ("OtsuThreshold", "ConnectedComponent", "Mask")
-    require(
-        other.GetPixelID() == (sitk.sitkUInt8 if is_mask else image.GetPixelID()), "the second image is of another type"
-    )
+    types = {"same": [image.GetPixelID()], "mask": [sitk.sitkUInt8], "labels": _LABEL_TYPES}[TABLE[name].second]
+    require(other.GetPixelID() in types, "the second image is of another type")
     require(other.GetDimension() == image.GetDimension(), "the images differ in dimension")
     base = sitk.ProcessObject
     tolerances = base.GetGlobalDefaultCoordinateTolerance(), base.GetGlobalDefaultDirectionTolerance()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from .._attempt import Recipe, Slot
 from . import _writers
@@ -23,6 +24,7 @@ class Entry:
     images: str = "image1"
     kinds: str = "iuf"
     takes_vectors: bool = False
+    second: Literal["same", "mask", "labels"] = "same"
     output: str | None = None
     getters: Mapping[str, str] = field(default_factory=dict)
 
@@ -74,6 +76,7 @@ TABLE = {
         _writers.otsu,
         itk_options="AutoMinimumMaximum",
         images="image maskImage",
+        second="mask",
         output="uint8",
         getters={"Threshold": "threshold"},
     ),
@@ -90,6 +93,7 @@ TABLE = {
         "FullyConnected",
         _writers.labels,
         images="image maskImage",
+        second="mask",
         kinds=_INTEGERS,
         output="uint32",
         getters={"ObjectCount": "objects"},
@@ -115,6 +119,18 @@ TABLE = {
     ),
     "HMaxima": Entry("Height", itk_options="FullyConnected"),
     "HMinima": Entry("Height FullyConnected"),
+    **dict.fromkeys(
+        ["OpeningByReconstruction", "ClosingByReconstruction"], Entry(f"{_ELEMENT} FullyConnected PreserveIntensities")
+    ),
+    "RegionalMaxima": Entry(f"{_VALUES} FullyConnected FlatIsMaxima", _writers.extrema, output="uint32"),
+    "RegionalMinima": Entry(f"{_VALUES} FullyConnected FlatIsMinima", _writers.extrema, output="uint32"),
+    **dict.fromkeys(
+        ["ValuedRegionalMaxima", "ValuedRegionalMinima"], Entry("FullyConnected", getters={"Flat": "flat"})
+    ),
+    "MorphologicalWatershed": Entry("Level MarkWatershedLine FullyConnected", _writers.labels, output="uint32"),
+    "MorphologicalWatershedFromMarkers": Entry(
+        "MarkWatershedLine FullyConnected", images="image markerImage", second="labels"
+    ),
     "GradientMagnitude": Entry("UseImageSpacing", _writers.in_real_numbers, output="float32"),
     **dict.fromkeys(["GradientMagnitudeRecursiveGaussian", "LaplacianRecursiveGaussian"], _DERIVATIVE),
     "UnsharpMask": Entry("Sigmas Amount Threshold Clamp", kinds=_REALS),
@@ -137,5 +153,12 @@ TABLE = {
     ),
     "Cast": Entry("OutputPixelType", _writers.cast, takes_vectors=True, pays=False),
     "Clamp": Entry("OutputPixelType LowerBound UpperBound", _writers.clamp, takes_vectors=True, pays=False),
-    "Mask": Entry("OutsideValue MaskingValue", _writers.mask, images="image maskImage", takes_vectors=True, pays=False),
+    "Mask": Entry(
+        "OutsideValue MaskingValue",
+        _writers.mask,
+        images="image maskImage",
+        second="mask",
+        takes_vectors=True,
+        pays=False,
+    ),
 }

@@ -19,13 +19,14 @@ _RENAMED = {
     "ForegroundValue": "binary",
     "KernelRadius": "radius",
     "KernelType": "shape",
+    "MarkWatershedLine": "lines",
     "MinimumObjectSize": "min_size",
     "NumberOfHistogramBins": "bins",
     "NumberOfIterations": "iterations",
     "Sigmas": "sigma",
     "SquaredDistance": "squared",
 }
-_PIXELS = ("background", "binary", "boundary_value", "height", "lower", "upper")
+_PIXELS = ("background", "binary", "boundary_value", "height", "level", "lower", "upper")
 
 
 @dataclass
@@ -140,6 +141,11 @@ def reconstruction(recipe: Recipe, call: Call) -> Slot:
     require(marker.dtype == mask.dtype, "the marker and the mask differ in type")
     call.settings.pop("UseInternalCopy", None)
     return _add(recipe, call, mask, marker)
+
+
+def extrema(recipe: Recipe, call: Call) -> Slot:
+    marked, other = (as_pixel(call.settings.pop(f"{name}groundValue"), call.output) for name in ("Fore", "Back"))
+    return recipe.choose(directly(recipe, call), marked, other, call.output)
 
 
 def objectness(recipe: Recipe, call: Call) -> Slot:

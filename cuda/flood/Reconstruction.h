@@ -4,20 +4,25 @@
 #include "cuda/core/Connectivity.h"
 #include "cuda/morphology/Morphology.h"
 
-/** Grey reconstruction. On real pixels ITK stops short of the limit, so those throw GpuUnavailable. */
+/** Grey reconstruction. On real pixels it stops short of the limit where ITK does, and running it on a NaN throws
+ * GpuUnavailable. */
 namespace cudafilters::internal
 {
 /** The limit of growing the marker without passing the mask. Running it throws BadPixels if it starts beyond. */
 Plan
-Reconstruct(const Plan & marker, const Plan & mask, Morphology operation, Connectivity connectivity);
+Reconstruct(const Plan & marker, const Plan & mask, Morphology operation, int dimension, Connectivity connectivity);
 
 /** The marker is the input plus `shift`, added in `double` and limited to the type's range. */
 Plan
-ReconstructShifted(const Plan & input, double shift, Morphology operation, Connectivity connectivity);
+ReconstructShifted(const Plan & input, double shift, Morphology operation, int dimension, Connectivity connectivity);
 
 /** Raises every pixel to the lowest level at which a path leads to a face. A 2-D image has none along z. */
 Plan
 FillBasins(const Plan & input, int dimension, Connectivity connectivity);
+
+/** Reconstructs `marker`, and then again from the mask's pixels wherever that changed nothing. */
+Plan
+ReconstructFromUnchanged(const Plan & marker, const Plan & mask, Morphology operation, int dimension, Connectivity connectivity);
 
 /** What BadPixels says. */
 const char *

@@ -1,0 +1,101 @@
+#include "cuda/flood/Rounds.cuh"
+
+#include "cuda/flood/Reconstruction.h"
+
+namespace cudafilters::internal
+{
+namespace
+{
+void
+ThrowFor(int halt)
+{
+  switch (halt)
+  {
+    case MarkerAboveMask:
+      throw BadPixels(DescribeMarkerBeyondMask(Morphology::Dilate));
+    case MarkerBelowMask:
+      throw BadPixels(DescribeMarkerBeyondMask(Morphology::Erode));
+    case NotANumber:
+      throw GpuUnavailable("the image has a NaN, for which only ITK's own queue gives ITK's result");
+    case QueueIsFull:
+      throw GpuUnavailable("the queue has grown longer than the image");
+    default:
+      break;
+  }
+}
+
+void
+BeginSlice(Stream stream, RoundsControl * control, double seconds)
+{
+  ForEachItem(stream, { 1 }, [=] __device__(std::int64_t) {
+    control->sliceBegin = Nanoseconds();
+    control->sliceEnd = std::isinf(seconds) ? ~Wide{} : control->sliceBegin + static_cast<Wide>(seconds * 1e9);
+  });
+}
+
+template <typename T>
+T
+Fetch(Stream stream, const T * onDevice)
+{
+  T value;
+  Check(cudaMemcpyAsync(&value, onDevice, sizeof(T), cudaMemcpyDeviceToHost, stream), "look at a front");
+  Check(cudaStreamSynchronize(stream), "advance a front");
+  return value;
+}
+} // namespace
+
+Findings
+HaltFindings(bool mayHalt)
+{
+  return { sizeof(int), [](const FindingsReader & findings) { ThrowFor(findings.Get<int>()); }, mayHalt };
+}
+
+int *
+ClearHalt(const Operands & operands)
+{
+  auto * const halt = static_cast<int *>(operands.findings);
+  FillItems<int>(operands.stream, { 1 }, halt, NoHalt);
+  return halt;
+}
+
+void
+DriveRounds(const Operands &                 operands,
+            const Rounds &                   rounds,
+            Phase                            first,
+            int                              batchItems,
+            const std::function<void(int)> & launch)
+{
+  const auto * const halt = static_cast<const int *>(operands.findings);
+  const int          blocks =
+    std::min((first.items - 1) / batchItems + 1, RoundsBlocksPerMultiprocessor * GetDeviceLimits().multiprocessors);
+  ForEachItem(operands.stream, { 2 * rounds.SideWords() }, [=] __device__(std::int64_t word) {
+    rounds.isListed[word] = 0;
+    if (word == 0)
+    {
+      rounds.Open({ *halt == NoHalt ? first : Phase{}, true, 0, 0 }, batchItems, blocks);
+    }
+  });
+
+  Supervisor * const supervisor = operands.supervisor;
+  if (supervisor == nullptr)
+  {
+    BeginSlice(operands.stream, rounds.control, std::numeric_limits<double>::infinity());
+    launch(blocks);
+    return;
+  }
+  for (double & patience = supervisor->patienceSeconds; patience > 0; supervisor->report())
+  {
+    const double seconds = std::min(patience, GlobalTuning().sliceSeconds);
+    BeginSlice(operands.stream, rounds.control, seconds);
+    launch(blocks);
+    if (const RoundsControl control = Fetch(operands.stream, rounds.control); control.round.phase.items == 0)
+    {
+      ThrowFor(Fetch(operands.stream, halt));
+      patience -= 1e-9 * static_cast<double>(std::max(control.lastRoundEnd, control.sliceBegin) - control.sliceBegin);
+      return;
+    }
+    patience -= seconds;
+  }
+  throw GpuUnavailable("the image needs too many rounds, and ITK's queue is faster");
+}
+} // namespace cudafilters::internal

@@ -1,0 +1,525 @@
+// ITK empties one queue for each grey level, from the lowest up. Internals.md tells why these phases give its answer.
+#include "cuda/flood/Watershed.h"
+
+#include "cuda/flood/Reconstruction.h"
+#include "cuda/flood/Rounds.cuh"
+#include "cuda/labels/Extrema.h"
+#include "cuda/labels/Neighbors.cuh"
+
+namespace cudafilters::internal
+{
+namespace
+{
+/** When ITK takes a pixel from its queues: at which level of the flood, and in which generation of that level's queue.
+ */
+template <typename TLevel>
+struct Time
+{
+  TLevel       level;
+  unsigned int generation;
+
+  constexpr bool
+  operator<(const Time & other) const
+  {
+    return level < other.level || (level == other.level && generation < other.generation);
+  }
+
+  constexpr bool
+  operator==(const Time & other) const
+  {
+    return level == other.level && generation == other.generation;
+  }
+};
+
+/** A Time in one word for atomics, and whether a line stops the flood at this pixel. */
+struct Arrival
+{
+  static constexpr unsigned int BeforeAll = 0;
+  static constexpr unsigned int First = 1;
+  static constexpr unsigned int Never = ~0U >> 1;
+
+  Wide bits;
+
+  /** A level of 64 bits is named by a pixel that has it. */
+  static constexpr Arrival
+  At(unsigned int level, unsigned int generation)
+  {
+    return { Wide{ level } << 32 | generation << 1 };
+  }
+
+  static constexpr Arrival
+  Unreached()
+  {
+    return At(~0U, Never);
+  }
+
+  constexpr unsigned int
+  Level() const
+  {
+    return static_cast<unsigned int>(bits >> 32);
+  }
+
+  constexpr unsigned int
+  Generation() const
+  {
+    return static_cast<unsigned int>(bits) >> 1;
+  }
+
+  constexpr bool
+  IsBlocked() const
+  {
+    return (bits & 1) != 0;
+  }
+
+  constexpr Arrival
+  Blocked(bool isBlocked) const
+  {
+    return { (bits & ~Wide{ 1 }) | (isBlocked ? 1 : 0) };
+  }
+
+  /** For the neighbours. */
+  constexpr Arrival
+  Passed() const
+  {
+    return IsBlocked() ? Unreached() : *this;
+  }
+};
+
+/** Where a pixel's flood comes from. It is one word, since others read it while it is written. */
+struct Lineage
+{
+  static constexpr Pixel Unknown = std::numeric_limits<Pixel>::max();
+  static constexpr Pixel NoBasin = -1;
+  static constexpr Pixel Line = -2;
+
+  Wide bits;
+
+  static constexpr Lineage
+  Of(Pixel source, Pixel basin)
+  {
+    return { Wide{ static_cast<unsigned int>(source) } << 32 | static_cast<unsigned int>(basin) };
+  }
+
+  static constexpr Lineage
+  Stale()
+  {
+    return Of(Unknown, NoBasin);
+  }
+
+  static constexpr Pixel
+  SourceOfMarker(Pixel marker)
+  {
+    return std::numeric_limits<Pixel>::min() + marker;
+  }
+
+  /** The last ancestor that was flooded at a lower level. Failing that it is negative, in the order of the markers. */
+  constexpr Pixel
+  Source() const
+  {
+    return static_cast<Pixel>(bits >> 32);
+  }
+
+  /** A pixel of the marker whose label it gets, unless it is negative. */
+  constexpr Pixel
+  Basin() const
+  {
+    return static_cast<Pixel>(bits);
+  }
+
+  constexpr bool
+  IsStale() const
+  {
+    return Source() == Unknown;
+  }
+};
+
+template <typename TLevel>
+struct Flooding
+{
+  static constexpr int  BatchItems = ItemThreads;
+  static constexpr bool IsWide = sizeof(TLevel) > sizeof(unsigned int);
+
+  /** Without lines, the first two are all. With them, the last five repeat until no line changes. */
+  enum : std::uint8_t
+  {
+    Arrive,
+    Inherit,
+    FindLines,
+    Block,
+    ArriveAgain,
+    Disinherit
+  };
+
+  Pixel       pixels;
+  Neighbors   neighbors;
+  bool        marksLines;
+  TLevel *    levels;
+  Arrival *   arrivals;
+  Lineage *   lineages;
+  bool *      haveLinesChanged;
+  LabelPixels markers{};
+
+  __device__ Time<TLevel>
+  TimeOf(Arrival arrival) const
+  {
+    const unsigned int generation = arrival.Generation();
+    if constexpr (IsWide)
+    {
+      return { generation == Arrival::BeforeAll ? 0
+               : generation == Arrival::Never   ? ~TLevel{}
+                                                : levels[arrival.Level()],
+               generation };
+    }
+    else
+    {
+      return { arrival.Level(), generation };
+    }
+  }
+
+  __device__ Time<TLevel>
+  TimeAt(Pixel pixel) const
+  {
+    return TimeOf(arrivals[pixel]);
+  }
+
+  /** The earliest that the pixel's own grey allows. */
+  __device__ Arrival
+  FloorAt(Pixel pixel) const
+  {
+    return Arrival::At(IsWide ? pixel : static_cast<unsigned int>(levels[pixel]), Arrival::First);
+  }
+
+  /** When the flood that passes a neighbour at `from` reaches the pixel. */
+  __device__ Arrival
+  Reaching(Pixel pixel, Arrival from) const
+  {
+    const Arrival floor = FloorAt(pixel);
+    return TimeOf(from) < TimeOf(floor) ? floor : Arrival::At(from.Level(), from.Generation() + 1);
+  }
+
+  /** When the flood first passes one of these neighbours. */
+  __device__ Time<TLevel>
+  FirstPassing(Pixel pixel, BitWord ways) const
+  {
+    return neighbors.Least(
+      pixel, ways, TimeOf(Arrival::Unreached()), [&](Pixel other) { return TimeOf(arrivals[other].Passed()); });
+  }
+
+  __device__ BitWord
+  PassingAt(Pixel pixel, BitWord ways, Time<TLevel> time) const
+  {
+    return neighbors.Where(pixel, ways, [&](Pixel other) { return TimeOf(arrivals[other].Passed()) == time; });
+  }
+
+  /** Negative if ITK takes `a` first, and zero if both descend from one pixel, so that it does not matter.
+   * Nothing if this round has made an ancestor's lineage, and it is not in sight yet. */
+  __device__ std::optional<int>
+  Compare(Pixel a, Pixel b) const
+  {
+    for (; a != Lineage::Unknown && b != Lineage::Unknown; a = lineages[a].Source(), b = lineages[b].Source())
+    {
+      if (a == b || a < 0 || b < 0)
+      {
+        return (a > b) - (a < b);
+      }
+      if (const Time<TLevel> first = TimeAt(a), second = TimeAt(b); !(first == second))
+      {
+        return first < second ? -1 : 1;
+      }
+    }
+    return std::nullopt;
+  }
+
+  __device__ bool
+  IsSameBasin(Pixel a, Pixel b) const
+  {
+    return a == b || (a >= 0 && b >= 0 && markers[a] == markers[b]);
+  }
+
+  /** Starts a stale pixel from the neighbours that are not. */
+  __device__ void
+  Restart(Pixel pixel, const Front & front) const
+  {
+    const BitWord ways =
+      neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return !lineages[other].IsStale(); });
+    Arrival first = Arrival::Unreached();
+    neighbors.ForEach(pixel, ways, [&](Pixel other) {
+      const Arrival passed = arrivals[other].Passed();
+      first = TimeOf(passed) < TimeOf(first) ? passed : first;
+    });
+    const bool isReached = first.Generation() != Arrival::Never;
+    arrivals[pixel] = (isReached ? Reaching(pixel, first) : first).Blocked(arrivals[pixel].IsBlocked());
+    if (isReached)
+    {
+      front.Add(pixel);
+    }
+  }
+
+  /** Arrivals only become earlier, so any order of these steps leads to the same ones. */
+  __device__ void
+  Hasten(Pixel pixel, bool makesStale, const Front & front) const
+  {
+    const Arrival own = arrivals[pixel];
+    if (own.IsBlocked())
+    {
+      return;
+    }
+    const Time<TLevel> next{ TimeOf(own).level, own.Generation() + 1 };
+    const BitWord      later = neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
+      const Time<TLevel> time = TimeAt(other);
+      return next < time && time.generation != Arrival::First;
+    });
+    neighbors.ForEach(pixel, later, [&](Pixel other) {
+      const Arrival offer = Reaching(other, own);
+      for (Arrival old = arrivals[other]; TimeOf(offer) < TimeOf(old);)
+      {
+        const Wide expected = old.bits;
+        old.bits = atomicCAS(&arrivals[other].bits, expected, offer.Blocked(old.IsBlocked()).bits);
+        if (old.bits == expected)
+        {
+          if (makesStale)
+          {
+            lineages[other] = Lineage::Stale();
+          }
+          front.Add(other);
+          break;
+        }
+      }
+    });
+  }
+
+  /** Gives a stale pixel the lineage of the neighbour that ITK takes first, once all candidates have theirs. */
+  __device__ void
+  ChooseParent(Pixel pixel, const Front & front) const
+  {
+    const Arrival own = arrivals[pixel];
+    if (own.Generation() == Arrival::Never)
+    {
+      return;
+    }
+    const BitWord ways = neighbors.WaysFrom(pixel);
+    Pixel         parent = -1;
+    Lineage       inherited{};
+    for (BitWord rest = PassingAt(pixel, ways, FirstPassing(pixel, ways)); rest != 0; rest &= rest - 1)
+    {
+      const Pixel   candidate = neighbors.Along(pixel, LowestBit(rest));
+      const Lineage lineage = lineages[candidate];
+      if (lineage.IsStale())
+      {
+        return; // It will add this pixel.
+      }
+      const std::optional<int> order = parent < 0 ? -1 : Compare(lineage.Source(), inherited.Source());
+      if (!order)
+      {
+        front.Add(pixel);
+        return;
+      }
+      parent = *order < 0 ? candidate : parent;
+      inherited = *order < 0 ? lineage : inherited;
+    }
+    lineages[pixel] = Lineage::Of(own.Generation() == Arrival::First ? parent : inherited.Source(),
+                                  own.IsBlocked() ? +Lineage::Line : inherited.Basin());
+
+    const Time<TLevel> time = TimeOf(own.Passed());
+    neighbors.ForEach(pixel,
+                      neighbors.Where(pixel, ways, [&](Pixel other) { return time < TimeAt(other); }),
+                      [&](Pixel other) { front.Add(other); });
+  }
+
+  /** With the order held, a pixel gets the one label among its earlier neighbours. Several make it a line. */
+  __device__ void
+  Label(Pixel pixel, const Front & front) const
+  {
+    const Lineage      own = lineages[pixel];
+    const Time<TLevel> time = TimeAt(pixel);
+    if (own.IsStale() || time.generation == Arrival::BeforeAll)
+    {
+      return;
+    }
+    const BitWord ways = neighbors.WaysFrom(pixel);
+    Pixel         basin = Lineage::NoBasin;
+    neighbors.ForEach(
+      pixel, neighbors.Where(pixel, ways, [&](Pixel other) { return !(time < TimeAt(other)); }), [&](Pixel other) {
+        const Pixel seen = lineages[other].Basin();
+        if (seen >= 0 && basin != Lineage::Line && !IsSameBasin(seen, basin) && Compare(other, pixel).value_or(0) < 0)
+        {
+          basin = basin == Lineage::NoBasin ? seen : Lineage::Line;
+        }
+      });
+    if (!IsSameBasin(basin, own.Basin()))
+    {
+      lineages[pixel] = Lineage::Of(own.Source(), basin);
+      neighbors.ForEach(pixel,
+                        neighbors.Where(pixel, ways, [&](Pixel other) { return !(TimeAt(other) < time); }),
+                        [&](Pixel other) { front.Add(other); });
+    }
+  }
+
+  /** Makes the flood stop at a new line, or pass one that has gone. */
+  __device__ void
+  UpdateBlock(Pixel pixel, const Front & front) const
+  {
+    if (const bool isLine = lineages[pixel].Basin() == Lineage::Line; isLine != arrivals[pixel].IsBlocked())
+    {
+      arrivals[pixel] = arrivals[pixel].Blocked(isLine);
+      lineages[pixel] = Lineage::Stale();
+      *haveLinesChanged = true;
+      front.Add(pixel);
+    }
+  }
+
+  /** A stale pixel makes all stale whose parent it could be. */
+  __device__ void
+  SpreadStaleness(Pixel pixel, const Front & front) const
+  {
+    const Time<TLevel> time = TimeAt(pixel);
+    const BitWord      later =
+      neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return time < TimeAt(other); });
+    neighbors.ForEach(pixel, later, [&](Pixel other) {
+      if (!lineages[other].IsStale() && !(FirstPassing(other, neighbors.WaysFrom(other)) < time))
+      {
+        lineages[other] = Lineage::Stale();
+        front.Add(other);
+      }
+    });
+  }
+
+  __device__ void
+  Visit(const Turn & turn) const
+  {
+    const Pixel pixel = turn.item;
+    const bool  arrives = turn.phase == Arrive || turn.phase == ArriveAgain;
+    if (pixel == Turn::None)
+    {
+      return;
+    }
+    if (arrives && !turn.isSweep)
+    {
+      Hasten(pixel, turn.phase == ArriveAgain, turn.front);
+    }
+    else if (turn.phase == FindLines)
+    {
+      Label(pixel, turn.front);
+    }
+    else if (turn.phase == Block && turn.isSweep)
+    {
+      UpdateBlock(pixel, turn.front);
+    }
+    else if (lineages[pixel].IsStale())
+    {
+      arrives                 ? Restart(pixel, turn.front)
+      : turn.phase == Inherit ? ChooseParent(pixel, turn.front)
+                              : SpreadStaleness(pixel, turn.front);
+    }
+  }
+
+  __device__ Phase
+  After(int phase) const
+  {
+    const bool isOver = phase == Inherit ? !marksLines : phase == Block && !*haveLinesChanged;
+    *haveLinesChanged = false;
+    return { phase == Disinherit ? Inherit : phase + 1, isOver ? 0 : pixels };
+  }
+};
+
+/** Markers enter the queue of their own grey. With lines they enter none, and their neighbours come first. */
+template <typename TLevel>
+void
+PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int * halt)
+{
+  const View relief = operands.input;
+  ForEachItem(operands.stream, { flooding.pixels }, [=] __device__(std::int64_t item) {
+    const auto pixel = static_cast<Pixel>(item);
+    flooding.levels[pixel] = VisitPixelType(relief.format.type, [&](auto zero) {
+      using T = decltype(zero);
+      const T grey = reinterpret_cast<const T *>(relief.data)[pixel];
+      if (grey != grey)
+      {
+        *halt = NotANumber;
+      }
+      return static_cast<TLevel>(KeyRange::Between(grey, grey).upper);
+    });
+    const bool isMarker = flooding.markers[pixel] != 0;
+    flooding.lineages[pixel] = isMarker ? Lineage::Of(Lineage::SourceOfMarker(pixel), pixel) : Lineage::Stale();
+    flooding.arrivals[pixel] = !isMarker             ? Arrival::Unreached()
+                               : flooding.marksLines ? Arrival::At(0, Arrival::BeforeAll)
+                                                     : flooding.FloorAt(pixel);
+  });
+}
+
+template <typename TLabel>
+void
+PaintBasins(const Operands & operands, const Lineage * lineages)
+{
+  const auto * const markers = reinterpret_cast<const TLabel *>(operands.otherInputs.front().data);
+  MakePixels<TLabel>(operands.stream, operands.output, [=] __device__(std::int64_t pixel) {
+    const Pixel basin = lineages[pixel].Basin();
+    return basin >= 0 ? markers[basin] : TLabel{};
+  });
+}
+
+template <typename TLevel>
+Plan
+FloodingStep(const Step & step, Connectivity connectivity, bool marksLines)
+{
+  using Memory = std::pair<Rounds, Flooding<TLevel>>;
+  const Pixel     pixels = CountPixels(step.domain);
+  const Neighbors neighbors(step.domain.Size(), connectivity);
+  return GlobalStep(
+    step,
+    "watershed in rounds",
+    [=](Scratch & scratch) {
+      return Memory{ { scratch, pixels },
+                     { pixels,
+                       neighbors,
+                       marksLines,
+                       scratch.Take<TLevel>(pixels),
+                       scratch.Take<Arrival>(pixels),
+                       scratch.Take<Lineage>(pixels),
+                       scratch.Take<bool>(1) } };
+    },
+    [](const Operands & operands, Memory memory) {
+      Flooding<TLevel> & flooding = memory.second;
+      flooding.markers = LabelPixels(operands.otherInputs.front());
+      PlaceMarkers(operands, flooding, ClearHalt(operands));
+      RunRounds(operands, memory.first, flooding, { Flooding<TLevel>::Arrive, flooding.pixels });
+      VisitPixelBits(operands.output.format.type,
+                     [&](auto zero) { PaintBasins<decltype(zero)>(operands, flooding.lineages); });
+    });
+}
+} // namespace
+
+Plan
+Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, bool marksLines)
+{
+  if (IsFloatingPoint(markers->format.type))
+  {
+    throw GpuUnavailable("the GPU takes only integers for labels");
+  }
+  if (!(markers->domain.Size() == relief->domain.Size()))
+  {
+    throw GpuUnavailable("the markers and the image must have the same size");
+  }
+  Step step = StepAfter(relief);
+  step.inputs.push_back(markers);
+  step.format.type = markers->format.type;
+  step.findings = HaltFindings(IsFloatingPoint(relief->format.type));
+  step.serialSeconds = 200e-9;
+  return SizeOf(relief->format.type) == sizeof(Wide) ? FloodingStep<Wide>(step, connectivity, marksLines)
+                                                     : FloodingStep<unsigned int>(step, connectivity, marksLines);
+}
+
+Plan
+WatershedFromMinima(const Plan & relief,
+                    double       level,
+                    int          dimension,
+                    Connectivity connectivity,
+                    bool         marksLines,
+                    PixelType    type)
+{
+  const Plan filled =
+    level != 0 ? ReconstructShifted(relief, level, Morphology::Erode, dimension, connectivity) : relief;
+  const Plan minima = MarkExtrema(filled, Extremum::Minimum, connectivity, { PixelType::UInt8, { 1 }, {}, true });
+  return Watershed(relief, Components(minima, connectivity, type, {}, [](std::uint64_t) {}), connectivity, marksLines);
+}
+} // namespace cudafilters::internal
