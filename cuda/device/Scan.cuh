@@ -14,7 +14,7 @@ struct BlockSums
   Wide total;
 };
 
-/** `sumsOfWarps` is shared memory for ItemWarps sums. A barrier must lie between two calls. */
+/** `sumsOfWarps` is shared memory with a sum for each warp. A barrier must lie between two calls. */
 __device__ inline BlockSums
 SumOverBlock(Wide value, Wide * sumsOfWarps)
 {
@@ -32,7 +32,7 @@ SumOverBlock(Wide value, Wide * sumsOfWarps)
   }
   __syncthreads();
   BlockSums sums{ sum - value, 0 };
-  for (int other = 0; other < ItemWarps; ++other)
+  for (int other = 0; other < ThreadCount() / WarpSize; ++other)
   {
     sums.before += other < warp ? sumsOfWarps[other] : 0;
     sums.total += sumsOfWarps[other];

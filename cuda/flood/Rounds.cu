@@ -24,15 +24,6 @@ ThrowFor(int halt)
   }
 }
 
-void
-BeginSlice(Stream stream, RoundsControl * control, double seconds)
-{
-  ForEachItem(stream, { 1 }, [=] __device__(std::int64_t) {
-    control->sliceBegin = Nanoseconds();
-    control->sliceEnd = std::isinf(seconds) ? ~Wide{} : control->sliceBegin + static_cast<Wide>(seconds * 1e9);
-  });
-}
-
 template <typename T>
 T
 Fetch(Stream stream, const T * onDevice)
@@ -59,11 +50,11 @@ ClearHalt(const Operands & operands)
 }
 
 void
-DriveRounds(const Operands &                 operands,
-            const Rounds &                   rounds,
-            Phase                            first,
-            int                              batchItems,
-            const std::function<void(int)> & launch)
+DriveRounds(const Operands &                       operands,
+            const Rounds &                         rounds,
+            Phase                                  first,
+            int                                    batchItems,
+            const std::function<void(int, Wide)> & launch)
 {
   const auto * const halt = static_cast<const int *>(operands.findings);
   const int          blocks =
@@ -72,6 +63,7 @@ DriveRounds(const Operands &                 operands,
     rounds.isListed[word] = 0;
     if (word == 0)
     {
+      rounds.control->sliceBegin = 0;
       rounds.Open({ *halt == NoHalt ? first : Phase{}, true, 0, 0 }, batchItems, blocks);
     }
   });
@@ -79,15 +71,13 @@ DriveRounds(const Operands &                 operands,
   Supervisor * const supervisor = operands.supervisor;
   if (supervisor == nullptr)
   {
-    BeginSlice(operands.stream, rounds.control, std::numeric_limits<double>::infinity());
-    launch(blocks);
+    launch(blocks, ~Wide{} / 2);
     return;
   }
   for (double & patience = supervisor->patienceSeconds; patience > 0; supervisor->report())
   {
     const double seconds = std::min(patience, GlobalTuning().sliceSeconds);
-    BeginSlice(operands.stream, rounds.control, seconds);
-    launch(blocks);
+    launch(blocks, static_cast<Wide>(seconds * 1e9));
     if (const RoundsControl control = Fetch(operands.stream, rounds.control); control.round.phase.items == 0)
     {
       ThrowFor(Fetch(operands.stream, halt));
@@ -95,6 +85,7 @@ DriveRounds(const Operands &                 operands,
       return;
     }
     patience -= seconds;
+    FillItems(operands.stream, { 1 }, &rounds.control->sliceBegin, Wide{});
   }
   throw GpuUnavailable("the image needs too many rounds, and ITK's queue is faster");
 }

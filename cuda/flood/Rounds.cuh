@@ -78,8 +78,9 @@ struct RoundsControl
   alignas(128) int added;
 
   alignas(128) Round round;
+
+  /** The first block of a launch sets it. So the time that CUDA takes to load the kernel does not count. */
   Wide sliceBegin;
-  Wide sliceEnd;
   Wide lastRoundEnd;
 };
 
@@ -134,6 +135,14 @@ struct Rounds
     control->lastRoundEnd = Nanoseconds();
     __threadfence();
     atomicExch(&control->unclaimed, round.phase.items > 0 ? chunks : RoundsControl::Over);
+  }
+
+  __device__ Wide
+  EndOfSlice(Wide duration) const
+  {
+    const Wide now = Nanoseconds();
+    const Wide begin = atomicCAS(&control->sliceBegin, Wide{}, now);
+    return (begin != 0 ? begin : now) + duration;
   }
 
   /** Waits for a chunk. Negative once the program or this launch's time is over. */
@@ -290,7 +299,7 @@ VisitChunk(const TProgram & program, const Rounds & rounds, const Round & round,
 template <typename TProgram>
 __global__ void
 __launch_bounds__(ItemThreads, RoundsBlocksPerMultiprocessor)
-  RoundsKernel(const __grid_constant__ TProgram program, const __grid_constant__ Rounds rounds)
+  RoundsKernel(const __grid_constant__ TProgram program, const __grid_constant__ Rounds rounds, Wide duration)
 {
   RoundsShared & shared = *SharedMemory<RoundsShared>();
   if (ThreadIndex() < ItemWarps)
@@ -299,7 +308,7 @@ __launch_bounds__(ItemThreads, RoundsBlocksPerMultiprocessor)
   }
 
   // However short the time is, some block works.
-  const Wide sliceEnd = rounds.control->sliceEnd;
+  const Wide sliceEnd = ThreadIndex() == 0 ? rounds.EndOfSlice(duration) : 0;
   for (bool isUrgent = blockIdx.x == 0;; isUrgent = false)
   {
     if (ThreadIndex() == 0)
@@ -324,13 +333,13 @@ __launch_bounds__(ItemThreads, RoundsBlocksPerMultiprocessor)
   }
 }
 
-/** Calls `launch(blocks)` until the program is over; just once, if there is no supervisor. */
+/** Calls `launch(blocks, nanoseconds)` until the program is over; just once, if there is no supervisor. */
 void
-DriveRounds(const Operands &                 operands,
-            const Rounds &                   rounds,
-            Phase                            first,
-            int                              batchItems,
-            const std::function<void(int)> & launch);
+DriveRounds(const Operands &                       operands,
+            const Rounds &                         rounds,
+            Phase                                  first,
+            int                                    batchItems,
+            const std::function<void(int, Wide)> & launch);
 
 /** Does nothing after a Halt. Throws for that, and GpuUnavailable if the supervisor loses patience. */
 template <typename TProgram>
@@ -341,12 +350,13 @@ RunRounds(const Operands & operands,
           Phase            first,
           std::size_t      sharedBytes = 0)
 {
-  DriveRounds(operands, rounds, first, TProgram::BatchItems, [&](int blocks) {
+  DriveRounds(operands, rounds, first, TProgram::BatchItems, [&](int blocks, Wide duration) {
     Launch(RoundsKernel<TProgram>,
            { blocks, ItemThreads, sizeof(RoundsShared) + sharedBytes },
            operands.stream,
            program,
-           rounds);
+           rounds,
+           duration);
   });
 }
 } // namespace cudafilters::internal

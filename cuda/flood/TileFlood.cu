@@ -72,6 +72,19 @@ Unravel(unsigned int number, const Int3 & size)
   return Convert<int>(Triple<unsigned int>{ number % size.x, number / size.x % size.y, number / size.x / size.y });
 }
 
+/** What the threads of a block share, before the cells. */
+struct alignas(16) FloodState
+{
+  unsigned int raisedSides;
+};
+
+enum class Outcome : std::uint8_t
+{
+  Unchanged,
+  Settled,
+  Unsettled
+};
+
 template <typename TBits>
 struct Flood
 {
@@ -89,7 +102,7 @@ struct Flood
   __device__ static Cell<Key> *
   Cells()
   {
-    return ProgramMemory<Cell<Key>>();
+    return reinterpret_cast<Cell<Key> *>(ProgramMemory<FloodState>() + 1);
   }
 
   /** Calls `visit(cell, pixel)` for the tile and its halo, with a negative pixel beyond the image. */
@@ -168,18 +181,23 @@ struct Flood
     return hasChanged;
   }
 
-  /** Returns whether anything changed. */
-  __device__ bool
+  /** A round lasts as long as its slowest tile, so that one stops early and comes again. */
+  __device__ Outcome
   Settle() const
   {
-    bool hasChanged = false;
-    for (int turn = 0, idle = 0; idle < directionCount; turn = turn + 1 == directionCount ? 0 : turn + 1)
+    constexpr int mostCycles = 4;
+    bool          hasChanged = false;
+    for (int sweep = 0, idle = 0; idle < directionCount; ++sweep)
     {
-      const bool changes = __syncthreads_or(Sweep(directions[turn])) != 0;
+      if (idle == 0 && sweep >= mostCycles * directionCount)
+      {
+        return Outcome::Unsettled;
+      }
+      const bool changes = __syncthreads_or(Sweep(directions[sweep % directionCount])) != 0;
       idle = changes ? 0 : idle + 1;
       hasChanged |= changes;
     }
-    return hasChanged;
+    return hasChanged ? Outcome::Settled : Outcome::Unchanged;
   }
 
   /** Returns a bit for the direction of each neighbour that has a cell which this tile can raise. */
@@ -210,16 +228,28 @@ struct Flood
   __device__ void
   Visit(const Turn & turn) const
   {
-    const Int3 origin = Unravel(turn.item, tiles.counts) * tiles.size;
+    const Int3     origin = Unravel(turn.item, tiles.counts) * tiles.size;
+    unsigned int & raisedSides = ProgramMemory<FloodState>()->raisedSides;
+    if (ThreadIndex() == 0)
+    {
+      raisedSides = 0;
+    }
     Load(origin);
     __syncthreads();
-    if (!Settle())
+    const Outcome outcome = Settle();
+    if (outcome == Outcome::Unchanged)
     {
       return;
     }
-    for (unsigned int sides = Store(origin); sides != 0; sides &= sides - 1)
+    if (const unsigned int sides = Store(origin) | (outcome == Outcome::Unsettled ? 1U << NumberOfDirection({}) : 0);
+        sides != 0)
     {
-      const Int3 side = DirectionAt(__ffs(static_cast<int>(sides)) - 1);
+      atomicOr(&raisedSides, sides);
+    }
+    __syncthreads();
+    if (ThreadIndex() < DirectionCount && (raisedSides >> ThreadIndex() & 1) != 0)
+    {
+      const Int3 side = DirectionAt(ThreadIndex());
       turn.front.Add(turn.item + side.x + tiles.counts.x * (side.y + tiles.counts.y * side.z));
     }
   }
@@ -232,16 +262,16 @@ struct Flood
 };
 
 std::size_t
-CellBytes(PixelType type)
+SharedBytesFor(const FloodTiles & tiles, PixelType type)
 {
-  return 2 * std::max<std::size_t>(SizeOf(type), 2);
+  return sizeof(FloodState) + 2 * std::max<std::size_t>(SizeOf(type), 2) * tiles.Cells();
 }
 
 int
 ChooseTilePixels(const Extent & size, PixelType type)
 {
   int pixels = GlobalTuning().floodTilePixels;
-  while (sizeof(RoundsShared) + FloodTiles(size, pixels).Cells() * CellBytes(type) > DefaultSharedBytes)
+  while (sizeof(RoundsShared) + SharedBytesFor({ size, pixels }, type) > DefaultSharedBytes)
   {
     pixels /= 2;
   }
@@ -282,7 +312,7 @@ TileFlood::Enqueue(const Operands & operands, Ways ways) const
         flood.directions[flood.directionCount++] = direction;
       }
     }
-    RunRounds(operands, m_Rounds, flood, { 0, m_Rounds.capacity }, tiles.Cells() * CellBytes(type));
+    RunRounds(operands, m_Rounds, flood, { 0, m_Rounds.capacity }, SharedBytesFor(tiles, type));
   });
 }
 } // namespace cudafilters::internal

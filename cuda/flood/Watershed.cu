@@ -236,19 +236,26 @@ struct Flooding
     return a == b || (a >= 0 && b >= 0 && markers[a] == markers[b]);
   }
 
-  /** Starts a stale pixel from the neighbours that are not. */
+  /** Starts a stale pixel from the neighbours that are not. One beside two markers is a line in any order. */
   __device__ void
   Restart(Pixel pixel, const Front & front) const
   {
     const BitWord ways =
       neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return !lineages[other].IsStale(); });
     Arrival first = Arrival::Unreached();
+    Pixel   marker = Lineage::NoBasin;
+    bool    isBlocked = arrivals[pixel].IsBlocked();
     neighbors.ForEach(pixel, ways, [&](Pixel other) {
       const Arrival passed = arrivals[other].Passed();
       first = TimeOf(passed) < TimeOf(first) ? passed : first;
+      if (passed.Generation() == Arrival::BeforeAll)
+      {
+        isBlocked = isBlocked || (marker >= 0 && !IsSameBasin(marker, other));
+        marker = other;
+      }
     });
     const bool isReached = first.Generation() != Arrival::Never;
-    arrivals[pixel] = (isReached ? Reaching(pixel, first) : first).Blocked(arrivals[pixel].IsBlocked());
+    arrivals[pixel] = (isReached ? Reaching(pixel, first) : first).Blocked(isBlocked);
     if (isReached)
     {
       front.Add(pixel);
@@ -504,7 +511,7 @@ Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, 
   step.inputs.push_back(markers);
   step.format.type = markers->format.type;
   step.findings = HaltFindings(IsFloatingPoint(relief->format.type));
-  step.serialSeconds = 200e-9;
+  step.serialSeconds = 100e-9; // On a plain image. It is several times that on a real one.
   return SizeOf(relief->format.type) == sizeof(Wide) ? FloodingStep<Wide>(step, connectivity, marksLines)
                                                      : FloodingStep<unsigned int>(step, connectivity, marksLines);
 }

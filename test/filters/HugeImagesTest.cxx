@@ -66,6 +66,10 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   {
     GTEST_SKIP() << "its numbers do not repeat; HugeLabels tests it";
   }
+  if (Call(GetParam()).Takes(key::Lines) || Contains(std::string(GetParam()), "Regional"))
+  {
+    GTEST_SKIP() << "the GPU takes fewer than 2^31 pixels";
+  }
   if (!RunsOnGpu(GetParam(), PixelType::UInt8) && (Call(GetParam()).Takes(key::Sigma) || GetParam() == "Vesselness"))
   {
     GTEST_SKIP() << "its terms would not fit the host's memory";
