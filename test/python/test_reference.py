@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from cases import assert_same_bits
 from command import succeed
-from volumes import make_volume, sitk
+from volumes import make_volume, sitk, split
 
 import cudafilters as cf
 
@@ -71,14 +71,6 @@ def distance(image, squared=False):
 def largest(image, count):
     ranks = sitk.RelabelComponent(sitk.ConnectedComponent(as_mask(image), True), 2)
     return sitk.Mask(image, sitk.BinaryThreshold(ranks, 1, count))
-
-
-def split(image, height):
-    mask = as_mask(image)
-    depth = sitk.SignedMaurerDistanceMap(mask, insideIsPositive=True, squaredDistance=False, useImageSpacing=True)
-    peaks = sitk.RegionalMaxima(sitk.HMaxima(depth, height), fullyConnected=True)
-    seeds = sitk.ConnectedComponent(sitk.Mask(peaks, mask), True)
-    return sitk.Mask(sitk.MorphologicalWatershedFromMarkers(-depth, seeds, markWatershedLine=False), mask)
 
 
 def resampled(image, spacing, interpolator=sitk.sitkLinear, **options):
@@ -192,8 +184,8 @@ CASES = [
         {"markers": WIDE_MARKERS, "lines": False, "fully_connected": True},
         lambda image: sitk.MorphologicalWatershedFromMarkers(image, WIDE_MARKERS, False, True),
     ),
-    ("split", {}, lambda image: split(image, 0.5)),
-    ("split", {"height": 0.1}, lambda image: split(image, 0.1)),
+    ("split", {}, lambda image: split(as_mask(image), 0.5)),
+    ("split", {"height": 0.1}, lambda image: split(as_mask(image), 0.1)),
     ("distance", {}, distance),
     ("distance", {"squared": True}, lambda image: distance(image, True)),
     ("margin", {"distance": "2mm"}, lambda image: distance(image, True) <= 4),

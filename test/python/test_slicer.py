@@ -13,7 +13,7 @@ import command
 import numpy as np
 import pytest
 from command import data
-from volumes import assert_same_image, make_volume, sitk
+from volumes import assert_same_image, make_volume, sitk, split
 
 BUILD = Path(shutil.which("cudafilters")).parents[1]
 VOLUME = make_volume()
@@ -82,6 +82,12 @@ CASES = {
         BLOCKS,
         {"method": "open", "radius": "1"},
         lambda: by_label(lambda mask: sitk.BinaryMorphologicalOpening(mask, (2, 1, 0))),
+    ),
+    "CudaSplit": (LABELS, {"height": "0.2"}, lambda: sitk.Cast(split(LABELS != 0, 0.2), sitk.sitkInt32)),
+    "CudaWatershed": (
+        VOLUME,
+        {"level": "9", "noLines": None, "connectivity": "full"},
+        lambda: sitk.Cast(sitk.MorphologicalWatershed(VOLUME, 9, False, True), sitk.sitkInt32),
     ),
     "CudaGradientDiffusion": (
         VOLUME,

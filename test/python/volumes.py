@@ -24,3 +24,10 @@ def assert_same_image(actual, expected, geometry=True):
     if geometry:
         for part in ("GetOrigin", "GetSpacing", "GetDirection"):
             assert getattr(actual, part)() == pytest.approx(getattr(expected, part)(), abs=1e-4)
+
+
+def split(mask, height):
+    depth = sitk.SignedMaurerDistanceMap(mask, insideIsPositive=True, squaredDistance=False, useImageSpacing=True)
+    peaks = sitk.RegionalMaxima(sitk.HMaxima(depth, height), fullyConnected=True)
+    seeds = sitk.ConnectedComponent(sitk.Mask(peaks, mask), True)
+    return sitk.Mask(sitk.MorphologicalWatershedFromMarkers(-depth, seeds, markWatershedLine=False), mask)

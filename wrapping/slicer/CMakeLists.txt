@@ -9,7 +9,8 @@ add_dependencies(CudaFiltersSlicer CudaFiltersTypes)
 file(READ DeviceParameters.xml device_parameters)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS DeviceParameters.xml)
 foreach(module CudaMedian CudaGaussianBlur CudaGrayscaleMorphology CudaBinaryMorphology
-    CudaMargin CudaIslands CudaFillHoles CudaSmoothLabels CudaGradientDiffusion CudaCurvatureDiffusion CudaResample)
+    CudaMargin CudaIslands CudaFillHoles CudaSmoothLabels CudaSplit CudaWatershed
+    CudaGradientDiffusion CudaCurvatureDiffusion CudaResample)
   configure_file(${module}.xml ${module}.xml @ONLY)
   file(READ ${CMAKE_CURRENT_BINARY_DIR}/${module}.xml description)
   configure_file(main.cxx.in ${module}Main.cxx @ONLY)
