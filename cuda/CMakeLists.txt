@@ -49,6 +49,7 @@ add_library(CudaFiltersDevice SHARED
   morphology/Grayscale.cu
   morphology/TableProgram.cxx
   pixel/Copy.cu
+  pixel/Fold.cu
   pixel/Pointwise.cu
   plan/Graph.cxx
   plan/Plan.cxx
@@ -57,6 +58,7 @@ add_library(CudaFiltersDevice SHARED
   plan/Wavefront.cxx
   rank/Bisection.cu
   rank/Rank.cu
+  rank/SortedBands.cu
   rank/SortedTile.cu
   resample/Resample.cu
   resample/SplineCoefficients.cu

@@ -62,7 +62,11 @@ PerformOnGpu(const Work & work, DeviceMode mode)
   }
 
   const DeviceScope scope;
-  const Execution   execution =
+  if (mode == DeviceMode::Auto && graph.EstimateDoubleSeconds(outputs, GetDeviceLimits()) > cpuSeconds)
+  {
+    throw GpuUnavailable("this card sums in double more slowly than ITK's threads");
+  }
+  const Execution execution =
     Execute(graph, inputs, work.allocateOutputs(), work.progress, PatienceSeconds(mode, cpuSeconds));
   return { true, execution.algorithms, execution.tiles, execution.uploadedBytes, execution.downloadedBytes };
 }

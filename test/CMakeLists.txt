@@ -73,7 +73,7 @@ endif()
 
 # The tests of the kernel library again, and a few random cases of every filter.
 add_test(NAME Sanitized.KernelLibrary COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
-  --gtest_filter=Algorithm.*:Executor.*:DeviceFaults.*:Guest.*:-*AHugeWindow*)
+  --gtest_filter=Algorithm.*:Executor.*:DeviceFaults.*:Guest.*:-*AHugeWindow*:*ARampAndAnEdge*:*AnyWidth*)
 add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
   --gtest_filter=Random*:Soak.*)
 set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")

@@ -24,11 +24,43 @@ ToPixel(const TValue & value)
   }
 }
 
+/** How a block's threads lie: as wide as PerPixelWidth, unless the image is narrower, and then as tall as it is. */
+struct PerPixelBlock
+{
+  int log2Width = 0;
+  int log2Rows = 0;
+
+  PerPixelBlock(const Extent & size, int batch)
+  {
+    while (1 << log2Width < std::min<std::int64_t>(size.x, PerPixelWidth))
+    {
+      ++log2Width;
+    }
+    while (1 << (log2Width + log2Rows) < PerPixelThreads && (size.z == 1 || batch << log2Rows < size.y))
+    {
+      ++log2Rows;
+    }
+  }
+
+  Int3
+  Threads() const
+  {
+    return { 1 << log2Width, 1 << log2Rows, PerPixelThreads >> (log2Width + log2Rows) };
+  }
+
+  __device__ Int3
+  PlaceOfThread() const
+  {
+    const int row = ThreadIndex() >> log2Width;
+    return { ThreadIndex() - (row << log2Width), row & ((1 << log2Rows) - 1), row >> log2Rows };
+  }
+};
+
 template <int VBatch, typename TFunction>
 __global__ void
-__launch_bounds__(PerPixelThreads) PerPixelKernel(Pixels output, Tiling tiling, TFunction function)
+__launch_bounds__(PerPixelThreads) PerPixelKernel(Pixels output, Tiling tiling, PerPixelBlock block, TFunction function)
 {
-  const Int3 first = tiling.Origin() + Int3{ ThreadIndex() % PerPixelWidth, ThreadIndex() / PerPixelWidth * VBatch };
+  const Int3 first = tiling.Origin() + block.PlaceOfThread() * Int3{ 1, VBatch, 1 };
   if (!output.Has(first))
   {
     return;
@@ -55,9 +87,15 @@ template <int VBatch = 8, typename TFunction>
 void
 LaunchPerPixel(const View & output, Stream stream, const TFunction & function)
 {
-  const Tiling tiling(output.region.Size(), { PerPixelWidth, PerPixelRows * VBatch, 1 });
-  Launch(
-    PerPixelKernel<VBatch, TFunction>, { tiling.Blocks(), PerPixelThreads }, stream, Pixels(output), tiling, function);
+  const PerPixelBlock block(output.region.Size(), VBatch);
+  const Tiling        tiling(output.region.Size(), block.Threads() * Int3{ 1, VBatch, 1 });
+  Launch(PerPixelKernel<VBatch, TFunction>,
+         { tiling.Blocks(), PerPixelThreads },
+         stream,
+         Pixels(output),
+         tiling,
+         block,
+         function);
 }
 
 /** The cost of a step that only moves each pixel. */

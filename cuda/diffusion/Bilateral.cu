@@ -124,6 +124,7 @@ Bilateral(const Plan & input, const Weights & domain, const RangeWeights & range
 
   Step step = StepAfter(input, domain.radius);
   step.format.type = type;
+  step.doubleOperations = 6 * static_cast<double>(domain.values.size());
   return ToPlan(step, launcher);
 }
 } // namespace cudafilters::internal

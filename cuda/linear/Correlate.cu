@@ -1,7 +1,9 @@
 #include "cuda/linear/Linear.h"
 
+#include "cuda/device/PerPixel.cuh"
 #include "cuda/linear/LongWindow.h"
 #include "cuda/linear/Sliding.cuh"
+#include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
 {
@@ -101,6 +103,39 @@ WeightedLauncher(const char * algorithm, const std::vector<double> & weights)
   return launcher;
 }
 
+template <typename T>
+struct LineSumAt
+{
+  Pixels         input;
+  int            axis;
+  int            radius;
+  const double * weights;
+
+  __device__ double
+  operator()(const Int3 & at) const
+  {
+    const T *          center = &input.At<T>(at);
+    const int          lowest = input.begin[axis] - at[axis];
+    const int          highest = input.end[axis] - 1 - at[axis];
+    const std::int64_t stride = input.stride[axis];
+    double             sum = 0;
+#pragma unroll 4
+    for (int offset = -radius; offset <= radius; ++offset)
+    {
+      sum +=
+        weights[offset + radius] * static_cast<double>(center[std::min(std::max(offset, lowest), highest) * stride]);
+    }
+    return sum;
+  }
+};
+
+/** A thread that sums for one pixel shares no loads. That costs less than tiles which are this empty. */
+bool
+IsNarrow(const Plan & image)
+{
+  return TileFill(image->domain.Size()) < 1.0 / 4;
+}
+
 bool
 IsAlong(int axis, const Weights & weights)
 {
@@ -109,8 +144,22 @@ IsAlong(int axis, const Weights & weights)
 
 template <typename T>
 Launcher
-Prepare(const Weights & weights)
+Prepare(const Weights & weights, bool isNarrow)
 {
+  for (const int axis : { 0, 1, 2 })
+  {
+    if (isNarrow && IsAlong(axis, weights))
+    {
+      Launcher launcher = WeightedLauncher("pass pixel by pixel", weights.values);
+      launcher.enqueue = [axis, radius = static_cast<int>(weights.radius[axis])](const Operands & operands) {
+        const LineSumAt<T> sum{
+          Pixels(operands.input, operands.output), axis, radius, static_cast<const double *>(operands.table)
+        };
+        LaunchPerPixel<1>(operands.output, operands.stream, sum);
+      };
+      return launcher;
+    }
+  }
   for (const int axis : { 1, 2 })
   {
     if (IsAlong(axis, weights))
@@ -147,6 +196,7 @@ Fuse(const Plan & input, const Weights & alongY, const Weights & alongX, PixelTy
 
   Step step = StepAfter(input, alongX.radius + alongY.radius);
   step.format.type = type;
+  step.doubleOperations = 2 * static_cast<double>(weights.size());
   step.prepare = [weights, radius = Convert<int>(step.reach)](const DeviceLimits &) {
     Launcher launcher = WeightedLauncher("fused separable passes", weights);
     launcher.enqueue = [radius](const Operands & operands) {
@@ -173,15 +223,21 @@ Correlate(const Plan & input, const Weights & weights, const Border & border, Pi
     StepAfter(border.kind == Border::Kind::Clamp ? input : Pad(input, weights.radius, border), weights.radius);
   step.format.type = type;
   step.domain = input->domain;
-  step.prepare = [weights, inputType = input->format.type](const DeviceLimits & limits) {
-    if (IsLongWindow(weights.radius, limits))
-    {
-      Launcher launcher = PrepareLongWindow({ LongWindow::Result::WeightedSum, weights.radius });
-      launcher.SetTable(weights.values);
-      return launcher;
-    }
-    return VisitPixelType(inputType, [&](auto zero) { return Prepare<decltype(zero)>(weights); });
-  };
+  step.doubleOperations = 2 * static_cast<double>(weights.values.size());
+  step.prepare =
+    [weights, type, isNarrow = IsNarrow(input), size = input->domain.Size(), inputType = input->format.type](
+      const DeviceLimits & limits) {
+      if (IsLongWindow(weights.radius, limits))
+      {
+        Launcher launcher = PrepareLongWindow({ LongWindow::Result::WeightedSum, weights.radius });
+        launcher.SetTable(weights.values);
+        return launcher;
+      }
+      const Launcher launcher =
+        VisitPixelType(inputType, [&](auto zero) { return Prepare<decltype(zero)>(weights, isNarrow); });
+      const bool isLine = IsAlong(0, weights) || IsAlong(1, weights) || IsAlong(2, weights);
+      return isLine ? launcher : Folded(launcher, size, weights.radius, {}, inputType, type);
+    };
   return ToPlan(step);
 }
 
@@ -191,7 +247,7 @@ CorrelateInTurn(const Plan & input, const std::vector<SeparablePass> & passes, P
   Plan plan = input;
   for (std::size_t i = 0; i < passes.size(); ++i)
   {
-    if (i + 1 < passes.size() && CanFuse(passes[i], passes[i + 1]))
+    if (i + 1 < passes.size() && !IsNarrow(plan) && CanFuse(passes[i], passes[i + 1]))
     {
       plan = Fuse(plan, passes[i].weights, passes[i + 1].weights, type);
       ++i;

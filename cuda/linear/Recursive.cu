@@ -242,7 +242,7 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
 {
   const Extent lines = SwapAxes(input->domain.Size(), 1, axis);
   const auto   length = static_cast<int>(lines.y);
-  return LineStep(input, axis, type, [=, inputType = input->format.type](const DeviceLimits & limits) {
+  const auto   prepare = [=, inputType = input->format.type](const DeviceLimits & limits) {
     constexpr std::int64_t linesToFillAMultiprocessor = 4 * LinesPerBlock;
     const bool repeats = inputType == PixelType::Float32 && type == PixelType::Float32 && !limits.hasSlowDoubles &&
                          lines.x * lines.z >= linesToFillAMultiprocessor * limits.multiprocessors;
@@ -272,6 +272,9 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
              static_cast<double *>(operands.scratch));
     };
     return launcher;
-  });
+  };
+  Step step = *LineStep(input, axis, type, prepare);
+  step.doubleOperations = 8 * Taps - 1;
+  return ToPlan(std::move(step));
 }
 } // namespace cudafilters::internal

@@ -2,6 +2,7 @@
 
 #include "cuda/linear/LongWindow.h"
 #include "cuda/linear/Sliding.cuh"
+#include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
 {
@@ -353,10 +354,13 @@ Mean(const Plan & input, const Extent & radius, WindowEdge edge, PixelType type)
   Step step = StepAfter(edge == WindowEdge::Crop ? Pad(input, radius, { Border::Kind::Constant }) : input, radius);
   step.format.type = type;
   step.domain = input->domain;
-  step.prepare = [radius, edge, domain = input->domain, inputType = input->format.type](const DeviceLimits & limits) {
-    return VisitPixelType(inputType,
-                          [&](auto zero) { return PrepareMean<decltype(zero)>(radius, edge, domain, limits); });
-  };
+  step.doubleOperations = input->format.type == PixelType::Float64 ? Volume(Convert<double>(WindowSize(radius))) : 0;
+  step.prepare =
+    [radius, edge, type, domain = input->domain, inputType = input->format.type](const DeviceLimits & limits) {
+      const Launcher launcher =
+        VisitPixelType(inputType, [&](auto zero) { return PrepareMean<decltype(zero)>(radius, edge, domain, limits); });
+      return edge == WindowEdge::Clamp ? Folded(launcher, domain.Size(), radius, {}, inputType, type) : launcher;
+    };
   return ToPlan(step);
 }
 
@@ -377,11 +381,18 @@ Noise(const Plan & input, const Extent & radius, PixelType type)
   };
   Step step = StepAfter(input, radius);
   step.format.type = type;
-  step.prepare = [enqueue, radius](const DeviceLimits & limits) {
-    return IsLongWindow(radius, limits)
-             ? PrepareLongWindow({ LongWindow::Result::Deviation, radius })
-             : Launcher{ "ordered window moments", 2 * OrderedCost(radius), { 1, TileHeight, 1 }, enqueue };
-  };
+  step.doubleOperations = 2 * Volume(Convert<double>(WindowSize(radius)));
+  step.prepare =
+    [enqueue, radius, type, size = input->domain.Size(), inputType = input->format.type](const DeviceLimits & limits) {
+      return IsLongWindow(radius, limits)
+               ? PrepareLongWindow({ LongWindow::Result::Deviation, radius })
+               : Folded({ "ordered window moments", 2 * OrderedCost(radius), { 1, TileHeight, 1 }, enqueue },
+                        size,
+                        radius,
+                        {},
+                        inputType,
+                        type);
+    };
   return ToPlan(step);
 }
 } // namespace cudafilters::internal

@@ -2,6 +2,7 @@
 
 #include "cuda/morphology/SmallBoxKernel.cuh"
 #include "cuda/morphology/TableKernel.cuh"
+#include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
 {
@@ -50,17 +51,32 @@ Prepare(const Pass & pass, PixelType type)
   return launcher;
 }
 
+/** Margins of whole quads keep rows aligned in the images between passes. No result depends on the extra pixels. */
+Extent
+InQuads(const Extent & margin)
+{
+  return { RoundUp<std::int64_t>(margin.x, QuadSize), margin.y, margin.z };
+}
+
+/** A pass that reads each plane several times gains more from aligned rows than their copy costs. */
+Plan
+WithAlignedRows(const Plan & input, const Pass & pass)
+{
+  const Region aligned = { input->domain.begin, input->domain.begin + InQuads(input->domain.Size()) };
+  return aligned == input->domain || pass.window.element.Radius().z == 0 || TileFill(aligned.Size()) < 1
+           ? input
+           : Crop(Pad(input, { QuadSize, 0, 0 }, { Border::Kind::Constant, pass.boundary }), aligned);
+}
+
 Plan
 AddPass(const Plan & input, const Pass & pass, const Extent & growth)
 {
-  // Margins of whole quads keep rows aligned in the images between passes. No result depends on the extra pixels.
-  const auto inQuads = [](const Extent & margin) {
-    return Extent{ RoundUp<std::int64_t>(margin.x, QuadSize), margin.y, margin.z };
-  };
-  Step step = StepAfter(input, inQuads(SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis)));
-  step.domain = input->domain.Padded(inQuads(growth));
-  step.prepare = [pass, type = input->format.type](const DeviceLimits &) {
-    return VisitPixelBits(type, [&](auto zero) { return Prepare<decltype(zero)>(pass, type); });
+  const Extent radius = SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis);
+  Step         step = StepAfter(WithAlignedRows(input, pass), InQuads(radius));
+  step.domain = input->domain.Padded(InQuads(growth));
+  step.prepare = [pass, radius, size = step.domain.Size(), type = input->format.type](const DeviceLimits &) {
+    const Launcher launcher = VisitPixelBits(type, [&](auto zero) { return Prepare<decltype(zero)>(pass, type); });
+    return Folded(launcher, size, radius, { Border::Kind::Constant, pass.boundary }, type, type);
   };
   return ToPlan(step);
 }

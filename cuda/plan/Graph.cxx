@@ -207,4 +207,19 @@ Graph::EstimateCpuSeconds(const Regions & outputs, unsigned int threads) const
   }
   return seconds;
 }
+
+double
+Graph::EstimateDoubleSeconds(const Regions & outputs, const DeviceLimits & limits) const
+{
+  constexpr double usualClock = 1.5e9;
+  const double     unitsPerMultiprocessor = limits.hasSlowDoubles ? 2 : 32;
+
+  const Regions regions = NeededRegions(outputs);
+  double        operations = 0;
+  for (std::size_t number = 0; number < Size(); ++number)
+  {
+    operations += m_Nodes[number].step->doubleOperations * static_cast<double>(Volume(regions[number].Size()));
+  }
+  return operations / (usualClock * unitsPerMultiprocessor * limits.multiprocessors);
+}
 } // namespace cudafilters::internal

@@ -80,6 +80,10 @@ public:
   double
   EstimateCpuSeconds(const Regions & outputs, unsigned int threads) const;
 
+  /** The least time that a card needs for the sums in `double`. */
+  double
+  EstimateDoubleSeconds(const Regions & outputs, const DeviceLimits & limits) const;
+
 private:
   Graph() = default;
 

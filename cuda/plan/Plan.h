@@ -191,6 +191,9 @@ struct Step
   /** Only where ITK takes pixels from a queue, on one thread: its usual time for each. */
   double serialSeconds = 0;
 
+  /** Only where it must sum a window or a line in `double`: its operations on those for each pixel. */
+  double doubleOperations = 0;
+
   Grid
   GetGrid() const
   {

@@ -3,6 +3,7 @@
 #include "cuda/device/Keys.cuh"
 #include "cuda/device/PerPixel.cuh"
 #include "cuda/linear/Linear.h"
+#include "cuda/pixel/Fold.h"
 #include "cuda/rank/Selection.h"
 
 namespace cudafilters::internal
@@ -14,11 +15,15 @@ ChooseAlgorithm(const Selection & selection, const DeviceLimits & limits)
 {
   if (std::optional<Launcher> network = PrepareNetwork(selection))
   {
-    return *network;
+    return Folded(*network, selection.imageSize, selection.element.Radius(), {}, selection.type, selection.type);
   }
-  const Launcher                bisection = PrepareBisection(selection);
-  const std::optional<Launcher> sorted = PrepareSortedTile(selection, limits);
-  return sorted && sorted->cost < bisection.cost ? *sorted : bisection;
+  Launcher best = PrepareBisection(selection);
+  for (const std::optional<Launcher> & other :
+       { PrepareSortedTile(selection, limits), PrepareSortedBands(selection, limits) })
+  {
+    best = other && other->cost < best.cost ? *other : best;
+  }
+  return best;
 }
 
 Plan

@@ -41,6 +41,10 @@ PrepareNetwork(const Selection & selection);
 std::optional<Launcher>
 PrepareSortedTile(const Selection & selection, const DeviceLimits & limits);
 
+/** For larger boxes: counts a tile's samples below a band of values, and sorts only those within. */
+std::optional<Launcher>
+PrepareSortedBands(const Selection & selection, const DeviceLimits & limits);
+
 /** For any window: narrows the range of values by counting. */
 Launcher
 PrepareBisection(const Selection & selection);

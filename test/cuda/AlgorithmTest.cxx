@@ -1,6 +1,7 @@
 // Forces each algorithm, at the edges of its range. These tests also serve compute-sanitizer.
 #include "cuda/core/Tuning.h"
 #include "test/support/Test.h"
+#include "wrapping/catalog/Elements.h"
 
 namespace cudafilters::test
 {
@@ -55,11 +56,15 @@ TEST(Algorithm, EveryNetwork)
 
 TEST(Algorithm, SortedTile)
 {
-  ExpectAlgorithm("sorted tile", "Median", { { 9, 9, 0 }, { 16, 15, 0 }, { 3, 3, 3 }, { 40, 1, 0 } });
-  ExpectAlgorithm("sorted tile", "Rank", { { 2, 2, 0 }, { 20, 20, 0 }, { 4, 4, 4 } });
+  ExpectAlgorithm("sorted tile", "Median", { { 9, 9, 0 }, { 12, 11, 0 }, { 3, 3, 3 }, { 40, 1, 0 } });
+  ExpectAlgorithm("sorted tile", "Rank", { { 2, 2, 0 }, { 10, 10, 0 }, { 4, 4, 4 } });
   for (const PixelType type : Widths())
   {
     EXPECT_TRUE(EqualsItk({ WithBall("Rank", { 6, 6, 0 }, 2) }, ImageFor(type, {}), "sorted tile"));
+    for (const Values close : { Values::Bytes, Values::Labels })
+    {
+      EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { 7, 6, 0 }) }, ImageFor(type, {}, close), "sorted tile"));
+    }
   }
 }
 
@@ -67,17 +72,43 @@ TEST(Algorithm, SortedTileShrinksToFitSharedMemory)
 {
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
   EXPECT_TRUE(
-    EqualsItk({ WithRadius("Median", { 24, 24, 0 }) }, RandomImage({ PixelType::Float32 }, { 70, 60 }), "sorted tile"));
+    EqualsItk({ WithBall("Rank", { 24, 24, 0 }, 2) }, RandomImage({ PixelType::Float32 }, { 70, 60 }), "sorted tile"));
 }
 
-TEST(Algorithm, BisectionTakesWindowsBeyondSharedMemory)
+TEST(Algorithm, SortedBandsTakeLargeBoxes)
+{
+  int seed = 0;
+  for (const PixelType type : Widths())
+  {
+    for (const Values values : { SizeOf(type) % 4 == 0 ? Values::Infinities : Values::FullRange,
+                                 SizeOf(type) == 2 ? Values::Bytes : Values::Labels })
+    {
+      Random         random(++seed);
+      const bool     isVolume = seed % 3 == 0;
+      const Extent   radius = isVolume ? Extent{ 19, 14, 15 } : Extent{ random.Between(80, 99), 95, 0 };
+      const AnyImage image = RandomImage({ type }, isVolume ? Extent{ 18, 9, 10 } : Extent{ 45, 37 }, values, random);
+      GlobalTuning().sharedMemoryPerBlock = random.Among({ 0, 64 << 10, 36 << 10 });
+      EXPECT_TRUE(EqualsItk({ WithRadius("Median", radius) }, image, "sorted bands")) << seed;
+      EXPECT_TRUE(EqualsItk(
+        { WithRadius("Rank", radius).Set(key::Rank, random.Among({ 0.0, 0.3, 1.0 })) }, image, "sorted bands"))
+        << seed;
+    }
+  }
+}
+
+TEST(Algorithm, SortedBandsFollowARampAndAnEdge)
+{
+  const AnyImage image = ImageOf<float>({ 230, 210 }, [](const Index & at, int) {
+    return static_cast<double>(at.x + (at.y > 100 ? 500 : 0)) + 0.01 * static_cast<double>(at.y);
+  });
+  EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { 92, 91, 0 }).Set(key::Rank, 0.4) }, image, "sorted bands"));
+}
+
+TEST(Algorithm, BisectionTakesOtherWindowsBeyondSharedMemory)
 {
   for (const PixelType type : Widths())
   {
-    for (const FilterName filter : { "Median", "Rank" })
-    {
-      EXPECT_TRUE(EqualsItk({ WithRadius(filter, { 95, 95, 0 }) }, RandomImage({ type }, { 19, 11 }), "bisection"));
-    }
+    EXPECT_TRUE(EqualsItk({ WithBall("Rank", { 95, 95, 0 }, 2) }, RandomImage({ type }, { 19, 11 }), "bisection"));
   }
 }
 
@@ -85,11 +116,58 @@ TEST(Algorithm, ABlockSharesAHugeWindow)
 {
   for (const PixelType type : Widths())
   {
-    const AnyImage image = RandomImage({ type }, { 5, 4, 3 });
-    EXPECT_TRUE(EqualsItk({ WithRadius("Median", { 30, 20, 15 }) }, image, "bisection by blocks"));
     Call rank = WithBall("Rank", { 28, 28, 28 }, 3);
     rank.Set(key::Rank, 0.3F);
-    EXPECT_TRUE(EqualsItk({ rank }, image, "bisection by blocks"));
+    EXPECT_TRUE(EqualsItk({ rank }, RandomImage({ type }, { 5, 4, 3 }), "bisection by blocks"));
+  }
+  GlobalTuning().sharedMemoryPerBlock = 1 << 10;
+  EXPECT_TRUE(EqualsItk(
+    { WithRadius("Median", { 30, 20, 15 }) }, RandomImage({ PixelType::Int16 }, { 5, 4, 3 }), "bisection by blocks"));
+}
+
+TEST(Algorithm, RowsOfAnyWidthDilateAlike)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const std::int64_t width : { 9, 130, 131 })
+    {
+      const AnyImage image = RandomImage({ type }, { width, 40, 8 }, Values::Bytes);
+      for (const Call & call : { WithRadius("GrayscaleErode", { 1, 1, 0 }),
+                                 WithRadius("GrayscaleMorphologicalClosing", { 8, 8, 3 }),
+                                 WithBall("GrayscaleMorphologicalOpening", { 2, 1, 1 }, 3),
+                                 WithBall("BinaryDilate", { 2, 2, 1 }, 3).Set(key::Binary, 1) })
+      {
+        EXPECT_TRUE(EqualsItk({ WithReliableAlgorithm(call, image) }, image)) << call.GetFilter().name;
+      }
+    }
+  }
+}
+
+TEST(Algorithm, LongNarrowImagesAreFolded)
+{
+  for (const Extent & size : { Extent{ 4, 4, 1500 }, Extent{ 3, 7, 1030 }, Extent{ 5, 2100 }, Extent{ 6, 1200, 3 } })
+  {
+    for (const PixelType type : Widths())
+    {
+      const AnyImage image = RandomImage({ type }, size, Values::Bytes);
+      const Extent   radius{ 1, 1, size.z > 0 };
+      const Extent   wider{ 2, 3, 2 * radius.z };
+      GlobalTuning() = {};
+      if (SizeOf(type) == 2)
+      {
+        UseSmallBands();
+      }
+      for (const Call & call : { WithRadius("Median", radius),
+                                 WithRadius("Mean", radius),
+                                 WithRadius("Noise", radius),
+                                 WithBall("GrayscaleErode", wider, image.dimension),
+                                 WithRadius("GrayscaleMorphologicalClosing", radius),
+                                 WithBall("NeighborhoodOperator", radius, image.dimension) })
+      {
+        EXPECT_TRUE(EqualsItk({ call }, image, "folded")) << call.GetFilter().name;
+      }
+      EXPECT_TRUE(EqualsItk({ WithSigma("DiscreteGaussian", 2) }, image, "pass pixel by pixel"));
+    }
   }
 }
 

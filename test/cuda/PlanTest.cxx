@@ -1,5 +1,6 @@
 // Planning is plain C++, so none of this needs a device.
 #include "cuda/core/Errors.h"
+#include "cuda/linear/Linear.h"
 #include "cuda/plan/Schedule.h"
 #include "cuda/plan/Wavefront.h"
 
@@ -164,6 +165,17 @@ TEST(AlgorithmList, KeepsANameThatIsPartOfAnother)
     list.Add(name);
   }
   EXPECT_EQ(list.ToText(), "bit-packed run tables, run tables");
+}
+
+TEST(Estimate, ASmallDesktopCardSumsInDoubleMoreSlowlyThanManyCores)
+{
+  const Region whole{ {}, { 512, 512, 256 } };
+  const Plan   source = Source({ PixelType::Float32 }, whole, { 1, 1, 1 });
+  const Graph  graph({ source }, { RecursiveFilter(source, 2, {}, {}, PixelType::Float32) });
+  const double onDesktop = graph.EstimateDoubleSeconds({ whole }, { 0, 14, true });
+  EXPECT_GT(onDesktop, graph.EstimateCpuSeconds({ whole }, 64));
+  EXPECT_LT(onDesktop, graph.EstimateCpuSeconds({ whole }, 8));
+  EXPECT_LT(graph.EstimateDoubleSeconds({ whole }, { 0, 108, false }), graph.EstimateCpuSeconds({ whole }, 128));
 }
 } // namespace
 } // namespace cudafilters::internal

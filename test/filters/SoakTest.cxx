@@ -93,6 +93,7 @@ TEST(Soak, NoPixelDiffersAndMemoryStaysLevel)
       UseSmallBands(5000);
       GlobalTuning().launchInstructions = 1e5;
       GlobalTuning().floodTilePixels = 256;
+      GlobalTuning().sharedMemoryPerBlock = 64 << 10; // As on the smallest card.
       GlobalTuning().sliceSeconds = 1e-4;
       GlobalTuning().narrowIndexLimit = 0;
     }
