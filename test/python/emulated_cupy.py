@@ -34,11 +34,12 @@ class ndarray:
 
     def __init__(self, pixels):
         self.pixels, self.shape, self.ndim, self.dtype = pixels, pixels.shape, pixels.ndim, pixels.dtype
+        self.flags = pixels.flags
 
-    def __dlpack__(self, stream):
-        assert stream == -1
+    @property
+    def data(self):
         _in_flight.append(self)
-        return self.pixels.__dlpack__()
+        return SimpleNamespace(ptr=self.pixels.ctypes.data)
 
     def __array_function__(self, function, _, arguments, options):
         return ndarray(function(*map(_finished, arguments), **options))
@@ -81,7 +82,7 @@ def empty(shape, dtype):
 
 
 def ascontiguousarray(array):
-    is_dense = array.pixels.flags.c_contiguous and array.pixels.flags.writeable
+    is_dense = array.pixels.flags.c_contiguous
     return array if is_dense else ndarray(np.array(_finished(array), order="C"))
 
 

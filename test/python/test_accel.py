@@ -76,6 +76,26 @@ def test_itk():
     assert re.search(r"script.py:4 +MedianImageFilter.Update .* cpu +only itk's functions", result.stderr)
 
 
+@pytest.mark.parametrize(
+    ("size", "imports", "starts"), [(2048, "os", True), (2047, "os", False), (2048, "os, multiprocessing", False)]
+)
+def test_cuda_starts_during_a_large_read_unless_the_script_may_fork(size, imports, starts):
+    script = f"""
+        import threading, {imports}
+        import SimpleITK as sitk
+        import cudafilters
+
+        sitk.WriteImage(sitk.Image({size}, {size}, sitk.sitkUInt8), "large.nrrd")
+        sitk.ReadImage("large.nrrd")
+        [thread.join() for thread in threading.enumerate()[1:]]
+        if os.fork() == 0:
+            print(cudafilters.device_info().problem, end="", flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert run(ACCEL, script).stdout == starts * "this process was forked after CUDA started"
+
+
 @pytest.mark.parametrize("method", ["spawn", "forkserver", "fork"])
 def test_workers(method):
     script = f"""

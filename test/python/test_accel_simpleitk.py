@@ -159,15 +159,6 @@ def test_the_class_with_its_defaults(name):
     assert compare(lambda: getattr(sitk, f"{name}ImageFilter")().Execute(*images)).ran_on_gpu
 
 
-@pytest.mark.parametrize("scale", [0, 1])
-def test_a_valued_filter_tells_whether_the_image_is_flat(scale):
-    def flatness():
-        process = sitk.ValuedRegionalMaximaImageFilter()
-        return process.Execute(VOLUME * scale) + process.GetFlat()
-
-    assert compare(flatness).ran_on_gpu
-
-
 def test_keywords_and_a_name_imported_earlier():
     dilate = sitk.BinaryDilate
     assert compare(lambda: dilate(labels(VOLUME), foregroundValue=2, kernelRadius=(1, 0, 2, 9))).ran_on_gpu
@@ -206,8 +197,9 @@ def test_getters_follow_the_last_run_wherever_it_was(name):
     def values(process):
         return repr([getattr(process, f"Get{getter}")() for getter in TABLE[name].getters])
 
-    first, second = lower(VOLUME) + 9 * (name == "OtsuThreshold"), lower(image_of("int16"))
+    first, second = lower(VOLUME) + 9 * (name == "OtsuThreshold"), lower(image_of("int16")) * ("Valued" not in name)
     expected, process = getattr(sitk, f"{name}ImageFilter")(), getattr(sitk, f"{name}ImageFilter")()
+    first, second = (second, first) if "Maxima" in name else (first, second)
     expected.Execute(first)
     with accelerator():
         process.Execute(first)

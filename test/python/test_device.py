@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from cases import ALL_CALLS, assert_same, random_image
+from cases import ALL_CALLS, assert_same, assert_same_bits, random_image
 
 import cudafilters as cf
 
@@ -87,6 +87,33 @@ def test_arrays_stay_on_the_device(library, name):
     assert type(result) is type(given)
     assert cf.last_run().uploaded_bytes == cf.last_run().downloaded_bytes == 0
     assert_same(library.download(result), ALL_CALLS[name](image, device="cpu"))
+
+
+def test_a_repeated_call_follows_its_pixels_and_its_arguments(library):
+    calls = [
+        partial(cf.median, radius=(1, 0, 1)),
+        partial(cf.median, radius=[1, 1, 0]),
+        partial(cf.gaussian, spacing=2),
+        partial(cf.gaussian, spacing=2, dtype="float32"),
+        partial(cf.gaussian, dtype=np.float16),
+        partial(cf.clamp, upper=0.0, dtype="float32"),
+        partial(cf.clamp, upper=-0.0, dtype="float32"),
+    ]
+    for seed, (shape, dtype) in enumerate([((5, 9, 11), "int16"), ((5, 9, 11), "uint8"), ((5, 11, 9), "int16")] * 2):
+        image = random_image(shape, dtype, seed)
+        for call in calls:
+            result, report = library.download(call(library.upload(image))), cf.last_run()
+            assert_same_bits(result, call(image, device="cpu"))
+            assert report.ran_on_gpu
+
+
+def test_a_repeated_call_warns_and_refuses_again(library):
+    labels, holes = library.upload(random_image()), library.upload(np.full((5, 5), np.nan, "float32"))
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="removes nothing"):
+            cf.islands(labels)
+        with pytest.raises(RuntimeError, match="NaN"):
+            cf.h_maxima(holes)
 
 
 def test_views_channels_and_booleans(library):

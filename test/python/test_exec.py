@@ -30,6 +30,11 @@ def test_cpu_mode_runs_no_part_of_a_filter_on_the_gpu():
     assert result.stderr == "cudafilters: 0 filters ran on the GPU and 3 on the CPU: the device mode is cpu\n"
 
 
+def test_the_users_own_tunables_come_last():
+    result = run("cudafilters", "exec", "printenv", "GLIBC_TUNABLES", GLIBC_TUNABLES="glibc.malloc.hugetlb=0")
+    assert result.stdout == "glibc.malloc.hugetlb=1:glibc.malloc.hugetlb=0\n"
+
+
 def test_the_reference_of_verify_stays_itk(tmp_path):
     image = tmp_path / "in.mha"
     header = "NDims = 2\nDimSize = 16 16\nElementType = MET_UCHAR\nElementDataFile = LOCAL\n"

@@ -246,7 +246,7 @@ Extent
 ReachOf(const Recipe & recipe)
 {
   Extent reach{ -1, -1, -1 };
-  if (GlobalFilterOf(recipe) != nullptr)
+  if (!GlobalFilterOf(recipe).empty())
   {
     return reach;
   }
@@ -274,17 +274,17 @@ ReachOf(const Recipe & recipe)
   return reach;
 }
 
-const Filter *
+std::string_view
 GlobalFilterOf(const Recipe & recipe)
 {
   for (const Recipe::Line & line : recipe.Lines())
   {
-    if (line.call.GetFilter().span == Span::WholeImage)
+    if (const Filter & filter = line.call.GetFilter(); filter.span == Span::WholeImage)
     {
-      return &line.call.GetFilter();
+      return filter.command.empty() ? filter.name : filter.command;
     }
   }
-  return nullptr;
+  return {};
 }
 
 std::string

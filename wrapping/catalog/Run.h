@@ -61,8 +61,8 @@ MakeGraph(const Recipe & recipe);
 Extent
 ReachOf(const Recipe & recipe);
 
-/** The first filter that needs the whole image at once; null if none does. */
-const Filter *
+/** What to call the first filter that needs the whole image. Empty if there is none. */
+std::string_view
 GlobalFilterOf(const Recipe & recipe);
 
 /** The class that stands for it in the log. */

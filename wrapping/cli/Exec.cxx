@@ -105,6 +105,11 @@ Exec(char ** command)
   {
     throw std::runtime_error("exec: this build lacks the plug-in, which belongs in lib/cudafilters-plugin");
   }
+
+  // With the filters gone, programs spend much of their time on the page faults of new images. The user's own setting
+  // comes last, and wins.
+  const char * tunables = std::getenv("GLIBC_TUNABLES");
+  variables["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1" + (tunables != nullptr ? std::string(":") + tunables : "");
   const int status = RunProgram(command, variables);
   std::cerr << "cudafilters: " << tally.Summarize() << '\n';
   return status;

@@ -106,8 +106,8 @@ FileJob::PlanMemory()
       return;
     }
     obstacle = m_Viewer != nullptr ? "--preview needs the whole image"
-               : GlobalFilterOf(recipe) != nullptr
-                 ? std::string(GlobalFilterOf(recipe)->command) + " needs the whole image at once"
+               : !GlobalFilterOf(recipe).empty()
+                 ? std::string(GlobalFilterOf(recipe)) + " needs the whole image at once"
                : std::min(reach.x, reach.y) < 0 ? "this filter reads whole lines, so it cannot work in slabs"
                                                 : "no slab with its halo fits either";
   }

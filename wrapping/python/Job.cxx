@@ -83,7 +83,7 @@ void
 Job::RunOnDevice(const std::vector<const void *> & inputs, void * output, void * scratch, Stream stream)
 {
   const DeviceScope scope;
-  std::size_t       room = ScratchBytes();
+  std::size_t       room = Resident().ScratchBytes() + Layout::Alignment;
   auto * aligned = static_cast<std::byte *>(std::align(Layout::Alignment, room - Layout::Alignment, scratch, room));
   Resident().Prepare(aligned, stream);
   Resident().Enqueue(inputs, { output }, aligned, stream);

@@ -171,18 +171,21 @@ RunOnHost(Job & job, const std::vector<HostInput> & inputs, const std::optional<
            }) };
 }
 
+/** The caller vouches for the sizes behind these addresses. Asking its arrays would take as long as the launch. */
 void
-RunOnDevice(Job &                            job,
-            const std::vector<DeviceArray> & inputs,
-            const DeviceArray &              output,
-            const DeviceArray &              scratch,
-            std::uintptr_t                   stream)
+RunOnDevice(Job &                               job,
+            const std::vector<std::uintptr_t> & inputs,
+            std::uintptr_t                      output,
+            std::uintptr_t                      scratch,
+            std::uintptr_t                      stream)
 {
+  const auto at = [](std::uintptr_t address) {
+    return reinterpret_cast<void *>(address);
+  }; // NOLINT(performance-no-int-to-ptr)
+  std::vector<const void *> sources(inputs.size());
+  std::transform(inputs.begin(), inputs.end(), sources.begin(), at);
   const WithoutGil released;
-  job.RunOnDevice(PixelsOfInputs(job, inputs),
-                  PixelsOf(output, job.Output().GetView().Bytes()),
-                  PixelsOf(scratch, job.ScratchBytes()),
-                  reinterpret_cast<Stream>(stream)); // NOLINT(performance-no-int-to-ptr)
+  job.RunOnDevice(sources, at(output), at(scratch), static_cast<Stream>(at(stream)));
 }
 
 /** The members that write the recipe. */
@@ -263,17 +266,28 @@ BindJob(nb::module_ & module)
          })
     .def("output_grid", [](const Job & job) { return FieldsOf(job.Output().GetGrid()); })
     .def("reach", [](const Job & job) { return ToAxes(ReachOf(job)); })
-    .def("global_filter",
-         [](const Job & job) {
-           const Filter * filter = GlobalFilterOf(job);
-           return std::string(filter != nullptr ? filter->command : "");
-         })
+    .def("global_filter", [](const Job & job) { return std::string(GlobalFilterOf(job)); })
     .def("measures", &Job::GetMeasures)
     .def("run_on_host", RunOnHost, nb::arg("inputs").noconvert(), nb::arg("output").noconvert().none())
     .def("try_on_gpu", TryOnGpu, nb::arg("inputs").noconvert(), nb::arg("class_name"), nb::arg("allocate"))
     .def("scratch_bytes", &Job::ScratchBytes, nb::call_guard<WithoutGil>())
     .def("run_on_device", RunOnDevice)
     .def("last_run", &Job::LastRun, nb::rv_policy::copy);
+}
+
+/** The first filter reports any problem. */
+void
+WarmUp()
+{
+  try
+  {
+    if (GetDefaultDeviceMode() != DeviceMode::Cpu)
+    {
+      GetDeviceInfo();
+    }
+  }
+  catch (const std::invalid_argument &) // NOLINT(bugprone-empty-catch)
+  {}
 }
 
 void
@@ -286,6 +300,7 @@ BindRuntime(nb::module_ & module)
     .def_ro("compute_capability", &DeviceInfo::computeCapability)
     .def_ro("memory_bytes", &DeviceInfo::memoryBytes);
   module.def("device_info", GetDeviceInfo, nb::rv_policy::copy, nb::call_guard<WithoutGil>());
+  module.def("warm_up", WarmUp, nb::call_guard<WithoutGil>());
   module.def("get_card", GetCard);
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });

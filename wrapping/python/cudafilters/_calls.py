@@ -3,6 +3,7 @@
 import typing
 from typing import Any, TypeVar
 
+from . import _repeats
 from ._arrays import name_of
 from ._dispatch import run, to_kernel
 from ._steps import Options
@@ -18,6 +19,10 @@ _NEEDS = {"background": "binary", "order": "axis"}
 
 def apply(image: Image, options: Options, function: str, *others: Any, **given: Any) -> Image:
     """`others` are the further images that the filter reads."""
+    key = None if others else _repeats.key_of(image, function, given, options)
+    if call := _repeats.find(key):
+        return typing.cast(Image, call(image))
+
     dtype = options.pop("dtype", None)
     arguments = {name: value for name, value in given.items() if value is not None or name in _NEVER_NONE}
     arguments = {name: value for name, value in arguments.items() if _NEEDS.get(name, name) in arguments}
@@ -29,4 +34,4 @@ def apply(image: Image, options: Options, function: str, *others: Any, **given: 
     if dtype is not None:
         arguments["dtype"] = name_of(dtype)
     operands = [other if isinstance(other, Value) else source(other) for other in others]
-    return typing.cast(Image, run(image, options, lambda value: Value(function, arguments, value, *operands)))
+    return typing.cast(Image, run(image, options, lambda value: Value(function, arguments, value, *operands), key))

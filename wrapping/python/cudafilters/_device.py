@@ -9,31 +9,61 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
-from ._arrays import type_for, widened
+from ._arrays import is_tensor, type_for, widened
 from ._request import Job
-from ._runtime import remember_run
+from ._runtime import RunReport, remember, remember_run
 
 
-def _export(array: Any) -> Any:
-    return array.__dlpack__(stream=-1)  # Tells the producer not to synchronize.
+class DeviceCall:
+    """A job that is ready for dense arrays like this one, and gives pixels of the named type."""
+
+    def __init__(self, job: Job, array: Any, result_type: str) -> None:
+        self._run = DeviceCall._run_in_torch if is_tensor(array) else DeviceCall._run_in_cupy
+        card = array.device.index if is_tensor(array) else array.device.id
+        if card != (ours := _native.get_card()):
+            raise ValueError(f"the array is on card {card}, and filters run on card {ours}; choose it with set_card")
+        self._native, self._device = job.native, array.device
+        self._result = job.result_shape, type_for(array, result_type)
+        self._scratch = (job.native.scratch_bytes(),), type_for(array, "uint8")
+        self._report: RunReport | None = None
+
+    def __call__(self, *arrays: Any) -> Any:
+        result = self._run(self, arrays)
+        self._report = remember(self._report) if self._report else remember_run(self._native)
+        return result
+
+    def _run_in_cupy(self, arrays: Sequence[Any]) -> Any:
+        cupy = sys.modules["cupy"]
+        with self._device:
+            result, scratch = cupy.empty(*self._result), cupy.empty(*self._scratch)
+            sources, stream = [each.data.ptr for each in arrays], cupy.cuda.get_current_stream().ptr
+            self._native.run_on_device(sources, result.data.ptr, scratch.data.ptr, stream)
+        return result
+
+    def _run_in_torch(self, tensors: Sequence[Any]) -> Any:
+        torch = sys.modules["torch"]
+        result = torch.empty(self._result[0], dtype=self._result[1], device=self._device)
+        scratch = torch.empty(self._scratch[0], dtype=self._scratch[1], device=self._device)
+        sources, stream = [each.data_ptr() for each in tensors], torch.cuda.current_stream(self._device).cuda_stream
+        self._native.run_on_device(sources, result.data_ptr(), scratch.data_ptr(), stream)
+        return result
 
 
-def _run(job: Job, arrays: Sequence[Any], card: int, stream: int, empty: Callable[[Any, Any], Any]) -> Any:
-    if card != (ours := _native.get_card()):
-        raise ValueError(f"the array is on card {card}, and filters run on card {ours}; choose it with set_card")
-    sources = list(map(widened, arrays))
-    result = empty(job.result_shape, type_for(sources[0], job.stored_type))
-    scratch = empty(job.native.scratch_bytes(), type_for(result, "uint8"))
-    job.native.run_on_device(list(map(_export, sources)), _export(result), _export(scratch), stream)
-    remember_run(job.native)
-    return result
+def run(job: Job, arrays: Sequence[Any]) -> Any:
+    """The result has the job's stored type."""
+    if is_tensor(arrays[0]):
+        dense = [widened(tensor.detach().resolve_neg().contiguous()) for tensor in arrays]
+    else:
+        with arrays[0].device:
+            dense = [widened(sys.modules["cupy"].ascontiguousarray(array)) for array in arrays]
+    return DeviceCall(job, dense[0], job.stored_type)(*dense)
 
 
-def run_in_cupy(job: Job, arrays: Sequence[Any]) -> Any:
-    cupy, device = sys.modules["cupy"], arrays[0].device
-    with device:
-        stream = cupy.cuda.get_current_stream().ptr
-        return _run(job, list(map(cupy.ascontiguousarray, arrays)), device.id, stream, cupy.empty)
+def is_captured(array: Any) -> bool:
+    """Whether CuPy's current stream on that array's card is being captured."""
+    with array.device:
+        stream = sys.modules["cupy"].cuda.get_current_stream()
+        return bool(stream.ptr != 0 and stream.is_capturing())
 
 
 def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:
@@ -41,11 +71,10 @@ def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:
 
     So they live as long as the result. PyTorch sets a graph's memory aside by itself.
     """
+    if not is_captured(array):
+        return work()
     cupy = sys.modules["cupy"]
     with array.device:
-        stream = cupy.cuda.get_current_stream()
-        if stream.ptr == 0 or not stream.is_capturing():
-            return work()
         allocate, kept = cupy.cuda.get_allocator(), []
 
         def allocate_and_keep(size: int) -> Any:
@@ -56,14 +85,3 @@ def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:
             result = work()
         memory = cupy.cuda.UnownedMemory(result.data.ptr, result.nbytes, kept, array.device.id)
         return cupy.ndarray(result.shape, result.dtype, cupy.cuda.MemoryPointer(memory, 0), result.strides)
-
-
-def run_in_torch(job: Job, tensors: Sequence[Any]) -> Any:
-    torch, device = sys.modules["torch"], tensors[0].device
-
-    def empty(shape: Any, dtype: Any) -> Any:
-        return torch.empty(shape, dtype=dtype, device=device)
-
-    with torch.cuda.device(device):
-        stream = torch.cuda.current_stream().cuda_stream
-        return _run(job, [tensor.detach().contiguous() for tensor in tensors], device.index, stream, empty)

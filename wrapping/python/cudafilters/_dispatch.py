@@ -1,11 +1,11 @@
 """Sends each kind of image to the code that knows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _dask, _device, _itk, _nibabel, _vtk
+from . import _dask, _device, _itk, _nibabel, _repeats, _vtk
 from ._arrays import is_array, is_cupy_array, is_dask_array, move_axis, on_host
 from ._axes import filter_in_parts, output_slices
 from ._grids import Grid
@@ -83,8 +83,8 @@ def _with_affine_in_a_row(step: Step, x_first: bool) -> Step:
     return step.changed(affine=[number for row in rows for number in row])
 
 
-def run(image: Any, common: Common, function: Callable[[Value], Value]) -> Any:
-    """Applies what `function` does to an image inside a chain."""
+def run(image: Any, common: Common, function: Callable[[Value], Value], key: Hashable = None) -> Any:
+    """Applies what `function` does to an image inside a chain. With a key, the call is kept for a repetition."""
     if unknown := common.keys() - Common.__optional_keys__:
         raise TypeError(f"this filter has no option {min(unknown)!r}")
     if isinstance(image, Value):
@@ -115,6 +115,9 @@ def run(image: Any, common: Common, function: Callable[[Value], Value]) -> Any:
             f"cannot filter a {type(image).__name__}, only an image of ITK, SimpleITK, VTK or nibabel, "
             "or an array of NumPy, CuPy, PyTorch or Dask"
         )
+
+    if key and (call := _repeats.prepare(key, image, request)):
+        return call(image)
 
     def work() -> Any:
         if channel_axis is None:

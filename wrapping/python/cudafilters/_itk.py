@@ -156,12 +156,14 @@ def new_simpleitk_image(
 ) -> tuple[Any, NDArray[Any]]:
     """An image with the channels and, without a grid, the place of `like`; and its pixels, which the caller fills.
 
-    `cast` is SimpleITK's own. It touches new memory on all cores, and so can be eight times as fast as the constructor.
+    `cast` is SimpleITK's own. It touches new memory on all cores, and so can be eight times as fast as the constructor;
+    but it takes most of a millisecond to begin.
     """
     sitk = sys.modules["SimpleITK"]
     pixel_id = simpleitk_pixel_id(dtype, "vector" in like.GetPixelIDTypeAsString())
     size = [last - first for first, last in zip(begin, end, strict=True)]
-    if cast and tuple(size) == like.GetSize() and "vector" not in like.GetPixelIDTypeAsString():
+    is_large = like.GetNumberOfPixels() * dtype.itemsize >= 2 << 20
+    if cast and is_large and tuple(size) == like.GetSize() and "vector" not in like.GetPixelIDTypeAsString():
         result = cast(like, pixel_id)
     else:
         result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())

@@ -28,7 +28,7 @@ def filter_in_memory(array: Any, request: Request) -> Any:
     if is_cupy_array(array) or (is_tensor(array) and array.is_cuda):
         if request.device == "cpu":
             raise ValueError('device "cpu": the array is on the GPU; move it to the host first')
-        result = (_device.run_in_torch if is_tensor(array) else _device.run_in_cupy)(job, arrays)
+        result = _device.run(job, arrays)
     elif is_tensor(array):
         result = sys.modules["torch"].from_numpy(run_on_host(job, list(map(on_host, arrays))))
     else:

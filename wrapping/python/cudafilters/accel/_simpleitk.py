@@ -12,7 +12,7 @@ import numpy as np
 from .._attempt import Declined, require
 from .._grids import Grid
 from .._itk import grid_of, new_simpleitk_image, simpleitk_pixel_id, view_simpleitk_pixels
-from . import _calls, _files, _profile
+from . import _calls, _files, _head_start, _profile
 from ._table import TABLE
 from ._transforms import affines_of
 from ._writers import Call
@@ -42,13 +42,20 @@ _LISTS = ("Radius", "KernelRadius")
 
 def hook(package: ModuleType) -> None:
     private = vars(sitk.SimpleITK._SimpleITK)
-    if _has_plug_in() or isinstance(private["Median"], functools.partial):
+    if isinstance(private["ImageFileReader_Execute"], functools.partial):
         return
 
     def replace(key: str, ours: Callable[..., Any], *leading: Any) -> None:
         if key in private:
             private[key] = functools.partial(ours, private[key], *leading)
 
+    if not _has_plug_in():
+        _hook_filters_and_files(private, replace)
+    for reader in ("ImageFileReader", "ImageSeriesReader"):
+        replace(f"{reader}_Execute", _head_start.read)
+
+
+def _hook_filters_and_files(private: dict[str, Any], replace: Callable[..., None]) -> None:
     for name, entry in TABLE.items():
         replace(name, _call_function, name)
         replace(f"{name}ImageFilter_Execute", _execute, name)
