@@ -390,7 +390,6 @@ PrepareBands(const Selection & selection, const DeviceLimits & limits)
   constexpr int    mostLog2Samples = 12;
   constexpr int    fewestLog2Samples = 9;
   constexpr double costToRead = 25;
-  constexpr double waiting = 1.9;         // Measured beside the sorted tile, which has more threads and fewer barriers.
   constexpr double mostCostOfATile = 2e9; // About a tenth of a second.
 
   const Extent radius = selection.element.Radius();
@@ -398,6 +397,9 @@ PrepareBands(const Selection & selection, const DeviceLimits & limits)
   const Int3   outputs = Convert<int>(tile);
   const double samples = Volume(Convert<double>(tile + radius + radius));
   const double spread = samples - Volume(Convert<double>(WindowSize(radius)));
+
+  // Measured beside the sorted tile, which has more threads and fewer barriers.
+  const double waiting = radius.z > 0 ? 2.4 : 1.7;
   for (int log2Samples = mostLog2Samples; log2Samples >= fewestLog2Samples; --log2Samples)
   {
     const TileShape   shape{ Min(Convert<int>(radius + radius), outputs - Int3{ 1, 1, 1 }), outputs, log2Samples };
