@@ -201,7 +201,8 @@ struct RaisingQueue
     generation.offers[entry] = value;
     const BitWord lower = neighbors.Where(pixel, neighbors.WaysFrom(pixel) & ~neighbors.Backwards(), [&](Pixel other) {
       const T seen = values[other];
-      return IsAbove(value, seen) & IsAbove(mask[other], seen);
+      const T limit = mask[other];
+      return IsAbove(value, seen) && IsAbove(limit, seen);
     });
     return lower != 0 ? Neighbors::Itself : 0;
   }

@@ -440,7 +440,7 @@ PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int *
     flooding.levels[pixel] = VisitPixelType(relief.format.type, [&](auto zero) {
       using T = decltype(zero);
       const T grey = reinterpret_cast<const T *>(relief.data)[pixel];
-      if (grey != grey)
+      if (grey != grey) // NOLINT(misc-redundant-expression)
       {
         *halt = NotANumber;
       }

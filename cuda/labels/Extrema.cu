@@ -48,6 +48,7 @@ FindStandings(Stream stream, const Plateaus & plateaus, Heights<T> heights, bool
   ForEachItem(stream, { plateaus.pixels }, [=] __device__(std::int64_t item) {
     const auto pixel = static_cast<Pixel>(item);
     const T    grey = heights.greys[pixel];
+    // NOLINTNEXTLINE(misc-redundant-expression)
     const bool isTop = grey == grey && neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
       return heights.IsAbove(heights.greys[other], grey);
     }) == 0;

@@ -180,8 +180,8 @@ RunOnDevice(Job &                               job,
             std::uintptr_t                      stream)
 {
   const auto at = [](std::uintptr_t address) {
-    return reinterpret_cast<void *>(address);
-  }; // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
+  };
   std::vector<const void *> sources(inputs.size());
   std::transform(inputs.begin(), inputs.end(), sources.begin(), at);
   const WithoutGil released;
