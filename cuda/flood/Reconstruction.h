@@ -22,7 +22,11 @@ FillBasins(const Plan & input, int dimension, Connectivity connectivity);
 
 /** Reconstructs `marker`, and then again from the mask's pixels wherever that changed nothing. */
 Plan
-ReconstructFromUnchanged(const Plan & marker, const Plan & mask, Morphology operation, int dimension, Connectivity connectivity);
+ReconstructFromUnchanged(const Plan & marker,
+                         const Plan & mask,
+                         Morphology   operation,
+                         int          dimension,
+                         Connectivity connectivity);
 
 /** What BadPixels says. */
 const char *
