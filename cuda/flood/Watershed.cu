@@ -1,138 +1,15 @@
 // ITK empties one queue for each grey level, from the lowest up. Internals.md tells why these phases give its answer.
 #include "cuda/flood/Watershed.h"
 
+#include "cuda/flood/Arrival.cuh"
 #include "cuda/flood/Reconstruction.h"
 #include "cuda/flood/Rounds.cuh"
 #include "cuda/labels/Extrema.h"
-#include "cuda/labels/Neighbors.cuh"
 
 namespace cudafilters::internal
 {
 namespace
 {
-/** When ITK takes a pixel from its queues: at which level of the flood, and in which generation of that level's queue.
- */
-template <typename TLevel>
-struct Time
-{
-  TLevel       level;
-  unsigned int generation;
-
-  constexpr bool
-  operator<(const Time & other) const
-  {
-    return level < other.level || (level == other.level && generation < other.generation);
-  }
-
-  constexpr bool
-  operator==(const Time & other) const
-  {
-    return level == other.level && generation == other.generation;
-  }
-};
-
-/** A Time in one word for atomics, and whether a line stops the flood at this pixel. */
-struct Arrival
-{
-  static constexpr unsigned int BeforeAll = 0;
-  static constexpr unsigned int First = 1;
-  static constexpr unsigned int Never = ~0U >> 1;
-
-  Wide bits;
-
-  /** A level of 64 bits is named by a pixel that has it. */
-  static constexpr Arrival
-  At(unsigned int level, unsigned int generation)
-  {
-    return { Wide{ level } << 32 | generation << 1 };
-  }
-
-  static constexpr Arrival
-  Unreached()
-  {
-    return At(~0U, Never);
-  }
-
-  constexpr unsigned int
-  Level() const
-  {
-    return static_cast<unsigned int>(bits >> 32);
-  }
-
-  constexpr unsigned int
-  Generation() const
-  {
-    return static_cast<unsigned int>(bits) >> 1;
-  }
-
-  constexpr bool
-  IsBlocked() const
-  {
-    return (bits & 1) != 0;
-  }
-
-  constexpr Arrival
-  Blocked(bool isBlocked) const
-  {
-    return { (bits & ~Wide{ 1 }) | (isBlocked ? 1 : 0) };
-  }
-
-  /** For the neighbours. */
-  constexpr Arrival
-  Passed() const
-  {
-    return IsBlocked() ? Unreached() : *this;
-  }
-};
-
-/** Where a pixel's flood comes from. It is one word, since others read it while it is written. */
-struct Lineage
-{
-  static constexpr Pixel Unknown = std::numeric_limits<Pixel>::max();
-  static constexpr Pixel NoBasin = -1;
-  static constexpr Pixel Line = -2;
-
-  Wide bits;
-
-  static constexpr Lineage
-  Of(Pixel source, Pixel basin)
-  {
-    return { Wide{ static_cast<unsigned int>(source) } << 32 | static_cast<unsigned int>(basin) };
-  }
-
-  static constexpr Lineage
-  Stale()
-  {
-    return Of(Unknown, NoBasin);
-  }
-
-  static constexpr Pixel
-  SourceOfMarker(Pixel marker)
-  {
-    return std::numeric_limits<Pixel>::min() + marker;
-  }
-
-  /** The last ancestor that was flooded at a lower level. Failing that it is negative, in the order of the markers. */
-  constexpr Pixel
-  Source() const
-  {
-    return static_cast<Pixel>(bits >> 32);
-  }
-
-  /** A pixel of the marker whose label it gets, unless it is negative. */
-  constexpr Pixel
-  Basin() const
-  {
-    return static_cast<Pixel>(bits);
-  }
-
-  constexpr bool
-  IsStale() const
-  {
-    return Source() == Unknown;
-  }
-};
-
 template <typename TLevel>
 struct Flooding
 {

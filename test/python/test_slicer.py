@@ -355,7 +355,8 @@ def test_through_slicers_launcher(package, module):
     describe(node, package / module)
     volumes = {"inputVolume": scene.input.GetID(), "outputVolume": scene.output.GetID()}
     for name, value in (CASES[module][1] | volumes).items():
-        assert node.SetParameterAsString(NAMES.get(name, name), value or "true")
+        node.SetParameterAsString(NAMES.get(name, name), value or "true")
+        assert node.GetParameterAsString(NAMES.get(name, name)) == (value or "true")
     launcher.ApplyAndWait(node, False)
     application.TerminateProcessingThread()
 
