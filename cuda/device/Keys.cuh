@@ -97,6 +97,12 @@ struct KeyLanes : KeyMap<TBits>
     return Max(Max(a, b), c);
   }
 
+  __device__ Word
+  ToWord(const Register<Bits> (&pixels)[Count]) const
+  {
+    return this->Encode(pixels[0]);
+  }
+
   __device__ Quad<Word>
   ToWords(const RawQuad<Bits> (&rows)[Count]) const
   {
@@ -150,6 +156,12 @@ struct KeyLanes<TBits, true> : KeyMap<TBits>
   }
 
   /** An 8-bit key fills both bytes of its lane. */
+  __device__ Word
+  ToWord(const Register<Bits> (&pixels)[Count]) const
+  {
+    return __byte_perm(pixels[0], pixels[1], sizeof(Bits) == 1 ? 0x4400 : 0x5410) ^ Flips();
+  }
+
   __device__ Quad<Word>
   ToWords(const RawQuad<Bits> (&rows)[Count]) const
   {
@@ -200,28 +212,6 @@ private:
     return this->Flip() * (sizeof(Bits) == 1 ? 0x01010101U : 0x00010001U);
   }
 };
-
-/** Stores each lane of a row of words, the lanes `laneRows` apart. */
-template <typename TLanes, int VCount>
-__device__ void
-StoreWords(const TLanes & lanes,
-           const typename TLanes::Word (&words)[VCount],
-           const Pixels & output,
-           const Int3 &   at,
-           int            laneRows)
-{
-#pragma unroll
-  for (int lane = 0; lane < TLanes::Count; ++lane)
-  {
-    Pack<typename TLanes::Bits, VCount> pack;
-#pragma unroll
-    for (int i = 0; i < VCount; ++i)
-    {
-      pack.values[i] = lanes.ToPixel(words[i], lane);
-    }
-    pack.Store(output, at + Int3{ 0, lane * laneRows });
-  }
-}
 } // namespace cudafilters::internal
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef cudafilters_Launch_cuh
 #define cudafilters_Launch_cuh
 
+#include "cuda/device/Unravel.cuh"
 #include "cuda/plan/Plan.h"
 #include "cuda/runtime/Check.cuh"
 #include "cuda/runtime/Device.h"
@@ -21,26 +22,27 @@ class Tiling
 public:
   Tiling(const Extent & output, const Int3 & tile)
     : m_Tile(tile)
-    , m_Count(Convert<unsigned int>(DivideUp(output, Convert<std::int64_t>(tile))))
+    , m_Unravel(Convert<int>(DivideUp(output, Convert<std::int64_t>(tile))))
+    , m_Blocks(Volume(DivideUp(output, Convert<std::int64_t>(tile))))
   {}
 
   std::int64_t
   Blocks() const
   {
-    return Volume(Convert<std::int64_t>(m_Count));
+    return m_Blocks;
   }
 
   /** The first output pixel of the calling block. */
   __device__ Int3
   Origin() const
   {
-    const unsigned int row = blockIdx.x / m_Count.x;
-    return m_Tile * Convert<int>(Triple<unsigned int>{ blockIdx.x % m_Count.x, row % m_Count.y, row / m_Count.y });
+    return m_Tile * m_Unravel(blockIdx.x);
   }
 
 private:
-  Int3                 m_Tile;
-  Triple<unsigned int> m_Count;
+  Int3         m_Tile;
+  Unraveler    m_Unravel;
+  std::int64_t m_Blocks;
 };
 
 struct LaunchShape

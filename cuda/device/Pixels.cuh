@@ -92,6 +92,13 @@ struct alignas(std::min<std::size_t>(16, sizeof(T) * VCount)) Pack
            reinterpret_cast<std::uintptr_t>(row + x) % alignof(Pack) == 0;
   }
 
+  __device__ static bool
+  CanMoveInAllRows(const Pixels & pixels, int x)
+  {
+    return (pixels.stride.y | pixels.stride.z) % VCount == 0 &&
+           CanMove(pixels, pixels.Row<T>(pixels.begin.y, pixels.begin.z), x);
+  }
+
   /** Pixels beyond the border take the value `outside`. */
   __device__ static Pack
   Load(const Pixels & pixels, const Int3 & at, T outside)
@@ -107,25 +114,6 @@ struct alignas(std::min<std::size_t>(16, sizeof(T) * VCount)) Pack
     for (int i = 0; i < VCount; ++i)
     {
       pack.values[i] = hasRow && pixels.HasColumn(at.x + i) ? row[at.x + i] : outside;
-    }
-    return pack;
-  }
-
-  /** Pixels beyond the border repeat the nearest one. */
-  __device__ static Pack
-  LoadClamped(const Pixels & pixels, const Int3 & at)
-  {
-    const Int3 nearest = pixels.Clamp(at);
-    const T *  row = pixels.Row<T>(nearest.y, nearest.z);
-    if (CanMove(pixels, row, at.x))
-    {
-      return *reinterpret_cast<const Pack *>(row + at.x);
-    }
-    Pack pack;
-#pragma unroll
-    for (int i = 0; i < VCount; ++i)
-    {
-      pack.values[i] = row[pixels.Clamp({ at.x + i }).x];
     }
     return pack;
   }
@@ -160,6 +148,10 @@ constexpr int QuadSize = 4;
 template <typename T>
 using Quad = Pack<T, QuadSize>;
 
+/** A pixel's bits, widened so that the compiler need not keep cutting them to size. */
+template <typename TBits>
+using Register = std::common_type_t<TBits, std::uint32_t>;
+
 /** A quad's bytes in whole registers. Given narrow pixels, the compiler would take them apart and join them again. */
 template <typename TBits>
 using RawQuad = std::conditional_t<sizeof(TBits) < 4, Pack<std::uint32_t, sizeof(TBits)>, Quad<TBits>>;
@@ -171,15 +163,6 @@ ToRaw(const Quad<TBits> & quad)
   RawQuad<TBits> raw;
   std::memcpy(&raw, &quad, sizeof(raw));
   return raw;
-}
-
-template <typename TBits>
-__device__ Quad<TBits>
-FromRaw(const RawQuad<TBits> & raw)
-{
-  Quad<TBits> quad;
-  std::memcpy(&quad, &raw, sizeof(quad));
-  return quad;
 }
 } // namespace cudafilters::internal
 

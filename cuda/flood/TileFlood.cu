@@ -66,12 +66,6 @@ struct FloodTiles
   }
 };
 
-constexpr Int3
-Unravel(unsigned int number, const Int3 & size)
-{
-  return Convert<int>(Triple<unsigned int>{ number % size.x, number / size.x % size.y, number / size.x / size.y });
-}
-
 /** What the threads of a block share, before the cells. */
 struct alignas(16) FloodState
 {

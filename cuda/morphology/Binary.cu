@@ -4,7 +4,7 @@
 
 /** Binary morphology on one bit per pixel.
  *
- * The output's rows fall into 32 slabs, and bit b of a word comes from slab b. Each slab brings its
+ * The output's rows, or its planes, fall into 32 slabs, and bit b of a word comes from slab b. Each slab brings its
  * own halo, so the packed image dilates like any other, with OR as its maximum. An erosion is a
  * dilation of the complement. */
 namespace cudafilters::internal
@@ -21,7 +21,7 @@ constexpr int Threads = WarpsPerBlock * WarpSize;
 constexpr int Batch = 8;
 
 template <typename TBits>
-using SlabStack = QuadStack<TBits, 1, Batch>;
+using SlabStack = Stack<SpreadPixels<TBits>, 1, Batch>;
 
 struct BitLanes
 {
@@ -34,136 +34,134 @@ struct BitLanes
   {
     return a | b;
   }
+  __device__ static Word
+  Max(Word a, Word b, Word c)
+  {
+    return a | b | c;
+  }
+  __device__ static Word
+  ToWord(const Bits (&pixels)[Count])
+  {
+    return pixels[0];
+  }
   __device__ static Quad<Word>
   ToWords(const Quad<Bits> (&rows)[Count])
   {
     return rows[0];
   }
-  __device__ static void
-  ToPixels(const Quad<Word> & words, Quad<Bits> (&rows)[Count])
+  __device__ static Bits
+  ToPixel(Word word, int /*lane*/)
   {
-    rows[0] = words;
+    return word;
   }
 };
 
 template <typename TBits>
 struct Labels
 {
-  TBits foreground;
-  TBits background;
+  Register<TBits> foreground;
+  Register<TBits> background;
 
   /** The bits that tell a pixel from the foreground: not the sign, if that is a floating-point zero. */
-  TBits significant;
+  Register<TBits> significant;
 
   TBits boundary;
   Word  complement;
 
-  /** Tests pixel `i` where it lies in its register. */
   __device__ bool
-  IsForeground(const RawQuad<TBits> & quad, int i) const
+  IsForeground(Register<TBits> pixel) const
   {
-    return ((quad.values[i / PerRegister] ^ foreground * Ones) & significant * UnitOf(i)) == 0;
-  }
-
-  /** Makes pixel `i` foreground if `set`. Otherwise foreground becomes background, and other labels stay. */
-  __device__ void
-  Label(RawQuad<TBits> & quad, int i, bool set) const
-  {
-    if (set || IsForeground(quad, i))
-    {
-      Register & pixels = quad.values[i / PerRegister];
-      pixels ^=
-        (pixels ^ (set ? foreground * Ones : background * Ones)) & std::numeric_limits<TBits>::max() * UnitOf(i);
-    }
-  }
-
-private:
-  using Register = std::common_type_t<TBits, std::uint32_t>;
-  static constexpr int      PerRegister = std::numeric_limits<Register>::digits / std::numeric_limits<TBits>::digits;
-  static constexpr Register Ones = std::numeric_limits<Register>::max() / std::numeric_limits<TBits>::max();
-
-  static constexpr Register
-  UnitOf(int i)
-  {
-    return Register{ 1 } << 8 * sizeof(TBits) * (i % PerRegister);
+    return ((pixel ^ foreground) & significant) == 0;
   }
 };
 
+using WordStack = Stack<SpreadPixels<Word>, 1>;
+
 __device__ Int3
-QuadOfThread(const Tiling & tiling)
+PlaceOfThread(const Tiling & tiling)
 {
-  return tiling.Origin() + Int3{ ThreadIndex() % WarpSize * QuadSize, ThreadIndex() / WarpSize };
+  return tiling.Origin() + Int3{ ThreadIndex() % WarpSize, ThreadIndex() / WarpSize };
 }
 
 template <typename TBits>
 __global__ void
 __launch_bounds__(Threads) PackKernel(Pixels input, Pixels packed, Tiling tiling, int slabRows, Labels<TBits> labels)
 {
-  const Int3 at = packed.begin + QuadOfThread(tiling);
+  const Int3 at = packed.begin + PlaceOfThread(tiling);
   if (!packed.Has(at))
   {
     return;
   }
-  Quad<Word> words{ { labels.complement, labels.complement, labels.complement, labels.complement } };
+  WordStack::Items words{
+    { { labels.complement }, { labels.complement }, { labels.complement }, { labels.complement } }
+  };
 #pragma unroll
   for (int first = 0; first < Slabs; first += Batch)
   {
-    typename SlabStack<TBits>::Quads pixels;
+    typename SlabStack<TBits>::Items pixels;
     SlabStack<TBits>(input, at + Int3{ 0, first * slabRows }, slabRows).Load(input, pixels, labels.boundary);
 #pragma unroll
     for (int k = 0; k < Batch; ++k)
 #pragma unroll
       for (int i = 0; i < QuadSize; ++i)
       {
-        if (labels.IsForeground(pixels[0][k], i))
+        if (labels.IsForeground(pixels[0][i][k]))
         {
-          words.values[i] ^= Word{ 1 } << (first + k);
+          words[0][i][0] ^= Word{ 1 } << (first + k);
         }
       }
   }
-  words.Store(packed, at);
+  WordStack(packed, at).Store(packed, words);
 }
 
+/** A set bit makes foreground. Otherwise foreground becomes background, and other labels stay. */
 template <typename TBits>
 __global__ void
-__launch_bounds__(Threads) UnpackKernel(Pixels packed, Pixels input, Pixels output, Tiling tiling, Labels<TBits> labels)
+__launch_bounds__(Threads, 8)
+  UnpackKernel(Pixels packed, Pixels input, Pixels output, Tiling tiling, Labels<TBits> labels)
 {
-  const Int3 at = QuadOfThread(tiling);
+  const Int3 at = PlaceOfThread(tiling);
   if (!packed.Has(at))
   {
     return;
   }
-  const auto words = Quad<Word>::Load(packed, at, 0);
-  const int  slabRows = packed.end.y;
+  WordStack::Items words;
+  WordStack(packed, at).Load(packed, words, 0);
+  const int slabRows = packed.end.y;
 #pragma unroll 1
   for (int first = 0; first < Slabs; first += Batch)
   {
     const Int3                       top = at + Int3{ 0, first * slabRows };
-    typename SlabStack<TBits>::Quads pixels;
+    typename SlabStack<TBits>::Items pixels;
     SlabStack<TBits>(input, top, slabRows).Load(input, pixels, 0);
 #pragma unroll
-    for (int k = 0; k < Batch; ++k)
+    for (int i = 0; i < QuadSize; ++i)
 #pragma unroll
-      for (int i = 0; i < QuadSize; ++i)
+      for (int k = 0; k < Batch; ++k)
       {
-        labels.Label(pixels[0][k], i, ((words.values[i] ^ labels.complement) >> first & 1U << k) != 0);
+        Register<TBits> & pixel = pixels[0][i][k];
+        pixel = labels.IsForeground(pixel) ? labels.background : pixel;
+        pixel = ((words[0][i][0] ^ labels.complement) >> first & 1U << k) != 0 ? labels.foreground : pixel;
       }
     SlabStack<TBits>(output, top, slabRows).Store(output, pixels);
   }
 }
 
 /** The packed images of an output region, before and after the dilation. Rows are whole quads. */
-struct PackedRegions
+struct Packing
 {
+  /** The one that is cut into slabs. */
+  int    axis;
   Region source;
   Region result;
 
-  PackedRegions(const Region & output, const Extent & radius)
+  Packing(const Region & output, const Extent & radius, int slabAxis)
+    : axis(slabAxis)
   {
-    const Extent size = output.Size();
-    result = { output.begin,
-               output.begin +
-                 Extent{ RoundUp<std::int64_t>(size.x, QuadSize), DivideUp<std::int64_t>(size.y, Slabs), size.z } };
+    Extent size = output.Size();
+    size.x = RoundUp<std::int64_t>(size.x, QuadSize);
+    size[axis] = DivideUp<std::int64_t>(size[axis], Slabs);
+    result = { output.begin, output.begin + size };
     source = result.Padded({ RoundUp<std::int64_t>(radius.x, QuadSize), radius.y, radius.z });
   }
 
@@ -172,39 +170,64 @@ struct PackedRegions
   {
     return sizeof(Word) * (Volume(source.Size()) + Volume(result.Size()));
   }
+
+  double
+  Cost(const TableDilator & dilator) const
+  {
+    constexpr double costToPack = 85;
+    return costToPack * static_cast<double>(source.Size().y * source.Size().z) + dilator.Cost<BitLanes>(result.Size());
+  }
 };
+
+/** Slabs of rows always fit. A volume has some more room, for slabs of planes. */
+std::size_t
+ScratchBytes(const Extent & size, const Extent & radius)
+{
+  return Packing({ {}, size }, radius, 1).Bytes() * (size.z > 1 ? 2 : 1);
+}
+
+/** Slabs of few rows leave the table mostly halo. */
+Packing
+ChoosePacking(const Region & output, const Extent & radius, const TableDilator & dilator)
+{
+  const Packing ofRows(output, radius, 1);
+  const Packing ofPlanes(output, radius, 2);
+  return ofPlanes.Bytes() <= ScratchBytes(output.Size(), radius) && ofPlanes.Cost(dilator) < ofRows.Cost(dilator)
+           ? ofPlanes
+           : ofRows;
+}
 
 template <typename TBits>
 void
 Enqueue(const Operands & operands, const Extent & radius, const TableDilator & dilator, const Labels<TBits> & labels)
 {
-  const View &        output = operands.output;
-  const PackedRegions regions(output.region, radius);
-  const View          source = View::Planar(operands.scratch, { PixelType::UInt32 }, regions.source);
-  const View          result = View::Planar(source.data + source.Bytes(), source.format, regions.result);
-  const Int3          tile{ WarpSize * QuadSize, WarpsPerBlock, 1 };
+  const Packing packing = ChoosePacking(operands.output.region, radius, dilator);
+  const View    source = View::Planar(operands.scratch, { PixelType::UInt32 }, packing.source);
+  const View    result = View::Planar(source.data + source.Bytes(), source.format, packing.result);
 
-  const Tiling packing(source.region.Size(), tile);
-  const auto   slabRows = static_cast<int>(result.region.Size().y);
+  // These two kernels see the slabs as rows.
+  const auto turned = [&](const View & view) {
+    return Pixels(view.Transposed(1, packing.axis), operands.output.Transposed(1, packing.axis));
+  };
+  const auto tilesOf = [&](const View & view) {
+    return Tiling(SwapAxes(view.region.Size(), 1, packing.axis), { WarpSize * QuadSize, WarpsPerBlock, 1 });
+  };
   Launch(PackKernel<TBits>,
-         { packing.Blocks(), Threads },
+         { tilesOf(source).Blocks(), Threads },
          operands.stream,
-         Pixels(operands.input, output),
-         Pixels(source, output),
-         packing,
-         slabRows,
+         turned(operands.input),
+         turned(source),
+         tilesOf(source),
+         turned(result).end.y,
          labels);
-
   dilator.Enqueue({ source, {}, result, operands.table, nullptr, operands.stream }, Dilation<BitLanes>{});
-
-  const Tiling unpacking(result.region.Size(), tile);
   Launch(UnpackKernel<TBits>,
-         { unpacking.Blocks(), Threads },
+         { tilesOf(result).Blocks(), Threads },
          operands.stream,
-         Pixels(result, output),
-         Pixels(operands.otherInputs.front(), output),
-         Pixels(output),
-         unpacking,
+         turned(result),
+         turned(operands.otherInputs.front()),
+         turned(operands.output),
+         tilesOf(result),
          labels);
 }
 
@@ -242,7 +265,7 @@ BinaryMorphology(const Plan &         input,
     launcher.granule = { 1, Slabs * (radius.y / 2 + 1), radius.z + 1 };
     launcher.block = { TableWidth, std::int64_t{ Slabs } * MostTableRows<Word>, 1 };
     launcher.table = program.Bytes();
-    launcher.scratchBytes = [radius](const Extent & size) { return PackedRegions({ {}, size }, radius).Bytes(); };
+    launcher.scratchBytes = [radius](const Extent & size) { return ScratchBytes(size, radius); };
     launcher.enqueue = [=, dilator = TableDilator(program)](const Operands & operands) {
       VisitPixelBits(type, [&](auto zero) {
         Enqueue(operands, radius, dilator, MakeLabels<decltype(zero)>(type, operation, values));

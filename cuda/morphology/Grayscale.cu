@@ -51,28 +51,19 @@ Prepare(const Pass & pass, PixelType type)
   return launcher;
 }
 
-/** Margins of whole quads keep rows aligned in the images between passes. No result depends on the extra pixels. */
+/** Margins of whole quads preserve the alignment of rows in the images between passes. No result depends on the extra
+ * pixels. */
 Extent
 InQuads(const Extent & margin)
 {
   return { RoundUp<std::int64_t>(margin.x, QuadSize), margin.y, margin.z };
 }
 
-/** A pass that reads each plane several times gains more from aligned rows than their copy costs. */
-Plan
-WithAlignedRows(const Plan & input, const Pass & pass)
-{
-  const Region aligned = { input->domain.begin, input->domain.begin + InQuads(input->domain.Size()) };
-  return aligned == input->domain || pass.window.element.Radius().z == 0 || TileFill(aligned.Size()) < 1
-           ? input
-           : Crop(Pad(input, { QuadSize, 0, 0 }, { Border::Kind::Constant, pass.boundary }), aligned);
-}
-
 Plan
 AddPass(const Plan & input, const Pass & pass, const Extent & growth)
 {
   const Extent radius = SwapAxes(pass.window.element.Radius(), 1, pass.rowAxis);
-  Step         step = StepAfter(WithAlignedRows(input, pass), InQuads(radius));
+  Step         step = StepAfter(input, InQuads(radius));
   step.domain = input->domain.Padded(InQuads(growth));
   step.prepare = [pass, radius, size = step.domain.Size(), type = input->format.type](const DeviceLimits &) {
     const Launcher launcher = VisitPixelBits(type, [&](auto zero) { return Prepare<decltype(zero)>(pass, type); });
@@ -113,7 +104,7 @@ GrayscaleMorphology(const Plan &       input,
 
   // From these radii on, an axis is cheaper in a pass of its own: along z each plane costs a read,
   // and along y the halos of two axes together waste too much of the table.
-  const Extent alone{ 0, std::min(radius.x, radius.y) >= 8 ? 1 : 0, radius.z >= 3 ? 1 : 0 };
+  const Extent alone{ 0, std::min(radius.x, radius.y) >= 12 ? 1 : 0, radius.z >= 3 ? 1 : 0 };
   Plan         plan = AddPass(
     input, { operation, { Element(radius - radius * alone), window.infinity }, boundary }, growth - growth * alone);
   for (const int axis : { 1, 2 })

@@ -1,61 +1,47 @@
 #ifndef cudafilters_TableKernel_cuh
 #define cudafilters_TableKernel_cuh
 
-#include "cuda/morphology/Dilation.cuh"
-#include "cuda/morphology/TableProgram.h"
+#include "cuda/morphology/Table.cuh"
 
-/** The kernel that runs a TableProgram. A thread owns four rows of four words. */
+/** The kernel that runs a TableProgram. */
 namespace cudafilters::internal
 {
-constexpr int RowsPerWarp = 4;
-
 /** The most rows whose threads get all the registers that they need. With the spare rows that shifted reads
  * run into, such a table also fits the 64 KiB of the smallest card. */
 template <typename TWord>
 constexpr int MostTableRows = sizeof(TWord) <= 4 ? 96 : 60;
 
-template <typename TWord>
-using TablePatch = Patch<TWord, RowsPerWarp>;
-
-/** A thread's place in the table. Shifts that leave a row read other words, but only on behalf of the halo. */
-template <typename TLanes>
-class TableCursor
+/** Hands out a program's operands, each loaded while the one before it is at work. */
+class OperandReader
 {
 public:
-  using Word = typename TLanes::Word;
-
-  __device__ TableCursor(int firstRow, int lane)
-    : m_Words(SharedMemory<Word>() + firstRow * TableWidth + lane)
+  __device__ explicit OperandReader(const TableOperand * first)
+    : m_Place(first)
+    , m_Next(*first)
   {}
 
-  /** Takes the table at each of `count` shifts into `patch`. */
-  __device__ void
-  Fold(TablePatch<Word> & patch, const TableOperand * shifts, int count) const
+  __device__ const Int3 &
+  NextOffset() const
   {
-#pragma unroll 1
-    for (int k = 0; k < count; ++k)
-    {
-      const TableOperand slots = shifts[k];
-      patch.Assign(
-        [&](int row, int i) { return TLanes::Max(patch(row, i), (m_Words + slots.values[i])[row * TableWidth]); });
-    }
+    return m_Next.offset;
   }
 
-  /** Every thread of the block must call this. */
-  __device__ void
-  Replace(const TablePatch<Word> & patch) const
+  __device__ TableOperand
+  Take(int count = 1)
   {
-    __syncthreads();
-    TablePatch<Word>().Assign([&](int row, int i) { return m_Words[TableSlot(i, row)] = patch(row, i); });
-    __syncthreads();
+    const TableOperand taken = m_Next;
+    m_Place += count;
+    m_Next = *m_Place;
+    return taken;
   }
 
 private:
-  Word * m_Words;
+  const TableOperand * m_Place;
+  TableOperand         m_Next;
 };
 
-/** `tile` is the output of one lane. The program's operands follow its rounds. */
-template <typename TLanes>
+/** `tile` is the output of one lane. The program's operands follow its rounds. `VQuads` needs HasAlignedQuads. */
+template <typename TLanes, bool VQuads>
 __global__ void
 __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize) TableKernel(Pixels           input,
                                                                                              Pixels           output,
@@ -66,57 +52,82 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
                                                                                              int roundCount)
 {
   using Word = typename TLanes::Word;
-  using Stack = QuadStack<typename TLanes::Bits, RowsPerWarp, TLanes::Count>;
 
   const int                 lane = ThreadIndex() % WarpSize;
   const int                 firstRow = ThreadIndex() / WarpSize * RowsPerWarp;
-  const int                 tableRows = ThreadCount() / WarpSize * RowsPerWarp;
-  const Int3                at = tiling.Origin() + Int3{ lane * QuadSize, firstRow };
   const TableCursor<TLanes> table(firstRow, lane);
 
-  Stack            planes;
-  TablePatch<Word> column{};
-  TablePatch<Word> result;
-  result.Assign([&](int, int) { return dilation.floor; });
+  OperandReader               operands(reinterpret_cast<const TableOperand *>(rounds + roundCount));
+  TableColumn<TLanes, VQuads> column;
+  Patch<Word>                 result;
+  result.ForEach([&](int row, int i) { result(row, i) = dilation.floor; });
 
-  const auto * operands = reinterpret_cast<const TableOperand *>(rounds + roundCount);
   for (int index = 0; index < roundCount;)
   {
     TableRound round = rounds[index];
     if (round.restarts != 0)
     {
-      column = {};
-      planes = Stack(input, at + Int3{ operands->values[0], operands->values[1] }, tile.y);
+      column = { input, tiling.Origin() + Int3{ operands.NextOffset().x, operands.NextOffset().y + firstRow }, tile.y };
     }
 #pragma unroll 1
     for (int plane = 0; plane < round.planes; ++plane)
     {
-      typename Stack::Quads pixels;
-      planes.Load(input, pixels, dilation.boundary, operands++->values[2]);
-      column.Assign(
-        [&](int row, int i) { return TLanes::Max(column(row, i), dilation.lanes.ToWords(pixels[row]).values[i]); });
+      column.TakeIn(input, dilation, operands.Take().offset.z);
     }
+    column.CopyTo(table);
 
-    for (TablePatch<Word> own = column;;) // The thread's part of the table.
+    for (Patch<Word> grown{};; table.Replace(grown))
     {
-      table.Replace(own);
-      table.Fold(result, operands, firstRow < tile.y ? round.resultShifts : 0);
-      operands += round.resultShifts;
+      const int shifts = round.resultShifts;
       round = ++index < roundCount ? rounds[index] : TableRound{};
+      if (firstRow < tile.y)
+      {
+#pragma unroll 1
+        for (int k = 0; k < shifts; ++k)
+        {
+          table.Fold(result, operands.Take());
+        }
+      }
+      else
+      {
+        operands.Take(shifts);
+      }
       if (round.growShifts == 0)
       {
         break;
       }
-      operands += round.growShifts;
-      const bool staysInTable = firstRow + operands[-1].values[0] / TableWidth < tableRows;
-      table.Fold(own, operands - round.growShifts, staysInTable ? round.growShifts : 0);
+#pragma unroll 1
+      for (int k = 0; k < round.growShifts; ++k)
+      {
+        table.Fold(grown, operands.Take().offset);
+      }
     }
   }
 
-  if (firstRow < tile.y && lane * QuadSize < tile.x)
+  if (firstRow < tile.y)
   {
-    StorePatch(dilation.lanes, result, output, at, tile.y, std::min(tile.y - firstRow, +RowsPerWarp));
+    using Outputs = Stack<SpreadPixels<typename TLanes::Bits>, RowsPerWarp, TLanes::Count>;
+    typename Outputs::Items pixels;
+    result.ForEach([&](int row, int i) {
+#pragma unroll
+      for (int k = 0; k < TLanes::Count; ++k)
+      {
+        pixels[row][i][k] = dilation.lanes.ToPixel(result(row, i), k);
+      }
+    });
+    const int rows = std::min(tile.y - firstRow, +RowsPerWarp);
+    Outputs(output, tiling.Origin() + Int3{ lane, firstRow }, tile.y, rows, tile.x - lane).Store(output, pixels);
   }
+}
+
+/** Whether all rows of the input consist of aligned quads, counting from the output's first pixel. */
+inline bool
+HasAlignedQuads(const Operands & operands)
+{
+  const View &       input = operands.input;
+  const std::int64_t first = input.region.begin.x - operands.output.region.begin.x;
+  const auto         address = reinterpret_cast<std::intptr_t>(input.data) / SizeOf(input.format.type);
+  return (address | first | input.region.Size().x | input.stride.y | input.stride.z) % QuadSize == 0;
 }
 
 /** A compiled element, whose TableProgram::Bytes wait in Operands::table. */
@@ -127,7 +138,17 @@ public:
     : m_RoundCount(static_cast<int>(program.rounds.size()))
     , m_HaloX(program.haloX)
     , m_HaloY(program.haloY)
+    , m_Cost(program.cost)
   {}
+
+  /** In TableProgram::cost's units, for each column of an output. */
+  template <typename TLanes>
+  double
+  Cost(const Extent & size) const
+  {
+    const std::int64_t rows = TileFor<TLanes>(size).y;
+    return m_Cost * static_cast<double>(DivideUp(size.y, rows * TLanes::Count) * (rows + m_HaloY) * size.z);
+  }
 
   template <typename TLanes>
   void
@@ -135,17 +156,11 @@ public:
   {
     using Word = typename TLanes::Word;
 
-    // Small tables let more blocks run at once, and large ones waste less on the halo. Only whole shares of
-    // the largest fill a multiprocessor.
-    const int blocksAtOnce = std::clamp(MostTableRows<Word> / (3 * m_HaloY + 1), 1, 3);
-    const int mostRows = MostTableRows<Word> / blocksAtOnce / RowsPerWarp * RowsPerWarp;
-
     const Extent size = operands.output.region.Size();
-    const int    laneRows = DivideUp(static_cast<int>(size.y), TLanes::Count);
-    const Int3   tile{ TableWidth - m_HaloX, DivideUp(laneRows, DivideUp(laneRows, mostRows - m_HaloY)), 1 };
+    const Int3   tile = TileFor<TLanes>(size);
     const int    warps = DivideUp(tile.y + m_HaloY, RowsPerWarp);
     const Tiling tiling(size, tile * Int3{ 1, TLanes::Count, 1 });
-    Launch(TableKernel<TLanes>,
+    Launch(HasAlignedQuads(operands) ? TableKernel<TLanes, true> : TableKernel<TLanes, false>,
            { tiling.Blocks(), warps * WarpSize, sizeof(Word) * (warps + 1) * RowsPerWarp * TableWidth },
            operands.stream,
            Pixels(operands.input, operands.output),
@@ -158,9 +173,23 @@ public:
   }
 
 private:
-  int m_RoundCount;
-  int m_HaloX;
-  int m_HaloY;
+  /** Small tables let more blocks run at once, and large ones waste less on the halo. Only whole shares of the largest
+   * fill a multiprocessor. */
+  template <typename TLanes>
+  Int3
+  TileFor(const Extent & size) const
+  {
+    constexpr int largest = MostTableRows<typename TLanes::Word>;
+    const int     blocksAtOnce = std::clamp(largest / (3 * m_HaloY + 1), 1, 3);
+    const int     mostRows = largest / blocksAtOnce / RowsPerWarp * RowsPerWarp;
+    const int     laneRows = DivideUp(static_cast<int>(size.y), TLanes::Count);
+    return { TableWidth - m_HaloX, DivideUp(laneRows, DivideUp(laneRows, mostRows - m_HaloY)), 1 };
+  }
+
+  int    m_RoundCount;
+  int    m_HaloX;
+  int    m_HaloY;
+  double m_Cost;
 };
 } // namespace cudafilters::internal
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace cudafilters::internal
@@ -9,8 +10,11 @@ namespace cudafilters::internal
 namespace
 {
 /** In table reads. Growing a table reads two and writes one, over the halo too, between two barriers. */
-constexpr int GrowCost = 5;
-constexpr int GatherCost = 4;
+constexpr double GrowCost = 5;
+constexpr double GatherCost = 4;
+
+/** Of a shift just below another. */
+constexpr double SharedReadCost = 1.0 / RowsPerWarp;
 
 /** Rows of the input are fetched four pixels at a time, so pieces start at multiples of four. */
 constexpr int QuadColumns = 4;
@@ -33,40 +37,33 @@ struct Layer
       runs.push_back({ { x, y }, 1 });
     }
   }
-
-  bool
-  IsRectangle() const
-  {
-    const Run & top = runs.front();
-    const auto  isLikeTop = [&](const Run & run) { return run.first.x == top.first.x && run.length == top.length; };
-    return std::all_of(runs.begin(), runs.end(), isLikeTop) &&
-           runs.back().first.y - top.first.y + 1 == static_cast<int>(runs.size());
-  }
 };
 
 /** The cheapest sequence of table lengths, from 1, that covers the runs. Each may triple the last. */
 std::vector<int>
 ChooseTableLengths(const std::vector<Run> & runs)
 {
-  std::vector<int> runsOfLength(1);
+  std::vector<double>                 runsOfLength(1);
+  std::set<std::tuple<int, int, int>> earlier;
   for (const Run & run : runs)
   {
     runsOfLength.resize(std::max<std::size_t>(runsOfLength.size(), run.length + 1));
-    ++runsOfLength[run.length];
+    runsOfLength[run.length] += earlier.count({ run.first.x, run.first.y - 1, run.length }) > 0 ? SharedReadCost : 1;
+    earlier.emplace(run.first.x, run.first.y, run.length);
   }
   const int longest = static_cast<int>(runsOfLength.size()) - 1;
 
   // From a table of each length: the cost of all runs at least that long, and the next table, or 0.
-  std::vector<std::pair<int, int>> best(longest + 1);
+  std::vector<std::pair<double, int>> best(longest + 1);
   for (int table = longest; table >= 1; --table)
   {
-    std::vector<std::pair<int, int>> options;
-    int                              reads = 0;
+    std::vector<std::pair<double, int>> options;
+    double                              reads = 0;
     for (int length = table; length <= longest; ++length)
     {
       if (length > table && length <= 3 * table)
       {
-        options.emplace_back(reads + GrowCost + best[length].first, length);
+        options.emplace_back(reads + GrowCost + (table == 1 ? 1 : 0) + best[length].first, length);
       }
       reads += runsOfLength[length] * DivideUp(length, table);
     }
@@ -113,25 +110,20 @@ public:
       m_Program.haloX = std::max(m_Program.haloX, RoundUp(run.first.x + run.length - 1, QuadColumns));
       m_Program.haloY = std::max(m_Program.haloY, run.first.y);
     }
-    if (layer.runs.size() > 2 && layer.IsRectangle())
+    const std::vector<int> lengths = ChooseTableLengths(layer.runs);
+    for (std::size_t i = 0; i + 1 < lengths.size(); ++i)
     {
-      const Run & top = layer.runs.front();
-      for (int table = 1; table < top.length; table *= 3)
-      {
-        Grow(0, table, std::min(3 * table, top.length));
-      }
-      CoverRuns(1, { { top.first, static_cast<int>(layer.runs.size()) } });
+      CoverRuns(layer.runs, lengths[i], lengths[i + 1]);
+      Grow(lengths[i], lengths[i + 1]);
     }
-    else
-    {
-      CoverRuns(0, layer.runs);
-    }
+    CoverRuns(layer.runs, lengths.back(), TableWidth);
   }
 
-  const TableProgram &
-  Program() const
+  TableProgram
+  Finish()
   {
-    return m_Program;
+    m_Program.operands.emplace_back();
+    return std::move(m_Program);
   }
 
 private:
@@ -148,56 +140,45 @@ private:
     return m_Program.rounds.emplace_back();
   }
 
-  void
-  EmitShift(int axis, int distance, Int3 from = {})
-  {
-    from[axis] += distance;
-    TableOperand & shift = m_Program.operands.emplace_back();
-    for (int i = 0; i < QuadColumns; ++i)
-    {
-      shift.values[i] = TableSlot(from.x + i, from.y);
-    }
-
-    m_Program.cost += 1;
-  }
-
   /** From runs of one length to runs at most three times as long. */
   void
-  Grow(int axis, int from, int to)
+  Grow(int from, int to)
   {
-    const int shifts = DivideUp(to, from) - 1;
-    StartRound().growShifts = shifts;
-    for (int i = 1; i <= shifts; ++i)
+    TableRound & round = StartRound();
+    for (int covered = from == 1 ? 0 : from; covered < to; covered += from)
     {
-      EmitShift(axis, std::min(i * from, to - from));
+      ++round.growShifts;
+      m_Program.operands.push_back({ { std::min(covered, to - from) } });
+      m_Program.cost += 1;
     }
   }
 
+  /** Those that are as long as the table's, and shorter than the next one's. */
   void
-  CoverRuns(int axis, const std::vector<Run> & runs)
+  CoverRuns(const std::vector<Run> & runs, int table, int nextTable)
   {
-    const std::vector<int> lengths = ChooseTableLengths(runs);
-    for (std::size_t i = 0; i < lengths.size(); ++i)
+    std::vector<std::pair<int, int>> shifts;
+    for (const Run & run : runs)
     {
-      const int  table = lengths[i];
-      const bool isLast = i + 1 == lengths.size();
-
-      for (const Run & run : runs)
+      for (int covered = 0; table <= run.length && run.length < nextTable && covered < run.length; covered += table)
       {
-        if (run.length < table || (!isLast && run.length >= lengths[i + 1]))
-        {
-          continue;
-        }
-        for (int covered = 0; covered < run.length; covered += table)
-        {
-          ++CurrentRound().resultShifts;
-          EmitShift(axis, std::min(covered, run.length - table), run.first);
-        }
+        shifts.emplace_back(run.first.x + std::min(covered, run.length - table), run.first.y);
       }
-
-      if (!isLast)
+    }
+    std::sort(shifts.begin(), shifts.end());
+    for (std::size_t i = 0; i < shifts.size(); ++i)
+    {
+      const auto [x, y] = shifts[i];
+      if (i > 0 && shifts[i - 1] == std::pair(x, y - 1))
       {
-        Grow(axis, table, lengths[i + 1]);
+        ++m_Program.operands.back().height;
+        m_Program.cost += SharedReadCost;
+      }
+      else
+      {
+        ++CurrentRound().resultShifts;
+        m_Program.operands.push_back({ { x, y } });
+        m_Program.cost += 1;
       }
     }
   }
@@ -250,6 +231,6 @@ CompileElement(const Element & element, int tableRows)
     compiler.LoadTable(corner + Int3{ pieceX * pieceWidth, pieceY * pieceHeight, z }, depth);
     compiler.Cover(layer);
   }
-  return compiler.Program();
+  return compiler.Finish();
 }
 } // namespace cudafilters::internal

@@ -10,13 +10,8 @@ namespace cudafilters::internal
 /** The words in a row of the table: four for each thread of a warp. */
 constexpr int TableWidth = 128;
 
-/** Where word x of row y lies in the table. A row holds the first words of all threads, then the second
- * words and so on, which keeps reads at any shift free of bank conflicts. */
-constexpr int
-TableSlot(int x, int y)
-{
-  return y * TableWidth + x % 4 * (TableWidth / 4) + x / 4;
-}
+/** A thread reads so many rows of the table together. Shifts below one another share all but one of them. */
+constexpr int RowsPerWarp = 4;
 
 /** A program for the kernel that dilates by any flat element is a list of rounds.
  *
@@ -31,23 +26,27 @@ struct alignas(16) TableRound
   /** The new table is the column, after that has taken in this many shifted planes of the input; */
   int planes = 0;
 
-  /** or else the maximum of the old table and this many shifts of it. */
+  /** or else the maximum of this many shifts of the old table. A thread keeps its own part of a table that has grown,
+   * so only the first growth after the column lists the shift of zero. */
   int growShifts = 0;
 
   int resultShifts = 0;
 };
 
-/** The offset of a plane; or, for a shift, the slots that a thread's four words come from. */
+/** The offset of a plane, or a shift of the table. */
 struct alignas(16) TableOperand
 {
-  int values[4];
+  Int3 offset;
+
+  /** Stands for so many shifts below one another. */
+  int height = 1;
 };
 
 struct TableProgram
 {
   std::vector<TableRound> rounds;
 
-  /** Of all rounds, in the order of their use. */
+  /** Of all rounds, in the order of their use. One more follows, since the kernel reads ahead. */
   std::vector<TableOperand> operands;
 
   /** The columns and rows by which the table exceeds the tile. */

@@ -27,7 +27,7 @@ Shapes()
   ForEachIndex({ {}, { 3, 3, 3 } }, [&](const Extent & radius) {
     if (radius.y >= radius.z && Volume(WindowSize(radius)) > 1)
     {
-      shapes.push_back({ radius, radius.z > 0 ? Extent{ 2, 2, 2 } : Extent{ 4, 2, 1 } });
+      shapes.push_back({ radius, radius.z > 0 ? Extent{ 2, 2, 2 } : Extent{ 4, radius.x < 2 ? 4 : 2, 1 } });
     }
   });
   return shapes;
@@ -62,6 +62,8 @@ ExpressionOf(const Network::Node & node)
       return "TLanes::Min(" + Join(node.operands, "v", ", ") + ")";
     case Network::Operation::Max:
       return "TLanes::Max(" + Join(node.operands, "v", ", ") + ")";
+    case Network::Operation::MaxByMin:
+      return "multiplier.template Max<TLanes>(" + Join(node.operands, "v", ", ") + ")";
     case Network::Operation::Xor:
       break;
   }
@@ -82,8 +84,10 @@ Write(std::ostream & out, const Shape & shape)
       << "  static constexpr Int3 Radius() { return { " << Join(shape.radius, ", ") << " }; }\n"
       << "  static constexpr Int3 Outputs() { return { " << Join(shape.tile, ", ") << " }; }\n"
       << "  static constexpr int OperationsPerOutput = " << network.nodes.size() / network.medians.size() << ";\n"
-      << "  template <typename TLanes, typename TLoad, typename TMedians>\n"
-      << "  __device__ __forceinline__ static void Select(TLoad load, TMedians & medians)\n  {\n";
+      << "  static constexpr bool IsLong = " << std::boolalpha << network.IsLong() << ";\n"
+      << "  template <typename TLanes, typename TLoad, typename TMultiplier, typename TMedians>\n"
+      << "  __device__ __forceinline__ static void Select(TLoad load, [[maybe_unused]] TMultiplier multiplier,"
+      << " TMedians & medians)\n  {\n";
   for (std::size_t i = 0; i < network.nodes.size(); ++i)
   {
     out << "    const auto v" << i << " = " << ExpressionOf(network.nodes[i]) << ";\n";

@@ -22,10 +22,13 @@ struct Layout
   {
     return TNetwork::Outputs();
   }
+
+  /** Warps that start together fetch the network together. A long one gets all that its registers allow. */
   static constexpr Int3
   Threads()
   {
-    return Radius().z > 0 ? Int3{ WarpSize, 2, 2 } : Int3{ WarpSize, 4, 1 };
+    constexpr int warps = TNetwork::IsLong ? 8 : 4;
+    return Radius().z > 0 ? Int3{ WarpSize, warps / 2, 2 } : Int3{ WarpSize, warps, 1 };
   }
 
   /** The outputs of one lane. */
@@ -55,67 +58,156 @@ struct Layout
   }
 };
 
+/** A thread keeps to one column of quads, so it decides once how to load them. All loads go out before the first is
+ * used. */
+template <typename TBlock, typename TLanes>
+__device__ void
+FillTable(const Pixels & input, const Int3 & origin, const TLanes & lanes)
+{
+  using Bits = typename TLanes::Bits;
+  constexpr int height = TBlock::Table().y;
+  constexpr int depth = TBlock::Table().z;
+  constexpr int quads = TBlock::Table().x / QuadSize;
+  constexpr int rounds = DivideUp(height, Volume(TBlock::Threads()) / quads);
+  constexpr int rowsAtOnce = DivideUp(height, rounds);
+  const Int3    own = Unravel(ThreadIndex(), { quads, Volume(TBlock::Threads()), 1 }) * Int3{ QuadSize, 1, 0 };
+  const Int3    first = origin - TBlock::Halo() + own;
+  if (own.y >= rowsAtOnce)
+  {
+    return;
+  }
+
+  RawQuad<Bits> pixels[depth][rounds][TLanes::Count];
+  const auto    loadAll = [&](auto load) {
+#pragma unroll
+    for (int z = 0; z < depth; ++z)
+#pragma unroll
+      for (int round = 0; round < rounds; ++round)
+#pragma unroll
+        for (int lane = 0; lane < TLanes::Count; ++lane)
+        {
+          const Int3 nearest = input.Clamp(first + Int3{ 0, round * rowsAtOnce + lane * TBlock::Tile().y, z });
+          pixels[z][round][lane] = load(input.Row<Bits>(nearest.y, nearest.z));
+        }
+  };
+  if (Quad<Bits>::CanMoveInAllRows(input, first.x))
+  {
+    loadAll([&](const Bits * row) { return *reinterpret_cast<const RawQuad<Bits> *>(row + first.x); });
+  }
+  else
+  {
+    loadAll([&](const Bits * row) {
+      const auto pixel = [&](int i) { return row[input.Clamp({ first.x + i }).x]; };
+      return ToRaw(Quad<Bits>{ { pixel(0), pixel(1), pixel(2), pixel(3) } });
+    });
+  }
+
+  auto * slots = SharedMemory<typename TLanes::Word>() + TBlock::Slot(own);
+#pragma unroll
+  for (int z = 0; z < depth; ++z)
+#pragma unroll
+    for (int round = 0; round < rounds; ++round)
+#pragma unroll
+      for (int i = 0; i < QuadSize; ++i)
+      {
+        if ((round + 1) * rowsAtOnce <= height || round * rowsAtOnce + own.y < height)
+        {
+          slots[TBlock::Slot({ i, round * rowsAtOnce, z })] = lanes.ToWords(pixels[z][round]).values[i];
+        }
+      }
+}
+
+/** The lanes lie `laneRows` apart. A row of words is a quad, or half of one. */
+template <typename TLanes, int VDepth, int VHeight, int VWidth>
+__device__ void
+StoreWords(const TLanes & lanes,
+           const typename TLanes::Word (&words)[VDepth][VHeight][VWidth],
+           const Pixels & output,
+           const Int3 &   first,
+           int            laneRows)
+{
+  using Bits = typename TLanes::Bits;
+  constexpr int bytes = VWidth * sizeof(Bits);
+  using Whole = std::conditional_t<bytes == 2, std::uint16_t, Pack<std::uint32_t, bytes / 4>>;
+  const auto storeAll = [&](auto store) {
+#pragma unroll
+    for (int z = 0; z < VDepth; ++z)
+#pragma unroll
+      for (int y = 0; y < VHeight; ++y)
+#pragma unroll
+        for (int lane = 0; lane < TLanes::Count; ++lane)
+        {
+          if (const Int3 at = first + Int3{ 0, y + lane * laneRows, z }; at.y < output.end.y && at.z < output.end.z)
+          {
+            store(words[z][y], lane, output.Row<Bits>(at.y, at.z) + at.x);
+          }
+        }
+  };
+  if (Pack<Bits, VWidth>::CanMoveInAllRows(output, first.x))
+  {
+    storeAll([&](const auto & row, int lane, Bits * place) {
+      RawQuad<Bits> pixels[TLanes::Count];
+      lanes.ToPixels({ { row[0], row[1], row[2 % VWidth], row[3 % VWidth] } }, pixels);
+      Whole whole;
+      std::memcpy(&whole, &pixels[lane], sizeof(whole));
+      *reinterpret_cast<Whole *>(place) = whole;
+    });
+  }
+  else
+  {
+    storeAll([&](const auto & row, int lane, Bits * place) {
+#pragma unroll
+      for (int i = 0; i < VWidth; ++i)
+      {
+        if (first.x + i < output.end.x)
+        {
+          place[i] = lanes.ToPixel(row[i], lane);
+        }
+      }
+    });
+  }
+}
+
+/** Minima and maxima share one pipe of the card, and leave the multiplier idle. Of two words, the larger is also their
+ * sum less the smaller, in each lane. The compiler must not know the factors, or it would add in that same pipe. */
+struct Multiplier
+{
+  std::uint32_t one = 1;
+  std::uint32_t minusOne = ~0U;
+
+  template <typename TLanes, typename TWord>
+  __device__ TWord
+  Max(TWord a, TWord b, TWord smaller) const
+  {
+    if constexpr (sizeof(TWord) == sizeof(one))
+    {
+      return smaller * minusOne + Opaque(a * one + b);
+    }
+    else
+    {
+      return TLanes::Max(a, b);
+    }
+  }
+};
+
 template <typename TNetwork, typename TLanes>
 __global__ void
 __launch_bounds__(Volume(Layout<TNetwork>::Threads()))
-  NetworkKernel(Pixels input, Pixels output, Tiling tiling, TLanes lanes)
+  NetworkKernel(Pixels input, Pixels output, Tiling tiling, TLanes lanes, Multiplier multiplier)
 {
   using Block = Layout<TNetwork>;
   using Word = typename TLanes::Word;
-  constexpr Int3 threads = Block::Threads();
   constexpr Int3 perThread = Block::PerThread();
-  constexpr Int3 quads{ Block::Table().x / QuadSize, Block::Table().y, Block::Table().z };
-  constexpr int  laneRows = Block::Tile().y;
-  constexpr int  rounds = DivideUp(Volume(quads), Volume(threads));
-  const auto     unravel = [](unsigned int index, const Int3 & size) {
-    return Convert<int>(Triple<unsigned int>{ index % size.x, index / size.x % size.y, index / size.x / size.y });
-  };
 
-  // All loads go out before the first is used. The last round repeats a quad rather than branch.
-  Word *     table = SharedMemory<Word>();
-  const Int3 origin = tiling.Origin();
-  const auto quadOf = [&](int round) {
-    return unravel(std::min(round * Volume(threads) + ThreadIndex(), Volume(quads) - 1), quads) *
-           Int3{ QuadSize, 1, 1 };
-  };
-  RawQuad<typename TLanes::Bits> pixels[rounds][TLanes::Count];
-#pragma unroll
-  for (int round = 0; round < rounds; ++round)
-#pragma unroll
-    for (int lane = 0; lane < TLanes::Count; ++lane)
-    {
-      pixels[round][lane] = ToRaw(Quad<typename TLanes::Bits>::LoadClamped(
-        input, origin - Block::Halo() + quadOf(round) + Int3{ 0, lane * laneRows }));
-    }
-#pragma unroll
-  for (int round = 0; round < rounds; ++round)
-  {
-    const Quad<Word> words = lanes.ToWords(pixels[round]);
-    Word *           first = table + Block::Slot(quadOf(round));
-#pragma unroll
-    for (int i = 0; i < QuadSize; ++i)
-    {
-      if (round * Volume(threads) + ThreadIndex() < Volume(quads))
-      {
-        first[Block::Slot({ i })] = words.values[i];
-      }
-    }
-  }
+  FillTable<Block>(input, tiling.Origin(), lanes);
   __syncthreads();
 
-  const Int3   offset = unravel(ThreadIndex(), threads) * perThread;
-  const Word * own = table + Block::Slot(offset);
+  const Int3   offset = Unravel(ThreadIndex(), Block::Threads()) * perThread;
+  const Word * own = SharedMemory<Word>() + Block::Slot(offset);
   Word         medians[perThread.z][perThread.y][perThread.x];
   TNetwork::template Select<TLanes>(
-    [own](int x, int y, int z) { return own[Block::Slot(Block::Halo() + Int3{ x, y, z })]; }, medians);
-
-#pragma unroll
-  for (int z = 0; z < perThread.z; ++z)
-#pragma unroll
-    for (int y = 0; y < perThread.y; ++y)
-    {
-      StoreWords(lanes, medians[z][y], output, origin + offset + Int3{ 0, y, z }, laneRows);
-    }
+    [own](int x, int y, int z) { return own[Block::Slot(Block::Halo() + Int3{ x, y, z })]; }, multiplier, medians);
+  StoreWords(lanes, medians, output, tiling.Origin() + offset, Block::Tile().y);
 }
 
 template <typename TNetwork, typename TBits>
@@ -143,7 +235,8 @@ Prepare(PixelType type, int rowAxis)
              Pixels(operands.input, operands.output),
              Pixels(operands.output),
              tiling,
-             Lanes(type));
+             Lanes(type),
+             Multiplier{});
     };
     return Launcher{ "selection network",
                      20.0 + 2 * TNetwork::OperationsPerOutput,

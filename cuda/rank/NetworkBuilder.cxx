@@ -258,6 +258,27 @@ FuseIntoThreeInputs(Network & network)
   }
 }
 
+/** Gives a share of the maxima to the card's multiplier: those whose minimum is needed too, and comes just before. */
+void
+ShareWithMultiplier(Network & network)
+{
+  // Each takes two instructions in place of one. A long network waits for those to be fetched, so it gives fewer.
+  const double share = network.IsLong() ? 0.2 : 0.75;
+  double       credit = 0;
+  for (std::size_t i = 1; i < network.nodes.size(); ++i)
+  {
+    Node &       node = network.nodes[i];
+    const Node & before = network.nodes[i - 1];
+    if (node.operation == Operation::Max && before.operation == Operation::Min && node.operands.size() == 2 &&
+        node.operands == before.operands && (credit += share) >= 1)
+    {
+      node.operation = Operation::MaxByMin;
+      node.operands.push_back(static_cast<int>(i) - 1);
+      credit -= 1;
+    }
+  }
+}
+
 Network
 WithoutUnusedNodes(const Network & network)
 {
@@ -288,6 +309,8 @@ BuildMedianNetwork(const Extent & radius, const Extent & tile)
 {
   Network network = Builder(radius, tile).GetNetwork();
   FuseIntoThreeInputs(network);
-  return WithoutUnusedNodes(network);
+  network = WithoutUnusedNodes(network);
+  ShareWithMultiplier(network);
+  return network;
 }
 } // namespace cudafilters::internal

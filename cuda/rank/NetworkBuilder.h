@@ -15,7 +15,8 @@ struct Network
     Load,
     Min,
     Max,
-    Xor
+    Xor,
+    MaxByMin ///< Of two nodes, given their minimum as a third.
   };
 
   struct Node
@@ -30,6 +31,13 @@ struct Network
 
   /** One node per output, in memory order. */
   std::vector<int> medians;
+
+  /** Whether the code exceeds a multiprocessor's cache of instructions. */
+  bool
+  IsLong() const
+  {
+    return nodes.size() > 3000;
+  }
 };
 
 /** Shares work between windows as Adams (2021) and Sugy (2025) do: sorts the samples that all

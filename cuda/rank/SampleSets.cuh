@@ -1,8 +1,7 @@
 #ifndef cudafilters_SampleSets_cuh
 #define cudafilters_SampleSets_cuh
 
-#include "cuda/device/Keys.cuh"
-#include "cuda/rank/BlockSort.cuh"
+#include "cuda/rank/SampleSort.cuh"
 
 /** Each output column, row and plane of a tile gets a bit set over sorted samples, marking those within its reach.
  * A window is the intersection of three such sets, and its k-th sample is the k-th bit set. */
@@ -10,102 +9,17 @@ namespace cudafilters::internal::sets
 {
 constexpr int WordBits = 32;
 
-/** The position of a sample that no window holds. */
-constexpr unsigned int Nowhere = 0xFFFF;
-
-/** A key with its position in the tile, in one integer where both fit. */
-template <typename TBits>
-struct Sample
-{
-  std::conditional_t<sizeof(TBits) <= 2, std::uint32_t, std::uint64_t> word;
-
-  __device__ static Sample
-  Of(TBits key, unsigned int position)
-  {
-    return { decltype(word){ key } << 16 | position };
-  }
-  __device__ TBits
-  Key() const
-  {
-    return static_cast<TBits>(word >> 16);
-  }
-  __device__ unsigned int
-  Position() const
-  {
-    return word & Nowhere;
-  }
-  __device__ bool
-  operator<(const Sample & other) const
-  {
-    return word < other.word;
-  }
-};
-
-template <>
-struct Sample<std::uint64_t>
-{
-  std::uint32_t high;
-  std::uint32_t low;
-  std::uint32_t position;
-
-  __device__ static Sample
-  Of(std::uint64_t key, unsigned int position)
-  {
-    return { static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key), position };
-  }
-  __device__ std::uint64_t
-  Key() const
-  {
-    return std::uint64_t{ high } << 32 | low;
-  }
-  __device__ unsigned int
-  Position() const
-  {
-    return position;
-  }
-  __device__ bool
-  operator<(const Sample & other) const
-  {
-    return Key() < other.Key();
-  }
-};
-
-/** Turns positions below 2^16 into coordinates without dividing. */
-class Unravel
-{
-public:
-  explicit Unravel(const Int3 & size)
-    : m_Size(size)
-    , m_InverseX(Inverse(size.x))
-    , m_InverseY(Inverse(size.y))
-  {}
-
-  __device__ Int3
-  operator()(unsigned int position) const
-  {
-    const unsigned int row = __umulhi(2 * position, m_InverseX);
-    const unsigned int plane = __umulhi(2 * row, m_InverseY);
-    return Convert<int>(Triple<unsigned int>{ position - row * m_Size.x, row - plane * m_Size.y, plane });
-  }
-
-private:
-  static unsigned int
-  Inverse(unsigned int divisor)
-  {
-    return DivideUp(1U << 31, divisor);
-  }
-
-  Int3         m_Size;
-  unsigned int m_InverseX;
-  unsigned int m_InverseY;
-};
+/** A tile has at most so many outputs along an axis: one word tells in which of them a sample lies. */
+constexpr int LongestSide = WordBits;
 
 struct TileShape
 {
   /** An output's window ends so many positions after it begins. */
   Int3 diameter;
   Int3 outputs;
-  int  log2Samples;
+
+  /** Whole quads of words in a set. */
+  int samples;
 
   constexpr Int3
   Inputs() const
@@ -113,87 +27,141 @@ struct TileShape
     return outputs + diameter;
   }
   constexpr int
-  Samples() const
-  {
-    return 1 << log2Samples;
-  }
-  constexpr int
   SetWords() const
   {
-    return Samples() / WordBits;
+    return samples / WordBits;
   }
 
   /** An odd number of quads, so that different sets start in different banks. */
   constexpr int
   SetPitch() const
   {
-    return SetWords() + QuadSize;
+    return SetWords() | QuadSize;
+  }
+
+  /** A single plane of outputs reaches all samples, and needs no set. */
+  constexpr int
+  Axes() const
+  {
+    return outputs.z > 1 ? 3 : 2;
   }
 
   constexpr int
   FirstSetOf(int axis) const
   {
-    return (axis > 0 ? outputs.x : 0) + (axis > 1 ? outputs.y : 0);
+    return (axis > 0 ? outputs.x : 0) + (axis > 1 ? outputs.y : 0) + (axis > 2 ? outputs.z : 0);
   }
   constexpr int
   AllSetWords() const
   {
-    return (outputs.x + outputs.y + outputs.z) * SetPitch();
+    return FirstSetOf(Axes()) * SetPitch();
   }
 
-  /** To sort the samples and build their sets. */
-  template <typename TBits>
   constexpr double
-  SortCost() const
+  SetCost() const
   {
-    return Samples() * (100 + 3.0 * sizeof(Sample<TBits>) * SortRounds(log2Samples));
-  }
-
-  template <typename TBits>
-  constexpr std::size_t
-  SharedBytes() const
-  {
-    return sizeof(unsigned int) * AllSetWords() + sizeof(Sample<TBits>) * SortSlot(Samples());
+    return 25.0 * Axes() * samples;
   }
 };
 
-/** A thread builds one word of all the sets of one axis: it marks where each sample comes into
- * reach and leaves it, then accumulates the changes. */
+/** One coordinate of a position below 2^15, in two multiplications: the first gives how far the position is through a
+ * period of that axis, in units of 2^-32. */
+struct Coordinate
+{
+  unsigned int inversePeriod = 0;
+  unsigned int size = 0;
+
+  __device__ int
+  operator()(unsigned int position) const
+  {
+    return static_cast<int>(__umulhi(position * inversePeriod, size));
+  }
+};
+
+struct Coordinates : Triple<Coordinate>
+{
+  explicit Coordinates(const Int3 & box)
+  {
+    unsigned int period = 1;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      period *= box[axis];
+      (*this)[axis] = { ~0U / period + 1, static_cast<unsigned int>(box[axis]) };
+    }
+  }
+
+  __device__ Int3
+  operator()(unsigned int position) const
+  {
+    return { x(position), y(position), z(position) };
+  }
+};
+
+/** Bit j of word i changes places with bit i of word j. */
+template <int VDistance = WordBits / 2>
+__device__ __forceinline__ void
+Transpose(unsigned int (&words)[WordBits])
+{
+#pragma unroll
+  for (int i = 0; i < WordBits; ++i)
+  {
+    if ((i & VDistance) == 0)
+    {
+      const unsigned int a = words[i];
+      const unsigned int b = words[i + VDistance];
+      if constexpr (VDistance >= 8)
+      {
+        words[i] = __byte_perm(a, b, VDistance == 8 ? 0x6240 : 0x5410);
+        words[i + VDistance] = __byte_perm(a, b, VDistance == 8 ? 0x7351 : 0x7632);
+      }
+      else
+      {
+        const unsigned int differing = (a >> VDistance ^ b) & ~0U / ((1U << VDistance) + 1);
+        words[i] = a ^ differing << VDistance;
+        words[i + VDistance] = b ^ differing;
+      }
+    }
+  }
+  if constexpr (VDistance > 1)
+  {
+    Transpose<VDistance / 2>(words);
+  }
+}
+
+/** A thread builds one word of all the sets of one axis. For each of that word's samples it knows the sets that hold
+ * it, so it only has to transpose. */
 template <typename TBits>
 __device__ void
-BuildSets(const Sample<TBits> * samples, unsigned int * sets, const TileShape & shape, const Unravel & unravel)
+BuildSets(const Sample<TBits> * samples, unsigned int * sets, const TileShape & shape, const Coordinates & coordinates)
 {
-  const int pitch = shape.SetPitch();
-  for (int item = ThreadIndex(); item < 3 * shape.SetWords(); item += ThreadCount())
+  for (int item = ThreadIndex(); item < shape.Axes() * shape.SetWords(); item += ThreadCount())
   {
-    const int      axis = item / shape.SetWords();
-    const int      word = item % shape.SetWords();
-    const int      count = shape.outputs[axis];
-    const int      diameter = shape.diameter[axis];
-    unsigned int * column = sets + shape.FirstSetOf(axis) * pitch + word;
+    const int             axis = (item >= shape.SetWords()) + (item >= 2 * shape.SetWords());
+    const int             word = item - axis * shape.SetWords();
+    const Coordinate      coordinateOf = coordinates[axis];
+    const int             diameter = Opaque(shape.diameter[axis]);
+    const Sample<TBits> * own = samples + SortSlot(word * WordBits);
 
-    for (int set = 0; set < count; ++set)
+    unsigned int words[WordBits];
+#pragma unroll
+    for (int i = 0; i < WordBits; ++i)
     {
-      column[set * pitch] = 0;
+      const unsigned int position = own[SortSlot(i)].Position();
+      const int          last = coordinateOf(position);
+      const unsigned int fromFirst = __funnelshift_lc(0, position == Nowhere ? 0 : ~0U, std::max(last - diameter, 0));
+      words[i] = fromFirst & ~__funnelshift_lc(0, ~1U, last);
     }
-    for (int bit = 0; bit < WordBits; ++bit)
+    Transpose(words);
+
+    unsigned int * column = sets + shape.FirstSetOf(axis) * shape.SetPitch() + word;
+    const int      count = Opaque(shape.outputs[axis]);
+#pragma unroll
+    for (int set = 0; set < LongestSide; ++set)
     {
-      const unsigned int position = samples[SortSlot(word * WordBits + bit)].Position();
-      if (position == Nowhere)
+      if (set < count)
       {
-        continue;
+        column[set * shape.SetPitch()] = words[set];
       }
-      const int coordinate = unravel(position)[axis];
-      column[std::max(0, coordinate - diameter) * pitch] ^= 1U << bit;
-      if (coordinate + 1 < count)
-      {
-        column[(coordinate + 1) * pitch] ^= 1U << bit;
-      }
-    }
-    unsigned int members = 0;
-    for (int set = 0; set < count; ++set)
-    {
-      column[set * pitch] = members ^= column[set * pitch];
     }
   }
 }
@@ -203,71 +171,91 @@ class Box
 {
 public:
   __device__ Box(const unsigned int * sets, const TileShape & shape, const Int3 & output)
+    : m_IsFlat(shape.Axes() == 2)
   {
     for (int axis = 0; axis < 3; ++axis)
     {
-      m_Sets[axis] =
-        reinterpret_cast<const Quad<unsigned int> *>(sets + (shape.FirstSetOf(axis) + output[axis]) * shape.SetPitch());
+      m_Sets[axis] = sets + (shape.FirstSetOf(axis) + output[axis]) * shape.SetPitch();
     }
   }
 
   __device__ Quad<unsigned int>
   operator()(int quad) const
   {
-    const Quad<unsigned int> y = m_Sets.y[quad];
-    const Quad<unsigned int> z = m_Sets.z[quad];
-    Quad<unsigned int>       all = m_Sets.x[quad];
+    const auto intersect = [&](Quad<unsigned int> members, const unsigned int * set) {
+      const Quad<unsigned int> others = reinterpret_cast<const Quad<unsigned int> *>(set)[quad];
 #pragma unroll
-    for (int i = 0; i < QuadSize; ++i)
-    {
-      all.values[i] &= y.values[i] & z.values[i];
-    }
-    return all;
+      for (int i = 0; i < QuadSize; ++i)
+      {
+        members.values[i] &= others.values[i];
+      }
+      return members;
+    };
+    const Quad<unsigned int> members = intersect(intersect({ { ~0U, ~0U, ~0U, ~0U } }, m_Sets.x), m_Sets.y);
+    return m_IsFlat ? members : intersect(members, m_Sets.z);
+  }
+
+  /** Of the samples in the rows of the box, whatever their column. */
+  __device__ unsigned int
+  WordOfRows(int word) const
+  {
+    return m_Sets.y[word] & (m_IsFlat ? ~0U : m_Sets.z[word]);
+  }
+
+  __device__ unsigned int
+  WordOfColumns(int word) const
+  {
+    return m_Sets.x[word];
   }
 
 private:
-  Triple<const Quad<unsigned int> *> m_Sets;
+  Triple<const unsigned int *> m_Sets;
+  bool                         m_IsFlat;
 };
 
-/** The index of the set bit that has `skip` others before it. Only if that may be missing, which costs a fifth more,
- * does the search stop after `quads` with a negative index. */
-template <bool VMayBeMissing, typename TMembers>
+__device__ inline int
+CountMembers(const Quad<unsigned int> & members)
+{
+  const auto & words = members.values;
+  return __popc(words[0]) + __popc(words[1]) + __popc(words[2]) + __popc(words[3]);
+}
+
+/** The index of the set bit that has `skip` others before it. */
+__device__ inline int
+FindInQuad(const Quad<unsigned int> & members, int skip)
+{
+  const auto & words = members.values;
+  const int    inHalf = __popc(words[0]) + __popc(words[1]);
+  const bool   isInUpperHalf = skip >= inHalf;
+  skip -= isInUpperHalf ? inHalf : 0;
+
+  unsigned int word = isInUpperHalf ? words[2] : words[0];
+  const bool   isInNextWord = skip >= __popc(word);
+  skip -= isInNextWord ? __popc(word) : 0;
+  word = !isInNextWord ? word : isInUpperHalf ? words[3] : words[1];
+
+  int above = WordBits; // The bits from the one that is sought on.
+#pragma unroll
+  for (int half = WordBits / 2; half > 0; half /= 2)
+  {
+    above -= __popc(word << (above - half)) <= skip ? half : 0;
+  }
+  return (isInUpperHalf ? 3 * WordBits : WordBits) + (isInNextWord ? WordBits : 0) - above;
+}
+
+/** The same among `quads`; negative if they hold too few. */
+template <typename TMembers>
 __device__ int
 FindMember(TMembers membersOfQuad, int quads, int skip)
 {
-  for (int quad = 0; !VMayBeMissing || quad < quads; ++quad)
+  for (int quad = 0; quad < quads; ++quad)
   {
     const Quad<unsigned int> members = membersOfQuad(quad);
-    const auto &             words = members.values;
-    const int                count = __popc(words[0]) + __popc(words[1]) + __popc(words[2]) + __popc(words[3]);
-    if (skip < count)
+    if (skip < CountMembers(members))
     {
-      int          index = quad * QuadSize * WordBits;
-      unsigned int word = words[0];
-#pragma unroll
-      for (int i = 1; i < QuadSize; ++i)
-      {
-        if (skip < __popc(word))
-        {
-          break;
-        }
-        skip -= __popc(word);
-        word = words[i];
-        index += WordBits;
-      }
-#pragma unroll
-      for (int half = WordBits / 2; half > 0; half /= 2)
-      {
-        if (const int below = __popc(word & ((1U << half) - 1)); below <= skip)
-        {
-          skip -= below;
-          word >>= half;
-          index += half;
-        }
-      }
-      return index;
+      return quad * QuadSize * WordBits + FindInQuad(members, skip);
     }
-    skip -= count;
+    skip -= CountMembers(members);
   }
   return -1;
 }

@@ -1,185 +1,320 @@
 // A block sorts all samples of its tile's windows once.
 #include "cuda/rank/Selection.h"
 
-#include "cuda/rank/CountingSort.cuh"
+#include "cuda/rank/BoxSearch.cuh"
 
 namespace cudafilters::internal::sets
 {
 namespace
 {
-constexpr int MostThreads = Counting::MostWarps * WarpSize;
+/** A thread holds a batch of samples in registers. */
+template <typename TBits>
+constexpr int MostThreads = (sizeof(TBits) <= 4 ? Counting::MostWarps : 24) * WarpSize;
 
-/** `mask` is the element's, or null for a box; `members` counts the element's offsets. */
-template <typename TBits, bool VMasked>
-__global__ void
-__launch_bounds__(MostThreads) SortedTileKernel(Pixels               input,
-                                                Pixels               output,
-                                                Tiling               tiling,
-                                                TileShape            shape,
-                                                Unravel              unravelInput,
-                                                Unravel              unravelOutput,
-                                                Choice               choice,
-                                                KeyMap<TBits>        keys,
-                                                const std::uint8_t * mask,
-                                                int                  members)
+/** The samples come first in shared memory, then the sets. */
+template <typename TBits>
+struct SortedTile
 {
-  auto *     sets = SharedMemory<unsigned int>();
-  auto *     samples = reinterpret_cast<Sample<TBits> *>(sets + shape.AllSetWords());
-  const Int3 origin = tiling.Origin();
-  const Int3 radius{ shape.diameter.x / 2, shape.diameter.y / 2, shape.diameter.z / 2 };
-  const Int3 window = WindowSize(radius);
-  const int  quads = shape.SetWords() / QuadSize;
+  TileShape     shape;
+  Choice        choice;
+  KeyMap<TBits> keys;
 
-#pragma unroll 4
-  for (int position = ThreadIndex(); position < shape.Samples(); position += ThreadCount())
-  {
-    const Int3  at = origin - radius + unravelInput(position);
-    const Int3  nearest = input.Clamp(at);
-    const bool  present = position < Volume(shape.Inputs()) && (!choice.cropped || input.Has(at));
-    const TBits key = keys.Encode(input.Row<TBits>(nearest.y, nearest.z)[nearest.x]);
-    samples[SortSlot(position)] =
-      Sample<TBits>::Of(present ? key : std::numeric_limits<TBits>::max(), present ? position : Nowhere);
-  }
-  bool isSorted = false;
-  if constexpr (sizeof(TBits) <= 2)
-  {
-    isSorted = shape.Samples() == SortBatch * ThreadCount() && SortByCounting(samples, sets, shape.AllSetWords());
-  }
-  if (!isSorted)
-  {
-    BlockSort(samples, shape.log2Samples);
-  }
-  BuildSets(samples, sets, shape, unravelInput);
-  __syncthreads();
+  /** The element's offsets. */
+  int members;
 
-  for (int item = ThreadIndex(); item < Volume(shape.outputs); item += ThreadCount())
+  Coordinates unravelInput{ shape.Inputs() };
+  Coordinates unravelOutput{ shape.outputs };
+  Coordinates unravelRow{ { 1, shape.outputs.y, shape.outputs.z } };
+  Coordinates unravelPatch{ Patches() };
+  Pixels      input{};
+  Pixels      output{};
+
+  constexpr Int3
+  Patches() const
   {
-    const Int3 offset = unravelOutput(item);
-    const Int3 at = origin + offset;
-    if (!output.Has(at))
-    {
-      continue;
-    }
-    const auto membersOfQuad = [&, box = Box(sets, shape, offset)](int quad) {
-      Quad<unsigned int> all = box(quad);
+    return { DivideUp(shape.outputs.x, PatchColumns), DivideUp(shape.outputs.y * shape.outputs.z, PatchRows), 1 };
+  }
+
+  __device__ Int3
+  Radius() const
+  {
+    return { shape.diameter.x / 2, shape.diameter.y / 2, shape.diameter.z / 2 };
+  }
+
+  __device__ static Sample<TBits> &
+  SampleAt(int index)
+  {
+    return SharedMemory<Sample<TBits>>()[SortSlot(index)];
+  }
+
+  __device__ unsigned int *
+  Sets() const
+  {
+    return reinterpret_cast<unsigned int *>(&SampleAt(shape.samples));
+  }
+
+  __device__ void
+  Load(const Int3 & origin) const
+  {
+    const Int3 corner = origin - Radius();
+    const auto absent = Sample<TBits>::Of(std::numeric_limits<TBits>::max(), Nowhere);
+    const auto loadAll = [&](auto sampleAt) {
+      constexpr int   together = SortBatch / 2;
+      Sample<TBits> * slot = &SampleAt(ThreadIndex());
+      for (int first = ThreadIndex(); first < shape.samples; first += together * ThreadCount())
+      {
+        Sample<TBits> samples[together];
 #pragma unroll
-      for (int i = 0; i < QuadSize; ++i)
-      {
-        for (unsigned int rest = VMasked ? all.values[i] : 0; rest != 0; rest &= rest - 1)
+        for (int i = 0, position = first; i < together; ++i, position += ThreadCount())
         {
-          const int  bit = __ffs(static_cast<int>(rest)) - 1;
-          const Int3 k = unravelInput(samples[SortSlot((quad * QuadSize + i) * WordBits + bit)].Position()) - offset;
-          all.values[i] ^= mask[(k.z * window.y + k.y) * window.x + k.x] == 0 ? 1U << bit : 0;
+          samples[i] = sampleAt(unravelInput(position), position); // Past the end, positions start again.
+        }
+#pragma unroll
+        for (int i = 0, position = first; i < together; ++i, position += ThreadCount(), slot += SortSlot(ThreadCount()))
+        {
+          *slot = position < Volume(shape.Inputs()) ? samples[i] : absent;
         }
       }
-      return all;
     };
-
-    int count = members;
-    if (choice.cropped && !(input.Has(at - radius) && input.Has(at + radius)))
+    const Int3 last = corner + shape.Inputs() - Int3{ 1, 1, 1 };
+    if (input.Has(corner) && input.Has(last) &&
+        input.OffsetOf(last) - input.OffsetOf(corner) <= std::numeric_limits<int>::max())
     {
-      count = 0;
-      for (int quad = 0; quad < quads; ++quad)
+      const TBits *              first = Opaque(&input.At<TBits>(corner));
+      const Triple<unsigned int> stride = Convert<unsigned int>(input.stride);
+      loadAll([&](const Int3 & offset, int position) {
+        return Sample<TBits>::Of(keys.Encode(__ldg(first + (offset.x + offset.y * stride.y + offset.z * stride.z))),
+                                 position);
+      });
+    }
+    else
+    {
+      loadAll([&](const Int3 & offset, int position) {
+        const Int3  nearest = input.Clamp(corner + offset);
+        const TBits key = keys.Encode(input.Row<TBits>(nearest.y, nearest.z)[nearest.x]);
+        return choice.cropped && !(nearest == corner + offset) ? absent : Sample<TBits>::Of(key, position);
+      });
+    }
+  }
+
+  __device__ void
+  SelectInBoxes(const Int3 & origin) const
+  {
+    for (int patch = ThreadIndex() / WarpSize; patch < Volume(Patches()); patch += ThreadCount() / WarpSize)
+    {
+      const BoxSearch search(Sets(), shape, unravelRow, unravelPatch(patch) * Int3{ PatchColumns, PatchRows, 0 });
+      int             places[BoxSearch::Outputs];
+#pragma unroll
+      for (int i = 0; i < BoxSearch::Outputs; ++i)
       {
-        for (const unsigned int word : membersOfQuad(quad).values)
+        places[i] = members / 2;
+      }
+      if (choice.cropped)
+      {
+#pragma unroll
+        for (int i = 0; i < BoxSearch::Outputs; ++i)
         {
-          count += __popc(word);
+          const Int3 at = origin + search.OffsetOf(i);
+          const Int3 size = input.Clamp(at + Radius()) - input.Clamp(at - Radius()) + Int3{ 1, 1, 1 };
+          places[i] = output.Has(at) ? static_cast<int>(choice.PositionAmong(Volume(size))) : -1;
+        }
+      }
+      search.Find(places);
+      const Int3 room = output.end - origin;
+      TBits *    first = &output.At<TBits>(origin);
+#pragma unroll
+      for (int i = 0; i < BoxSearch::Outputs; ++i)
+      {
+        const Int3 & at = search.OffsetOf(i);
+        TBits *      pixel = first + at.y * output.stride.y + at.z * output.stride.z + at.x;
+        const TBits  result = keys.Decode(SampleAt(places[i]).Key());
+        if (at.x < room.x && at.y < room.y && at.z < room.z)
+        {
+          *pixel = result;
         }
       }
     }
-    const TBits key =
-      count == 0
-        ? std::numeric_limits<TBits>::max()
-        : samples[SortSlot(FindMember<false>(membersOfQuad, quads, static_cast<int>(choice.PositionAmong(count))))]
-            .Key();
-    output.Row<TBits>(at.y, at.z)[at.x] = keys.Decode(key);
+  }
+
+  __device__ void
+  SelectInElements(const Int3 & origin, const std::uint8_t * mask) const
+  {
+    const Int3 window = WindowSize(Radius());
+    const int  quads = shape.SetWords() / QuadSize;
+    for (int item = ThreadIndex(); item < Volume(shape.outputs); item += ThreadCount())
+    {
+      const Int3 offset = unravelOutput(item);
+      const Int3 at = origin + offset;
+      if (!output.Has(at))
+      {
+        continue;
+      }
+      const auto membersOfQuad = [&, box = Box(Sets(), shape, offset)](int quad) {
+        Quad<unsigned int> all = box(quad);
+#pragma unroll
+        for (int i = 0; i < QuadSize; ++i)
+        {
+          for (unsigned int rest = all.values[i]; rest != 0; rest &= rest - 1)
+          {
+            const int  bit = __ffs(static_cast<int>(rest)) - 1;
+            const Int3 k = unravelInput(SampleAt((quad * QuadSize + i) * WordBits + bit).Position()) - offset;
+            all.values[i] ^= mask[(k.z * window.y + k.y) * window.x + k.x] == 0 ? 1U << bit : 0;
+          }
+        }
+        return all;
+      };
+
+      int count = members;
+      if (choice.cropped && !(input.Has(at - Radius()) && input.Has(at + Radius())))
+      {
+        count = 0;
+        for (int quad = 0; quad < quads; ++quad)
+        {
+          count += CountMembers(membersOfQuad(quad));
+        }
+      }
+      const TBits key =
+        count == 0 ? std::numeric_limits<TBits>::max()
+                   : SampleAt(FindMember(membersOfQuad, quads, static_cast<int>(choice.PositionAmong(count)))).Key();
+      output.Row<TBits>(at.y, at.z)[at.x] = keys.Decode(key);
+    }
+  }
+};
+
+/** `mask` is the element's, or null for a box. */
+template <typename TBits>
+__global__ void
+__launch_bounds__(MostThreads<TBits>)
+  SortedTileKernel(const __grid_constant__ SortedTile<TBits> tile, Tiling tiling, const std::uint8_t * mask)
+{
+  static_assert(SortBatch * WarpSize % (GroupsAtOnce * GroupQuads * QuadSize * WordBits) == 0);
+  tile.Load(tiling.Origin());
+  SortSamples(&tile.SampleAt(0), tile.shape.samples, tile.Sets(), tile.shape.AllSetWords());
+  BuildSets(&tile.SampleAt(0), tile.Sets(), tile.shape, tile.unravelInput);
+  __syncthreads();
+  if (mask == nullptr)
+  {
+    tile.SelectInBoxes(tiling.Origin());
+  }
+  else
+  {
+    tile.SelectInElements(tiling.Origin(), mask);
   }
 }
 
-/** Grows a tile one slice at a time, along the axis that adds the most outputs per sample. */
 template <typename TBits>
-TileShape
-LargestTile(const Int3 & radius, int log2Samples, const Extent & imageSize, const DeviceLimits & limits)
+LaunchShape
+BlockFor(const TileShape & shape)
 {
-  constexpr std::int64_t longestSide = 64; // Longer ones need too many sets.
-  for (TileShape shape{ radius + radius, { 1, 1, 1 }, log2Samples };;)
+  constexpr std::size_t sampleBytes = sizeof(Sample<TBits>);
+  return { 1,
+           std::min(shape.samples / SortBatch, MostThreads<TBits>),
+           std::max(sampleBytes * SortSlot(shape.samples) + sizeof(unsigned int) * shape.AllSetWords(),
+                    sampleBytes * SortSlot(1 << Log2Up(shape.samples))) };
+}
+
+/** For each output. */
+template <typename TBits>
+double
+CostOf(const TileShape & shape, bool isBox, const DeviceLimits & limits)
+{
+  constexpr double  costToLoad = 25;
+  const LaunchShape block = BlockFor<TBits>(shape);
+  const Int3 &      outputs = shape.outputs;
+  const double      search =
+    isBox
+      ? RoundUp(outputs.x, PatchColumns) * RoundUp(outputs.y * outputs.z, PatchRows) * (150 + 0.5 * shape.SetWords())
+      : Volume(outputs) * (6.0 * shape.SetWords() + 25.0 * Volume(shape.diameter + Int3{ 1, 1, 1 }));
+  const double work =
+    costToLoad * shape.samples + SortCost<TBits>(shape.samples, block.threads) + shape.SetCost() + search;
+
+  // While a block waits at a barrier, only other blocks can work.
+  const std::size_t blocksAtOnce =
+    std::clamp<std::size_t>(limits.sharedMemoryPerBlock / block.sharedBytes, 1, MostThreads<TBits> / block.threads);
+  return work / Volume(outputs) * (1 + 0.3 / static_cast<double>(blocksAtOnce));
+}
+
+/** Grows a tile one slice at a time, along the axis that adds the most outputs per sample, and keeps the cheapest. */
+template <typename TBits>
+std::optional<std::pair<TileShape, double>>
+ChooseTile(const Selection & selection, const DeviceLimits & limits)
+{
+  constexpr double mostSamples = 1 << 15;
+  const Extent     radius = selection.element.Radius();
+  const Extent     most = Min(selection.imageSize, Extent{ LongestSide, LongestSide, LongestSide });
+  const bool       isBox = selection.element.IsBox();
+  const auto samplesOf = [&](const Extent & outputs) { return Volume(Convert<double>(outputs + radius + radius)); };
+
+  std::optional<std::pair<TileShape, double>> best;
+  for (Extent outputs{ 1, 1, 1 }; samplesOf(outputs) <= mostSamples;)
   {
-    TileShape best = shape;
-    double    bestYield = 0;
+    // Whole batches for whole warps; or half batches for all threads.
+    const auto      samples = static_cast<int>(samplesOf(outputs));
+    const int       unit = SortBatch * (samples <= SortBatch * MostThreads<TBits> ? WarpSize : MostThreads<TBits> / 2);
+    const TileShape shape{ Convert<int>(radius + radius), Convert<int>(outputs), RoundUp(samples, unit) };
+    if (BlockFor<TBits>(shape).sharedBytes > limits.sharedMemoryPerBlock)
+    {
+      break;
+    }
+    if (const double cost = CostOf<TBits>(shape, isBox, limits); !best || cost < best->second)
+    {
+      best = { shape, cost };
+    }
+
+    Extent next = outputs;
+    double bestYield = 0;
     for (int axis = 0; axis < 3; ++axis)
     {
-      TileShape grown = shape;
-      ++grown.outputs[axis];
-      const double yield = static_cast<double>(Volume(grown.outputs)) / Volume(grown.Inputs());
-      const bool   fits = grown.outputs[axis] <= std::min(longestSide, imageSize[axis]) &&
-                          Volume(grown.Inputs()) <= grown.Samples() &&
-                          grown.SharedBytes<TBits>() <= limits.sharedMemoryPerBlock;
-      if (fits && yield > bestYield)
+      Extent grown = outputs;
+      ++grown[axis];
+      if (const double yield = static_cast<double>(Volume(grown)) / samplesOf(grown);
+          grown[axis] <= most[axis] && yield > bestYield)
       {
-        best = grown;
+        next = grown;
         bestYield = yield;
       }
     }
-    if (best.outputs == shape.outputs)
+    if (next == outputs)
     {
-      return shape;
+      break;
     }
-    shape = best;
+    outputs = next;
   }
+  return best;
 }
 
 template <typename TBits>
 std::optional<Launcher>
 Prepare(const Selection & selection, const DeviceLimits & limits)
 {
-  constexpr int   fewestLog2Samples = 9;
-  constexpr int   mostLog2Samples = 15;
-  const Element & element = selection.element;
-  const double    boxSamples = Volume(Convert<double>(WindowSize(element.Radius())));
-  const Int3      radius = Convert<int>(element.Radius());
-
-  std::optional<Launcher> best;
-  for (int log2Samples = fewestLog2Samples; log2Samples <= mostLog2Samples; ++log2Samples)
+  const auto chosen = ChooseTile<TBits>(selection, limits);
+  if (!chosen)
   {
-    if (boxSamples > (1 << log2Samples))
-    {
-      continue;
-    }
-    const TileShape   shape = LargestTile<TBits>(radius, log2Samples, selection.imageSize, limits);
-    const std::size_t sharedBytes = shape.SharedBytes<TBits>();
-    const double      cost =
-      shape.SortCost<TBits>() / Volume(shape.outputs) + 6 * shape.SetWords() + (element.IsBox() ? 0 : 25 * boxSamples);
-    if (sharedBytes > limits.sharedMemoryPerBlock || (best && best->cost <= cost))
-    {
-      continue;
-    }
-
-    best = Launcher{ "sorted tile", cost, Convert<std::int64_t>(shape.outputs) };
-    best->block = best->granule;
-    best->SetTable(element.Mask());
-    best->enqueue = [shape,
-                     sharedBytes,
-                     kernel = element.IsBox() ? SortedTileKernel<TBits, false> : SortedTileKernel<TBits, true>,
-                     members = static_cast<int>(element.Count()),
-                     choice = selection.choice](const Operands & operands) {
-      const View & output = operands.output;
-      const Tiling tiling(output.region.Size(), shape.outputs);
-      Launch(kernel,
-             { tiling.Blocks(), std::min(shape.Samples() / SortBatch, MostThreads), sharedBytes },
-             operands.stream,
-             Pixels(operands.input, output),
-             Pixels(output),
-             tiling,
-             shape,
-             Unravel(shape.Inputs()),
-             Unravel(shape.outputs),
-             choice,
-             KeyMap<TBits>(output.format.type),
-             static_cast<const std::uint8_t *>(operands.table),
-             members);
-    };
+    return std::nullopt;
   }
-  return best;
+  const Element &         element = selection.element;
+  const SortedTile<TBits> tile{
+    chosen->first, selection.choice, KeyMap<TBits>(selection.type), static_cast<int>(element.Count())
+  };
+
+  Launcher launcher{ "sorted tile", chosen->second, Convert<std::int64_t>(tile.shape.outputs) };
+  launcher.block = launcher.granule;
+  launcher.SetTable(element.Mask());
+  launcher.enqueue = [tile, isBox = element.IsBox()](const Operands & operands) {
+    SortedTile<TBits> placed = tile;
+    placed.input = Pixels(operands.input, operands.output);
+    placed.output = Pixels(operands.output);
+    const Tiling tiling(operands.output.region.Size(), tile.shape.outputs);
+    LaunchShape  blocks = BlockFor<TBits>(tile.shape);
+    blocks.blocks = tiling.Blocks();
+    Launch(SortedTileKernel<TBits>,
+           blocks,
+           operands.stream,
+           placed,
+           tiling,
+           isBox ? nullptr : static_cast<const std::uint8_t *>(operands.table));
+  };
+  return launcher;
 }
 } // namespace
 } // namespace cudafilters::internal::sets

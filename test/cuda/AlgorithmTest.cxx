@@ -68,6 +68,31 @@ TEST(Algorithm, SortedTile)
   }
 }
 
+/** An outlier in each tile stretches the buckets, until the other samples crowd into a few. */
+TEST(Algorithm, SortedTileTakesBucketsOfAnySize)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const std::int64_t values : { 3, 40, 127 })
+    {
+      for (const double outlier : { 1e3, 3e4 })
+      {
+        const AnyImage image = RandomImage({ type }, { 70, 45 }, Values::Bytes);
+        VisitPixelType(type, [&](auto zero) {
+          using T = decltype(zero);
+          for (std::int64_t i = 0; i < Volume(image.region.Size()); ++i)
+          {
+            T & pixel = image.Data<T>()[i];
+            pixel = i % 500 == 0 ? static_cast<T>(sizeof(T) == 1 ? 255 : outlier)
+                                 : static_cast<T>(static_cast<std::int64_t>(pixel) % values);
+          }
+        });
+        EXPECT_TRUE(EqualsItk({ WithRadius("Median", { 8, 7, 0 }) }, image, "sorted tile")) << values << ' ' << outlier;
+      }
+    }
+  }
+}
+
 TEST(Algorithm, SortedTileShrinksToFitSharedMemory)
 {
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
@@ -129,7 +154,7 @@ TEST(Algorithm, RowsOfAnyWidthDilateAlike)
 {
   for (const PixelType type : Widths())
   {
-    for (const std::int64_t width : { 9, 130, 131 })
+    for (const std::int64_t width : { 9, 130, 131, 132, 248 })
     {
       const AnyImage image = RandomImage({ type }, { width, 40, 8 }, Values::Bytes);
       for (const Call & call : { WithRadius("GrayscaleErode", { 1, 1, 0 }),
@@ -246,6 +271,18 @@ TEST(Algorithm, BitPackedRunTables)
       Call           settings = WithBall("BinaryMorphologicalClosing", radius, image.dimension);
       settings.Set(key::Binary, 2);
       EXPECT_TRUE(EqualsItk({ settings }, image, "bit-packed"));
+    }
+  }
+}
+
+TEST(Algorithm, FewRowsArePackedInSlabsOfPlanes)
+{
+  for (const Extent & size : { Extent{ 21, 6, 200 }, Extent{ 132, 40, 70 } })
+  {
+    const AnyImage image = RandomImage({ PixelType::UInt8 }, size, Values::Labels);
+    for (const FilterName filter : { "BinaryErode", "BinaryMorphologicalClosing" })
+    {
+      EXPECT_TRUE(EqualsItk({ WithBall(filter, { 2, 4, 1 }, 3).Set(key::Binary, 2) }, image, "bit-packed")) << filter;
     }
   }
 }

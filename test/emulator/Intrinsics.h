@@ -202,6 +202,12 @@ __byte_perm(unsigned int low, unsigned int high, unsigned int selectors)
   return result;
 }
 
+inline unsigned int
+__funnelshift_lc(unsigned int low, unsigned int high, unsigned int shift)
+{
+  return (std::uint64_t{ high } << 32 | low) << std::min(shift, 32U) >> 32;
+}
+
 template <typename T>
 T
 __ldg(const T * address)
