@@ -190,6 +190,13 @@ struct Multiplier
   }
 };
 
+/** Before Hopper, a minimum of two lanes takes more instructions than two of one, and more registers than there are. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+constexpr bool TakesLanesInTurn = true;
+#else
+constexpr bool TakesLanesInTurn = false;
+#endif
+
 template <typename TNetwork, typename TLanes>
 __global__ void
 __launch_bounds__(Volume(Layout<TNetwork>::Threads()))
@@ -198,15 +205,38 @@ __launch_bounds__(Volume(Layout<TNetwork>::Threads()))
   using Block = Layout<TNetwork>;
   using Word = typename TLanes::Word;
   constexpr Int3 perThread = Block::PerThread();
+  using Medians = Word[perThread.z][perThread.y][perThread.x];
 
   FillTable<Block>(input, tiling.Origin(), lanes);
   __syncthreads();
 
-  const Int3   offset = Unravel(ThreadIndex(), Block::Threads()) * perThread;
-  const Word * own = SharedMemory<Word>() + Block::Slot(offset);
-  Word         medians[perThread.z][perThread.y][perThread.x];
-  TNetwork::template Select<TLanes>(
-    [own](int x, int y, int z) { return own[Block::Slot(Block::Halo() + Int3{ x, y, z })]; }, multiplier, medians);
+  const Int3 offset = Unravel(ThreadIndex(), Block::Threads()) * perThread;
+  const auto wordAt = [own = SharedMemory<Word>() + Block::Slot(offset)](int x, int y, int z) -> const Word & {
+    return own[Block::Slot(Block::Halo() + Int3{ x, y, z })];
+  };
+  Medians medians{};
+  if constexpr (TLanes::Count > 1 && TakesLanesInTurn)
+  {
+#pragma unroll 1
+    for (int lane = 0; lane < TLanes::Count; ++lane)
+    {
+      const auto keyAt = [&](int x, int y, int z) -> Word {
+        return reinterpret_cast<const std::uint16_t *>(&wordAt(x, y, z))[lane];
+      };
+      Medians ofLane;
+      TNetwork::template Select<KeyLanes<Word>>(keyAt, multiplier, ofLane);
+#pragma unroll
+      for (int i = 0; i < Volume(Block::PerThread()); ++i)
+      {
+        const Int3 at = Unravel(i, Block::PerThread());
+        medians[at.z][at.y][at.x] |= ofLane[at.z][at.y][at.x] << 16 * lane;
+      }
+    }
+  }
+  else
+  {
+    TNetwork::template Select<TLanes>(wordAt, multiplier, medians);
+  }
   StoreWords(lanes, medians, output, tiling.Origin() + offset, Block::Tile().y);
 }
 

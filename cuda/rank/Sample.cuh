@@ -8,7 +8,8 @@ namespace cudafilters::internal::sets
 /** The position of a sample that no window holds. */
 constexpr unsigned int Nowhere = 0xFFFF;
 
-/** A key with its position in the tile, in one integer where both fit. */
+/** A key with its position in the tile, in one integer where both fit. Positions break ties, so that padding stays
+ * behind samples of the highest key. */
 template <typename TBits>
 struct Sample
 {
@@ -61,7 +62,7 @@ struct Sample<std::uint64_t>
   __device__ bool
   operator<(const Sample & other) const
   {
-    return Key() < other.Key();
+    return Key() < other.Key() || (Key() == other.Key() && position < other.position);
   }
 };
 } // namespace cudafilters::internal::sets

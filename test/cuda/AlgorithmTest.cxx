@@ -93,6 +93,24 @@ TEST(Algorithm, SortedTileTakesBucketsOfAnySize)
   }
 }
 
+TEST(Algorithm, SortedTileKeepsTheHighestKeyApartFromItsPadding)
+{
+  for (const PixelType type : Widths())
+  {
+    const AnyImage image = RandomImage({ type }, { 70, 45 }, Values::Bytes);
+    VisitPixelType(type, [&](auto zero) {
+      for (std::int64_t i = 0; i < Volume(image.region.Size()); i += 3)
+      {
+        image.Data<decltype(zero)>()[i] = std::numeric_limits<decltype(zero)>::max();
+      }
+    });
+    for (const std::int64_t radius : { 9, 12 })
+    {
+      EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { radius, radius, 0 }).Set(key::Rank, 0.9) }, image, "sorted tile"));
+    }
+  }
+}
+
 TEST(Algorithm, SortedTileShrinksToFitSharedMemory)
 {
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
