@@ -269,8 +269,10 @@ ShareWithMultiplier(Network & network)
   {
     Node &       node = network.nodes[i];
     const Node & before = network.nodes[i - 1];
-    if (node.operation == Operation::Max && before.operation == Operation::Min && node.operands.size() == 2 &&
-        node.operands == before.operands && (credit += share) >= 1)
+    const bool   isPair = node.operation == Operation::Max && before.operation == Operation::Min &&
+                          node.operands.size() == 2 && node.operands == before.operands;
+    credit += isPair ? share : 0;
+    if (credit >= 1)
     {
       node.operation = Operation::MaxByMin;
       node.operands.push_back(static_cast<int>(i) - 1);
