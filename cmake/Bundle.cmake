@@ -26,9 +26,10 @@ endfunction()
 
 # Copies programs and Python's extensions into their subfolders of a folder, and the shared libraries that they need, but for
 # the system's own, into lib/ there. The libraries get new names: a process that holds another ITK or an older C++ library must
-# not take them for the same. TYPES are the catalog's modules, which it looks for beside itself. Extensions need PYTHON.
+# not take them for the same. TYPES are the catalog's modules and HELPERS its programs, which it looks for beside itself.
+# Extensions need PYTHON.
 function(cudafilters_bundle folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROGRAMS_IN;EXTENSIONS_IN;PYTHON" "PROGRAMS;EXTENSIONS;TYPES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROGRAMS_IN;EXTENSIONS_IN;PYTHON" "PROGRAMS;EXTENSIONS;TYPES;HELPERS")
   find_program(patchelf patchelf REQUIRED)
   file(GET_RUNTIME_DEPENDENCIES MODULES ${arg_PROGRAMS} ${arg_EXTENSIONS} ${arg_TYPES}
     RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflicts
@@ -60,7 +61,8 @@ function(cudafilters_bundle folder)
     cmake_path(GET module FILENAME name)
     copy_patched(${module} ${folder}/lib/cudafilters-types/${name} --set-rpath $ORIGIN/..)
   endforeach()
-  foreach(kind PROGRAMS EXTENSIONS)
+  set(arg_HELPERS_IN lib)
+  foreach(kind PROGRAMS EXTENSIONS HELPERS)
     foreach(module IN LISTS arg_${kind})
       cmake_path(GET module FILENAME name)
       file(MAKE_DIRECTORY ${folder}/${arg_${kind}_IN})

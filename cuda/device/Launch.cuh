@@ -3,7 +3,7 @@
 
 #include "cuda/device/Unravel.cuh"
 #include "cuda/plan/Plan.h"
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 #include "cuda/runtime/Device.h"
 
 #include <limits>
@@ -61,18 +61,23 @@ Launch(void (*kernel)(TParameters...), const LaunchShape & shape, Stream stream,
   {
     throw DeviceError("a kernel needs more blocks than CUDA can launch");
   }
-  if (shape.sharedBytes > DefaultSharedBytes)
-  {
-    // All threads share the attribute, so it always gets the same value.
-    const auto most = static_cast<int>(GetDeviceInfo().sharedMemoryPerBlock);
-    Check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), "reserve shared memory");
-  }
-  cudaLaunchConfig_t configuration{};
-  configuration.gridDim = dim3(static_cast<unsigned int>(shape.blocks));
-  configuration.blockDim = dim3(shape.threads);
-  configuration.dynamicSmemBytes = shape.sharedBytes;
-  configuration.stream = stream;
-  Check(cudaLaunchKernelEx(&configuration, kernel, arguments...), "launch a kernel");
+
+  // All threads share the attribute, so it always gets the same value.
+  const auto reserved =
+    static_cast<int>(shape.sharedBytes > DefaultSharedBytes ? GetDeviceInfo().sharedMemoryPerBlock : 0);
+  const auto launch = [=, offset = reinterpret_cast<std::ptrdiff_t>(kernel) - CardProcess::LoadAddress()] {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): this may run in the card's process.
+    const auto         loaded = reinterpret_cast<void (*)(TParameters...)>(CardProcess::LoadAddress() + offset);
+    cudaLaunchConfig_t configuration{};
+    configuration.gridDim = dim3(static_cast<unsigned int>(shape.blocks));
+    configuration.blockDim = dim3(shape.threads);
+    configuration.dynamicSmemBytes = shape.sharedBytes;
+    configuration.stream = stream;
+    const cudaError_t status =
+      reserved > 0 ? cudaFuncSetAttribute(loaded, cudaFuncAttributeMaxDynamicSharedMemorySize, reserved) : cudaSuccess;
+    return status == cudaSuccess ? cudaLaunchKernelEx(&configuration, loaded, arguments...) : status;
+  };
+  Check(CallCuda(launch), "launch a kernel");
 }
 
 __device__ inline int

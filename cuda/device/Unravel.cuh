@@ -2,7 +2,7 @@
 #define cudafilters_Unravel_cuh
 
 #include "cuda/core/Geometry.h"
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 
 namespace cudafilters::internal
 {

@@ -54,9 +54,7 @@ RunStage(const TiledStage &        tiled,
   std::generate(queues.begin(), queues.end(), BorrowQueues);
   if (const std::vector<std::byte> & tables = tiled.stage.Tables(); !tables.empty())
   {
-    Check(cudaMemcpyAsync(
-            memory, tables.data(), tables.size(), cudaMemcpyHostToDevice, queues.front()->compute.GetStream()),
-          "copy constants");
+    EnqueueCopy(memory, tables.data(), tables.size(), cudaMemcpyHostToDevice, queues.front()->compute.GetStream());
   }
 
   double done = 0;

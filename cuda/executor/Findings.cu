@@ -1,6 +1,6 @@
 #include "cuda/executor/Findings.h"
 
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 
 namespace cudafilters::internal
 {
@@ -19,8 +19,7 @@ Inspect(const Stage & stage, const Layout & layout, const std::byte * memory, St
     {
       const std::byte * findings = memory + layout.FindingsOffset(number, step, channel);
       step.findings.inspect({ [&](void * to, std::size_t offset, std::size_t bytes) {
-        Check(cudaMemcpyAsync(to, findings + offset, bytes, cudaMemcpyDeviceToHost, stream), "copy findings");
-        Check(cudaStreamSynchronize(stream), "copy findings");
+        CopyToHostAndWait(to, findings + offset, bytes, stream);
       } });
     }
   }

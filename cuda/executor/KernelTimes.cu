@@ -21,7 +21,7 @@ TimeKernels(const Graph & graph, const View & input, const View & output, int ru
   const std::shared_ptr<Queues> queues = BorrowQueues();
   cudaStream_t                  stream = queues->compute.GetStream();
   resident.Prepare(scratch, stream);
-  Check(cudaMemcpyAsync(memory.get(), input.data, input.Bytes(), cudaMemcpyHostToDevice, stream), "copy pixels");
+  EnqueueCopy(memory.get(), input.data, input.Bytes(), cudaMemcpyHostToDevice, stream);
 
   std::vector<double> times;
   Event               before(cudaEventDefault);
@@ -34,7 +34,7 @@ TimeKernels(const Graph & graph, const View & input, const View & output, int ru
     after.Wait();
     times.push_back(after.MillisecondsSince(before));
   }
-  Check(cudaMemcpyAsync(output.data, result, output.Bytes(), cudaMemcpyDeviceToHost, stream), "copy pixels");
+  EnqueueCopy(output.data, result, output.Bytes(), cudaMemcpyDeviceToHost, stream);
   queues->compute.Finish();
   return times;
 }

@@ -79,7 +79,8 @@ void
 ResidentRun::CheckPixels(const std::byte * scratch, Stream stream) const
 {
   cudaStreamCaptureStatus capture{};
-  Check(cudaStreamIsCapturing(stream, &capture), "ask about a capture");
+  const auto ask = [stream](cudaStreamCaptureStatus * status) { return cudaStreamIsCapturing(stream, status); };
+  Check(CallCuda(capture, ask), "ask about a capture");
   if (capture == cudaStreamCaptureStatusNone)
   {
     Inspect(m_Stage, m_Layout, scratch, stream, Inspection::Refusals);

@@ -51,7 +51,7 @@ Transfer::Transfer(const View & host, std::byte * device, Queue & queue)
 
 Transfer::~Transfer()
 {
-  cudaStreamSynchronize(m_Queue.GetStream()); // The slots may be in flight if an exception ended the run.
+  FinishStream(m_Queue.GetStream()); // The slots may be in flight if an exception ended the run.
 }
 
 std::byte *
@@ -85,7 +85,7 @@ Transfer::Enqueue(std::size_t bytes, cudaMemcpyKind direction)
   std::byte * host = IsStaged() ? SlotOf(m_EnqueuedChunks) : m_Host.data + m_EnqueuedBytes;
   std::byte * device = m_Device + m_EnqueuedBytes;
   const bool  up = direction == cudaMemcpyHostToDevice;
-  Check(cudaMemcpyAsync(up ? device : host, up ? host : device, bytes, direction, m_Queue.GetStream()), "copy pixels");
+  EnqueueCopy(up ? device : host, up ? host : device, bytes, direction, m_Queue.GetStream());
   m_EnqueuedBytes += bytes;
   Event & arrival = m_Queue.EventOf(m_EnqueuedChunks++);
   arrival.Record(m_Queue.GetStream());

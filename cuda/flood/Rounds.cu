@@ -29,8 +29,7 @@ T
 Fetch(Stream stream, const T * onDevice)
 {
   T value;
-  Check(cudaMemcpyAsync(&value, onDevice, sizeof(T), cudaMemcpyDeviceToHost, stream), "look at a front");
-  Check(cudaStreamSynchronize(stream), "advance a front");
+  CopyToHostAndWait(&value, onDevice, sizeof(T), stream);
   return value;
 }
 } // namespace

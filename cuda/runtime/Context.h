@@ -6,7 +6,8 @@
 
 namespace cudafilters::internal
 {
-/** Of the latest DeviceScope. It changes when the program resets the card. */
+/** Of this thread's DeviceScope, or else of the latest. It changes when the program resets the card, and with each new
+ * process for the card. */
 unsigned long long
 ContextId();
 

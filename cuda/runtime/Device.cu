@@ -1,26 +1,34 @@
 #include "cuda/runtime/Device.h"
 
 #include "cuda/core/Tuning.h"
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 #include "cuda/runtime/Context.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
 
 #include <atomic>
+#include <cstring>
+#include <optional>
+#include <utility>
 
 namespace cudafilters
 {
 namespace
 {
+using internal::CallCuda;
+using internal::CardProcess;
 using internal::Check;
 
-/** The process that started CUDA, or zero. */
+/** The process that first tried to start CUDA, or zero. */
 std::atomic<long> owner{ 0 };
 
-std::atomic<unsigned long long> contextId{ 0 };
+/** Whether a start has ended in success, or in a failure that will not pass. */
+std::atomic<bool> isStarted{ false };
+std::atomic<bool> isStartedHere{ false };
 
-/** What was current when this thread's DeviceScope began. */
-thread_local void * contextOfCaller = nullptr;
+std::atomic<unsigned long long> latestContextId{ 0 };
+
+thread_local const internal::DeviceScope * innermostScope = nullptr;
 
 template <typename TFunction>
 TFunction *
@@ -61,22 +69,18 @@ TheContexts()
   return contexts;
 }
 
-/** Makes the card current, and returns the context that was. */
+/** Makes the card current in this process, and returns the context that was. */
 void *
 Enter(int card)
 {
   void * callers = nullptr;
   TheContexts().getCurrent(&callers);
-  const cudaError_t status = cudaSetDevice(card);
+  const cudaError_t status = internal::ClearError(cudaSetDevice(card));
   if (status != cudaSuccess)
   {
     TheContexts().setCurrent(callers);
   }
   Check(status, "select the card");
-  if (unsigned long long id = 0; TheContexts().getId(nullptr, &id) == 0)
-  {
-    contextId = id;
-  }
   return callers;
 }
 
@@ -91,17 +95,70 @@ Dotted(int major, int minor)
   return std::to_string(major) + "." + std::to_string(minor);
 }
 
-struct Card
+std::optional<std::string>
+VisibleCards()
 {
-  DeviceInfo             info;
-  internal::DeviceLimits limits;
+  const char * list = std::getenv("CUDA_VISIBLE_DEVICES");
+  return list != nullptr ? std::optional<std::string>(list) : std::nullopt;
+}
+
+/** What CUDA tells of a card before it has a context there. */
+struct Properties
+{
+  char        name[256];
+  int         major;
+  int         minor;
+  int         multiprocessors;
+  int         floatsPerDouble;
+  int         computeMode;
+  std::size_t memoryBytes;
+  std::size_t sharedMemoryPerBlock;
 };
 
-void
-Inspect(DeviceInfo & info, internal::DeviceLimits & limits)
+cudaError_t
+ReadProperties(int card, Properties & to)
 {
-  info.runtimeVersion = CUDART_VERSION;
-  cudaDriverGetVersion(&info.driverVersion);
+  cudaDeviceProp    from{};
+  const cudaError_t status = cudaGetDeviceProperties(&from, card);
+  if (status == cudaSuccess)
+  {
+    to = {
+      {}, from.major, from.minor, from.multiProcessorCount, 0, 0, from.totalGlobalMem, from.sharedMemPerBlockOptin
+    };
+    std::string_view(from.name).copy(to.name, sizeof(to.name) - 1);
+    cudaDeviceGetAttribute(&to.floatsPerDouble, cudaDevAttrSingleToDoublePrecisionPerfRatio, card);
+    cudaDeviceGetAttribute(&to.computeMode, cudaDevAttrComputeMode, card);
+  }
+  return status;
+}
+} // namespace
+
+/** The outcome of one start. Never destroyed: callers keep references, and filters may run while the process exits. */
+struct internal::Card
+{
+  DeviceInfo   info;
+  DeviceLimits limits{};
+
+  /** Whether a later start may succeed where this one failed, as when other programs filled the card. */
+  bool mayRecover = false;
+
+  /** Only for a card's process. CUDA's own numbers of contexts stay below these. */
+  unsigned long long         contextId = 0;
+  std::optional<std::string> visibleCards{};
+};
+
+namespace
+{
+using internal::Card;
+
+/** Throws GpuUnavailable. */
+void
+Inspect(Card & card)
+{
+  DeviceInfo & info = card.info;
+  Check(CallCuda(info.driverVersion, [](int * version) { return cudaDriverGetVersion(version); }),
+        "ask for the driver");
+  card.mayRecover = false;
   if (info.driverVersion == 0)
   {
     throw internal::GpuUnavailable("no NVIDIA driver is installed");
@@ -112,55 +169,123 @@ Inspect(DeviceInfo & info, internal::DeviceLimits & limits)
                                    Dotted(info.driverVersion / 1000, info.driverVersion % 1000 / 10) +
                                    ", and this build needs " + Dotted(info.runtimeVersion / 1000, 0));
   }
+  const auto check = [&card](cudaError_t status, const std::string & action) {
+    card.mayRecover = status != cudaSuccess && status != cudaErrorNoDevice && status != cudaErrorInvalidDevice &&
+                      status != cudaErrorNoKernelImageForDevice && status != cudaErrorUnsupportedPtxVersion;
+    Check(status, action.c_str());
+  };
 
-  cudaDeviceProp properties{};
-  Check(cudaGetDeviceProperties(&properties, info.card), ("find card " + std::to_string(info.card)).c_str());
+  Properties properties{};
+  check(CallCuda(properties, [number = info.card](Properties * to) { return ReadProperties(number, *to); }),
+        "find card " + std::to_string(info.card));
   info.name = properties.name;
   info.computeCapability = 10 * properties.major + properties.minor;
-  info.memoryBytes = properties.totalGlobalMem;
-  info.sharedMemoryPerBlock = properties.sharedMemPerBlockOptin;
+  info.memoryBytes = properties.memoryBytes;
+  info.sharedMemoryPerBlock = properties.sharedMemoryPerBlock;
+  card.limits = { info.sharedMemoryPerBlock, properties.multiprocessors, properties.floatsPerDouble > 4 };
 
-  int floatsPerDouble = 0;
-  cudaDeviceGetAttribute(&floatsPerDouble, cudaDevAttrSingleToDoublePrecisionPerfRatio, info.card);
-  limits = { info.sharedMemoryPerBlock, properties.multiProcessorCount, floatsPerDouble > 4 };
-
-  void *             callersContext = Enter(info.card);
-  cudaFuncAttributes attributes{};
-  const cudaError_t  status = cudaFuncGetAttributes(&attributes, Probe);
-  TheContexts().setCurrent(callersContext);
-  const std::string action = "load this build's kernels on the " + info.name + " (compute capability " +
-                             Dotted(properties.major, properties.minor) + ")";
-  Check(status, action.c_str());
+  const bool isHere = CardProcess::OfThisThread() == nullptr;
+  if (!isHere && properties.computeMode == cudaComputeModeExclusiveProcess && GetDefaultDeviceMode() != DeviceMode::Gpu)
+  {
+    throw internal::GpuUnavailable("the card admits one process, and this program may need it itself; "
+                                   "CUDAFILTERS_DEVICE=gpu takes it all the same");
+  }
+  card.mayRecover = true;
+  void * callersContext = isHere ? Enter(info.card) : nullptr;
+  check(isHere ? cudaSuccess : CallCuda([number = info.card] { return internal::SelectCardOfHelper(number); }),
+        "select the card");
+  const cudaError_t status = CallCuda([] {
+    cudaFuncAttributes attributes{};
+    return cudaFuncGetAttributes(&attributes, Probe);
+  });
+  if (isHere)
+  {
+    TheContexts().setCurrent(callersContext);
+  }
+  check(status,
+        "load this build's kernels on the " + info.name + " (compute capability " +
+          Dotted(properties.major, properties.minor) + ")");
 }
 
-Card
-Start()
+/** Starts CUDA when it is first needed, and again whenever the last start no longer holds. */
+class Starter
 {
-  Card card;
-  card.info.card = GetCard();
-  owner = internal::ProcessId();
-  try
+public:
+  /** Never destroyed. */
+  static Starter &
+  Get()
   {
-    Inspect(card.info, card.limits);
+    static auto & starter = *new Starter;
+    return starter;
   }
-  catch (const internal::GpuUnavailable & error)
-  {
-    card.info.problem = error.what();
-  }
-  return card;
-}
 
-/** Never destroyed: filters may run while the process exits. */
+  void
+  UseProcess(const std::filesystem::path & program)
+  {
+    const std::lock_guard lock(m_Mutex);
+    m_Program = program;
+  }
+
+  std::pair<const Card *, std::shared_ptr<CardProcess>>
+  GetCard(bool mustBeHere)
+  {
+    if (internal::IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+    {
+      static const auto & forked = *new Card{ { "this process was forked after CUDA started", "" } };
+      return { &forked, nullptr };
+    }
+    const int number = isStarted ? 0 : cudafilters::GetCard(); // Which may throw.
+    owner = internal::ProcessId();
+    const std::lock_guard lock(m_Mutex);
+    const bool isStale = m_Card != nullptr && m_Card->contextId != 0 &&
+                         (mustBeHere || m_Card->visibleCards != VisibleCards() || (m_Process && !m_Process->IsAlive()));
+    if (m_Card == nullptr || m_Card->mayRecover || isStale)
+    {
+      Start(isStarted ? m_Card->info.card : number,
+            mustBeHere || isStartedHere || m_Program.empty() || internal::HasProgramStartedCuda());
+    }
+    return { m_Card, m_Process };
+  }
+
+private:
+  void
+  Start(int number, bool isHere)
+  {
+    Card card{ {}, {}, true, isHere ? 0 : ++m_LastContextId, VisibleCards() };
+    card.info.card = number;
+    card.info.runtimeVersion = CUDART_VERSION;
+    m_Process = nullptr;
+    try
+    {
+      m_Process = isHere ? nullptr : std::make_shared<CardProcess>(m_Program);
+      CardProcess::OfThisThread() = m_Process.get();
+      Inspect(card);
+    }
+    catch (const internal::GpuUnavailable & error)
+    {
+      card.info.problem = error.what();
+      m_Process = nullptr;
+    }
+    CardProcess::OfThisThread() = nullptr;
+    if (m_Card == nullptr || !card.mayRecover || card.info.problem != m_Card->info.problem)
+    {
+      m_Card = new Card(card);
+    }
+    isStarted = !card.mayRecover;
+    isStartedHere = isHere && card.info.problem.empty();
+  }
+
+  std::mutex                   m_Mutex;
+  std::filesystem::path        m_Program;
+  const Card *                 m_Card = nullptr;
+  std::shared_ptr<CardProcess> m_Process;
+  unsigned long long           m_LastContextId = 1ULL << 63;
+};
+
 const Card &
 TheCard()
 {
-  if (internal::IsForkedChild())
-  {
-    static const auto & forked = *new Card{ { "this process was forked after CUDA started", "" }, {} };
-    return forked;
-  }
-  static const auto & card = *new Card(Start());
-  return card;
+  return innermostScope != nullptr ? innermostScope->GetCard() : *Starter::Get().GetCard(false).first;
 }
 } // namespace
 
@@ -172,28 +297,37 @@ GetDeviceInfo()
 
 namespace internal
 {
+void
+UseCardProcess(const std::filesystem::path & program)
+{
+  if (!IsForkedChild())
+  {
+    Starter::Get().UseProcess(program);
+  }
+}
+
 bool
 IsDeviceStarted()
 {
-  return owner != 0;
+  return isStarted;
 }
 
 bool
 IsForkedChild()
 {
-  return IsDeviceStarted() && owner != ProcessId();
+  return owner != 0 && owner != ProcessId();
 }
 
 unsigned long long
 ContextId()
 {
-  return contextId;
+  return innermostScope != nullptr ? innermostScope->GetContextId() : latestContextId.load();
 }
 
 void
 WaitForCallersWork()
 {
-  if (IsForkedChild())
+  if (!isStartedHere || IsForkedChild())
   {
     return;
   }
@@ -219,7 +353,8 @@ WaitForCallersWork()
       driver.release(card);
     }
   }
-  finish(contextOfCaller == current ? nullptr : contextOfCaller);
+  void * const callers = innermostScope != nullptr ? innermostScope->GetCallersContext() : nullptr;
+  finish(callers == current ? nullptr : callers);
   driver.setCurrent(current);
 }
 
@@ -234,20 +369,42 @@ GetDeviceLimits()
   return limits;
 }
 
-DeviceScope::DeviceScope()
+DeviceScope::DeviceScope(Memory memory)
+  : m_Outer(innermostScope)
 {
-  const DeviceInfo & info = GetDeviceInfo();
-  if (!info.problem.empty())
+  CardProcess * const outerProcess = std::exchange(CardProcess::OfThisThread(), nullptr);
+  try
   {
-    throw GpuUnavailable(info.problem);
+    std::tie(m_Card, m_Process) = Starter::Get().GetCard(memory == Memory::Callers);
+    if (!m_Card->info.problem.empty())
+    {
+      throw GpuUnavailable(m_Card->info.problem);
+    }
+    m_ContextId = m_Card->contextId;
+    if (!m_Process)
+    {
+      m_CallersContext = Enter(m_Card->info.card);
+      TheContexts().getId(nullptr, &m_ContextId);
+    }
   }
-  contextOfCaller = m_CallersContext = Enter(info.card);
+  catch (...)
+  {
+    CardProcess::OfThisThread() = outerProcess;
+    throw;
+  }
+  latestContextId = m_ContextId;
+  CardProcess::OfThisThread() = m_Process.get();
+  innermostScope = this;
 }
 
 DeviceScope::~DeviceScope() // NOLINT(bugprone-exception-escape): the constructor has found the functions.
 {
-  contextOfCaller = nullptr;
-  TheContexts().setCurrent(m_CallersContext);
+  innermostScope = m_Outer;
+  CardProcess::OfThisThread() = m_Outer != nullptr ? m_Outer->m_Process.get() : nullptr;
+  if (!m_Process)
+  {
+    TheContexts().setCurrent(m_CallersContext);
+  }
 }
 } // namespace internal
 } // namespace cudafilters

@@ -4,6 +4,8 @@
 #include "cuda/core/Tuning.h"
 
 #include <cstddef>
+#include <filesystem>
+#include <memory>
 #include <string>
 
 namespace cudafilters
@@ -24,7 +26,8 @@ struct DeviceInfo
 };
 
 /** Starts CUDA on the first call, which takes a few tenths of a second. Call it early, from any
- * thread, to have that done by the time a filter runs. */
+ * thread, to have that done by the time a filter runs. After a failure that may pass, such as a full card, the next
+ * call tries again. */
 const DeviceInfo &
 GetDeviceInfo();
 
@@ -44,6 +47,15 @@ ReleaseMemory();
 
 namespace internal
 {
+class CardProcess;
+struct Card;
+
+/** For a program that does not know of us: CUDA starts in a process of its own, which runs `program`. That is needless,
+ * and does not happen, once CUDA has started in this process. */
+void
+UseCardProcess(const std::filesystem::path & program);
+
+/** False after a failed start that is worth another try. */
 bool
 IsDeviceStarted();
 
@@ -60,14 +72,43 @@ GetDeviceLimits();
 class DeviceScope
 {
 public:
-  DeviceScope();
+  enum class Memory : std::uint8_t
+  {
+    Ours,
+    Callers ///< The work reads the caller's device memory, and so needs CUDA in this process.
+  };
+
+  explicit DeviceScope(Memory memory = Memory::Ours);
   DeviceScope(const DeviceScope &) = delete;
   DeviceScope &
   operator=(const DeviceScope &) = delete;
   ~DeviceScope();
 
+  const Card &
+  GetCard() const
+  {
+    return *m_Card;
+  }
+
+  unsigned long long
+  GetContextId() const
+  {
+    return m_ContextId;
+  }
+
+  /** What was current before. */
+  void *
+  GetCallersContext() const
+  {
+    return m_CallersContext;
+  }
+
 private:
-  void * m_CallersContext = nullptr;
+  const DeviceScope *          m_Outer;
+  const Card *                 m_Card = nullptr;
+  std::shared_ptr<CardProcess> m_Process;
+  unsigned long long           m_ContextId = 0;
+  void *                       m_CallersContext = nullptr;
 };
 } // namespace internal
 } // namespace cudafilters

@@ -1,7 +1,7 @@
 #include "cuda/runtime/Memory.h"
 
 #include "cuda/core/Geometry.h"
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 #include "cuda/runtime/Context.h"
 #include "cuda/runtime/Device.h"
 #include "cuda/runtime/HostJob.h"
@@ -25,7 +25,7 @@ std::byte *
 AllocateOnDevice(std::size_t bytes)
 {
   void * data = nullptr;
-  Check(cudaMalloc(&data, bytes), "allocate device memory");
+  Check(CallCuda(data, [bytes](void ** made) { return cudaMalloc(made, bytes); }), "allocate device memory");
   return static_cast<std::byte *>(data);
 }
 
@@ -34,8 +34,27 @@ FreeOnDevice(std::byte * data, std::size_t)
 {
   if (!IsForkedChild())
   {
-    cudaFree(data);
+    CallCuda([data] { return cudaFree(data); });
   }
+}
+
+/** On all cores, which the driver would not do. */
+void
+TouchPages(std::byte * pages, std::size_t bytes)
+{
+  const auto touch = [pages](std::size_t begin, std::size_t end) {
+    for (std::size_t offset = begin; offset < end; offset += PageBytes)
+    {
+      pages[offset] = {};
+    }
+  };
+  HostJob(bytes, HugePageBytes, touch).Finish();
+}
+
+cudaError_t
+Pin(void * pages, std::size_t bytes)
+{
+  return CallCuda([=] { return cudaHostRegister(pages, bytes, cudaHostRegisterPortable); });
 }
 
 /** Registering our own pages is several times faster than cudaMallocHost, and the pixels survive
@@ -44,15 +63,8 @@ std::byte *
 AllocatePinned(std::size_t bytes)
 {
   std::byte * pages = MapPages(bytes);
-  const auto  touch = [pages](std::size_t begin, std::size_t end) {
-    for (std::size_t offset = begin; offset < end; offset += PageBytes)
-    {
-      pages[offset] = {};
-    }
-  };
-  HostJob(bytes, HugePageBytes, touch).Finish();
-
-  const cudaError_t status = cudaHostRegister(pages, bytes, cudaHostRegisterPortable);
+  TouchPages(pages, bytes);
+  const cudaError_t status = Pin(pages, bytes);
   if (status != cudaSuccess)
   {
     UnmapPages(pages, bytes);
@@ -74,7 +86,7 @@ FreePinned(std::byte * pages, std::size_t bytes)
 {
   if (!IsForkedChild())
   {
-    cudaHostUnregister(pages);
+    ClearError(cudaHostUnregister(pages));
   }
   UnmapPages(pages, bytes);
 }
@@ -84,6 +96,42 @@ FreePinnedImage(std::byte * pages, std::size_t bytes)
 {
   WaitForCallersWork();
   FreePinned(pages, bytes);
+}
+
+/** If the driver refuses to pin it, it serves all the same. */
+std::byte *
+AllocateSharedStaging(std::size_t bytes)
+{
+  CardProcess & helper = *CardProcess::OfThisThread();
+  std::byte *   pages = helper.Share(bytes);
+  TouchPages(pages, bytes);
+  Pin(helper.AddressInHelper(pages), bytes);
+  return pages;
+}
+
+void
+FreeSharedStaging(std::byte * pages, std::size_t /*bytes*/)
+{
+  if (!IsForkedChild())
+  {
+    CardProcess & helper = *CardProcess::OfThisThread();
+    CallCuda([pinned = helper.AddressInHelper(pages)] { return cudaHostUnregister(pinned); });
+    helper.Unshare(pages);
+  }
+}
+
+/** All pixels for a card's process pass through this. An image itself cannot be shared: a forked child would then
+ * write into its parent's pixels. */
+BlockPool &
+SharedStagingPool()
+{
+  struct Pool : BlockPool
+  {
+    Pool()
+      : BlockPool(AllocateSharedStaging, FreeSharedStaging)
+    {}
+  };
+  return OfThisContext<Pool>();
 }
 
 BlockPool &
@@ -103,6 +151,9 @@ struct HostPools
 {
   BlockPool images{ AllocatePinned, FreePinnedImage, ShowPagesToChildren };
   BlockPool staging{ AllocateStaging, FreePinned };
+
+  /** Beside a card's process. Pages that are used again cause no faults. */
+  BlockPool unpinnedImages{ MapPages, UnmapPages, ShowPagesToChildren };
 };
 
 /** Never destroyed: images may outlive every static object, and the CUDA runtime too. */
@@ -113,10 +164,16 @@ ThePools()
   return pools;
 }
 
+std::size_t
+InWholePages(std::size_t bytes)
+{
+  return RoundUp(bytes, bytes < HugePageBytes ? PageBytes : HugePageBytes);
+}
+
 Block
 AllocateOnHost(BlockPool & pinned, std::size_t bytes, std::size_t limit)
 {
-  bytes = RoundUp(bytes, bytes < HugePageBytes ? PageBytes : HugePageBytes);
+  bytes = InWholePages(bytes);
   Block block;
   try
   {
@@ -143,8 +200,11 @@ FreeDeviceMemory()
 {
   DevicePool().ShrinkTo(0);
   std::size_t free = 0;
-  std::size_t total = 0;
-  Check(cudaMemGetInfo(&free, &total), "measure free memory");
+  const auto  measure = [](std::size_t * bytes) {
+    std::size_t total = 0;
+    return cudaMemGetInfo(bytes, &total);
+  };
+  Check(CallCuda(free, measure), "measure free memory");
   return free;
 }
 
@@ -192,13 +252,16 @@ AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiti
 Block
 AllocateImageMemory(std::size_t bytes)
 {
-  return AllocateOnHost(ThePools().images, bytes, GetPinnedMemoryLimit());
+  HostPools & pools = ThePools();
+  return AllocateOnHost(
+    CardProcess::OfThisThread() != nullptr ? pools.unpinnedImages : pools.images, bytes, GetPinnedMemoryLimit());
 }
 
 Block
 AllocateStagingMemory(std::size_t bytes)
 {
-  return AllocateOnHost(ThePools().staging, bytes, MostStagingBytes);
+  return CardProcess::OfThisThread() != nullptr ? SharedStagingPool().TryAcquire(InWholePages(bytes), SIZE_MAX)
+                                                : AllocateOnHost(ThePools().staging, bytes, MostStagingBytes);
 }
 
 bool
@@ -216,13 +279,14 @@ GetMemoryUsage()
     return {};
   }
   const internal::HostPools & pools = internal::ThePools();
-  return { internal::DevicePool().HeldBytes(), pools.images.HeldBytes() + pools.staging.HeldBytes() };
+  return { internal::DevicePool().HeldBytes(),
+           pools.images.HeldBytes() + pools.staging.HeldBytes() + internal::SharedStagingPool().HeldBytes() };
 }
 
 void
 ReleaseMemory()
 {
-  if (!internal::IsDeviceStarted() || !GetDeviceInfo().problem.empty())
+  if (!internal::IsDeviceStarted() || internal::IsForkedChild() || !GetDeviceInfo().problem.empty())
   {
     return;
   }
@@ -231,10 +295,12 @@ ReleaseMemory()
   {
     scope.emplace();
     internal::DevicePool().ShrinkTo(0);
+    internal::SharedStagingPool().ShrinkTo(0);
   }
   catch (const internal::GpuUnavailable &) // NOLINT(bugprone-empty-catch): the card is lost, the host's memory is not.
   {}
   internal::ThePools().images.ShrinkTo(0);
   internal::ThePools().staging.ShrinkTo(0);
+  internal::ThePools().unpinnedImages.ShrinkTo(0);
 }
 } // namespace cudafilters

@@ -21,7 +21,8 @@ FreeDeviceMemory();
 Block
 AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiting = [] {});
 
-/** Host memory for an image: pinned, unless the pinned limit is reached or the driver refuses. */
+/** Host memory for an image: pinned, unless the pinned limit is reached, the driver refuses or the card has a
+ * process of its own. */
 Block
 AllocateImageMemory(std::size_t bytes);
 

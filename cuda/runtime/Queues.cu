@@ -30,7 +30,7 @@ BorrowQueues()
   const auto giveBack = [&shelf, queues](Queues *) {
     for (const Queue * queue : { &queues->upload, &queues->compute, &queues->download })
     {
-      cudaStreamSynchronize(queue->GetStream());
+      FinishStream(queue->GetStream());
     }
     const std::lock_guard guard(shelf.mutex);
     shelf.idle.splice(shelf.idle.begin(), shelf.lent, queues);

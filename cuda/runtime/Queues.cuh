@@ -1,7 +1,7 @@
 #ifndef cudafilters_Queues_cuh
 #define cudafilters_Queues_cuh
 
-#include "cuda/runtime/Check.cuh"
+#include "cuda/runtime/Calls.cuh"
 
 #include <array>
 #include <memory>
@@ -14,7 +14,8 @@ class Event
 public:
   explicit Event(unsigned int flags)
   {
-    Check(cudaEventCreateWithFlags(&m_Handle, flags), "create an event");
+    Check(CallCuda(m_Handle, [flags](cudaEvent_t * event) { return cudaEventCreateWithFlags(event, flags); }),
+          "create an event");
   }
   Event()
     : Event(cudaEventDisableTiming)
@@ -24,32 +25,32 @@ public:
   operator=(const Event &) = delete;
   ~Event()
   {
-    cudaEventDestroy(m_Handle);
+    CallCuda([event = m_Handle] { return cudaEventDestroy(event); });
   }
 
   void
   Record(cudaStream_t stream)
   {
-    Check(cudaEventRecord(m_Handle, stream), "record an event");
+    Check(CallCuda([event = m_Handle, stream] { return cudaEventRecord(event, stream); }), "record an event");
   }
 
   /** Holds back later work in `stream` until this point is reached. */
   void
   Precede(cudaStream_t stream) const
   {
-    Check(cudaStreamWaitEvent(stream, m_Handle, 0), "order its work");
+    Check(CallCuda([event = m_Handle, stream] { return cudaStreamWaitEvent(stream, event, 0); }), "order its work");
   }
 
   void
   Wait() const
   {
-    Check(cudaEventSynchronize(m_Handle), "finish its work");
+    Check(CallCuda([event = m_Handle] { return cudaEventSynchronize(event); }), "finish its work");
   }
 
   bool
   IsReached() const
   {
-    const cudaError_t status = cudaEventQuery(m_Handle);
+    const cudaError_t status = CallCuda([event = m_Handle] { return cudaEventQuery(event); });
     if (status != cudaErrorNotReady)
     {
       Check(status, "finish its work");
@@ -61,8 +62,11 @@ public:
   float
   MillisecondsSince(const Event & start) const
   {
-    float elapsed = 0;
-    Check(cudaEventElapsedTime(&elapsed, start.m_Handle, m_Handle), "read its clock");
+    float      elapsed = 0;
+    const auto measure = [first = start.m_Handle, last = m_Handle](float * time) {
+      return cudaEventElapsedTime(time, first, last);
+    };
+    Check(CallCuda(elapsed, measure), "read its clock");
     return elapsed;
   }
 
@@ -78,14 +82,15 @@ public:
 
   Queue()
   {
-    Check(cudaStreamCreateWithFlags(&m_Stream, cudaStreamNonBlocking), "create a stream");
+    const auto create = [](cudaStream_t * stream) { return cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking); };
+    Check(CallCuda(m_Stream, create), "create a stream");
   }
   Queue(const Queue &) = delete;
   Queue &
   operator=(const Queue &) = delete;
   ~Queue()
   {
-    cudaStreamDestroy(m_Stream);
+    CallCuda([stream = m_Stream] { return cudaStreamDestroy(stream); });
   }
 
   cudaStream_t
@@ -104,7 +109,7 @@ public:
   void
   Finish() const
   {
-    Check(cudaStreamSynchronize(m_Stream), "finish its work");
+    Check(FinishStream(m_Stream), "finish its work");
   }
 
 private:

@@ -79,9 +79,40 @@ ProcessId()
 }
 
 bool
+HasProgramStartedCuda()
+{
+  return true; // No fork can suffer.
+}
+
+bool
+IsStandardInputATerminal()
+{
+  return _isatty(_fileno(stdin)) != 0;
+}
+
+bool
 IsStandardErrorATerminal()
 {
   return _isatty(_fileno(stderr)) != 0;
+}
+
+UnnamedFile::UnnamedFile()
+{
+  throw std::system_error(std::make_error_code(std::errc::not_supported));
+}
+
+UnnamedFile::~UnnamedFile() = default;
+
+std::size_t
+UnnamedFile::RoomBytes()
+{
+  return 0;
+}
+
+std::filesystem::path
+UnnamedFile::Path() const
+{
+  return {};
 }
 
 std::function<void()>
@@ -269,6 +300,61 @@ long
 ProcessId()
 {
   return getpid();
+}
+
+bool
+HasProgramStartedCuda()
+{
+  void * driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (driver == nullptr)
+  {
+    return false;
+  }
+  int        cards = 0;
+  const auto countCards = reinterpret_cast<int (*)(int *)>(dlsym(driver, "cuDeviceGetCount"));
+  const bool isStarted = countCards != nullptr && countCards(&cards) == 0; // It fails before cuInit.
+  dlclose(driver);
+  return isStarted;
+}
+
+UnnamedFile::UnnamedFile()
+  : m_Descriptor(memfd_create("cudafilters", MFD_CLOEXEC))
+{
+  if (m_Descriptor < 0)
+  {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+UnnamedFile::~UnnamedFile()
+{
+  close(m_Descriptor);
+}
+
+std::size_t
+UnnamedFile::RoomBytes()
+{
+  // The image itself needs as much again, and half of the memory is left to other programs.
+  rusage usage{};
+  rlimit limit{ RLIM_INFINITY, RLIM_INFINITY };
+  getrusage(RUSAGE_SELF, &usage);
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const std::size_t half = UsableMemoryBytes() / 2;
+  const std::size_t used = std::min(static_cast<std::size_t>(usage.ru_maxrss) << 10, half);
+  return std::min<std::size_t>((half - used) / 2, limit.rlim_cur);
+}
+
+std::filesystem::path
+UnnamedFile::Path() const
+{
+  // With the number of the process, a link to this path leads nowhere once that has ended.
+  return "/proc" / std::filesystem::read_symlink("/proc/self") / "fd" / std::to_string(m_Descriptor);
+}
+
+bool
+IsStandardInputATerminal()
+{
+  return isatty(STDIN_FILENO) != 0;
 }
 
 bool

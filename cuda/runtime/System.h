@@ -34,8 +34,38 @@ UsableCores();
 long
 ProcessId();
 
+/** Whether the program has started NVIDIA's driver by itself. Asking does not start it. */
+bool
+HasProgramStartedCuda();
+
+bool
+IsStandardInputATerminal();
+
 bool
 IsStandardErrorATerminal();
+
+/** A file that no folder lists, and that goes with this object or with the process. */
+class UnnamedFile
+{
+public:
+  /** In memory. Throws std::system_error. */
+  UnnamedFile();
+  UnnamedFile(const UnnamedFile &) = delete;
+  UnnamedFile &
+  operator=(const UnnamedFile &) = delete;
+  ~UnnamedFile();
+
+  /** What such files may hold, without risk of running out of memory or of a signal for their size. */
+  static std::size_t
+  RoomBytes();
+
+  /** Opens it, as long as this object lives. */
+  std::filesystem::path
+  Path() const;
+
+private:
+  int m_Descriptor = -1;
+};
 
 /** For programs. Discards what anyone writes to the standard output and error streams, until every thread has called
  * the function that it got. */

@@ -63,10 +63,10 @@ MakeCalls(const Call & settings, const AnyImage & image)
   const std::string_view    filter = settings.GetFilter().name;
   const double              sigma = settings.Takes(key::Sigma) ? settings[key::Sigma].front().number : 1;
   const Call                defaults("DiscreteGaussian");
+  constexpr int             itksWidest = 32;
   const bool                gaussian = filter == "DiscreteGaussian";
-  const std::vector<double> taps =
-    GaussianWeights(0, sigma * sigma, defaults[key::MaximumError], defaults[key::MaximumKernelWidth]).values;
-  const Int3 radius = Convert<int>(
+  const std::vector<double> taps = GaussianWeights(0, sigma * sigma, defaults[key::MaximumError], itksWidest).values;
+  const Int3                radius = Convert<int>(
     gaussian ? Extent{ static_cast<std::int64_t>(sigma), static_cast<std::int64_t>(sigma) } : RadiusOf(settings, 2));
   const NppiSize  size{ static_cast<int>(image.region.end.x), static_cast<int>(image.region.end.y) };
   const NppiSize  window{ 2 * radius.x + 1, 2 * radius.y + 1 };

@@ -200,6 +200,19 @@ TEST_F(DeviceFaults, AnUnsupportedCard)
   ExpectStartToFail([] { emulatedFaults.hasKernelsForCard = false; }, "compute capability 7.5");
 }
 
+TEST_F(DeviceFaults, AFullCardIsTriedAgain)
+{
+  const auto inNewProcess = [this] {
+    emulatedFaults.hasRoomForContext = false;
+    EXPECT_PRED2(Contains, ErrorOf([this] { FilterOnDevice(m_Median, m_Input); }), "out of memory");
+    emulatedFaults.hasRoomForContext = true;
+    EXPECT_TRUE(EqualsItk(m_Median, m_Input));
+    ExitWithVerdict();
+  };
+  UseFreshProcesses();
+  EXPECT_EXIT(inNewProcess(), testing::ExitedWithCode(0), "");
+}
+
 TEST_F(DeviceFaults, AMissingCard)
 {
   ExpectStartToFail([] { SetCard(2); }, "find card 2");

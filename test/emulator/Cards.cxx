@@ -118,6 +118,8 @@ cudaGetErrorString(cudaError_t status)
       return "invalid argument";
     case cudaErrorMemoryAllocation:
       return "out of memory";
+    case cudaErrorNoDevice:
+      return "no CUDA-capable device is detected";
     case cudaErrorNoKernelImageForDevice:
       return "no kernel image is available for execution on the device";
     default:
@@ -142,12 +144,19 @@ cudaError_t
 cudaGetDeviceProperties(cudaDeviceProp * properties, int device)
 {
   *properties = { "emulated device", 7, 5, emulator::MemoryBytes, emulator::SharedBytes, Multiprocessors };
-  return device < Cards ? cudaSuccess : cudaErrorInvalidDevice;
+  static const bool areHidden =
+    std::getenv("CUDA_VISIBLE_DEVICES") != nullptr && *std::getenv("CUDA_VISIBLE_DEVICES") == 0;
+  return areHidden ? cudaErrorNoDevice : device < Cards ? cudaSuccess : cudaErrorInvalidDevice;
 }
 
 cudaError_t
-cudaDeviceGetAttribute(int * value, int /*attribute*/, int /*device*/)
+cudaDeviceGetAttribute(int * value, int attribute, int /*device*/)
 {
+  if (attribute == cudaDevAttrComputeMode)
+  {
+    *value = std::getenv("CUDAFILTERS_TEST_EXCLUSIVE_CARD") != nullptr ? cudaComputeModeExclusiveProcess : 0;
+    return cudaSuccess;
+  }
   *value = std::getenv("CUDAFILTERS_TEST_FAST_DOUBLES") != nullptr ? 2 : 32; // Floats for each double.
   return cudaSuccess;
 }
@@ -172,6 +181,10 @@ cudaGetDriverEntryPointByVersion(const char * name, void ** function, unsigned i
 cudaError_t
 cudaSetDevice(int device)
 {
+  if (!emulatedFaults.hasRoomForContext)
+  {
+    return cudaErrorMemoryAllocation;
+  }
   currentCard = device;
   emulator::UseCurrentCard();
   return cudaSuccess;

@@ -19,6 +19,7 @@ struct EmulatedFaults
   /** These are read when CUDA starts. */
   int  driverVersion = 13000;
   bool hasKernelsForCard = true;
+  bool hasRoomForContext = true;
 
   unsigned long pinnedBytes = 0;
   unsigned int  mostBlocksInALaunch = 0;

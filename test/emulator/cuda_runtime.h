@@ -27,9 +27,11 @@ enum cudaError_t
   cudaErrorInvalidDevice,
   cudaErrorInvalidValue,
   cudaErrorMemoryAllocation,
+  cudaErrorNoDevice,
   cudaErrorNoKernelImageForDevice,
   cudaErrorNotReady,
-  cudaErrorUnknown
+  cudaErrorUnknown,
+  cudaErrorUnsupportedPtxVersion
 };
 
 enum cudaMemcpyKind
@@ -45,6 +47,8 @@ enum cudaStreamCaptureStatus
 
 enum
 {
+  cudaDevAttrComputeMode,
+  cudaComputeModeExclusiveProcess,
   cudaDevAttrSingleToDoublePrecisionPerfRatio,
   cudaEnableDefault,
   cudaEventDefault,

@@ -29,6 +29,10 @@ def _finished(value):
     return value.pixels if isinstance(value, ndarray) else value
 
 
+def _of_numpy(function):
+    return lambda *arguments: ndarray(np.asarray(function(*map(_finished, arguments))))
+
+
 class ndarray:
     device = _Device()
 
@@ -45,13 +49,13 @@ class ndarray:
         return ndarray(function(*map(_finished, arguments), **options))
 
     def __getitem__(self, index):
-        return ndarray(self.pixels[index])
+        return ndarray(_finished(self)[index.pixels] if isinstance(index, ndarray) else self.pixels[index])
 
     def __setitem__(self, index, value):
         self.pixels[index] = _finished(value)
 
-    def __gt__(self, number):
-        return ndarray(_finished(self) > number)
+    __gt__, __lt__, __eq__, __ne__ = map(_of_numpy, (np.greater, np.less, np.equal, np.not_equal))
+    __abs__, __mul__, min, max, any = map(_of_numpy, (np.abs, np.multiply, np.min, np.max, np.any))
 
     def view(self, dtype):
         return ndarray(self.pixels.view(dtype))
