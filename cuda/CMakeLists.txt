@@ -50,6 +50,7 @@ add_library(CudaFiltersDevice SHARED
   morphology/TableProgram.cxx
   pixel/Copy.cu
   pixel/Fold.cu
+  pixel/Gaps.cu
   pixel/Pointwise.cu
   plan/Graph.cxx
   plan/Plan.cxx
@@ -63,6 +64,8 @@ add_library(CudaFiltersDevice SHARED
   resample/Resample.cu
   resample/SplineCoefficients.cu
   runtime/BlockPool.cxx
+  runtime/Calls.cu
+  runtime/CardProcess.cxx
   runtime/Device.cu
   runtime/HostJob.cxx
   runtime/Memory.cu

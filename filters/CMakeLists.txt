@@ -3,6 +3,8 @@ add_library(CudaFilters
   itkCudaDerivativePlans.cxx
   itkCudaDiffusionPlans.cxx
   itkCudaFilterBase.cxx
+  itkCudaHostPixels.cxx
+  itkCudaHostWindows.cxx
   itkCudaLinearPlans.cxx
   itkCudaLink.cxx
   itkCudaResamplePlans.cxx
@@ -12,6 +14,9 @@ add_library(CudaFilters::CudaFilters ALIAS CudaFilters)
 target_include_directories(CudaFilters PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 
 target_link_libraries(CudaFilters PUBLIC CudaFiltersDevice)
+
+# The CPU path is compiled into the user's program. With -march=native, fused multiply-add would change its pixels.
+target_compile_options(CudaFilters INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang,IntelLLVM>:-ffp-contract=off>)
 
 function(cudafilters_install_headers destination)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/filters/ ${PROJECT_SOURCE_DIR}/cuda DESTINATION ${destination}

@@ -19,7 +19,10 @@ public:
   void
   GenerateInputRequestedRegion() override
   {
-    this->RequestInput();
+    if (!this->RequestInput(this->GetOutput()->GetRequestedRegion() != this->GetOutput()->GetLargestPossibleRegion()))
+    {
+      TParent::GenerateInputRequestedRegion();
+    }
   }
 
 protected:
@@ -43,6 +46,12 @@ protected:
 
   void
   GenerateOnCpu() override
+  {
+    TParent::GenerateData();
+  }
+
+  void
+  GenerateAsParent() override
   {
     TParent::GenerateData();
   }

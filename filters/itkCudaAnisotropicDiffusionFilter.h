@@ -2,6 +2,7 @@
 #define itkCudaAnisotropicDiffusionFilter_h
 
 #include "cuda/pixel/Pointwise.h"
+#include "itkAnisotropicDiffusionImageFilter.h"
 #include "itkCudaFiniteDifferenceFilter.h"
 
 namespace itk
@@ -48,7 +49,23 @@ protected:
   void
   EnlargeOutputRequestedRegion(DataObject * output) override
   {
-    output->SetRequestedRegionToLargestPossibleRegion();
+    this->StandsInForParent() ? TParent::EnlargeOutputRequestedRegion(output)
+                              : output->SetRequestedRegionToLargestPossibleRegion();
+  }
+
+  bool
+  DoesParentDifferWhenStreamed() const override
+  {
+    return true;
+  }
+
+  /** The parent for curvature adds a warning that ignores the spacing, and so is wrong for large pixels. */
+  void
+  InitializeIteration() override
+  {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+    AnisotropicDiffusionImageFilter<typename TParent::InputImageType,
+                                    typename TParent::OutputImageType>::InitializeIteration();
   }
 
   void

@@ -4,6 +4,7 @@
 #include "itkBilateralImageFilter.h"
 #include "itkCudaAcceleratedFilter.h"
 #include "itkCudaDiffusionPlans.h"
+#include "itkCudaHostWindows.h"
 
 namespace itk
 {
@@ -28,21 +29,55 @@ public:
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan & input = inputs.front();
-    const auto               sigma = CudaDetail::ToTriple<double>(this->GetDomainSigma());
-    const CudaDetail::Extent radius = this->GetAutomaticKernelSize()
-                                        ? CudaDetail::BilateralRadius(sigma, this->GetDomainMu(), input->spacing)
-                                        : CudaDetail::ToRadius(this->GetRadius());
-    return CudaDetail::Bilateral(
-      input,
-      CudaDetail::BilateralDomainWeights(input->GetGrid(), TInputImage::ImageDimension, sigma, radius),
-      CudaDetail::BilateralRangeWeights(this->GetRangeSigma(), this->GetNumberOfRangeGaussianSamples()),
-      CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaDetail::Bilateral(inputs.front(),
+                                 this->GetDomainWeights(inputs.front()->GetGrid()),
+                                 this->GetRangeWeights(),
+                                 CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
   CudaBilateralImageFilter() = default;
   ~CudaBilateralImageFilter() override = default;
+
+  void
+  GenerateOnCpu() override
+  {
+    if constexpr (CudaDetail::HaveScalarViews<TInputImage, TOutputImage>)
+    {
+      try
+      {
+        const CudaDetail::View input = CudaDetail::ViewOf(*this->GetInput());
+        if (const CudaDetail::RangeWeights range = this->GetRangeWeights();
+            CudaDetail::MayReadPastTable(range, input.format.type))
+        {
+          const CudaDetail::Weights domain = this->GetDomainWeights(CudaDetail::GridOf(*this->GetInput()));
+          this->AllocateOutputs();
+          CudaDetail::BilateralOnHost(*this, input, domain, range, CudaDetail::ViewOf(*this->GetOutput()));
+          return;
+        }
+      }
+      catch (const CudaDetail::GpuUnavailable &) // NOLINT(bugprone-empty-catch): only ITK takes these parameters.
+      {}
+    }
+    Superclass::GenerateData();
+  }
+
+private:
+  CudaDetail::Weights
+  GetDomainWeights(const CudaDetail::Grid & grid) const
+  {
+    const auto               sigma = CudaDetail::ToTriple<double>(this->GetDomainSigma());
+    const CudaDetail::Extent radius = this->GetAutomaticKernelSize()
+                                        ? CudaDetail::BilateralRadius(sigma, this->GetDomainMu(), grid.spacing)
+                                        : CudaDetail::ToRadius(this->GetRadius());
+    return CudaDetail::BilateralDomainWeights(grid, TInputImage::ImageDimension, sigma, radius);
+  }
+
+  CudaDetail::RangeWeights
+  GetRangeWeights() const
+  {
+    return CudaDetail::BilateralRangeWeights(this->GetRangeSigma(), this->GetNumberOfRangeGaussianSamples());
+  }
 };
 } // namespace itk
 

@@ -38,6 +38,12 @@ public:
 protected:
   CudaBlackTopHatImageFilter() = default;
   ~CudaBlackTopHatImageFilter() override = default;
+
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return CudaDetail::Morphology::Dilate;
+  }
 };
 } // namespace itk
 

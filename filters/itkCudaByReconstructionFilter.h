@@ -30,6 +30,12 @@ public:
                        CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    return MakeMorphology()->FindDifferenceFromParent(input);
+  }
+
 protected:
   void
   GenerateOnCpu() override

@@ -3,6 +3,7 @@
 
 #include "itkCastImageFilter.h"
 #include "itkCudaAcceleratedFilter.h"
+#include "itkCudaHostWindows.h"
 
 namespace itk
 {
@@ -36,6 +37,22 @@ public:
 protected:
   CudaCastImageFilter() = default;
   ~CudaCastImageFilter() override = default;
+
+  void
+  GenerateOnCpu() override
+  {
+    if constexpr (CudaDetail::HaveScalarViews<TInputImage, TOutputImage> &&
+                  std::is_floating_point_v<typename TInputImage::PixelType> &&
+                  std::is_same_v<typename TOutputImage::PixelType, std::uint32_t>)
+    {
+      this->AllocateOutputs();
+      CudaDetail::CastOnHost(*this, CudaDetail::ViewOf(*this->GetInput()), CudaDetail::ViewOf(*this->GetOutput()));
+    }
+    else
+    {
+      Superclass::GenerateData();
+    }
+  }
 };
 } // namespace itk
 

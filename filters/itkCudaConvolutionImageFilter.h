@@ -4,6 +4,7 @@
 #include "itkConvolutionImageFilter.h"
 #include "itkCudaAcceleratedFilter.h"
 #include "itkCudaBorders.h"
+#include "itkCudaHostPixels.h"
 #include "itkCudaLinearPlans.h"
 #include "itkImageBufferRange.h"
 #include "itkNormalizeToConstantImageFilter.h"
@@ -37,6 +38,14 @@ public:
                                                           CudaDetail::ToBorder(this->GetBoundaryCondition()),
                                                           CudaDetail::PixelTypeOfImage<TOutputImage>());
     return CudaDetail::Crop(same, this->MakeGrid(input->GetGrid()).region);
+  }
+
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & /*input*/) const override
+  {
+    return this->GetNormalize() && !CudaDetail::AreSumsExact(CudaDetail::ViewOf(*this->GetKernelImage()))
+             ? "the sum of the kernel rounds"
+             : "";
   }
 
 protected:

@@ -49,6 +49,12 @@ protected:
   CudaDiscreteGaussianImageFilter() = default;
   ~CudaDiscreteGaussianImageFilter() override = default;
 
+  bool
+  DoesParentDifferWhenStreamed() const override
+  {
+    return CudaDetail::IsPeriodic(this->GetRealBoundaryCondition());
+  }
+
   void
   RequestInputForCpu(bool /*hasPlan*/) override
   {

@@ -105,9 +105,16 @@ CudaFilterBase::MakeGraph() const
   return { sources, { result->prepare ? result : Copy(result) } };
 }
 
-void
-CudaFilterBase::RequestInput()
+bool
+CudaFilterBase::RequestInput(bool isStreamed)
 {
+  m_ReasonForParent =
+    m_StandsInForParent && isStreamed && DoesParentDifferWhenStreamed() ? "the filter is streamed" : "";
+  if (IsLeftToParent())
+  {
+    return false;
+  }
+
   // The plan comes first: making it may update a kernel image, and so change requests upstream.
   CudaDetail::Region needed;
   try
@@ -119,11 +126,21 @@ CudaFilterBase::RequestInput()
   }
   catch (const GpuUnavailable &) // NOLINT(bugprone-empty-catch): Generate meets it again, and reports it.
   {}
+  catch (const ExceptionObject &)
+  {
+    if (!m_StandsInForParent)
+    {
+      throw;
+    }
+    m_ReasonForParent = "our class refuses these parameters";
+    return false;
+  }
   RequestInputForCpu(!needed.IsEmpty());
   if (!needed.IsEmpty())
   {
     m_Ports->WidenRequestedInput(needed);
   }
+  return true;
 }
 
 void
@@ -136,6 +153,11 @@ CudaFilterBase::Generate()
   }
 
   Work work{ m_Ports->Filter().GetNameOfClass(), m_DeviceMode, {}, {}, {}, {} };
+  if (m_StandsInForParent && !IsLeftToParent())
+  {
+    m_ReasonForParent = FindDifferenceFromParent(m_Ports->ViewInput());
+  }
+  work.reasonForParent = m_ReasonForParent;
   work.describe = [this] {
     Work::OnGpu onGpu{ MakeGraph(), { m_Ports->ViewInput() }, { m_Ports->RequestedOutput() } };
     for (const OtherInput & other : GetOtherInputs())
@@ -151,7 +173,7 @@ CudaFilterBase::Generate()
     {
       WaitForCallersWork();
     }
-    GenerateOnCpu();
+    IsLeftToParent() ? GenerateAsParent() : GenerateOnCpu();
   };
   m_LastRun = Perform(work);
   if (m_LastRun.ranOnGpu)

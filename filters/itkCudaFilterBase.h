@@ -129,6 +129,22 @@ public:
   std::string
   DescribeLastRun() const;
 
+  /** Internal. For a program that asked ITK for the parent. Wherever the parent's pixels would differ from this
+   * class's, even wrongly, the parent's own code then runs, in any device mode. */
+  void
+  StandInForParent()
+  {
+    m_StandsInForParent = true;
+  }
+
+  /** Internal. What might make the parent give other pixels than this class does, for this whole input; or nothing.
+   * The parent's reads beyond an image or a table do not count, since they give no answer to repeat. */
+  virtual std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & /*input*/) const
+  {
+    return {};
+  }
+
   /** Internal. Appends this filter's steps, or throws GpuUnavailable with the reason why it cannot.
    * It gets the first input and then GetOtherInputs. The caller casts the result to the output's type. */
   virtual CudaDetail::Plan
@@ -172,13 +188,41 @@ protected:
   virtual void
   GenerateOnCpu() = 0;
 
+  /** The parent's GenerateData, with none of this class's corrections. */
+  virtual void
+  GenerateAsParent()
+  {
+    GenerateOnCpu();
+  }
+
+  /** Whether the parent gives other pixels for a part of its output than for the whole. */
+  virtual bool
+  DoesParentDifferWhenStreamed() const
+  {
+    return false;
+  }
+
+  bool
+  StandsInForParent() const
+  {
+    return m_StandsInForParent;
+  }
+
+  /** Whether the current update is left to the parent. */
+  bool
+  IsLeftToParent() const
+  {
+    return !m_ReasonForParent.empty();
+  }
+
   /** GenerateData: runs on the device that the mode and the work allow, and reports. */
   void
   Generate();
 
-  /** GenerateInputRequestedRegion: what the plan needs and what the CPU path does, since either may run. */
-  void
-  RequestInput();
+  /** GenerateInputRequestedRegion: what the plan needs and what the CPU path does, since either may run.
+   * Returns false if the update is left to the parent, which must then make its own request. */
+  bool
+  RequestInput(bool isStreamed);
 
   /** Throws ProcessAborted if an observer asks for that. */
   void
@@ -207,6 +251,9 @@ private:
 
   /** Set while a chain runs this filter on the CPU. The chain has chosen, and reports. */
   bool m_ServesChain = false;
+
+  bool             m_StandsInForParent = false;
+  std::string_view m_ReasonForParent;
 };
 } // namespace itk
 

@@ -34,6 +34,12 @@ public:
 protected:
   CudaGrayscaleErodeImageFilter() = default;
   ~CudaGrayscaleErodeImageFilter() override = default;
+
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return CudaDetail::Morphology::Erode;
+  }
 };
 } // namespace itk
 

@@ -34,6 +34,12 @@ public:
 protected:
   CudaGrayscaleMorphologicalClosingImageFilter() = default;
   ~CudaGrayscaleMorphologicalClosingImageFilter() override = default;
+
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return CudaDetail::Morphology::Dilate;
+  }
 };
 } // namespace itk
 

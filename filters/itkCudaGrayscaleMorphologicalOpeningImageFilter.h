@@ -34,6 +34,12 @@ public:
 protected:
   CudaGrayscaleMorphologicalOpeningImageFilter() = default;
   ~CudaGrayscaleMorphologicalOpeningImageFilter() override = default;
+
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return CudaDetail::Morphology::Erode;
+  }
 };
 } // namespace itk
 

@@ -3,6 +3,7 @@
 
 #include "cuda/morphology/Morphology.h"
 #include "itkCudaKernelFilter.h"
+#include "itkCudaNans.h"
 #include "itkMathematicalMorphologyEnums.h"
 
 namespace itk
@@ -13,8 +14,41 @@ namespace itk
 template <typename TParent>
 class ITK_TEMPLATE_EXPORT CudaGrayscaleMorphologyFilter : public CudaKernelFilter<TParent>
 {
+public:
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    const CudaDetail::Extent size = input.region.Size();
+    const Algorithm          algorithm = this->GetParentAlgorithm();
+    const auto               radius = CudaDetail::ToTriple<std::int64_t>(this->GetKernel().GetRadius());
+    if (FollowsLines(algorithm) ? !CudaDetail::AreLinesReliable(radius, size, Dimension)
+                                : !CudaDetail::IsHistogramReliable(size, size, Dimension))
+    {
+      return "the image or the box is thin";
+    }
+    const std::string_view unordered = CudaDetail::FindUnorderedValues(input);
+    if (unordered.empty() && FollowsLines(algorithm) && CudaDetail::IsFloatingPoint(input.format.type))
+    {
+      // ANCHOR takes numbers for equal that lie within 4 steps of rounding, or within a tenth of epsilon.
+      const auto [lowest, highest] = CudaDetail::FindRange(input);
+      const bool areApart = std::max({ -lowest, highest, 1.0L }) < 0x1p20L * CudaDetail::FindQuantum(input);
+      return areApart && !CudaDetail::FindSpecialValues(input).hasInfinity ? "" : "values may be almost equal";
+    }
+    return unordered;
+  }
+
 protected:
   using Algorithm = MathematicalMorphologyEnums::Algorithm;
+
+  /** What is done to the input; nothing if both operations are. */
+  virtual std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const = 0;
+
+  bool
+  DoesParentDifferWhenStreamed() const override
+  {
+    return true;
+  }
 
   /** The algorithm that the parent would run. */
   virtual Algorithm
@@ -68,17 +102,44 @@ protected:
            !CudaDetail::LinesOf(kernel) && !FollowsLines(this->GetAlgorithm()) && CudaDetail::HasMembers(kernel);
   }
 
-  /** Where the parent's algorithm is known to go wrong, takes another. */
+  /** Only BASIC passes over a NaN. The faster algorithms get the value that loses to all others in its place. */
   void
-  GenerateOnCpu() final
+  GenerateOnCpu() override
   {
-    constexpr int dimension = TParent::OutputImageType::ImageDimension;
-    const auto &  whole = this->GetOutput()->GetLargestPossibleRegion().GetSize();
-    const auto &  part = this->GetOutput()->GetRequestedRegion().GetSize();
+    if constexpr (CudaDetail::MayHoldNan<typename TParent::InputImageType>)
+    {
+      using Pixel = typename TParent::InputImageType::PixelType;
+      if (CudaDetail::HasNan(*this->GetInput()))
+      {
+        if (const std::optional<CudaDetail::Morphology> first = this->GetFirstOperation())
+        {
+          const auto neutral = CudaDetail::NeutralValue(*first, CudaDetail::PixelTypeOf<Pixel>()).template As<Pixel>();
+          CudaDetail::WithChangedInput(
+            *this,
+            [neutral](Pixel value) { return std::isnan(value) ? neutral : value; },
+            [this] { this->GenerateWith(this->ChooseReliableAlgorithm()); });
+          return;
+        }
+        this->GenerateWith(Algorithm::BASIC);
+        return;
+      }
+    }
+    this->GenerateWith(this->ChooseReliableAlgorithm());
+  }
+
+private:
+  static constexpr int Dimension = TParent::OutputImageType::ImageDimension;
+
+  /** The parent's, unless that is known to go wrong here. */
+  Algorithm
+  ChooseReliableAlgorithm() const
+  {
+    const auto & whole = this->GetOutput()->GetLargestPossibleRegion().GetSize();
+    const auto & part = this->GetOutput()->GetRequestedRegion().GetSize();
 
     Algorithm algorithm = this->GetParentAlgorithm();
     if (FollowsLines(algorithm) && CudaDetail::IsPlainBox(this->GetKernel()) &&
-        (part != whole || !CudaDetail::AreLinesReliable(this->GetKernel().GetRadius(), whole, dimension)))
+        (part != whole || !CudaDetail::AreLinesReliable(this->GetKernel().GetRadius(), whole, Dimension)))
     {
       algorithm = this->DoesHistogramAgreeWithLines() ? Algorithm::HISTO : Algorithm::BASIC;
     }
@@ -87,14 +148,13 @@ protected:
     {
       algorithm = Algorithm::VHGW; // ANCHOR takes numbers that are almost equal for equal.
     }
-    if (algorithm == Algorithm::HISTO && !CudaDetail::IsHistogramReliable(part, whole, dimension))
+    if (algorithm == Algorithm::HISTO && !CudaDetail::IsHistogramReliable(part, whole, Dimension))
     {
       algorithm = Algorithm::BASIC;
     }
-    this->GenerateWith(algorithm);
+    return algorithm;
   }
 
-private:
   static bool
   FollowsLines(Algorithm algorithm)
   {

@@ -53,6 +53,11 @@ using ComponentOf = decltype(ComponentOfPixel(std::declval<typename TImage::Inte
 template <typename TImage>
 constexpr bool IsScalarImage = IsPixelType<typename TImage::PixelType>;
 
+/** Whether ViewOf gives one channel of each of these images. */
+template <typename... TImage>
+constexpr bool HaveScalarViews =
+  ((IsPlainImage<TImage> && IsScalarImage<TImage> && TImage::ImageDimension <= 3) && ...);
+
 template <typename TImage>
 PixelType
 PixelTypeOfImage()

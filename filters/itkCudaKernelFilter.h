@@ -56,6 +56,12 @@ protected:
   void
   GenerateOnCpu() override
   {
+    this->GenerateAsParent();
+  }
+
+  void
+  GenerateAsParent() final
+  {
     this->AnalyzeDeferredKernel();
     TParent::GenerateData();
   }

@@ -3,6 +3,7 @@
 
 #include "cuda/rank/Rank.h"
 #include "itkCudaAcceleratedFilter.h"
+#include "itkCudaNans.h"
 #include "itkMedianImageFilter.h"
 
 namespace itk
@@ -37,9 +38,21 @@ public:
                                                   : CudaDetail::LexicographicMedian(input, radius);
   }
 
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    return CudaDetail::FindUnorderedValues(input);
+  }
+
 protected:
   CudaMedianImageFilter() = default;
   ~CudaMedianImageFilter() override = default;
+
+  void
+  GenerateOnCpu() override
+  {
+    CudaDetail::GenerateRanks(*this, [this] { this->GenerateAsParent(); });
+  }
 };
 } // namespace itk
 

@@ -55,6 +55,12 @@ protected:
   CudaMorphologicalGradientImageFilter() = default;
   ~CudaMorphologicalGradientImageFilter() override = default;
 
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return std::nullopt;
+  }
+
   using Algorithm = MathematicalMorphologyEnums::Algorithm;
 
   /** HISTO would wrap a difference that a wider output can hold. */

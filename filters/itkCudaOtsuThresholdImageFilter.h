@@ -4,6 +4,8 @@
 #include "cuda/labels/Otsu.h"
 #include "cuda/pixel/Pointwise.h"
 #include "itkCudaAcceleratedFilter.h"
+#include "itkCudaNans.h"
+#include "itkIndexRange.h"
 #include "itkOtsuThresholdImageFilter.h"
 
 namespace itk
@@ -63,6 +65,12 @@ public:
     return mask && this->GetMaskOutput() ? CudaDetail::Mask(classes, mask, {}, {}) : classes;
   }
 
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    return CudaDetail::FindSpecialValues(input).hasNan ? "the image has a NaN" : "";
+  }
+
 protected:
   CudaOtsuThresholdImageFilter() = default;
   ~CudaOtsuThresholdImageFilter() override = default;
@@ -76,11 +84,61 @@ protected:
   void
   GenerateOnCpu() override
   {
+    if constexpr (CudaDetail::MayHoldNan<TInputImage> && CudaDetail::HaveScalarViews<TOutputImage, TMaskImage>)
+    {
+      if (CudaDetail::HasNan(*this->GetInput()))
+      {
+        this->GenerateWithoutNans();
+        return;
+      }
+    }
+    this->GenerateAsParent();
+  }
+
+  void
+  GenerateAsParent() final
+  {
     m_ThresholdOnGpu.reset();
     Superclass::GenerateData();
   }
 
 private:
+  /** The bounds of ITK's histogram would depend on where its threads meet a NaN. So a mask leaves those out. */
+  template <typename = void> // Compiled only where it is called.
+  void
+  GenerateWithoutNans()
+  {
+    const TInputImage &                     input = *this->GetInput();
+    const typename TMaskImage::ConstPointer given = this->GetMaskImage();
+    const auto                              counted = TMaskImage::New();
+    counted->CopyInformation(&input);
+    counted->SetRegions(input.GetBufferedRegion());
+    counted->SetLargestPossibleRegion(input.GetLargestPossibleRegion());
+    counted->Allocate();
+    const auto value = this->GetMaskValue();
+    for (const auto & at : ImageRegionIndexRange<TInputImage::ImageDimension>(input.GetRequestedRegion()))
+    {
+      const bool counts = !std::isnan(input.GetPixel(at)) && (!given || given->GetPixel(at) == value);
+      counted->SetPixel(at, counts ? value : value == 0);
+    }
+
+    const bool               masksOutput = this->GetMaskOutput();
+    const CudaDetail::OnExit restore([&] {
+      this->SetMaskImage(given);
+      this->SetMaskOutput(masksOutput);
+    });
+    this->SetMaskImage(counted);
+    this->SetMaskOutput(false);
+    this->GenerateAsParent();
+    for (const auto & at : ImageRegionIndexRange<TInputImage::ImageDimension>(this->GetOutput()->GetRequestedRegion()))
+    {
+      if (given && masksOutput && given->GetPixel(at) == 0)
+      {
+        this->GetOutput()->SetPixel(at, 0);
+      }
+    }
+  }
+
   void
   Remember([[maybe_unused]] CudaDetail::PixelValue threshold)
   {

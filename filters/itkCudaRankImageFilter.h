@@ -3,6 +3,7 @@
 
 #include "cuda/rank/Rank.h"
 #include "itkCudaKernelFilter.h"
+#include "itkCudaNans.h"
 #include "itkIndexRange.h"
 #include "itkRankImageFilter.h"
 
@@ -34,16 +35,39 @@ public:
     return CudaDetail::Rank(inputs.front(), CudaDetail::ToElement(this->GetKernel()), this->GetRank());
   }
 
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    return CudaDetail::IsHistogramReliable(input.region.Size(), input.region.Size(), TInputImage::ImageDimension)
+             ? CudaDetail::FindUnorderedValues(input)
+             : "the image is thin";
+  }
+
 protected:
   CudaRankImageFilter() = default;
   ~CudaRankImageFilter() override = default;
+
+  void
+  GenerateOnCpu() override
+  {
+    CudaDetail::GenerateRanks(*this, [this] { this->GenerateAsParent(); });
+  }
+
+  bool
+  DoesParentDifferWhenStreamed() const override
+  {
+    return !CudaDetail::IsHistogramReliable(this->GetOutput()->GetRequestedRegion().GetSize(),
+                                            this->GetOutput()->GetLargestPossibleRegion().GetSize(),
+                                            TInputImage::ImageDimension);
+  }
 
   /** Where the parent's histogram could lose its way from line to line, gives it one line at a time. */
   void
   DynamicThreadedGenerateData(const typename TOutputImage::RegionType & region) override
   {
     constexpr unsigned int dimension = TOutputImage::ImageDimension;
-    if (CudaDetail::IsHistogramReliable(region.GetSize(), this->GetInput()->GetRequestedRegion().GetSize(), dimension))
+    if (this->IsLeftToParent() ||
+        CudaDetail::IsHistogramReliable(region.GetSize(), this->GetInput()->GetRequestedRegion().GetSize(), dimension))
     {
       Superclass::DynamicThreadedGenerateData(region);
       return;

@@ -68,6 +68,13 @@ protected:
   CudaResampleImageFilter() = default;
   ~CudaResampleImageFilter() override = default;
 
+  /** The parent may ask its source for too little. */
+  bool
+  DoesParentDifferWhenStreamed() const override
+  {
+    return this->GetInput() != nullptr && this->GetInput()->GetSource() != nullptr;
+  }
+
   CudaDetail::Grid
   MakeGrid(const CudaDetail::Grid & /*input*/) const override
   {

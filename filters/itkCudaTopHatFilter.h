@@ -1,7 +1,9 @@
 #ifndef itkCudaTopHatFilter_h
 #define itkCudaTopHatFilter_h
 
+#include "cuda/pixel/Operations.h"
 #include "itkCudaGrayscaleMorphologyFilter.h"
+#include "itkIndexRange.h"
 
 namespace itk
 {
@@ -33,6 +35,27 @@ protected:
     const auto                       inner = TInner::New();
     inner->SetKernel(this->GetKernel());
     return inner->GetAlgorithm();
+  }
+
+  /** The difference from a NaN is a NaN, though the parent has seen a number there. */
+  void
+  GenerateOnCpu() override
+  {
+    CudaGrayscaleMorphologyFilter<TParent>::GenerateOnCpu();
+    using Output = typename TParent::OutputImageType;
+    if constexpr (CudaDetail::MayHoldNan<typename TParent::InputImageType> && CudaDetail::HaveScalarViews<Output>)
+    {
+      if (CudaDetail::HasNan(*this->GetInput()))
+      {
+        for (const auto & at : ImageRegionIndexRange<Output::ImageDimension>(this->GetOutput()->GetRequestedRegion()))
+        {
+          if (const auto value = this->GetInput()->GetPixel(at); std::isnan(value))
+          {
+            this->GetOutput()->SetPixel(at, CudaDetail::CastPixel<typename Output::PixelType>(value));
+          }
+        }
+      }
+    }
   }
 
   void

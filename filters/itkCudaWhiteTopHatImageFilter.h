@@ -38,6 +38,12 @@ public:
 protected:
   CudaWhiteTopHatImageFilter() = default;
   ~CudaWhiteTopHatImageFilter() override = default;
+
+  std::optional<CudaDetail::Morphology>
+  GetFirstOperation() const override
+  {
+    return CudaDetail::Morphology::Erode;
+  }
 };
 } // namespace itk
 

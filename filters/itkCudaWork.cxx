@@ -21,13 +21,20 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** Starting CUDA pays once the work so far would have taken ITK about as long as the start does. */
+/** Starting CUDA pays once the work so far would have taken ITK about as long as the start does. If the start
+ * fails, so much work must add up again before the next try. */
 bool
 DoesStartingPay(double cpuSeconds)
 {
   constexpr std::int64_t           startMicroseconds = 300'000;
   static std::atomic<std::int64_t> spentMicroseconds{ 0 };
-  return (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(cpuSeconds, 1.0))) >= startMicroseconds;
+  const bool                       pays =
+    (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(cpuSeconds, 1.0))) >= startMicroseconds;
+  if (pays && !GetDeviceInfo().problem.empty())
+  {
+    spentMicroseconds = 0;
+  }
+  return pays;
 }
 
 /** Without ITK to fall back on, the GPU goes on to the end. */
@@ -56,7 +63,7 @@ PerformOnGpu(const Work & work, DeviceMode mode)
   }
   const double cpuSeconds =
     graph.EstimateCpuSeconds(outputs, itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
-  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !DoesStartingPay(cpuSeconds))
+  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !IsForkedChild() && !DoesStartingPay(cpuSeconds))
   {
     throw GpuUnavailable("too little work to pay for starting CUDA");
   }
@@ -114,7 +121,10 @@ TryGpu(const Work & work)
 RunReport
 Perform(const Work & work)
 {
-  RunReport report = TryGpu(work);
+  RunReport report =
+    work.reasonForParent.empty()
+      ? TryGpu(work)
+      : RunReport{ false, "only ITK's code gives ITK's pixels, since " + std::string(work.reasonForParent) };
   if (!report.ranOnGpu)
   {
     const WithoutFactory withoutFactory;

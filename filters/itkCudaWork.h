@@ -31,6 +31,9 @@ struct Work
 
   ProgressCallback      progress;
   std::function<void()> runOnCpu;
+
+  /** If not empty: why only ITK's own code gives ITK's pixels. The CPU then runs in any mode. */
+  std::string_view reasonForParent{};
 };
 
 /** Runs on the device that the mode and the work allow, and logs that. Throws ITK's exceptions. */

@@ -10,6 +10,11 @@ execute_process(COMMAND ${CMAKE_COMMAND} -S ${folder}/source -B ${folder}/build 
 execute_process(COMMAND ${CMAKE_COMMAND} --build ${folder}/build COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${folder}/prefix/bin/cudafilters --version COMMAND_ERROR_IS_FATAL ANY)
 
+execute_process(COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/native -B ${folder}/native -G ${GENERATOR}
+  -DCMAKE_PREFIX_PATH=${folder}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${folder}/native COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${BUILD}/bin/on-device any ${folder}/native/native COMMAND_ERROR_IS_FATAL ANY)
+
 set(ENV{CUDAFILTERS_DEVICE} gpu)
 execute_process(COMMAND ${BUILD}/bin/on-device any sh -c
   "'${folder}/build/denoise' && '${folder}/build/factory' && '${folder}/prefix/bin/cudafilters' exec '${BUILD}/bin/plain-itk' 2>&1"

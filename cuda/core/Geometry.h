@@ -99,6 +99,26 @@ SwapAxes(Triple<T> triple, int a, int b)
   return triple;
 }
 
+/** Its value i is the given one's value `order[i]`. */
+template <typename T>
+constexpr Triple<T>
+Permuted(const Triple<T> & triple, const Int3 & order)
+{
+  return { triple[order.x], triple[order.y], triple[order.z] };
+}
+
+/** The order that undoes another. */
+constexpr Int3
+Inverse(const Int3 & order)
+{
+  Int3 inverse;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    inverse[order[axis]] = axis;
+  }
+  return inverse;
+}
+
 template <typename T>
 constexpr T
 DivideUp(T value, T divisor)
@@ -174,6 +194,24 @@ Finest(const Spacing & spacing, int dimension)
 
 using Point = Triple<double>;
 
+constexpr double
+Dot(const Point & a, const Point & b)
+{
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+constexpr Point
+Cross(const Point & a, const Point & b)
+{
+  return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
+constexpr Point
+operator*(double factor, const Point & point)
+{
+  return { factor * point.x, factor * point.y, factor * point.z };
+}
+
 /** Its columns. */
 using Matrix = Triple<Triple<double>>;
 
@@ -203,8 +241,7 @@ InDimension(Placement placement, int dimension)
     placement.origin.z = x.z = y.z = 0;
     z = IdentityMatrix.z;
   }
-  const double determinant =
-    x.x * (y.y * z.z - y.z * z.y) - x.y * (y.x * z.z - y.z * z.x) + x.z * (y.x * z.y - y.y * z.x);
+  const double  determinant = Dot(x, Cross(y, z));
   const Point & origin = placement.origin;
   return { std::isfinite(origin.x + origin.y + origin.z) ? origin : Point{},
            std::isfinite(determinant) && std::abs(determinant) > 1e-6 ? placement.axes : IdentityMatrix };

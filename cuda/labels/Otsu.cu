@@ -198,7 +198,7 @@ __launch_bounds__(ItemThreads) CountSamples(Samples samples, const KeyRange * bo
 
   const Bins bins(*bounds, rule);
   samples.ForEach([&](double value) {
-    if (const int bin = bins.BinOf(value); bin >= sharedBins)
+    if (const int bin = std::isnan(value) ? -1 : bins.BinOf(value); bin >= sharedBins)
     {
       atomicAdd(&counts[bin], Wide{ 1 });
     }

@@ -7,6 +7,38 @@
 /** What the kernels for flat elements share. */
 namespace cudafilters::internal
 {
+/** Reads a NaN as the finite value that loses to all others, since ITK's BASIC algorithm passes over it. */
+template <typename TBits>
+struct LanesWithoutNan : KeyLanes<TBits>
+{
+  using Word = typename KeyLanes<TBits>::Word;
+
+  /** The key of the losing infinity: those of NaNs lie within this many of either end. Zero for integers. */
+  Word nanKeys;
+
+  __device__ Word
+  ToWord(const Register<TBits> (&pixels)[1]) const
+  {
+    return WithoutNan(KeyLanes<TBits>::ToWord(pixels));
+  }
+
+  __device__ Quad<Word>
+  ToWords(const RawQuad<TBits> (&rows)[1]) const
+  {
+    const Quad<Word> keys = KeyLanes<TBits>::ToWords(rows);
+    return {
+      { WithoutNan(keys.values[0]), WithoutNan(keys.values[1]), WithoutNan(keys.values[2]), WithoutNan(keys.values[3]) }
+    };
+  }
+
+private:
+  __device__ Word
+  WithoutNan(Word key) const
+  {
+    return key - nanKeys > ~Word{} - 2 * nanKeys ? nanKeys + 1 : key;
+  }
+};
+
 template <typename TLanes>
 struct Dilation
 {

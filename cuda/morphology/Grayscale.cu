@@ -19,15 +19,30 @@ struct Pass
   int rowAxis = 1;
 };
 
+/** An erosion is a dilation in the opposite order. The neutral key of an integer is zero. */
+template <typename TBits>
+auto
+LanesFor(Morphology operation, PixelType type)
+{
+  const KeyLanes<TBits> lanes(type, operation == Morphology::Dilate ? Order::Ascending : Order::Descending);
+  if constexpr (sizeof(TBits) < sizeof(float))
+  {
+    return lanes;
+  }
+  else
+  {
+    return LanesWithoutNan<TBits>{ lanes, lanes.Encode(NeutralValue(operation, type, Infinity::Kept).As<TBits>()) };
+  }
+}
+
 template <typename TBits>
 Launcher
 Prepare(const Pass & pass, PixelType type)
 {
-  using Lanes = KeyLanes<TBits>;
+  auto lanes = LanesFor<TBits>(pass.operation, type);
+  using Lanes = decltype(lanes);
   using Word = typename Lanes::Word;
 
-  // An erosion is a dilation in the opposite order. The neutral key of an integer is zero.
-  const Lanes           lanes(type, pass.operation == Morphology::Dilate ? Order::Ascending : Order::Descending);
   const Word            finite = lanes.Encode(NeutralValue(pass.operation, type).As<TBits>());
   const Dilation<Lanes> dilation{ lanes,
                                   pass.boundary.As<TBits>(),

@@ -35,7 +35,8 @@ struct FlatWindow
   Infinity infinity = Infinity::Kept;
 };
 
-/** The extreme of input(x + k) over the element's offsets k, with `boundary` beyond the border.
+/** The extreme of input(x + k) over the element's offsets k, with `boundary` beyond the border. A NaN counts as
+ * the finite NeutralValue.
  * The result's domain is the input's, padded by at least `growth`, which must not exceed the radius. */
 Plan
 GrayscaleMorphology(const Plan &       input,

@@ -118,6 +118,24 @@ Crop(const Plan & input, const Region & domain)
 }
 
 Plan
+PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid)
+{
+  const Index offset = input->domain.begin - Permuted(grid.region.begin, Inverse(order));
+  Step        step = StepAfter(input);
+  std::tie(step.domain, step.spacing, step.placement) = std::tie(grid.region, grid.spacing, grid.placement);
+  step.toInputs = { Convert<double>(offset),
+                    { Along<double>(order.x), Along<double>(order.y), Along<double>(order.z) } };
+  const auto enqueue = [order, offset](const Operands & operands) {
+    Operands permuted = operands;
+    permuted.input.region = { Permuted(operands.input.region.begin - offset, order),
+                              Permuted(operands.input.region.end - offset, order) };
+    permuted.input.stride = Permuted(operands.input.stride, order);
+    EnqueueCast(permuted);
+  };
+  return ToPlan(step, { "copy", PerPixelCost, { 1, 1, 1 }, enqueue });
+}
+
+Plan
 Pad(const Plan & input, const Extent & radius, const Border & border)
 {
   if (border.kind != Border::Kind::Periodic)

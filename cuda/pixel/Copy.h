@@ -17,6 +17,10 @@ Cast(const Plan & input, PixelType type);
 Plan
 Crop(const Plan & input, const Region & domain);
 
+/** The same pixels on another grid, whose axis i is the input's axis `order[i]`. */
+Plan
+PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid);
+
 /** What lies beyond the edge of an image. */
 struct Border
 {

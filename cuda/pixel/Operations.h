@@ -52,6 +52,38 @@ ClampPixel(TFrom value, TTo lower, TTo upper)
   return real < static_cast<double>(lower) ? lower : real > static_cast<double>(upper) ? upper : CastPixel<TTo>(value);
 }
 
+/** The nearest value of another type, towards zero. Unlike ITK's clamp it is exact at the ends of 64 bits, and keeps
+ * an infinity that the type has. A NaN becomes the integer zero. */
+template <typename TTo, typename TFrom>
+constexpr TTo
+SaturatePixel(TFrom value)
+{
+  using Limits = std::numeric_limits<TTo>;
+  if constexpr (std::is_floating_point_v<TFrom>)
+  {
+    if (!std::isfinite(value) && (Limits::has_infinity || std::isnan(value)))
+    {
+      return Limits::has_infinity ? static_cast<TTo>(value) : 0;
+    }
+    const double real = value;
+    return real <= static_cast<double>(Limits::lowest()) ? Limits::lowest()
+           : real >= static_cast<double>(Limits::max())  ? Limits::max()
+                                                         : static_cast<TTo>(value);
+  }
+  else if constexpr (Limits::is_integer)
+  {
+    if (const auto wide = static_cast<std::int64_t>(value); std::is_signed_v<TFrom> && wide < 0)
+    {
+      return static_cast<TTo>(std::max<std::int64_t>(wide, Limits::lowest()));
+    }
+    return static_cast<TTo>(std::min<std::uint64_t>(value, Limits::max()));
+  }
+  else
+  {
+    return static_cast<TTo>(value);
+  }
+}
+
 /** On two pixels of one type, as NumPy computes them: integers wrap. */
 enum class Operation : std::uint8_t
 {
@@ -67,7 +99,8 @@ enum class Operation : std::uint8_t
   Less,
   LessOrEqual,
   Equal,
-  NotEqual
+  NotEqual,
+  IsFinite ///< Of the first real number alone.
 };
 
 /** Comparisons give `uint8` 0 and 1. */
@@ -123,6 +156,10 @@ Calculate(Operation operation, T a, T b)
   }
   else
   {
+    if (operation == Operation::IsFinite)
+    {
+      return std::isfinite(a);
+    }
     const bool isHalf = operation == Operation::RoundToHalf;
     return operation == Operation::Divide ? a / b : RoundToFormat(a, isHalf ? 11 : 8, isHalf ? 15 : 127);
   }

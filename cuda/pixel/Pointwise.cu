@@ -51,6 +51,24 @@ struct Thresholded
   }
 };
 
+template <typename TPixel>
+__device__ Bits
+BitsOfPixel(TPixel pixel)
+{
+  Bits bits = 0;
+  std::memcpy(&bits, &pixel, sizeof(pixel));
+  return bits;
+}
+
+template <typename TPixel>
+__device__ TPixel
+PixelOfBits(Bits bits)
+{
+  TPixel pixel;
+  std::memcpy(&pixel, &bits, sizeof(pixel));
+  return pixel;
+}
+
 template <typename T>
 struct Clamped
 {
@@ -63,26 +81,23 @@ struct Clamped
   {
     return VisitPixelType(type, [&, value = input.At<T>(at)](auto zero) {
       using Output = decltype(zero);
-      return ToBits(ClampPixel(value, FromBits<Output>(interval.lower.bits), FromBits<Output>(interval.upper.bits)));
+      return BitsOfPixel(
+        ClampPixel(value, PixelOfBits<Output>(interval.lower.bits), PixelOfBits<Output>(interval.upper.bits)));
     });
   }
+};
 
-  template <typename TPixel>
-  __device__ static Bits
-  ToBits(TPixel pixel)
-  {
-    Bits bits = 0;
-    std::memcpy(&bits, &pixel, sizeof(pixel));
-    return bits;
-  }
+template <typename T>
+struct Saturated
+{
+  Pixels    input;
+  PixelType type;
 
-  template <typename TPixel>
-  __device__ static TPixel
-  FromBits(Bits bits)
+  __device__ Bits
+  operator()(const Int3 & at) const
   {
-    TPixel pixel;
-    std::memcpy(&pixel, &bits, sizeof(pixel));
-    return pixel;
+    return VisitPixelType(
+      type, [value = input.At<T>(at)](auto zero) { return BitsOfPixel(SaturatePixel<decltype(zero)>(value)); });
   }
 };
 
@@ -155,6 +170,17 @@ Clamp(const Plan & input, PixelType type, const Interval & interval)
     VisitPixelType(operands.input.format.type, [&](auto zero) {
       const Clamped<decltype(zero)> clamped{ Pixels(operands.input, operands.output), type, interval };
       LaunchPerPixel<2>(AsBits(operands.output), operands.stream, clamped);
+    });
+  });
+}
+
+Plan
+Saturate(const Plan & input, PixelType type)
+{
+  return Finish(StepOver({ input }, type), "saturating cast", [=](const Operands & operands) {
+    VisitPixelType(operands.input.format.type, [&](auto zero) {
+      const Saturated<decltype(zero)> saturated{ Pixels(operands.input, operands.output), type };
+      LaunchPerPixel<2>(AsBits(operands.output), operands.stream, saturated);
     });
   });
 }

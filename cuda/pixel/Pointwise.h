@@ -30,6 +30,10 @@ Threshold(const Plan & input, const Interval & interval, PixelType type, PixelVa
 Plan
 Clamp(const Plan & input, PixelType type, const Interval & interval);
 
+/** See SaturatePixel. */
+Plan
+Saturate(const Plan & input, PixelType type);
+
 /** The input's pixels, but `outside` wherever the mask equals `masking`. */
 Plan
 Mask(const Plan & input, const Plan & mask, PixelValue masking, PixelValue outside);

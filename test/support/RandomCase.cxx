@@ -330,7 +330,8 @@ private:
     Sometimes(key::Affine, RandomAffine(m_Image, m_Random));
     Offer(key::Interpolation,
           { m_Random.Among({ "nearest", "linear", TakesSplines(m_Image) ? "bspline" : "linear" }) });
-    m_Seen.insert({ key::Method.name, key::Spacing.name }); // They choose the filter and the grid.
+    m_Seen.insert(
+      { key::Method.name, key::Spacing.name, key::Straighten.name, key::Labels.name }); // They choose the others.
   }
 
   void

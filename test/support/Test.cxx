@@ -168,7 +168,11 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
     Grid grid = image.GetGrid();
     grid.spacing.x *= 0.9;
     grid.placement.origin.y += 0.3;
-    call.Set(key::Like, { image.dimension, grid });
+    call.Set(key::Like, { image.dimension, grid }).Set(key::Interpolation, { "linear" });
+  }
+  if (filter == "CurvatureFlow")
+  {
+    call.Set(key::TimeStep, 0.05);
   }
   if (call.Takes(key::Sigma) && call.Find(key::Sigma) == nullptr)
   {
