@@ -1,10 +1,9 @@
 """Folders of DICOM files."""
 
-import os
 from pathlib import Path
 
 import pytest
-from command import data, refuse, run, succeed
+from command import data, refuse, succeed
 from volumes import assert_same_image, make_volume, sitk
 
 VOLUME = make_volume((6, 12, 14))
@@ -70,13 +69,6 @@ def test_slices_with_different_rescaling_lose_nothing():
     succeed("median", "scan", "out.nrrd", "--radius", "0")
     expected = sitk.GetArrayFromImage(VOLUME) * [[[slope]] for slope in (1, 0.5, 1, 1, 9, 1)]
     assert_same_image("out.nrrd", sitk.GetImageFromArray(expected), geometry=False)
-
-
-def test_a_missing_slice_gets_a_warning():
-    write_series(VOLUME)
-    os.remove("scan/1-4")
-    result = run("median", "scan", "out.nrrd")
-    assert result.returncode == 0 and result.stderr.count("\n") == 1 and "some are missing" in result.stderr
 
 
 def test_slices_at_one_position_are_refused():

@@ -92,14 +92,18 @@ def test_the_stored_range_follows_the_result():
     dataset.add_new("LargestImagePixelValue", "US", 4095)
     save(dataset)
     nrrd.write("kernel.nrrd", np.full((1, 1), 3.0))
-    succeed("convolve", "in.dcm", "out.dcm", "--kernel", "kernel.nrrd")
+    refuse("convolve", "in.dcm", "out.dcm", "--kernel", "kernel.nrrd", saying="--type")
+    succeed("convolve", "in.dcm", "out.dcm", "--kernel", "kernel.nrrd", "--type", "int16")
     result, expected = pydicom.dcmread("out.dcm"), 3 * (PIXELS[0].astype(int) - 1024) + 1024
     assert_same(result.pixel_array, expected.astype("int16"))
     assert (result.BitsStored, result.LargestImagePixelValue) == (16, expected.max())
 
     save(make_slice(0))
     nrrd.write("kernel.nrrd", np.full((1, 1), 99.0))
-    refuse("convolve", "in.dcm", "out.dcm", "--kernel", "kernel.nrrd", saying="do not fit")
+    succeed("convolve", "in.dcm", "out.dcm", "--kernel", "kernel.nrrd", "--type", "int16")
+    result, expected = pydicom.dcmread("out.dcm"), np.clip(99 * (PIXELS[0].astype(int) - 1024), -32768, 32767)
+    slope = float(result.RescaleSlope)
+    assert np.abs(result.pixel_array * slope + float(result.RescaleIntercept) - expected).max() <= slope / 2
 
 
 def test_frames_are_placed_and_scaled_one_by_one():

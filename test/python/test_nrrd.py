@@ -105,7 +105,7 @@ def test_a_valid_region_moves_the_origin():
     nrrd.write("kernel.nrrd", np.ones((3, 3, 5)))
     succeed("convolve", "in.nrrd", "out.nrrd", "--kernel", "kernel.nrrd", "--valid")
     result, header = nrrd.read("out.nrrd")
-    assert_same(result, ndimage.convolve(PIXELS, np.ones((3, 3, 5)))[1:-1, 1:-1, 2:-2])
+    assert_same(result, ndimage.convolve(PIXELS, np.ones((3, 3, 5)))[1:-1, 1:-1, 2:-2].astype("float32"))
     assert (header["space"], header["space origin"].tolist()) == (SPACE["space"], [2, 3, 7])
 
 

@@ -36,10 +36,14 @@ add_library(CudaFiltersFiles SHARED
   formats/Png.cxx
   formats/ThroughItk.cxx
   formats/Vtk.cxx
+  formats/VtkHeader.cxx
   formats/dicom/Dicom.cxx
   formats/dicom/DicomFolder.cxx
   formats/dicom/DicomInstance.cxx
+  formats/dicom/DicomMosaic.cxx
   formats/dicom/DicomPixels.cxx
+  formats/dicom/DicomSlices.cxx
+  formats/dicom/DicomTimes.cxx
   formats/dicom/DicomStack.cxx
   formats/dicom/DicomTags.cxx
   formats/nifti/Nifti.cxx

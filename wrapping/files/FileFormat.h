@@ -9,6 +9,14 @@
 
 namespace cudafilters::files
 {
+/** What to make of a DICOM series with missing or uneven slices. */
+enum class UnevenSlices : std::uint8_t
+{
+  Refuse,
+  Interpolate,
+  Stack
+};
+
 struct ReadOptions
 {
   /** Chooses among several in a DICOM folder: a position in the list that the error shows, or a UID. */
@@ -16,6 +24,8 @@ struct ReadOptions
 
   /** Otherwise a picture with a palette becomes its colours. */
   bool keepsIndices = false;
+
+  UnevenSlices unevenSlices = UnevenSlices::Refuse;
 };
 
 /** A file whose header has been read. */
@@ -57,8 +67,8 @@ public:
     return false;
   }
 
-  /** Whether Write can use an image's header, which this format owns. If not, it gets the image without one, upright
-   * and in millimetres. */
+  /** Whether Write can use an image's header, which this format owns. If not, it gets the image without one, upright,
+   * and in millimetres unless HoldsUnits. */
   virtual bool
   KeepsHeader(const ImageFile & image, const Path & /*path*/) const
   {
@@ -71,6 +81,13 @@ public:
 
   virtual bool
   HoldsPalettes() const
+  {
+    return false;
+  }
+
+  /** Whether an image of this format keeps its unit of length under a new header. */
+  virtual bool
+  HoldsUnits() const
   {
     return false;
   }

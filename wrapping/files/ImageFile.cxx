@@ -69,7 +69,9 @@ ImageFile::Of(const AnyImage & image)
 ImageFile
 ImageFile::Picture(std::size_t width, std::size_t height, Format format, itk::IOPixelEnum pixelKind)
 {
-  return { { Axis::Along(UnitVector(0), width), Axis::Along(UnitVector(1), height) }, format, pixelKind };
+  ImageFile picture{ { Axis::Along(UnitVector(0), width), Axis::Along(UnitVector(1), height) }, format, pixelKind };
+  picture.isCalibrated = false;
+  return picture;
 }
 
 std::size_t
@@ -281,5 +283,18 @@ MillimetresPer(std::string_view unit)
   };
   const auto found = units.find(unit);
   return found == units.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string
+NameOfUnit(double millimetres)
+{
+  for (const char * unit : { "pm", "\\u00C5", "nm", "um", "cm", "dm", "m", "inch" })
+  {
+    if (MillimetresPer(unit) == millimetres)
+    {
+      return unit;
+    }
+  }
+  return "mm";
 }
 } // namespace cudafilters::files

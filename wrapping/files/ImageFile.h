@@ -2,6 +2,7 @@
 #define cudafilters_ImageFile_h
 
 #include "itkCommonEnums.h"
+#include "vnl/vnl_matrix_fixed.h"
 #include "vnl/vnl_vector_fixed.h"
 #include "wrapping/catalog/AnyImage.h"
 
@@ -16,6 +17,11 @@ namespace cudafilters::files
 using namespace catalog; // NOLINT(google-build-using-namespace)
 
 using Vector = vnl_vector_fixed<double, 3>;
+
+using Turn = vnl_matrix_fixed<double, 3, 3>;
+
+/** Takes points to points; its last column is the shift. */
+using PointMap = vnl_matrix_fixed<double, 4, 4>;
 
 Vector
 UnitVector(std::size_t axis);
@@ -76,6 +82,23 @@ struct Axis
   }
 };
 
+/** A space that one of NIfTI's transforms leads into. */
+struct NamedSpace
+{
+  /** In the numbers of NIfTI. */
+  enum Code : std::int8_t
+  {
+    None,
+    Scanner,
+    Aligned ///< Any above it names a template.
+  };
+
+  int code = Scanner;
+
+  /** From the image's own coordinates to the space's, both in the directions and millimetres of a patient's. */
+  PointMap fromOwn = PointMap().set_identity();
+};
+
 /** What an image file holds. */
 struct ImageFile
 {
@@ -90,6 +113,29 @@ struct ImageFile
 
   /** Whether the coordinates grow towards a patient's left, back and head. */
   bool isInPatientSpace = false;
+
+  /** Whether the file says how large a pixel is. */
+  bool isCalibrated = true;
+
+  /** Those of NIfTI's qform and sform. */
+  std::optional<std::array<NamedSpace, 2>> spaces{};
+
+  /** Whether the file says that its pixels are labels. */
+  bool holdsLabels = false;
+
+  /** The lowest and the highest of the values that only fill the image up. */
+  std::optional<std::pair<long double, long double>> padding{};
+
+  /** If the pixels go with directions that an output cannot turn. */
+  struct Directions
+  {
+    /** For messages. */
+    std::string name;
+
+    /** Otherwise they count along those of space. */
+    bool followAxes;
+  };
+  std::optional<Directions> fixedDirections{};
 
   /** If the pixels are indices: their colours, in 16 bits. */
   std::vector<Color> palette{};
@@ -108,6 +154,9 @@ struct ImageFile
   /** Whether the pixels lie on another grid than the header's. */
   bool isRegridded = false;
 
+  /** If the anatomy has been moved in space: how that has turned its directions. */
+  std::optional<Turn> turn{};
+
   /** Whether the pixels have another type than those that came with the header. */
   bool isRetyped = false;
 
@@ -115,7 +164,7 @@ struct ImageFile
   static ImageFile
   Of(const AnyImage & image);
 
-  /** Without pixels, units or rotation. */
+  /** Without pixels, calibration or rotation. */
   static ImageFile
   Picture(std::size_t width, std::size_t height, Format format, itk::IOPixelEnum pixelKind);
 
@@ -191,6 +240,10 @@ struct ImageFile
 /** None for a unit that is no length. */
 std::optional<double>
 MillimetresPer(std::string_view unit);
+
+/** In ASCII, for a length that MillimetresPer gives. */
+std::string
+NameOfUnit(double millimetres);
 } // namespace cudafilters::files
 
 #endif

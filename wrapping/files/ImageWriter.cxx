@@ -65,8 +65,9 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
     Require(!m_Options.isDicomSeries,
             isOwn && image.isRetyped
               ? "the input's DICOM tags cannot describe " + NameOf(image.format.type) + " pixels; .nrrd can"
-            : isOwn && image.isRegridded ? "the input's DICOM tags cannot describe another grid; .nrrd can"
-                                         : "only a whole DICOM image can be written as a series");
+            : isOwn && (image.isRegridded || image.turn)
+              ? "the input's DICOM tags cannot describe another grid; .nrrd can"
+              : "only a whole DICOM image can be written as a series");
     if (const std::shared_ptr<const Header> header = std::exchange(image.header, nullptr))
     {
       losses = header->Detach(image);
@@ -80,9 +81,11 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
       losses.emplace_back("the colours of the palette");
     }
     TurnUpright(image);
-    image = image.InMillimetres();
+    image = isOwn && m_Format.HoldsUnits() ? image : image.InMillimetres();
     image.isCompressed = false;
-    Require(m_Format.CanHold(image), "this format cannot hold " + image.Describe() + "; .nrrd and .mha can");
+    Require(m_Format.CanHold(image),
+            "this format cannot hold " + image.Describe() + "; .nrrd and .mha can" +
+              (image.isRetyped ? ", or name another --type" : ""));
   }
   image.isCompressed = m_Options.compress.value_or(image.isCompressed);
   return image;
@@ -93,6 +96,18 @@ ImageWriter::CheckHolds(const ImageFile & header) const
 {
   Losses unreported;
   AboutFile("write", m_Draft.Name(), [&] { Fitted(header, unreported); });
+}
+
+bool
+ImageWriter::Holds(const ImageFile & header) const
+try
+{
+  CheckHolds(header);
+  return true;
+}
+catch (const std::runtime_error &)
+{
+  return false;
 }
 
 void

@@ -30,6 +30,9 @@ public:
   void
   CheckHolds(const ImageFile & header) const;
 
+  bool
+  Holds(const ImageFile & header) const;
+
   /** Given the only owner of the pixels, it needs memory for at most one copy. */
   void
   Write(ImageFile image);

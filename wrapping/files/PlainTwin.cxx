@@ -153,8 +153,8 @@ CopyContent(InputFile && source, OutputFile & target, std::uint64_t mostBytes)
   constexpr std::size_t pieceBytes = std::size_t{ 1 } << 20;
   for (std::string piece; !(piece = source.ReadUpTo(pieceBytes)).empty();)
   {
+    Require(target.Position() + piece.size() <= mostBytes);
     target.Write(piece);
-    Require(target.Position() <= mostBytes);
   }
   target.Close();
 }
@@ -174,15 +174,16 @@ DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect,
   StorageLines lines(twin, dialect);
   Require(lines[dialect.encodingField] == dialect.plain && lines["BinaryData"] != "False");
   const Path          data = lines.DataFile();
-  const Path          name = Path(data).replace_extension(dialect.deflatedExtension);
+  const Path          name = file.filename().replace_extension(dialect.deflatedExtension);
   const Path          source = data.empty() ? twin : twin.parent_path() / data;
   const std::uint64_t offset = data.empty() ? lines.Bytes() : 0;
   Require(!data.has_parent_path() && file_size(source) == offset + pixelBytes);
 
-  // MetaImage's header holds the compressed size, so pixels that follow it wait beside the twin.
-  const bool waits = data.empty() && !dialect.sizeField.empty();
-  const Path target = waits ? twin.parent_path() / "deflated" : data.empty() ? file : file.parent_path() / name;
-  OutputFile pixels(target);
+  // MetaImage's header holds the compressed size, so pixels that follow it have to wait.
+  const bool                  waits = data.empty() && !dialect.sizeField.empty();
+  const internal::UnnamedFile waiting;
+  const Path                  target = waits ? waiting.Path() : data.empty() ? file : file.parent_path() / name;
+  OutputFile                  pixels(target);
   lines.Set(dialect.encodingField, dialect.deflated.front());
   pixels.Write(data.empty() && !waits ? lines.Text() : "");
   WriteDeflated(pixels, dialect.wrapper, source, offset);
@@ -209,24 +210,36 @@ DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect,
 }
 } // namespace
 
-PlainTwin::PlainTwin(Path file)
+PlainTwin::PlainTwin(Path file, std::uint64_t pixelBytes)
   : m_File(std::move(file))
-  , m_Twin(m_Folder.Path() / (IsGzippedNifti(m_File) ? m_File.stem() : m_File.filename()))
+  , m_PixelBytes(pixelBytes)
+  , m_Twin(AddFile(IsGzippedNifti(m_File) ? ".nii" : m_File.extension()))
+  , m_Pixels(AddFile(".raw"))
 {}
+
+Path
+PlainTwin::AddFile(const Path & extension)
+{
+  Path link = (m_Folder.Path() / "image").replace_extension(extension);
+  create_symlink(m_Storage.emplace_back().Path(), link);
+  return link;
+}
 
 std::unique_ptr<PlainTwin>
 PlainTwin::ForReading(const Path & file, std::uint64_t pixelBytes)
 try
 {
   constexpr std::uint64_t roomForHeader = 64 << 20;
-  const Dialect *         dialect = DialectOf(file);
+  const std::uint64_t     mostBytes =
+    std::min<std::uint64_t>(pixelBytes + roomForHeader, internal::UnnamedFile::RoomBytes());
+  const Dialect * dialect = DialectOf(file);
 
   // niftilib takes the pixels from x.nii if that lies beside x.nii.gz.
   if (IsGzippedNifti(file) && is_regular_file(file) && !exists(Path(file).replace_extension()))
   {
-    auto       twin = std::make_unique<PlainTwin>(file);
+    auto       twin = std::make_unique<PlainTwin>(file, pixelBytes);
     OutputFile output(twin->Name());
-    CopyContent(InputFile(file, Compression::Deflate), output, pixelBytes + roomForHeader);
+    CopyContent(InputFile(file, Compression::Deflate), output, mostBytes);
     return twin;
   }
   if (dialect == nullptr || !is_regular_file(file))
@@ -239,9 +252,9 @@ try
   {
     return nullptr;
   }
-  auto       twin = std::make_unique<PlainTwin>(file);
+  auto       twin = std::make_unique<PlainTwin>(file, pixelBytes);
   const Path data = lines.DataFile();
-  OutputFile output(data.empty() ? twin->Name() : twin->m_Folder.Path() / "pixels.raw");
+  OutputFile output(data.empty() ? twin->Name() : twin->m_Pixels);
   lines.Set(dialect->encodingField, dialect->plain);
   if (data.empty())
   {
@@ -249,13 +262,13 @@ try
   }
   else
   {
-    lines.Set(dialect->dataField, "pixels.raw");
+    lines.Set(dialect->dataField, twin->m_Pixels.filename().string());
     WriteWholeFile(twin->Name(), lines.Text());
   }
   CopyContent(
     InputFile(data.empty() ? file : file.parent_path() / data, Compression::Deflate, data.empty() ? lines.Bytes() : 0),
     output,
-    pixelBytes + roomForHeader);
+    mostBytes);
   return twin;
 }
 catch (const std::runtime_error &)
@@ -264,14 +277,18 @@ catch (const std::runtime_error &)
 }
 
 std::unique_ptr<PlainTwin>
-PlainTwin::ForWriting(const Path & file, const Wish & wish)
+PlainTwin::ForWriting(const Path & file, const Wish & wish, std::uint64_t pixelBytes)
 try
 {
   constexpr int     highestLevel = 6;
   const std::string compressor = itksys::SystemTools::UpperCase(wish.compressor);
   const bool        isUsual =
     wish.isCompressed && wish.level != 0 && wish.level <= highestLevel && (compressor.empty() || compressor == "GZIP");
-  return IsGzippedNifti(file) || (DialectOf(file) != nullptr && isUsual) ? std::make_unique<PlainTwin>(file) : nullptr;
+  const bool isPattern = file.filename().string().find('%') != std::string::npos;
+  const bool fits = pixelBytes + pixelBytes / 8 < internal::UnnamedFile::RoomBytes();
+  return fits && (IsGzippedNifti(file) || (DialectOf(file) != nullptr && isUsual && !isPattern))
+           ? std::make_unique<PlainTwin>(file, pixelBytes)
+           : nullptr;
 }
 catch (const std::runtime_error &)
 {
@@ -279,16 +296,16 @@ catch (const std::runtime_error &)
 }
 
 bool
-PlainTwin::Deflate(std::uint64_t pixelBytes) const
+PlainTwin::Deflate() const
 try
 {
   if (const Dialect * dialect = DialectOf(m_File))
   {
-    DeflateWithHeader(m_Twin, m_File, *dialect, pixelBytes);
+    DeflateWithHeader(m_Twin, m_File, *dialect, m_PixelBytes);
     return true;
   }
   constexpr std::uint64_t niftiHeaderBytes = 352;
-  Require(file_size(m_Twin) == niftiHeaderBytes + pixelBytes);
+  Require(file_size(m_Twin) == niftiHeaderBytes + m_PixelBytes);
   OutputFile output(m_File);
   WriteDeflated(output, Wrapper::Gzip, m_Twin, 0);
   output.Close();

@@ -1,15 +1,18 @@
 #ifndef cudafilters_PlainTwin_h
 #define cudafilters_PlainTwin_h
 
+#include "cuda/runtime/System.h"
 #include "wrapping/files/Names.h"
 #include "wrapping/files/TemporaryFolder.h"
 
+#include <list>
 #include <memory>
 
 namespace cudafilters::files
 {
-/** A temporary copy of a NIfTI, NRRD or MetaImage file that is not compressed. Any ITK reads or writes it in the file's
- * place, and so decides all but the compression. Whatever fails here, the caller should leave to that ITK. */
+/** A copy of a NIfTI, NRRD or MetaImage file that is not compressed. It lies in memory, and goes with the process; only
+ * a link to it has a name. Any ITK reads or writes it in the file's place, and so decides all but the compression.
+ * Whatever fails here, the caller should leave to that ITK. */
 class PlainTwin
 {
 public:
@@ -21,15 +24,17 @@ public:
     std::string compressor{};
   };
 
-  /** Null unless the file is compressed in the usual way, and its pixels have at most about so many bytes. */
+  /** Null unless the file is compressed in the usual way, and its pixels have at most about so many bytes and fit into
+   * memory. */
   static std::unique_ptr<PlainTwin>
   ForReading(const Path & file, std::uint64_t pixelBytes);
 
-  /** Null unless ITK would deflate this file, at a level that ours stands for. */
+  /** Null unless ITK would deflate this file, at a level that ours stands for, and so many bytes of pixels fit into
+   * memory. */
   static std::unique_ptr<PlainTwin>
-  ForWriting(const Path & file, const Wish & wish);
+  ForWriting(const Path & file, const Wish & wish, std::uint64_t pixelBytes);
 
-  explicit PlainTwin(Path file);
+  PlainTwin(Path file, std::uint64_t pixelBytes);
 
   const Path &
   Name() const
@@ -37,15 +42,23 @@ public:
     return m_Twin;
   }
 
-  /** Writes the file from the twin, and returns whether it could. The twin must hold so many bytes of pixels, since ITK
-   * may not notice a full disk. */
+  /** Writes the file from the twin, and returns whether it could. */
   bool
-  Deflate(std::uint64_t pixelBytes) const;
+  Deflate() const;
 
 private:
-  Path            m_File;
-  TemporaryFolder m_Folder;
-  Path            m_Twin;
+  /** A link to new storage. Links outlast a killed process, so their names say nothing of the image. */
+  Path
+  AddFile(const Path & extension);
+
+  Path                             m_File;
+  std::uint64_t                    m_PixelBytes;
+  TemporaryFolder                  m_Folder;
+  std::list<internal::UnnamedFile> m_Storage;
+  Path                             m_Twin;
+
+  /** For a detached header. */
+  Path m_Pixels;
 };
 } // namespace cudafilters::files
 

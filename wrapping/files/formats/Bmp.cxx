@@ -19,12 +19,11 @@ enum Field : std::uint8_t
   Height = 22,
   Depth = 28,
   Method = 30,
-  Resolution = 38,
+  ResolutionAlongX = 38,
+  ResolutionAlongY = 42,
   ColorCount = 46,
   AfterHeader = 54
 };
-
-constexpr std::size_t ResolutionBytes = 8;
 
 class BmpHeader : public Header
 {
@@ -130,6 +129,7 @@ public:
                    header->Number(PixelsOffset) +
                      static_cast<double>(rowBytes) * static_cast<double>(file.image.axes[1].size));
     }
+    file.image.isCalibrated = false;
     file.image.header = isOfWindows ? header : nullptr;
     if (!file.image.palette.empty() && !options.keepsIndices)
     {
@@ -160,9 +160,13 @@ public:
     WriteWithItk(NewImageIO<itk::BMPImageIO>(), picture, draft, *this);
 
     std::fstream file(draft.Main(), std::ios::in | std::ios::out | std::ios::binary);
-    if (const auto * header = image.HeaderAs<BmpHeader>(); header != nullptr && !image.isRegridded)
+    if (const auto * header = image.HeaderAs<BmpHeader>())
     {
-      file.seekp(Resolution) << header->bytes.substr(Resolution, ResolutionBytes);
+      const auto scaled = [&](Field field, const Axis & axis) {
+        return ToBytes(std::llround(header->Number(field) / axis.spacing), 4, Endian::Little);
+      };
+      file.seekp(ResolutionAlongX) << scaled(ResolutionAlongX, picture.axes[0])
+                                   << scaled(ResolutionAlongY, picture.axes[1]);
     }
     file.seekp(AfterHeader); // One channel has a table of 256 greys here.
     for (std::size_t i = 0; i < std::min<std::size_t>(image.palette.size(), 256); ++i)

@@ -115,6 +115,7 @@ public:
     header->density = { state.X_density, state.Y_density };
     for (int axis = 0; axis < 2 && (state.density_unit == 1 || state.density_unit == 2); ++axis)
     {
+      image.isCalibrated = header->density[axis] > 0;
       image.axes[axis].spacing =
         header->density[axis] > 0 ? MillimetresPerUnit[state.density_unit] / header->density[axis] : 1;
     }

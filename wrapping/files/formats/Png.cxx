@@ -137,6 +137,7 @@ public:
     const std::string_view density = header->Find("pHYs");
     if (!scale.empty())
     {
+      image.isCalibrated = true;
       image.axes[0].spacing = ToNumber(scale.substr(1)).value_or(1);
       image.axes[1].spacing = ToNumber(scale.substr(scale.find('\0', 1) + 1)).value_or(1);
     }
@@ -144,6 +145,7 @@ public:
     {
       const auto alongX = static_cast<double>(FromBytes(density.substr(0, 4), Endian::Big));
       const auto alongY = static_cast<double>(FromBytes(density.substr(4, 4), Endian::Big));
+      image.isCalibrated = alongX * alongY > 0;
       image.millimetresPerUnit = alongX * alongY > 0 ? MillimetresPerMetre / alongX : 1;
       image.axes[1].spacing = alongX * alongY > 0 ? alongX / alongY : 1;
     }
@@ -208,25 +210,29 @@ private:
 };
 
 std::vector<Chunk>
-ChunksOfSpacing(const Spacing & spacing)
+ChunksOfSpacing(const ImageFile & image)
 {
-  const auto density = [](double size) {
+  const Spacing spacing = image.InMillimetres().VolumeAt(0).spacing;
+  const auto    density = [](double size) {
     return ToBytes(std::llround(std::clamp<double>(MillimetresPerMetre / size, 1, PNG_UINT_31_MAX)), 4, Endian::Big);
   };
   if (spacing.x == 1 && spacing.y == 1)
   {
     return {};
   }
-  return { { "sCAL", '\1' + ToText(spacing.x) + '\0' + ToText(spacing.y) },
-           { "pHYs", density(spacing.x) + density(spacing.y) + '\1' } };
+  const Chunk resolution{ "pHYs", density(spacing.x) + density(spacing.y) + '\1' };
+  if (image.millimetresPerUnit != 1) // Its lengths count pixels, and go on doing so.
+  {
+    return { resolution };
+  }
+  return { { "sCAL", '\1' + ToText(spacing.x) + '\0' + ToText(spacing.y) }, resolution };
 }
 
 std::vector<Chunk>
 ChunksFor(const ImageFile & image, int colorType, int depth)
 {
   const auto *       header = image.HeaderAs<PngHeader>();
-  std::vector<Chunk> kept =
-    header == nullptr || image.isRegridded ? ChunksOfSpacing(image.VolumeAt(0).spacing) : std::vector<Chunk>();
+  std::vector<Chunk> kept = header == nullptr || image.isRegridded ? ChunksOfSpacing(image) : std::vector<Chunk>();
   if (header == nullptr)
   {
     return kept;

@@ -9,6 +9,7 @@
 #include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/files/formats/ThroughItk.h"
 #include "wrapping/files/formats/dicom/DicomFolder.h"
+#include "wrapping/files/formats/dicom/DicomMosaic.h"
 #include "wrapping/files/formats/dicom/DicomPixels.h"
 #include "wrapping/files/formats/dicom/DicomStack.h"
 #include "wrapping/files/formats/dicom/DicomTags.h"
@@ -36,7 +37,7 @@ FirstFrames(const Stack & stack)
   std::vector<std::size_t> firsts{ 0 };
   for (const Instance & instance : stack.instances)
   {
-    firsts.push_back(firsts.back() + instance.frameCount);
+    firsts.push_back(firsts.back() + instance.PlaneCount());
   }
   return firsts;
 }
@@ -52,11 +53,12 @@ try
   ForEachInParallel(stack->instances.size(), [&](std::size_t number) {
     Instance &         instance = stack->instances[number];
     const StoredFrames stored = ReadFrames(instance);
+    const Block        samples = Untiled(stored.samples, instance);
     instance.file = stored.file;
-    for (std::size_t i = 0; i < instance.frameCount; ++i)
+    for (std::size_t i = 0; i < instance.PlaneCount(); ++i)
     {
       const Stack::Placed & frame = stack->frames[firsts[number] + i];
-      MapSamples({ stored.samples.get() + i * count * SizeOf(instance.stored.type), instance.stored.type },
+      MapSamples({ samples.get() + i * count * SizeOf(instance.stored.type), instance.stored.type },
                  { image.pixels.get() + frame.plane * count * SizeOf(image.format.type), image.format.type },
                  count,
                  frame.map);
@@ -67,6 +69,32 @@ try
 catch (const gdcm::Exception &)
 {
   RefuseForGdcm();
+}
+
+void
+SeeToUnevenSlices(OpenFile & file, const Stack & stack, const Slices & slices, UnevenSlices wish)
+{
+  if (wish == UnevenSlices::Refuse)
+  {
+    const auto [slice, words] = slices.FindGap();
+    const auto nameOf = [&](std::size_t plane) {
+      return "'" + stack.InstanceOfPlane(plane).path.filename().string() + "'";
+    };
+    throw std::runtime_error(
+      "its slices are uneven, or some are missing: after slice " + std::to_string(slice + 1) +
+      (stack.instances.size() > 1 ? ", between " + nameOf(slice) + " and " + nameOf(slice + 1) : "") + ", " + words +
+      "; --uneven-slices interpolate makes them even");
+  }
+  if (wish == UnevenSlices::Interpolate)
+  {
+    file.readPixels = [slices, stacked = file.image](ImageFile & image) {
+      ImageFile stored = stacked;
+      ReadPixels(stored);
+      slices.Interpolate(stored, image);
+    };
+    file.image.axes[2] = slices.FineAxis();
+    file.image.isRegridded = true;
+  }
 }
 
 /** With `old`, the same one for all that this process makes of a series, so that its files stay together. */
@@ -99,15 +127,17 @@ TakesType(const Stack & stack, const ImageFile & image)
     first.Tags().FindDataElement(SharedFunctionalGroups) &&
     std::any_of(stack.frames.begin(), stack.frames.end(), [](const Frame & frame) { return !frame.map.IsIdentity(); });
   return !IsFloatingPoint(image.format.type) && SizeOf(image.format.type) <= 4 && !IsFloatingPoint(first.stored.type) &&
-         !isRescaledInGroups && (image.format.channels == 3 || first.colors == "MONOCHROME2");
+         !isRescaledInGroups && first.bitsAllocated > 1 &&
+         (image.format.channels == 3 ? first.IsCapture() : first.colors == "MONOCHROME2");
 }
 
-/** Makes the stored values the pixels themselves, and removes the tags that speak of the old ones. */
+/** Makes the stored values the pixels themselves, which lie in `range`, and sees to the tags that speak of the old
+ * ones. Any class but a secondary capture prescribes the bits. */
 void
-Retype(Instance & instance, PixelType type, gdcm::DataSet & tags)
+Retype(Instance & instance, PixelType type, const Range & range, gdcm::DataSet & tags)
 {
-  instance.stored.type = type;
-  instance.bitsAllocated = instance.bitsStored = 8 * SizeOf(type);
+  instance.bitsAllocated = instance.bitsStored = instance.IsCapture() ? 8 * SizeOf(type) : instance.bitsAllocated;
+  instance.stored.type = IntegerType(instance.bitsAllocated, IsSigned(type) && instance.MayBeSigned());
   if (tags.FindDataElement(RescaleSlope) || tags.FindDataElement(RescaleIntercept))
   {
     Set(tags, RescaleSlope, gdcm::VR::DS, "1");
@@ -117,9 +147,16 @@ Retype(Instance & instance, PixelType type, gdcm::DataSet & tags)
   {
     tags.Remove(tag);
   }
-  for (const gdcm::Tag & tag : { WindowCenter, WindowWidth, ModalityLutSequence, VoiLutSequence })
+  const bool needsWindow = TextOf(tags, PresentationIntentType) == "FOR PRESENTATION";
+  for (const gdcm::Tag & tag :
+       { WindowCenter, WindowWidth, WindowExplanation, VoiLutFunction, ModalityLutSequence, VoiLutSequence })
   {
     tags.Remove(tag);
+  }
+  if (needsWindow)
+  {
+    Set(tags, WindowCenter, gdcm::VR::DS, ToText((range.least + range.greatest + 1) / 2));
+    Set(tags, WindowWidth, gdcm::VR::DS, ToText(range.greatest - range.least + 1));
   }
 }
 
@@ -148,19 +185,27 @@ WriteInstance(const Stack &     stack,
     Set(tags, ImageType, gdcm::VR::CS, "DERIVED" + type.substr(std::string_view("ORIGINAL").size()));
   }
 
-  if (image.isRetyped)
-  {
-    Retype(instance, image.format.type, tags);
-  }
-
   AnyImage plane = image.VolumeAt(0);
   plane.region.end.z = 1;
   std::vector<ResultFrame> frames;
-  for (std::size_t i = 0; i < instance.frameCount; ++i)
+  for (std::size_t i = 0; i < instance.PlaneCount(); ++i)
   {
     const Stack::Placed & frame = stack.frames[firstFrame + i];
     plane.pixels = Block(image.pixels, image.pixels.get() + frame.plane * plane.GetView().Bytes());
     frames.push_back({ plane, image.isRetyped ? LinearMap{} : frame.map.Inverse() });
+  }
+  if (image.isRetyped)
+  {
+    Retype(instance,
+           image.format.type,
+           RangeOf({ plane.pixels.get(), plane.format.type }, plane.GetView().Bytes() / SizeOf(plane.format.type)),
+           tags);
+  }
+  if (instance.mosaic)
+  {
+    Images tiles;
+    std::transform(frames.begin(), frames.end(), std::back_inserter(tiles), std::mem_fn(&ResultFrame::image));
+    frames = { { Tiled(tiles, *instance.mosaic), frames.front().toStored } };
   }
   StoreFrames(instance, std::move(frames), tags);
   if (image.cropOffset)
@@ -227,10 +272,9 @@ public:
     file.image.header = stack;
     std::transform(
       instances.begin(), instances.end(), std::back_inserter(file.companions), std::mem_fn(&Instance::path));
-    if (!stack->isEven)
+    if (stack->unevenSlices)
     {
-      file.warnings.emplace_back(
-        "the slices are unevenly spaced, or some are missing; they are taken for an even stack");
+      SeeToUnevenSlices(file, *stack, *stack->unevenSlices, options.unevenSlices);
     }
     if (instances.front().HasPalette())
     {
@@ -251,7 +295,7 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * stack = image.HeaderAs<Stack>();
-    return (stack->instances.size() == 1 || fs::is_directory(path)) && !image.isRegridded &&
+    return (stack->instances.size() == 1 || fs::is_directory(path)) && !image.isRegridded && !image.turn &&
            (!image.cropOffset || stack->frames.size() == 1) && (!image.isRetyped || TakesType(*stack, image));
   }
 

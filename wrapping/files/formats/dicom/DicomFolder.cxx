@@ -1,9 +1,10 @@
 #include "wrapping/files/formats/dicom/DicomFolder.h"
 
-#include "gdcmSerieHelper.h"
+#include "vnl/vnl_cross.h"
 #include "wrapping/files/bytes/Damage.h"
 #include "wrapping/files/bytes/InputFile.h"
 #include "wrapping/files/bytes/Parallel.h"
+#include "wrapping/files/formats/dicom/DicomStack.h"
 #include "wrapping/files/formats/dicom/DicomTags.h"
 
 namespace cudafilters::files::dicom
@@ -29,8 +30,65 @@ ReadIfImage(const Path & path)
   }
 }
 
-/** Told apart and ordered as ITK's GDCMSeriesFileNames does. That class would hold all pixels of the folder. */
-std::map<std::string, std::vector<Instance>>
+using Series = std::vector<Instance>;
+
+/** In the order of the text that `keyOf` gives for their tags. */
+template <typename TKeyOf>
+std::vector<Series>
+GroupBy(const Series & files, TKeyOf keyOf)
+{
+  std::map<std::string, Series> groups;
+  for (const Instance & file : files)
+  {
+    groups[keyOf(file.Tags())].push_back(file);
+  }
+  std::vector<Series> list;
+  std::transform(
+    groups.begin(), groups.end(), std::back_inserter(list), [](const auto & group) { return group.second; });
+  return list;
+}
+
+/** Whether the parts of a series lie at angles or in each other, as a localizer or a second reconstruction does. */
+bool
+AreSeparateStacks(const Series & whole, const std::vector<Series> & parts, bool differInThickness)
+{
+  const Frame                            first = whole.front().Frames().front();
+  const Vector                           normal = vnl_cross_3d(first.axes[0].direction, first.axes[1].direction);
+  std::vector<std::pair<double, double>> spans;
+  for (const Series & part : parts)
+  {
+    auto & [low, high] = spans.emplace_back(HUGE_VAL, -HUGE_VAL);
+    for (const Instance & file : part)
+    {
+      const Frame frame = file.Frames().front();
+      if (std::abs(dot_product(vnl_cross_3d(frame.axes[0].direction, frame.axes[1].direction), normal)) < 0.999)
+      {
+        return true;
+      }
+      low = std::min(low, dot_product(frame.position, normal));
+      high = std::max(high, dot_product(frame.position, normal));
+    }
+  }
+  std::sort(spans.begin(), spans.end());
+  if (!differInThickness ||
+      std::adjacent_find(spans.begin(), spans.end(), [](auto a, auto b) { return b.first <= a.second; }) == spans.end())
+  {
+    return false;
+  }
+  try
+  {
+    const Stack stack(whole);
+    return stack.unevenSlices || stack.image.VolumeCount() > 1;
+  }
+  catch (const std::runtime_error &)
+  {
+    return true;
+  }
+}
+
+/** ITK's GDCMSeriesFileNames would hold all pixels of the folder, and split every series whose slices differ in
+ * thickness or, as in diffusion, in the name of their sequence. */
+std::vector<Series>
 FindSeries(const Path & folder)
 {
   std::vector<Path> paths;
@@ -41,18 +99,29 @@ FindSeries(const Path & folder)
   std::vector<std::optional<Instance>> instances(paths.size());
   ForEachInParallel(paths.size(), [&](std::size_t i) { instances[i] = ReadIfImage(paths[i]); });
 
-  gdcm::SerieHelper helper;
-  helper.SetUseSeriesDetails(true);
-  helper.CreateDefaultUniqueSeriesIdentifier();
-  std::map<std::string, std::vector<Instance>> series;
-  for (std::optional<Instance> & instance : instances)
+  Series all;
+  for (const std::optional<Instance> & instance : instances)
   {
     if (instance)
     {
-      series[helper.CreateUniqueSeriesIdentifier(instance->file)].push_back(*instance);
+      all.push_back(*instance);
     }
   }
-  return series;
+
+  std::vector<Series> found;
+  for (const Series & series : GroupBy(all, [](const gdcm::DataSet & tags) {
+         return TextOf(tags, SeriesInstanceUid) + '.' + TextOf(tags, SeriesNumber) +
+                std::to_string(WordOf(tags, Rows).value_or(0)) + std::to_string(WordOf(tags, Columns).value_or(0));
+       }))
+  {
+    const bool differInThickness =
+      GroupBy(series, [](const gdcm::DataSet & tags) { return TextOf(tags, SliceThickness); }).size() > 1;
+    const std::vector<Series> parts = GroupBy(
+      series, [](const gdcm::DataSet & tags) { return TextOf(tags, SequenceName) + TextOf(tags, SliceThickness); });
+    const bool isSplit = parts.size() > 1 && AreSeparateStacks(series, parts, differInThickness);
+    isSplit ? static_cast<void>(found.insert(found.end(), parts.begin(), parts.end())) : found.push_back(series);
+  }
+  return found;
 }
 
 std::string
@@ -71,7 +140,7 @@ ReadSeries(const Path & folder, const std::string & choice)
   std::vector<std::vector<Instance>> matches;
   std::string                        list;
   std::size_t                        number = 0;
-  for (const auto & [key, series] : FindSeries(folder))
+  for (const Series & series : FindSeries(folder))
   {
     if (++number; choice.empty() || choice == std::to_string(number) ||
                   choice == TextOf(series.front().Tags(), SeriesInstanceUid))

@@ -5,10 +5,12 @@
 #include "gdcmReader.h"
 #include "vnl/vnl_cross.h"
 #include "wrapping/files/bytes/Damage.h"
+#include "wrapping/files/formats/dicom/DicomMosaic.h"
 #include "wrapping/files/formats/dicom/DicomTags.h"
 
 #include <fstream>
 #include <mutex>
+#include <regex>
 
 namespace cudafilters::files::dicom
 {
@@ -202,7 +204,25 @@ Instance::Read(const Path & path)
   {
     CheckLength(instance, static_cast<std::streamoff>(reader.GetStreamCurrentPosition()));
   }
+  if (IsMosaic(instance))
+  {
+    instance.mosaic = FindMosaic(instance, instance.Frames().front());
+  }
   return instance;
+}
+
+bool
+Instance::IsCapture() const
+{
+  return TextOf(Tags(), SopClassUid) == "1.2.840.10008.5.1.4.1.1.7";
+}
+
+bool
+Instance::MayBeSigned() const
+{
+  // Computed radiography and secondary capture; and all forms of CT, MR, nuclear medicine and PET.
+  static const std::regex classes(R"(1\.2\.840\.10008\.5\.1\.4\.1\.1\.(1|7|(2|4|20|128|130)(\.\d)?))");
+  return IsSigned(stored.type) || std::regex_match(TextOf(Tags(), SopClassUid).substr(0, 64), classes);
 }
 
 Vector
@@ -274,7 +294,23 @@ Instance::Frames() const
       frame.map = colors == "MONOCHROME1" ? LinearMap{ -255, 255 } : LinearMap{ 255 };
     }
   }
-  return frames;
+  return mosaic ? TilesOf(*mosaic, frames.front()) : frames;
+}
+
+std::optional<Range>
+Instance::Padding() const
+{
+  const std::optional<unsigned int> word = WordOf(Tags(), PixelPaddingValue);
+  if (!word || stored.channels > 1 || HasPalette() || IsFloatingPoint(stored.type))
+  {
+    return std::nullopt;
+  }
+  const auto valueOf = [this](unsigned int bits) -> double {
+    return IsSigned(stored.type) ? static_cast<std::int16_t>(bits) : static_cast<int>(bits);
+  };
+  const auto [least, greatest] =
+    std::minmax({ valueOf(*word), valueOf(WordOf(Tags(), PixelPaddingRangeLimit).value_or(*word)) });
+  return Range{ least, greatest };
 }
 
 PixelType

@@ -23,6 +23,16 @@ struct Frame
   unsigned int               segment = 0;
 };
 
+/** The slices of a volume as the tiles of one picture, row after row. */
+struct Mosaic
+{
+  std::size_t across;
+  std::size_t down;
+
+  /** One for each tile that is used. */
+  std::vector<Vector> positions;
+};
+
 /** One DICOM file, without its pixels. */
 struct Instance // NOLINT(bugprone-exception-escape): GDCM's pointer cannot be moved, only copied.
 {
@@ -41,6 +51,16 @@ struct Instance // NOLINT(bugprone-exception-escape): GDCM's pointer cannot be m
   unsigned int bitsAllocated = 0;
   unsigned int bitsStored = 0;
 
+  /** The sizes above are then those of the whole picture. */
+  std::optional<Mosaic> mosaic{};
+
+  /** How many planes of the image it holds. */
+  std::size_t
+  PlaneCount() const
+  {
+    return mosaic ? mosaic->positions.size() : frameCount;
+  }
+
   const gdcm::DataSet &
   Tags() const
   {
@@ -53,6 +73,14 @@ struct Instance // NOLINT(bugprone-exception-escape): GDCM's pointer cannot be m
     return colors == "PALETTE COLOR";
   }
 
+  /** Whether it is a secondary capture of the plain class, which takes any pixels. */
+  bool
+  IsCapture() const;
+
+  /** Whether its class has negative stored values; those of X-ray, ultrasound and light have not. */
+  bool
+  MayBeSigned() const;
+
   /** In the file's order. Frames without positions of their own follow each other at FrameStep. */
   std::vector<Frame>
   Frames() const;
@@ -64,6 +92,10 @@ struct Instance // NOLINT(bugprone-exception-escape): GDCM's pointer cannot be m
   /** How many frames in a row make a volume, where the file says so rather than their positions. */
   std::optional<std::size_t>
   FramesPerVolume() const;
+
+  /** The lowest and the highest stored value that only fills the image up. */
+  std::optional<Range>
+  Padding() const;
 
   /** The narrowest that holds a frame's rescaled values, as ITK chooses it. */
   PixelType

@@ -305,6 +305,8 @@ StoreFrames(const Instance & instance, std::vector<ResultFrame> frames, gdcm::Da
   PixelType type = instance.stored.type;
   if (!IsFloatingPoint(type) && instance.bitsAllocated > 1)
   {
+    Require(range.least >= 0 || instance.MayBeSigned(),
+            "the result has negative values, which this class of DICOM image does not allow; .nrrd can hold them");
     type = format.channels > 1 ? format.type : IntegerType(instance.bitsAllocated, IsSigned(type) || range.least < 0);
     SetWord(tags, BitsAllocated, static_cast<long>(8 * SizeOf(type)));
     SetRange(tags, range, instance, type);

@@ -3,14 +3,15 @@
 #include "vnl/vnl_cross.h"
 #include "wrapping/files/Pictures.h"
 #include "wrapping/files/bytes/Damage.h"
+#include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/files/formats/dicom/DicomTags.h"
+#include "wrapping/files/formats/dicom/DicomTimes.h"
 
 namespace cudafilters::files::dicom
 {
 namespace
 {
-/** Of a step or a direction. Scanners round positions. */
-constexpr double Tolerance = 0.02;
+constexpr double RoundedDirection = 0.02;
 
 /** In millimetres. */
 constexpr double SamePosition = 1e-3;
@@ -26,7 +27,8 @@ RequireAlike(const Frame & a, const Frame & b)
 {
   for (std::size_t i = 0; i < a.axes.size(); ++i)
   {
-    Require(a.axes[i].size == b.axes[i].size && (a.axes[i].direction - b.axes[i].direction).magnitude() <= Tolerance,
+    Require(a.axes[i].size == b.axes[i].size &&
+              (a.axes[i].direction - b.axes[i].direction).magnitude() <= RoundedDirection,
             "it is not one stack: its slices differ in size or angle");
     Require(std::abs(a.axes[i].spacing - b.axes[i].spacing) <= 1e-3 * a.axes[i].spacing,
             "it is not one stack: its slices differ in pixel spacing");
@@ -65,10 +67,34 @@ Stack::Stack(std::vector<Instance> files)
   }
   if (slices < frames.size())
   {
-    const std::vector<double> milliseconds = NumbersOf(first.Tags(), FrameTime);
-    const bool                hasTime = !milliseconds.empty() && milliseconds[0] > 0;
     image.axes.push_back(
-      { frames.size() / slices, hasTime ? Axis::Kind::Time : Axis::Kind::Other, hasTime ? milliseconds[0] / 1000 : 1 });
+      AxisOfVolumes(InstanceOfPlane(0), InstanceOfPlane(frames.size() - slices), frames.size() / slices));
+  }
+  image.holdsLabels =
+    first.Tags().FindDataElement(SegmentSequence) && TextOf(first.Tags(), SegmentationType) != "FRACTIONAL";
+  FindPadding();
+}
+
+const Instance &
+Stack::InstanceOfPlane(std::size_t plane) const
+{
+  return instances[std::find_if(frames.begin(), frames.end(), [=](const Placed & frame) {
+                     return frame.plane == plane;
+                   })->instance];
+}
+
+/** Only if it is the same in all frames, since one's padding may be another's measurement. */
+void
+Stack::FindPadding()
+{
+  const std::optional<Range> stored = instances.front().Padding();
+  const LinearMap &          map = frames.front().map;
+  const auto                 isMappedAlike = [&](const Frame & frame) {
+    return frame.map.slope == map.slope && frame.map.intercept == map.intercept;
+  };
+  if (stored && std::all_of(frames.begin(), frames.end(), isMappedAlike))
+  {
+    image.padding = std::minmax({ map(stored->least), map(stored->greatest) });
   }
 }
 
@@ -93,15 +119,37 @@ Stack::Sort()
     (isHigher ? levels.emplace_back() : levels.back()).push_back(frame);
   }
 
-  // The frames of one file may go through the same positions several times. Separate files do not say in which order.
+  std::vector<Moment> moments;
+  std::transform(instances.begin(), instances.end(), std::back_inserter(moments), [](const Instance & each) {
+    return Moment(each.Tags());
+  });
+  const auto isEarlier = [&](const Placed * a, const Placed * b) {
+    const Placed * const firstInFile = a->instance == b->instance ? a : nullptr;
+    const Placed * const secondInFile = a->instance == b->instance ? b : nullptr;
+    return std::tie(moments[a->instance], a->segment, a->indices, firstInFile) <
+           std::tie(moments[b->instance], b->segment, b->indices, secondInFile);
+  };
+  const auto describe = [&](const std::vector<Placed *> & level) {
+    return std::to_string(level.size()) + " at " + ToText(height(level.front()) + 0.0, 6) + " mm ('" +
+           instances[level.front()->instance].path.filename().string() + "')";
+  };
+
   for (std::size_t slice = 0; slice < levels.size(); ++slice)
   {
     std::vector<Placed *> & level = levels[slice];
-    Require(level.size() == (instances.size() == 1 ? levels.front().size() : 1),
-            "it is not one stack: some of its slices share a position");
-    std::sort(level.begin(), level.end(), [](auto a, auto b) {
-      return std::tie(a->segment, a->indices, a) < std::tie(b->segment, b->indices, b);
-    });
+    std::sort(level.begin(), level.end(), isEarlier);
+    if (level.size() != levels.front().size())
+    {
+      throw std::runtime_error(
+        "it is not one stack, since slices are missing or double: of those that share a position there are " +
+        describe(levels.front()) + " and " + describe(level));
+    }
+    if (std::adjacent_find(level.begin(), level.end(), std::not_fn(isEarlier)) != level.end())
+    {
+      throw std::runtime_error(
+        "it is not one stack: some of its slices share a position, and nothing says which came first; there are " +
+        describe(level));
+    }
     for (std::size_t volume = 0; volume < level.size(); ++volume)
     {
       Require(level[volume]->segment == levels.front()[volume]->segment,
@@ -114,7 +162,6 @@ Stack::Sort()
   return levels.size();
 }
 
-/** At even steps from the first slice to the last. A tilted gantry makes that a sheared axis. */
 Axis
 Stack::AxisThrough(std::size_t slices)
 {
@@ -127,15 +174,9 @@ Stack::AxisThrough(std::size_t slices)
   {
     positions[frame.plane % slices] = frame.position;
   }
-  Axis axis = Axis::Along((positions.back() - positions.front()) / static_cast<double>(slices - 1), slices);
-  for (std::size_t i = 1; i < slices; ++i)
-  {
-    isEven = isEven && (positions[i] - positions[i - 1] - axis.Step()).magnitude() <= Tolerance * axis.spacing;
-  }
-  Vector normal = vnl_cross_3d(image.axes[0].direction, image.axes[1].direction);
-  normal *= std::copysign(1.0, dot_product(normal, axis.direction));
-  axis.direction = (axis.direction - normal).magnitude() <= Tolerance / 4 ? normal : axis.direction;
-  return axis;
+  const Slices found(positions, NormalOf(frames.front()));
+  unevenSlices = found.AreEven() ? std::nullopt : std::optional(found);
+  return found.EvenAxis();
 }
 
 /** Each frame has its own rescaling, and so may have its own type. */
@@ -174,6 +215,10 @@ Stack::Detach(ImageFile & /*detached*/) const
   if (first.Tags().FindDataElement(SegmentSequence))
   {
     losses.emplace_back("the names of the segments");
+  }
+  if (image.VolumeCount() > 1 && TextOf(first.Tags(), ImageType).find("DIFFUSION") != std::string::npos)
+  {
+    losses.emplace_back("the diffusion gradients");
   }
   return losses;
 }

@@ -2,6 +2,7 @@
 #define cudafilters_DicomStack_h
 
 #include "wrapping/files/formats/dicom/DicomInstance.h"
+#include "wrapping/files/formats/dicom/DicomSlices.h"
 
 namespace cudafilters::files::dicom
 {
@@ -28,7 +29,11 @@ public:
   /** Without this header. */
   ImageFile image;
 
-  bool isEven = true;
+  /** Only if they are uneven. The image takes them for even. */
+  std::optional<Slices> unevenSlices;
+
+  const Instance &
+  InstanceOfPlane(std::size_t plane) const;
 
   Losses
   Detach(ImageFile & detached) const override;
@@ -40,6 +45,9 @@ private:
 
   Axis
   AxisThrough(std::size_t slices);
+
+  void
+  FindPadding();
 
   PixelType
   TypeThatHoldsAll() const;

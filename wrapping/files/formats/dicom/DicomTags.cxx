@@ -8,6 +8,13 @@
 
 namespace cudafilters::files::dicom
 {
+gdcm::Tag
+PrivateTagIn(const gdcm::DataSet & tags, std::uint16_t group, std::uint16_t element, const char * creator)
+{
+  const gdcm::PrivateTag tag(group, element, creator);
+  return tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetTag() : gdcm::Tag(0, 0xFFFF);
+}
+
 std::string_view
 BytesOf(const gdcm::DataSet & tags, const gdcm::Tag & tag)
 {

@@ -12,14 +12,31 @@ namespace cudafilters::files::dicom
 {
 inline const gdcm::Tag MediaStorageSopClassUid(0x0002, 0x0002);
 inline const gdcm::Tag ImageType(0x0008, 0x0008);
+inline const gdcm::Tag SopClassUid(0x0008, 0x0016);
 inline const gdcm::Tag SopInstanceUid(0x0008, 0x0018);
+inline const gdcm::Tag AcquisitionDate(0x0008, 0x0022);
+inline const gdcm::Tag AcquisitionDateTime(0x0008, 0x002A);
+inline const gdcm::Tag AcquisitionTime(0x0008, 0x0032);
 inline const gdcm::Tag Modality(0x0008, 0x0060);
+inline const gdcm::Tag PresentationIntentType(0x0008, 0x0068);
 inline const gdcm::Tag SeriesDescription(0x0008, 0x103E);
+inline const gdcm::Tag SequenceName(0x0018, 0x0024);
+inline const gdcm::Tag SliceThickness(0x0018, 0x0050);
+inline const gdcm::Tag RepetitionTime(0x0018, 0x0080);
+inline const gdcm::Tag EchoTime(0x0018, 0x0081);
+inline const gdcm::Tag EchoNumbers(0x0018, 0x0086);
+inline const gdcm::Tag SpacingBetweenSlices(0x0018, 0x0088);
+inline const gdcm::Tag TriggerTime(0x0018, 0x1060);
 inline const gdcm::Tag FrameTime(0x0018, 0x1063);
+inline const gdcm::Tag MrTimingSequence(0x0018, 0x9112);
 inline const gdcm::Tag StudyInstanceUid(0x0020, 0x000D);
 inline const gdcm::Tag SeriesInstanceUid(0x0020, 0x000E);
+inline const gdcm::Tag SeriesNumber(0x0020, 0x0011);
+inline const gdcm::Tag AcquisitionNumber(0x0020, 0x0012);
+inline const gdcm::Tag InstanceNumber(0x0020, 0x0013);
 inline const gdcm::Tag ImagePosition(0x0020, 0x0032);
 inline const gdcm::Tag ImageOrientation(0x0020, 0x0037);
+inline const gdcm::Tag TemporalPositionIdentifier(0x0020, 0x0100);
 inline const gdcm::Tag PlanePositionSequence(0x0020, 0x9113);
 inline const gdcm::Tag FrameContentSequence(0x0020, 0x9111);
 inline const gdcm::Tag PlaneOrientationSequence(0x0020, 0x9116);
@@ -38,11 +55,14 @@ inline const gdcm::Tag HighBit(0x0028, 0x0102);
 inline const gdcm::Tag PixelRepresentation(0x0028, 0x0103);
 inline const gdcm::Tag SmallestImagePixelValue(0x0028, 0x0106);
 inline const gdcm::Tag LargestImagePixelValue(0x0028, 0x0107);
+inline const gdcm::Tag PixelPaddingValue(0x0028, 0x0120);
 inline const gdcm::Tag PixelPaddingRangeLimit(0x0028, 0x0121);
 inline const gdcm::Tag WindowCenter(0x0028, 0x1050);
 inline const gdcm::Tag WindowWidth(0x0028, 0x1051);
 inline const gdcm::Tag RescaleIntercept(0x0028, 0x1052);
 inline const gdcm::Tag RescaleSlope(0x0028, 0x1053);
+inline const gdcm::Tag WindowExplanation(0x0028, 0x1055);
+inline const gdcm::Tag VoiLutFunction(0x0028, 0x1056);
 inline const gdcm::Tag RedPaletteDescriptor(0x0028, 0x1101);
 inline const gdcm::Tag SegmentedAlphaPaletteData(0x0028, 0x1224);
 inline const gdcm::Tag ModalityLutSequence(0x0028, 0x3000);
@@ -52,6 +72,7 @@ inline const gdcm::Tag PixelValueTransformationSequence(0x0028, 0x9145);
 inline const gdcm::Tag TotalPixelMatrixColumns(0x0048, 0x0006);
 inline const gdcm::Tag SliceVector(0x0054, 0x0080);
 inline const gdcm::Tag NumberOfSlices(0x0054, 0x0081);
+inline const gdcm::Tag SegmentationType(0x0062, 0x0001);
 inline const gdcm::Tag SegmentSequence(0x0062, 0x0002);
 inline const gdcm::Tag SegmentIdentificationSequence(0x0062, 0x000A);
 inline const gdcm::Tag ReferencedSegmentNumber(0x0062, 0x000B);
@@ -64,6 +85,10 @@ inline const gdcm::Tag FloatPixelData(0x7FE0, 0x0008);
 inline const gdcm::Tag DoubleFloatPixelData(0x7FE0, 0x0009);
 inline const gdcm::Tag PixelData(0x7FE0, 0x0010);
 inline const gdcm::Tag DigitalSignaturesSequence(0xFFFA, 0xFFFA);
+
+/** Where a maker's element lies in this data set. If it is absent, a tag that none has. */
+gdcm::Tag
+PrivateTagIn(const gdcm::DataSet & tags, std::uint16_t group, std::uint16_t element, const char * creator);
 
 /** In the machine's order, if they are binary numbers. */
 std::string_view

@@ -220,9 +220,9 @@ private:
     {
       MoveOrigin(result, *image.cropOffset);
     }
-    if (image.isRegridded)
+    if (image.isRegridded || (image.turn && !IsAnalyze()))
     {
-      ChangeTransforms(result, AffineOf(image.WithSpaceAxes(3), MillimetresPerUnitOf(fields)));
+      SetTransforms(result, image);
     }
     for (std::size_t axis = 0; axis < image.SpaceAxisCount() && (image.cropOffset || image.isRegridded); ++axis)
     {
@@ -313,6 +313,12 @@ Describe(const TFields & fields)
     image.pixelKind = isTensor ? Kind::SYMMETRICSECONDRANKTENSOR : Kind::VECTOR;
   }
   DescribeAxes(fields, hasComponentAxis, image);
+  image.spaces = SpacesOf(fields);
+  image.holdsLabels = fields.intent_code == NIFTI_INTENT_LABEL || fields.intent_code == NIFTI_INTENT_NEURONAME;
+  if (hasComponentAxis && fields.intent_code != NIFTI_INTENT_VECTOR)
+  {
+    image.fixedDirections = { isTensor ? "its tensors" : "its displacements", isTensor };
+  }
   return image;
 }
 
@@ -352,6 +358,13 @@ OpenVersion(InputFile &         input,
   if (header->IsAnalyze() && fs::exists(headerPath.parent_path() / (StemOf(headerPath) + ".mat")))
   {
     file.warnings.emplace_back("the transform in SPM's .mat file is not read");
+  }
+  for (const char * extension : { ".bvec", ".bvecs" })
+  {
+    if (const std::string name = StemOf(headerPath) + extension; fs::exists(headerPath.parent_path() / name))
+    {
+      file.image.fixedDirections = { "the diffusion gradients in '" + name + "'", true };
+    }
   }
   file.image.header = header;
   file.stored = stored;
@@ -406,7 +419,7 @@ WriteAfresh(ImageFile image, Draft & draft)
     fields.intent_code = isTensor ? NIFTI_INTENT_SYMMATRIX : NIFTI_INTENT_VECTOR;
     fields.intent_p1 = isTensor ? std::floor(std::sqrt(2.0F * static_cast<float>(image.format.channels))) : 0;
   }
-  SetTransforms(fields, AffineOf(inSpace));
+  SetTransforms(fields, inSpace);
   header.Write(image, draft);
 }
 

@@ -2,6 +2,7 @@
 #define cudafilters_NiftiFields_h
 
 #include "nifti1_io.h"
+#include "vnl/vnl_det.h"
 #include "vnl/vnl_inverse.h"
 #include "wrapping/files/ImageFile.h"
 
@@ -164,41 +165,56 @@ AffineOf(const ImageFile & image, double millimetres = 1)
   return { step(0), step(1), step(2), Turned(image.origin) / millimetres };
 }
 
-template <typename TFields>
-void
-SetTransforms(TFields & fields, const Affine & affine)
+/** From indices to the directions and millimetres of a patient's space. */
+inline PointMap
+ToPointMap(const Affine & affine, double millimetres)
 {
-  SetSform(fields, affine);
-  SetQform(fields, affine);
-  fields.sform_code = fields.qform_code = NIFTI_XFORM_SCANNER_ANAT;
+  PointMap map = PointMap().set_identity();
+  for (int i = 0; i < 12; ++i)
+  {
+    map(i % 3, i / 3) = Turned(affine[i / 3])[i % 3] * millimetres;
+  }
+  return map;
 }
 
-/** Replaces the transform that TransformOf gives. An sform into another space goes on to name the same anatomy, and so
- * does a qform beside the scanner's sform. */
+/** An image's own coordinates are those that TransformOf gives. */
+template <typename TFields>
+std::optional<std::array<NamedSpace, 2>>
+SpacesOf(const TFields & fields)
+{
+  const std::optional<Affine> own = TransformOf(fields);
+  if (!own)
+  {
+    return std::nullopt;
+  }
+  std::array<NamedSpace, 2> spaces{ NamedSpace{ fields.qform_code }, NamedSpace{ fields.sform_code } };
+  const double              millimetres = MillimetresPerUnitOf(fields);
+  if (const PointMap toOwn = ToPointMap(*own, millimetres); HasTwoTransforms(fields) && std::isnormal(vnl_det(toOwn)))
+  {
+    const bool isSformOwn = *own == SformOf(fields);
+    spaces[isSformOwn ? 0 : 1].fromOwn =
+      ToPointMap(isSformOwn ? QformOf(fields) : SformOf(fields), millimetres) * vnl_inverse(toOwn);
+  }
+  return spaces;
+}
+
+/** Both transforms, each into its own space, so that both name the same anatomy. */
 template <typename TFields>
 void
-ChangeTransforms(TFields & fields, const Affine & affine)
+SetTransforms(TFields & fields, const ImageFile & image)
 {
-  const std::optional<Affine> old = TransformOf(fields);
-  if (!old)
-  {
-    SetTransforms(fields, affine);
-    return;
-  }
-  const auto matrixOf = [](const Affine & each) {
-    vnl_matrix_fixed<double, 3, 3> matrix;
-    return matrix.set_column(0, each[0]).set_column(1, each[1]).set_column(2, each[2]);
+  const double millimetres = MillimetresPerUnitOf(fields);
+  const Affine own = AffineOf(image.WithSpaceAxes(3), millimetres);
+  const auto   into = [&](const NamedSpace & space) {
+    const PointMap map = space.fromOwn * ToPointMap(own, millimetres);
+    const auto     column = [&](int i) { return Turned({ map(0, i), map(1, i), map(2, i) }) / millimetres; };
+    return space.fromOwn.is_identity() ? own : Affine{ column(0), column(1), column(2), column(3) };
   };
-  const auto changed = [&, differ = HasTwoTransforms(fields)](const Affine & own) -> Affine {
-    if (!differ || own == *old)
-    {
-      return affine;
-    }
-    const auto toOwn = matrixOf(own) * vnl_inverse(matrixOf(*old));
-    return { toOwn * affine[0], toOwn * affine[1], toOwn * affine[2], own[3] + toOwn * (affine[3] - (*old)[3]) };
-  };
-  SetSform(fields, changed(SformOf(fields)));
-  SetQform(fields, changed(QformOf(fields)));
+  const auto [qform, sform] = image.spaces.value_or(std::array<NamedSpace, 2>());
+  SetQform(fields, into(qform));
+  SetSform(fields, into(sform));
+  fields.qform_code = qform.code;
+  fields.sform_code = sform.code;
 }
 
 /** Makes both transforms start at another pixel. */

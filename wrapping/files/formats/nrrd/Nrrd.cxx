@@ -81,6 +81,10 @@ KeptLines(const NrrdHeader & header, const ImageFile & image)
   TextHeader lines = image.isRegridded  ? header.LinesForGrid(image).value_or(header.Lines())
                      : image.cropOffset ? header.LinesForPart(image, *image.cropOffset)
                                         : header.Lines();
+  if (image.turn && !image.turn->is_identity(1e-9))
+  {
+    header.TurnMeasurementFrame(lines, *image.turn);
+  }
   if (image.isRetyped)
   {
     NrrdHeader::SetType(lines, image.format.type);
@@ -134,6 +138,12 @@ public:
   CanHold(const ImageFile & image) const override
   {
     return image.axes.size() - image.SpaceAxisCount() + 3 <= NRRD_SPACE_DIM_MAX;
+  }
+
+  bool
+  HoldsUnits() const override
+  {
+    return true;
   }
 
   void

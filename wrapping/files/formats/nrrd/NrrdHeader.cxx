@@ -49,6 +49,12 @@ FieldOf(std::string_view line)
   return field > nrrdField_comment ? airEnumStr(nrrdField, field) : std::string(line.substr(0, line.find(":=") + 2));
 }
 
+bool
+HasSegments(const KeyValues & keys)
+{
+  return keys.count("Segment0_ID") + keys.count("Segment0_Name") > 0;
+}
+
 std::string
 VectorText(const double * coordinates, std::size_t count)
 {
@@ -214,6 +220,7 @@ NrrdHeader::Describe() const
     }
   }
   image.millimetresPerUnit = firstUnit.value_or(1);
+  image.holdsLabels = HasSegments(Keys());
   return image;
 }
 
@@ -230,7 +237,7 @@ NrrdHeader::Detach(ImageFile & image) const
 {
   const KeyValues keys = Keys();
   Losses          losses;
-  if (keys.count("Segment0_ID") + keys.count("Segment0_Name") > 0)
+  if (HasSegments(keys))
   {
     losses.emplace_back("the names and colours of the segments");
   }
@@ -304,6 +311,15 @@ NrrdHeader::LinesFor(const ImageFile & image)
   lines.Set("space directions", directions.substr(1));
   lines.Set("kinds", kinds.substr(1));
   lines.Set("space origin", VectorText(origin.data(), coordinates));
+  if (image.millimetresPerUnit != 1)
+  {
+    std::string units;
+    for (std::size_t number = 0; number < coordinates; ++number)
+    {
+      units += " \"" + (number < spaceAxes ? NameOfUnit(image.millimetresPerUnit) : "") + '"';
+    }
+    lines.Set("space units", units.substr(1));
+  }
   return lines;
 }
 
@@ -347,6 +363,30 @@ NrrdHeader::LinesForPart(const ImageFile & part, const Index & offset) const
     }
   }
   return lines;
+}
+
+void
+NrrdHeader::TurnMeasurementFrame(TextHeader & lines, const Turn & turn) const
+{
+  const Nrrd & array = *m_Array;
+  const bool   hasFrame = !std::isnan(array.measurementFrame[0][0]);
+  const bool   hasTensors = std::any_of(array.axis, array.axis + array.dim, [](const NrrdAxisInfo & info) {
+    return nrrdKind3DSymMatrix <= info.kind && info.kind <= nrrdKind3DMaskedMatrix;
+  });
+  if (!hasFrame && !hasTensors && Keys().count("DWMRI_b-value") == 0)
+  {
+    return;
+  }
+  Require(array.spaceDim == 3,
+          "its measurement frame cannot turn with the image, since its space has not 3 dimensions");
+
+  std::string columns;
+  for (std::size_t i = 0; i < 3; ++i)
+  {
+    const Vector column = InPatientSpace(hasFrame ? array.measurementFrame[i] : UnitVector(i).data_block());
+    columns += ' ' + VectorText((InPatientSpace((turn * column).data_block()) + 0.0).data_block(), 3);
+  }
+  lines.Set("measurement frame", columns.substr(1));
 }
 
 std::optional<TextHeader>

@@ -69,6 +69,10 @@ public:
   TextHeader
   LinesForPart(const ImageFile & part, const Index & offset) const;
 
+  /** Makes diffusion gradients, tensors and vectors follow the anatomy. */
+  void
+  TurnMeasurementFrame(TextHeader & lines, const Turn & turn) const;
+
   /** The lines for this header's image on another grid. None if its fields cannot say where that lies. */
   std::optional<TextHeader>
   LinesForGrid(const ImageFile & image) const;

@@ -250,10 +250,15 @@ OmeDescription(const ImageFile & image)
   const auto add = [&](const std::string & attribute, double value) {
     text << ' ' << attribute << "=\"" << ToText(value) << '"';
   };
-  for (int axis = 0; axis < 3; ++axis) // In micrometres, which is the default.
+  const std::string unit = NameOfUnit(image.millimetresPerUnit);
+  for (int axis = 0; axis < 3; ++axis)
   {
     add(std::string("Size") + "XYZ"[axis], static_cast<double>(volume.region.Size()[axis]));
-    add(std::string("PhysicalSize") + "XYZ"[axis], 1000 * volume.spacing[axis]);
+    add(std::string("PhysicalSize") + "XYZ"[axis], volume.spacing[axis]);
+    if (unit != "um") // That is the default.
+    {
+      text << " PhysicalSize" << "XYZ"[axis] << "Unit=\"" << (unit.front() == '\\' ? "Å" : unit) << '"';
+    }
   }
   add("SizeC", static_cast<double>(channels.size * image.format.channels));
   add("SizeT", static_cast<double>(frames.size));

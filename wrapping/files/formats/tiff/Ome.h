@@ -16,7 +16,7 @@ OmeHolds(PixelType type);
 std::string
 DescriptionWithType(const std::string & description, PixelType type);
 
-/** For an image in millimetres, with its pages in ImageJ's order. */
+/** For an image with its pages in ImageJ's order. */
 std::string
 OmeDescription(const ImageFile & image);
 } // namespace cudafilters::files

@@ -115,6 +115,7 @@ Describe(const TiffFile &              tiff,
   const auto   unit = tiff.Field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   const double millimetres = unit == RESUNIT_INCH ? 25.4 : unit == RESUNIT_CENTIMETER ? 10 : 0;
   const bool   hasResolution = tags.count(TIFFTAG_XRESOLUTION) > 0 && millimetres * resolution[0] * resolution[1] > 0;
+  image.isCalibrated = stack.pixelSize || hasResolution;
   for (int axis = 0; axis < 2; ++axis)
   {
     image.axes[axis].spacing = stack.pixelSize ? (*stack.pixelSize)[axis]
@@ -292,6 +293,12 @@ public:
 
   bool
   HoldsPalettes() const override
+  {
+    return true;
+  }
+
+  bool
+  HoldsUnits() const override
   {
     return true;
   }

@@ -234,7 +234,8 @@ ImageJDescription(const ImageFile & image)
   text << "ImageJ=1.11a\nimages=" << channels.size * slices.size * frames.size << "\nchannels=" << channels.size
        << "\nslices=" << slices.size << "\nframes=" << frames.size
        << (channels.size * frames.size > 1 ? "\nhyperstack=true" : "")
-       << "\nunit=cm\nspacing=" << ToText(slices.spacing / 10)
+       << "\nunit=" << NameOfUnit(ImageJsUnit(image) * image.millimetresPerUnit)
+       << "\nspacing=" << ToText(slices.spacing / ImageJsUnit(image))
        << (frames.size > 1 ? "\nfinterval=" + ToText(frames.spacing) : "") << '\n';
   return text.str();
 }

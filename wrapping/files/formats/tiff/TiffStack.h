@@ -39,7 +39,14 @@ ParseTiffDescription(const std::string &           description,
 std::vector<std::size_t>
 PagesInImageJsOrder(const ImageFile & image);
 
-/** For an image in millimetres, with its resolution in centimetres. */
+/** The unit of a new file's resolution, in the image's own. Millimetres become centimetres, which the readers of plain
+ * TIFF know too. */
+inline double
+ImageJsUnit(const ImageFile & image)
+{
+  return image.millimetresPerUnit == 1 ? 10 : 1;
+}
+
 std::string
 ImageJDescription(const ImageFile & image);
 

@@ -243,13 +243,15 @@ MakeTiffHeader(const ImageFile & image, bool isOme)
     tags[TIFFTAG_COLORMAP] = TiffEntry::Numbers(TIFF_SHORT, colors, endian);
   }
 
-  // Centimetres are a unit that both ImageJ and the readers of plain TIFF know.
+  const bool    hasOwnUnit = image.millimetresPerUnit != 1;
   const Spacing spacing = image.VolumeAt(0).spacing;
-  tags[TIFFTAG_XRESOLUTION] = TiffEntry::Fraction(10 / spacing.x, endian);
-  tags[TIFFTAG_YRESOLUTION] = TiffEntry::Fraction(10 / spacing.y, endian);
-  tags[TIFFTAG_RESOLUTIONUNIT] = TiffEntry::Numbers(TIFF_SHORT, { RESUNIT_CENTIMETER }, endian);
+  const double  unit = isOme ? 10 / image.millimetresPerUnit : ImageJsUnit(image);
+  tags[TIFFTAG_XRESOLUTION] = TiffEntry::Fraction(unit / spacing.x, endian);
+  tags[TIFFTAG_YRESOLUTION] = TiffEntry::Fraction(unit / spacing.y, endian);
+  tags[TIFFTAG_RESOLUTIONUNIT] = TiffEntry::Numbers(
+    TIFF_SHORT, { static_cast<std::uint64_t>(hasOwnUnit && !isOme ? RESUNIT_NONE : RESUNIT_CENTIMETER) }, endian);
   header.tags.assign(header.pages.size(), tags);
-  if (isOme || header.pages.size() > 1)
+  if (isOme || hasOwnUnit || header.pages.size() > 1)
   {
     header.tags.front()[TIFFTAG_IMAGEDESCRIPTION] =
       TiffEntry::Text(isOme ? OmeDescription(image) : ImageJDescription(image));
