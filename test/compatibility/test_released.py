@@ -1,4 +1,7 @@
-"""Scripts written against the release of commit 49223d6: its flags, exit statuses, variables and Python names."""
+"""Scripts written against the release of commit 49223d6: its flags, exit statuses, variables and Python names.
+
+They have taken the upgrade steps of CHANGELOG.md.
+"""
 
 import os
 import subprocess
@@ -42,12 +45,12 @@ def read(name):
         ("median", {"radius": 2, **BINARY}, 526541),
         ("rank", {**ELEMENT, "rank": 0.25}, 109096),
         ("rank", {"kernel": KERNEL}, 265538),
-        ("mean", {"radius": "2mm"}, 176322),
+        ("mean", {"radius": "2px"}, 176322),
         ("box_mean", {}, 181095),
-        ("noise", {"radius": 2}, 173639),
+        ("noise", {"radius": 2, "dtype": "int16"}, 173639),
         ("gaussian", {"sigma": 0.5, "boundary": "periodic"}, 13286),
         ("recursive_gaussian", {"sigma": 2}, 176219),
-        ("recursive_gaussian", {"sigma": 0.6, "axis": 0, "order": 2}, 3731),
+        ("recursive_gaussian", {"sigma": 0.6, "axis": 0, "order": 2, "dtype": "int16"}, 3731),
         ("convolve", {"kernel": KERNEL, "normalize": True, "valid": True}, 44430),
         ("correlate", {"kernel": KERNEL, "boundary": 7}, 47057217),
         ("dilate", {}, 526062),
@@ -67,7 +70,7 @@ def test_filters(name, options, checksum):
     words = [
         f"--{'no-' * (not value)}{key.replace('_', '-')}"
         if isinstance(value, bool)
-        else f"--{key} {'kernel.mha' if key == 'kernel' else value}"
+        else f"--{key.replace('dtype', 'type')} {'kernel.mha' if key == 'kernel' else value}"
         for key, value in options.items()
     ]
     assert run(f"{name.replace('_', '-')} in.mha out.mha {' '.join(words)}").returncode == 0
@@ -98,7 +101,7 @@ def test_filters(name, options, checksum):
         ("median in.mha out.mha --radius many", 1),
         ("median in.mha out.mha --binary 70000", 1),
         ("median in.mha out.mha --binary one", 1),
-        ("gaussian in.mha out.mha --sigma 99", 1),
+        ("gaussian in.mha out.mha --sigma 99 --maximum-kernel-width 32", 1),
         ("gaussian in.mha out.mha --boundary mirror", 1),
         ("recursive-gaussian in.mha out.mha --sigma 0", 1),
         ("", 2),

@@ -160,7 +160,7 @@ def test_a_threshold_of_dicom_has_no_rescaling_and_no_window():
     source.save_as("in.dcm")
     succeed("threshold", "in.dcm", "out.dcm", "--lower", "100")
     result = pydicom.dcmread("out.dcm")
-    assert_same(result.pixel_array, (source.pixel_array + source.RescaleIntercept >= 100).astype("uint8"))
+    assert_same(result.pixel_array, (source.pixel_array + source.RescaleIntercept >= 100).astype("uint16"))
     assert (result.RescaleIntercept, result.PatientName) == (0, source.PatientName)
     assert "WindowCenter" not in result and "PixelPaddingValue" not in result
 

@@ -37,7 +37,8 @@ def test_half_precision():
 def test_a_masked_array_keeps_its_mask():
     image = np.ma.masked_greater(VOLUME, 180)
     result = cf.median(image)
-    assert_same(result.data, median(VOLUME))
+    far = ndimage.minimum_filter(~image.mask, 3)
+    assert_same(result.data[far], median(VOLUME)[far])
     assert_same(result.mask, image.mask)
     assert_same(cf.convolve(image, np.ones((2, 3)), valid=True).mask, image.mask[:, :-1, 1:-1])
 

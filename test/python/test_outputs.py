@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import pty
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -146,3 +148,37 @@ def test_a_batch_reports_in_order(options):
     assert sorted(os.listdir("out")) == good
     for name in good:
         assert_same(read(f"out/{name}"), median(PIXELS) + np.int16(name[:2]))
+
+
+def at_terminal(answer, *words):
+    typist, terminal = pty.openpty()
+    with open(typist, "w") as keys, open(terminal) as stdin:
+        print(answer, file=keys, flush=True)
+        return subprocess.run(["cudafilters", *words], stdin=stdin, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["median", "a.nrrd", "out/a.nrrd"],
+        ["chain", "a.nrrd", "out/a.nrrd", "median"],
+        ["median", "a.nrrd", "b.nrrd", "out"],
+    ],
+)
+def test_at_a_terminal_it_asks_before_replacing(words):
+    for name in ("a.nrrd", "b.nrrd", "out/a.nrrd"):
+        write(name)
+    before = snapshot()
+    for answer in ("", "n", "you decide"):
+        result = at_terminal(answer, *words)
+        assert (result.returncode, snapshot()) == (1, before) and "replace 'out/a.nrrd'?" in result.stderr
+
+    for answer, options in (("Y", []), ("", ["--force"])):
+        write("out/a.nrrd")
+        assert at_terminal(answer, *words, *options).returncode == 0
+        assert_same(read("out/a.nrrd"), median(PIXELS))
+
+
+def test_a_new_file_needs_no_answer():
+    write("a.nrrd")
+    assert at_terminal("", "median", "a.nrrd", "b.nrrd").stderr == ""

@@ -32,7 +32,7 @@ def make_image(dtype):
 def convolved(image, weights=WEIGHTS, *options):
     """SimpleITK wants one type for both, and ITK computes in double anyway."""
     result = sitk.Convolution(sitk.Cast(image, sitk.sitkFloat64), image_of(weights), *options)
-    return sitk.Cast(result, image.GetPixelID())
+    return sitk.Cast(result, image.GetPixelID() if weights.min() > 0 else sitk.sitkFloat32)
 
 
 def in_pixels(image):
@@ -44,8 +44,7 @@ def smoothed(image, sigma):
 
 
 def derivative(image):
-    result = sitk.RecursiveGaussian(sitk.Cast(image, sitk.sitkFloat64), 0.8, False, 2, 1)
-    return sitk.Cast(result, image.GetPixelID())
+    return sitk.RecursiveGaussian(as_float(image), 0.8, False, 2, 1)
 
 
 def heights(image, sign):
@@ -198,11 +197,12 @@ CASES = [
     ("mean", {"radius": "2mm"}, lambda image: sitk.Mean(image, (4, 2, 1))),
     ("mean", {"dtype": "float32"}, lambda image: sitk.Mean(as_float(image))),
     ("box_mean", {"radius": 2}, lambda image: sitk.BoxMean(image, (2, 2, 2))),
-    ("noise", {}, sitk.Noise),
+    ("noise", {}, lambda image: sitk.Noise(as_float(image))),
     ("gaussian", {}, sitk.DiscreteGaussian),
     ("gaussian", {"sigma": (1, 2, 3)}, lambda image: sitk.DiscreteGaussian(image, (1, 4, 9))),
     ("gaussian", {"sigma": "1.5mm", "dtype": "float32"}, lambda image: sitk.DiscreteGaussian(as_float(image), 2.25)),
     ("gaussian", {"sigma": "1.3px"}, in_pixels),
+    ("gaussian", {"sigma": 8, "maximum_kernel_width": 32}, lambda image: sitk.DiscreteGaussian(image, 64)),
     ("recursive_gaussian", {"dtype": "float32"}, lambda image: smoothed(image, 1)),
     ("recursive_gaussian", {"sigma": "2px", "dtype": "float32"}, lambda image: smoothed(image, (1, 2, 5))),
     ("recursive_gaussian", {"sigma": 0.8, "axis": 1, "order": 2}, derivative),
@@ -230,7 +230,7 @@ CASES = [
     ("clamp", {"lower": -1, "upper": 1}, lambda image: sitk.Clamp(image, lowerBound=-1, upperBound=1)),
     ("clamp", {"dtype": "uint8"}, lambda image: sitk.Clamp(image, sitk.sitkUInt8)),
     ("mask", {"mask": make_image("int16"), "outside": 5}, lambda image: sitk.Mask(image, make_image("int16") != 0, 5)),
-    ("resample", {"spacing": (0.3, 1.5, 1)}, lambda image: resampled(image, (0.3, 1.5, 1))),
+    ("resample", {"spacing": (0.3, 1.5, 1), "outside": 0}, lambda image: resampled(image, (0.3, 1.5, 1))),
     (
         "resample",
         {"spacing": "0.5px", "interpolation": "nearest", "outside": 9},
@@ -238,15 +238,19 @@ CASES = [
     ),
     (
         "resample",
-        {"spacing": "0.7mm", "interpolation": "bspline", "dtype": "uint8"},
+        {"spacing": "0.7mm", "interpolation": "bspline", "dtype": "uint8", "outside": 0},
         lambda image: resampled(image, [0.7] * 3, sitk.sitkBSpline, outputPixelType=sitk.sitkUInt8),
     ),
     (
         "resample",
-        {"like": OTHER, "dtype": "float32"},
+        {"like": OTHER, "dtype": "float32", "outside": 0},
         lambda image: sitk.Resample(image, OTHER, outputPixelType=sitk.sitkFloat32),
     ),
-    ("resample", {"affine": TURN}, lambda x: sitk.Resample(x, sitk.AffineTransform(TURN[:, :3].ravel(), TURN[:, 3]))),
+    (
+        "resample",
+        {"affine": TURN, "outside": 0},
+        lambda x: sitk.Resample(x, sitk.AffineTransform(TURN[:, :3].ravel(), TURN[:, 3])),
+    ),
     ("bilateral", {}, lambda image: sitk.Bilateral(image, 1)),
     ("bilateral", {"sigma": "0.8mm", "range_sigma": 1}, lambda image: sitk.Bilateral(image, 0.8, 1)),
     ("diffuse", {}, diffused(sitk.GradientAnisotropicDiffusion, 1 / 64, 3, 5)),

@@ -40,8 +40,8 @@ def files(in_new_folder):
         ("dilate in.nrrd old.nrrd --radius 2000000,0,0", "--radius 2000000,0,0"),
         ("median in.nrrd old.nrrd --binary 70000", "int16"),
         ("rank in.nrrd old.nrrd --rank nan", "--rank"),
-        ("gaussian in.nrrd old.nrrd --sigma 32", "use recursive-gaussian"),
-        ("gaussian in.nrrd old.nrrd --sigma 1e9", "use recursive-gaussian"),
+        ("gaussian in.nrrd old.nrrd --sigma 32 --maximum-kernel-width 99", "overflow"),
+        ("gaussian in.nrrd old.nrrd --sigma 1e9", "10000 pixels"),
         ("gaussian in.nrrd old.nrrd --sigma -1", "--sigma -1"),
         ("recursive-gaussian in.nrrd old.nrrd --sigma 1e300", "--sigma 1e300"),
         ("convolve in.nrrd old.nrrd --kernel missing.nrrd", "'missing.nrrd'"),
@@ -185,8 +185,8 @@ def test_headers_that_claim_gigabytes_or_terabytes(name, side):
     refuse("median", name, "old.mha", saying=name)
 
 
-def test_a_recursive_gaussian_on_one_slice():
-    sitk.WriteImage(make_volume((1, 9, 9)), "slice.mha")
+def test_a_recursive_gaussian_on_two_slices():
+    sitk.WriteImage(make_volume((2, 9, 9)), "slice.mha")
     refuse("recursive-gaussian", "slice.mha", "old.mha", saying="4 pixels")
 
 

@@ -23,6 +23,10 @@ def tilted(shape=(9, 21, 34), angles=(0.1, -0.2, 0.3), spacing=(0.7, 1.1, 2.3)):
 OTHER = tilted((8, 9, 10), (0.2, -0.1, 0.2), (1.9, 2.1, 1.7))
 
 
+def onto(image, other):
+    return sitk.Resample(image, other, defaultPixelValue=float(sitk.GetArrayFromImage(image).min()))
+
+
 def respaced(image, step, interpolator=sitk.sitkLinear):
     size = [int(n * old / step + 0.5) for n, old in zip(image.GetSize(), image.GetSpacing(), strict=True)]
     place = image.GetOrigin(), [step] * len(size), image.GetDirection()
@@ -35,8 +39,8 @@ def test_tilted_files_give_simpleitks_bits(suffix):
         sitk.WriteImage(image, name + suffix)
     image, other = sitk.ReadImage("in" + suffix), sitk.ReadImage("other" + suffix)
     succeed("resample", "in" + suffix, "out" + suffix, "--like", "other" + suffix)
-    assert_same_image("out" + suffix, sitk.Resample(image, other))
-    succeed("resample", "in" + suffix, "out" + suffix, "--spacing", "0.9")
+    assert_same_image("out" + suffix, onto(image, other))
+    succeed("resample", "in" + suffix, "out" + suffix, "--spacing", "0.9", "--outside", "0")
     assert_same_image("out" + suffix, respaced(image, 0.9))
     succeed("bilateral", "in" + suffix, "out" + suffix, "--sigma", "0.5")
     assert_same_image("out" + suffix, sitk.Bilateral(image, 0.5))
@@ -97,14 +101,14 @@ def test_a_chain_follows_the_new_grid():
     shifted = ["resample", "--like", "in.mha", "--affine", "1,0,0,1,0,1,0,0,0,0,1,0"]
     succeed("chain", "in.mha", "out.mha", *shifted, "then", "mask", "--mask", "mask.mha")
     finer = ["resample", "--spacing", "0.999px"]
-    refuse("chain", "in.mha", "bad.mha", *finer, "then", "mask", "--mask", "mask.mha", saying="another grid")
+    refuse("chain", "in.mha", "bad.mha", *finer, "then", "mask", "--mask", "mask.mha", saying="spacing or direction")
 
 
 def test_simpleitks_images():
-    assert_same_image(cf.resample(tilted(), like=OTHER), sitk.Resample(tilted(), OTHER))
+    assert_same_image(cf.resample(tilted(), like=OTHER), onto(tilted(), OTHER))
     colors = make_volume((20, 30, 3), "uint8", vectors=True)
-    assert_same_image(cf.resample(colors, 0.7), respaced(colors, 0.7))
-    series = cf.resample(sitk.JoinSeries([tilted(), tilted() * 2], 5, 3), like=OTHER)
+    assert_same_image(cf.resample(colors, 0.7, outside=0), respaced(colors, 0.7))
+    series = cf.resample(sitk.JoinSeries([tilted(), tilted() * 2], 5, 3), like=OTHER, outside=0)
     assert_same_image(series[..., 1], sitk.Resample(tilted() * 2, OTHER))
     assert (series.GetOrigin()[3], series.GetSpacing()[3]) == (5, 3)
 
@@ -112,7 +116,7 @@ def test_simpleitks_images():
 def test_nibabels_images():
     for name, image in (("in.nii", tilted()), ("other.nii", OTHER)):
         sitk.WriteImage(image, name)
-    expected = sitk.Resample(sitk.ReadImage("in.nii"), sitk.ReadImage("other.nii"))
+    expected = onto(sitk.ReadImage("in.nii"), sitk.ReadImage("other.nii"))
     for like in (nibabel.load("other.nii"), sitk.ReadImage("other.nii")):
         result = cf.resample(nibabel.load("in.nii"), like=like)
         assert result.affine == pytest.approx(nibabel.load("other.nii").affine, abs=1e-5)

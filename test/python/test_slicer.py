@@ -47,7 +47,8 @@ def diffused(function, image):
 def resampled(interpolator):
     spacing = np.array([0.7, 1, 1.3], "float32").tolist()
     place = VOLUME.GetOrigin(), spacing, VOLUME.GetDirection()
-    return sitk.Resample(VOLUME, (24, 21, 21), sitk.Transform(), interpolator, *place)
+    result = sitk.Resample(VOLUME, (24, 21, 21), sitk.Transform(), interpolator, *place)
+    return sitk.ZeroFluxNeumannPad(result[:, :, :20], (0, 0, 0), (0, 0, 1))  # The last plane lies beyond the input.
 
 
 CASES = {

@@ -26,21 +26,27 @@ add_library(CudaFiltersCatalog SHARED
   Errors.cxx
   Filter.cxx
   GreySteps.cxx
+  HostObjects.cxx
   MaskSteps.cxx
   Modules.cxx
   Parameter.cxx
   Recipe.cxx
   Run.cxx
+  Survey.cxx
   Table.cxx
+  UserGaps.cxx
+  UserRecipe.cxx
   entries/Diffusion.cxx
   entries/LabelObjects.cxx
   entries/LabelWindows.cxx
   entries/Linear.cxx
+  entries/Morphology.cxx
   entries/Resample.cxx
+  entries/ResampleGrids.cxx
   entries/Untyped.cxx)
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
-cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "AnyImage|Elements|Untyped")
+cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "AnyImage|Elements|HostObjects|Survey|Untyped")
 cudafilters_build_by_folder(CudaFiltersCatalog)
 install(TARGETS CudaFiltersCatalog EXPORT CudaFiltersTargets)
 

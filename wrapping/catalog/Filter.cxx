@@ -1,6 +1,7 @@
 #include "wrapping/catalog/Filter.h"
 
 #include "wrapping/catalog/Elements.h"
+#include "wrapping/catalog/UserRecipe.h"
 
 #include <cmath>
 
@@ -120,6 +121,22 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   {
     CheckPixel(call, key::Boundary, call[key::Boundary].constant, image.format.type);
   }
+}
+
+void
+Filter::ChooseDefaults(Call & call, const Subject & input) const
+{
+  if (blurs && call.Find(key::Type) == nullptr && input.IsMask())
+  {
+    call.Set(key::Type, PixelType::Float32);
+  }
+}
+
+Slot
+AppendSaturating(Recipe & recipe, const Call & call, Slot input, PixelType wider)
+{
+  const PixelType type = recipe[input].format.type;
+  return recipe.Saturate(recipe.Append(call, { recipe.Cast(input, IsFloatingPoint(type) ? type : wider) }), type);
 }
 
 Triple<double>

@@ -11,6 +11,8 @@ class Image;
 
 namespace cudafilters::catalog
 {
+class Subject;
+
 /** What a filter's pixels are. It decides the type that the filter works in if another is asked for. */
 enum class Gives : std::uint8_t
 {
@@ -26,6 +28,17 @@ enum class Span : std::uint8_t
   Given,     ///< Those that its radius, sigma or kernel says; without any, the same pixel.
   AllAxes,   ///< Some nearby, along every axis.
   WholeImage ///< Any.
+};
+
+/** What pixels without a value, such as NaNs, do to the result of ITK's class. */
+enum class Gaps : std::uint8_t
+{
+  StayNear,     ///< Nothing beyond a window.
+  Vanish,       ///< A NaN loses against any number.
+  StopFronts,   ///< A NaN has no place in a queue.
+  Spread,       ///< A NaN or an infinity reaches distant pixels.
+  SkewMean,     ///< They do so through a mean of the whole image, and so does padding.
+  SkewHistogram ///< The same through a histogram.
 };
 
 /** The classes of a family are compiled together, so a first run waits only for its own. */
@@ -95,6 +108,14 @@ public:
   /** Whether users hear the measures. */
   bool showsMeasures = false;
 
+  /** Whether it gives 0 and 1 alone. */
+  bool makesMask = false;
+
+  /** Whether it averages pixels, so that a mask gets fractions. */
+  bool blurs = false;
+
+  Gaps gaps = Gaps::StayNear;
+
   /** The table sets it. */
   Family family{};
 
@@ -118,6 +139,29 @@ public:
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
   {
     return recipe.Append(call, operands);
+  }
+
+  /** For a UserRecipe, before Resolve: settles what the call leaves open, and refuses what has no right result. */
+  virtual void
+  ChooseDefaults(Call & call, const Subject & input) const;
+
+  /** For a UserRecipe: AppendTo, but without ITK's overflows and limits. */
+  virtual Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const
+  {
+    return AppendTo(recipe, call, operands);
+  }
+
+  virtual Gaps
+  GapsOf(const Call & call) const
+  {
+    return TakesLabels(call) ? Gaps::StayNear : gaps;
+  }
+
+  bool
+  IsPointwise(const Call & call) const
+  {
+    return span == Span::Given && !call.Takes(key::Radius) && !call.Takes(key::Sigma) && !call.Takes(key::Kernel);
   }
 
   /** The output's type and grid. The inputs need no pixels. */
@@ -155,6 +199,10 @@ public:
   virtual void
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const = 0;
 };
+
+/** Runs a call on integers in a wider type, and saturates its result to theirs. Real numbers stay in their own. */
+Slot
+AppendSaturating(Recipe & recipe, const Call & call, Slot input, PixelType wider);
 
 /** In the unit of the image's spacing. `plain` is the unit of a number that has none. */
 Triple<double>

@@ -9,6 +9,8 @@ namespace cudafilters::catalog::key
 {
 constexpr auto Type = Key<PixelType>("type", "TYPE", "Of the output's pixels, such as uint8, int16 or float32");
 
+constexpr auto Wrap = Key<bool>("wrap", "", "Integers that do not fit wrap around, as in ITK").Default("false");
+
 constexpr auto Radius =
   Key<Lengths>("radius", "R", "In pixels (2, or 2,2,1 along x,y,z) or millimetres (3mm)").Default("1");
 constexpr auto Shape = Key<catalog::Shape>("shape", "S", "The structuring element: ball, box or cross").Default("ball");
@@ -26,6 +28,8 @@ constexpr auto Boundary =
 
 constexpr auto Sigma =
   Key<Lengths>("sigma", "S", "In the spacing's unit (1.5, or 1,1,2.5 along x,y,z), or as in 2px or 1.5mm").Default("1");
+constexpr auto MaximumKernelWidth =
+  Key<int>("maximum-kernel-width", "PIXELS", "Cut the kernel off this far from its middle; ITK's default is 32");
 constexpr auto Axis = Key<int>("axis", "N", "Filter along this axis alone; x is 0").UpTo(2);
 constexpr auto Order = Key<int>("order", "N", "Of the derivative along that axis").Default("0").UpTo(2).Needs(Axis);
 constexpr auto Normalize = Key<bool>("normalize", "", "Divide the kernel by its sum").Default("false");
@@ -86,7 +90,9 @@ constexpr auto Like = Key<Reference>("like", "IMAGE", "An image whose grid the o
 constexpr auto Spacing =
   Key<Lengths>("spacing", "S", "Of the output, as a sigma is given; the origin stays").Excludes(Like);
 constexpr auto Interpolation =
-  Key<Choice>("interpolation", "nearest|linear|bspline", "Take nearest for labels").Default("linear");
+  Key<Choice>("interpolation", "nearest|linear|bspline", "By default linear, and nearest for labels");
+constexpr auto Straighten =
+  Key<bool>("straighten", "", "Give a sheared grid right angles, as after a tilted gantry").Default("false");
 constexpr auto Affine =
   Key<Lengths>("affine",
                "M",
@@ -102,7 +108,6 @@ constexpr Key<Number>                                      BoundaryValue("bounda
 constexpr Key<bool>                                        BoundaryToForeground("boundary-to-foreground");
 constexpr Key<Triple<double>>                              Variance("variance"); ///< Instead of Sigma.
 constexpr auto                                             MaximumError = Key<double>("maximum-error").Default("0.01");
-constexpr auto          MaximumKernelWidth = Key<int>("maximum-kernel-width").Default("32");
 constexpr auto          FilterDimensionality = Key<int>("filter-dimensionality").Default("3");
 constexpr auto          UseImageSpacing = Key<bool>("use-image-spacing").Default("true");
 constexpr auto          NormalizeAcrossScale = Key<bool>("normalize-across-scale").Default("false");

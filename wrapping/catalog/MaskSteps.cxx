@@ -5,10 +5,22 @@
 namespace cudafilters::catalog
 {
 Slot
-WhereNotZero(Recipe & recipe, Slot image)
+OnesWhereNotZero(Recipe & recipe, Slot image)
 {
   const PixelType type = recipe[image].format.type;
-  return type == PixelType::UInt8 ? image : recipe.Combine(Operation::NotEqual, image, recipe.Constant(type, 0));
+  const Slot      zero = recipe.Constant(type, 0);
+  if (!IsFloatingPoint(type))
+  {
+    return recipe.Combine(Operation::NotEqual, image, zero);
+  }
+  const Slot negative = recipe.Combine(Operation::Less, image, zero);
+  return recipe.Combine(Operation::Or, negative, recipe.Combine(Operation::Less, zero, image));
+}
+
+Slot
+WhereNotZero(Recipe & recipe, Slot image)
+{
+  return recipe[image].format.type == PixelType::UInt8 ? image : OnesWhereNotZero(recipe, image);
 }
 
 Slot

@@ -6,7 +6,11 @@
 /** What the entries for masks and labels share. */
 namespace cudafilters::catalog
 {
-/** Bytes that are not zero where the image is not. An image of bytes serves as it is. */
+/** Bytes of 0 and 1. A NaN is no object. */
+Slot
+OnesWhereNotZero(Recipe & recipe, Slot image);
+
+/** The same, but an image of bytes serves as it is. */
 Slot
 WhereNotZero(Recipe & recipe, Slot image);
 

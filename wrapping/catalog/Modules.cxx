@@ -1,3 +1,4 @@
+#include "cuda/runtime/Device.h"
 #include "cuda/runtime/System.h"
 #include "itksys/DynamicLoader.hxx"
 #include "wrapping/catalog/TypedCatalog.h"
@@ -54,6 +55,12 @@ IsInCatalog(PixelType type)
   return std::all_of(AllFamilies.begin(), AllFamilies.end(), [type](Family family) {
     return exists(ModulePath(family, type, 2)) && exists(ModulePath(family, type, 3));
   });
+}
+
+void
+KeepCudaOutOfThisProcess()
+{
+  UseCardProcess(folder.parent_path() / "cudafilters-card");
 }
 
 const TypedCatalog &

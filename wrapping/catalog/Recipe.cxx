@@ -44,8 +44,8 @@ Recipe::Recipe(const Images & inputs, double millimetresPerUnit)
   std::transform(inputs.begin(), inputs.end(), std::back_inserter(m_Images), std::mem_fn(&AnyImage::WithoutPixels));
 }
 
-Slot
-Recipe::Add(Call call, Slots operands)
+void
+Recipe::Prepare(Call & call, Slots & operands)
 {
   const Filter &    filter = call.GetFilter();
   const PixelType * type = call.Find(key::Type);
@@ -54,8 +54,14 @@ Recipe::Add(Call call, Slots operands)
     operands.front() = Cast(operands.front(), WorkingType(m_Images[operands.front()].format.type, *type));
   }
   filter.Resolve(call, AnyImage(m_Images.at(operands.front())), *this);
-  const Slot result = filter.AppendTo(*this, call, operands);
-  return type != nullptr ? Cast(result, *type) : result;
+}
+
+Slot
+Recipe::Add(Call call, Slots operands)
+{
+  Prepare(call, operands);
+  const Slot result = call.GetFilter().AppendTo(*this, call, operands);
+  return call.Find(key::Type) != nullptr ? Cast(result, call[key::Type]) : result;
 }
 
 Slot
@@ -79,6 +85,30 @@ Slot
 Recipe::Cast(Slot image, PixelType type)
 {
   return m_Images.at(image).format.type == type ? image : Append(Call("Cast").Set(key::Type, type), { image });
+}
+
+Slot
+Recipe::Saturate(Slot image, PixelType type)
+{
+  return Holds(type, m_Images.at(image).format.type) ? Cast(image, type)
+                                                     : Append(Call("Saturate").Set(key::Type, type), { image });
+}
+
+void
+Recipe::PlaceInput(Slot input, Slot like)
+{
+  const Format format = m_Images.at(input).format;
+  m_Images[input] = m_Images.at(like);
+  m_Images[input].format = format;
+}
+
+const Filter *
+Recipe::SoleFilter() const
+{
+  const auto [filter, result] = m_FirstFilter;
+  return filter != nullptr && result == m_Result ? filter
+         : m_Lines.size() == 1                   ? &m_Lines.front().call.GetFilter()
+                                                 : nullptr;
 }
 
 Slot
@@ -124,6 +154,7 @@ Recipe::For(const Images & inputs) const
     other.Append(line.call, line.operands);
   }
   other.SetResult(m_Result);
+  other.m_FirstFilter = m_FirstFilter;
   return other;
 }
 } // namespace cudafilters::catalog

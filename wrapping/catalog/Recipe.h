@@ -26,7 +26,7 @@ public:
   /** The inputs take the first slots, and need no pixels. The result is the first of them until another is set. */
   explicit Recipe(const Images & inputs, double millimetresPerUnit = 1);
 
-  /** A call as a user gives it: resolves it for its input, and sees to key::Type. */
+  /** A call with ITK's defaults: resolves it for its input, and sees to key::Type. */
   Slot
   Add(Call call, Slots operands);
 
@@ -37,6 +37,10 @@ public:
   /** ITK's cast. Adds no step if the type is already right. */
   Slot
   Cast(Slot image, PixelType type);
+
+  /** The same, but a value that the type lacks becomes the nearest that it has. */
+  Slot
+  Saturate(Slot image, PixelType type);
 
   /** For Combine. The type must hold the number. */
   Slot
@@ -49,6 +53,14 @@ public:
   /** Refuses a second image that does not lie on the first one's pixels. */
   void
   DemandSameGrid(const Call & call, const Parameter & second, const Slots & operands) const;
+
+  /** Puts an input that no step has read yet on the grid of another image. */
+  void
+  PlaceInput(Slot input, Slot like);
+
+  /** The filter that all steps stand for, or null. */
+  const Filter *
+  SoleFilter() const;
 
   void
   SetResult(Slot result)
@@ -108,12 +120,25 @@ public:
     return m_Warnings;
   }
 
+protected:
+  /** Brings the first operand into the type that the call works in, and resolves the call. */
+  void
+  Prepare(Call & call, Slots & operands);
+
+  /** Says that the steps up to this image stand for one filter. */
+  void
+  NameAfter(const Filter & filter, Slot result)
+  {
+    m_FirstFilter = { &filter, result };
+  }
+
 private:
-  Images                   m_Images;
-  std::vector<Line>        m_Lines;
-  Slot                     m_Result = 0;
-  double                   m_MillimetresPerUnit;
-  std::vector<std::string> m_Warnings;
+  std::pair<const Filter *, Slot> m_FirstFilter{};
+  Images                          m_Images;
+  std::vector<Line>               m_Lines;
+  Slot                            m_Result = 0;
+  double                          m_MillimetresPerUnit;
+  std::vector<std::string>        m_Warnings;
 };
 
 /** The narrowest type that holds both. Failing that, `double` if either is real, or else the first. */

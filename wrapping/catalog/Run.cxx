@@ -69,7 +69,8 @@ MakeObservedGraph(const Recipe & recipe, const Observer & observer)
   Plans plans = sources;
   for (const auto & [call, operands] : recipe.Lines())
   {
-    plans.push_back(MakePlan(call, Gather(plans, operands), recipe[0].dimension, observer));
+    plans.push_back(
+      MakePlan(call, Gather(plans, operands), operands.empty() ? 0 : recipe[operands.front()].dimension, observer));
   }
   const Plan & result = plans[recipe.Result()];
   return { sources, { result->prepare ? result : Copy(result) } };
@@ -168,6 +169,28 @@ Describe(const Recipe & recipe, const Images & inputs, const Observer & observer
   return { MakeObservedGraph(recipe, observer), views, { recipe[recipe.Result()].region } };
 }
 
+/** What would make ITK's own classes give other pixels for these inputs than ours do. */
+std::string_view
+FindDifferenceFromItk(const Recipe & recipe, const Images & inputs)
+{
+  for (const auto & [call, operands] : recipe.Lines())
+  {
+    if (dynamic_cast<const UntypedFilter *>(&call.GetFilter()) == nullptr && operands.front() < inputs.size())
+    {
+      const AnyImage & input = inputs[operands.front()];
+      const MadeFilter made =
+        CatalogFor(call.GetFilter().family, input.format.type, input.dimension).MakeFilter(call, true);
+      if (const auto reason =
+            dynamic_cast<itk::CudaFilterBase &>(*made.filter).FindDifferenceFromParent(input.GetView());
+          !reason.empty())
+      {
+        return reason;
+      }
+    }
+  }
+  return {};
+}
+
 ProgressCallback
 Aborting(const Progress & progress)
 {
@@ -222,6 +245,7 @@ TryOnGpu(const Recipe &                 recipe,
   AnyImage                output = recipe[recipe.Result()];
   std::vector<MadeFilter> filters;
   Work                    work{ className, std::nullopt, {}, {}, Aborting(progress), [&] { filters.clear(); } };
+  work.reasonForParent = FindDifferenceFromItk(recipe, inputs);
   work.describe = [&] { return Describe(recipe, inputs, { {}, &filters, true }); };
   work.allocateOutputs = [&] {
     output.pixels = allocate();
@@ -290,8 +314,7 @@ GlobalFilterOf(const Recipe & recipe)
 std::string
 ClassNameOf(const Recipe & recipe)
 {
-  const std::vector<Recipe::Line> & lines = recipe.Lines();
-  const bool                        isSingle = lines.size() == 1 && !lines.front().call.GetFilter().command.empty();
-  return "Cuda" + std::string(isSingle ? lines.front().call.GetFilter().name : "Chain") + "ImageFilter";
+  const Filter * filter = recipe.SoleFilter();
+  return "Cuda" + std::string(filter != nullptr && !filter->command.empty() ? filter->name : "Chain") + "ImageFilter";
 }
 } // namespace cudafilters::catalog

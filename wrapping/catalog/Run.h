@@ -40,8 +40,8 @@ struct Attempt
   Measures measures;
 };
 
-/** For a host that has a CPU path of its own: where Run would take the CPU, this only says why. `allocate` gives the
- * memory for the result's pixels, once the GPU is chosen. */
+/** For a host that has a CPU path of its own: where Run would take the CPU, or would correct ITK's pixels, this only
+ * says why. `allocate` gives the memory for the result's pixels, once the GPU is chosen. */
 Attempt
 TryOnGpu(const Recipe &                 recipe,
          const Images &                 inputs,

@@ -72,6 +72,10 @@ ModuleNameOf(Family family, PixelType type, int dimension);
 bool
 IsInCatalog(PixelType type);
 
+/** For a program that does not know of us. See internal::UseCardProcess. */
+void
+KeepCudaOutOfThisProcess();
+
 /** Throws std::invalid_argument if it has not. */
 const TypedCatalog &
 CatalogFor(Family family, PixelType type, int dimension);

@@ -25,9 +25,19 @@ ParseSize(const std::string & option, const std::string & text)
 }
 
 void
-AddInputOptions(CLI::App & app, Request & request)
+AddSharedOptions(CLI::App & app, Request & request)
 {
   app.add_option("--series", request.series, "Which of several in a DICOM folder: its position or UID")->type_name("N");
+  app
+    .add_option_function<std::string>(
+      "--uneven-slices",
+      [&request](const std::string & how) {
+        request.unevenSlices = how == "stack" ? UnevenSlices::Stack : UnevenSlices::Interpolate;
+      },
+      "For a DICOM series with missing or uneven slices; stack takes them for even, and so distorts it")
+    ->check(CLI::IsMember({ "interpolate", "stack" }))
+    ->type_name("");
+  app.add_flag("--force", request.force, "Do not ask before replacing a file");
   app
     .add_option_function<std::string>(
       "--device",
@@ -68,7 +78,7 @@ public:
   void
   AddOptionsTo(CLI::App & app)
   {
-    AddInputOptions(app, m_Request);
+    AddSharedOptions(app, m_Request);
     app.add_flag("--keep-alpha", m_Request.keepAlpha, "Leave the last of two or four channels as it is");
     app.add_flag(
       "--verify", m_Request.verify, "Also run ITK's filter; print both times and the count of differing pixels");
@@ -374,7 +384,7 @@ ParseAndRun(int argc, char ** argv)
   view.add_option("IMAGE", viewed.input, "An image or a DICOM folder")->required()->type_name("");
   view.add_option("--output", viewed.output, "Where Save writes; by default a new file in this folder")
     ->type_name("FILE");
-  AddInputOptions(view, viewed);
+  AddSharedOptions(view, viewed);
   AddWindow(view, viewed);
 
   CLI::App & exec =

@@ -3,6 +3,8 @@
 #include "cuda/runtime/Device.h"
 #include "cuda/runtime/System.h"
 #include "itkVersion.h"
+#include "itksys/SystemTools.hxx"
+#include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/jobs/Overlap.h"
 #include "wrapping/jobs/Viewer.h"
 
@@ -16,6 +18,38 @@ std::string
 CudaVersion(int number)
 {
   return std::to_string(number / 1000) + "." + std::to_string(number % 1000 / 10);
+}
+
+/** At a terminal, a forgotten output turns the last input into one. Throws unless the user agrees. */
+void
+AskBeforeReplacing(const std::vector<Request> & requests)
+{
+  std::vector<std::string> names;
+  for (const Request & request : requests)
+  {
+    for (const Path & file : { request.output, request.preview })
+    {
+      if (std::error_code missing; !request.force && is_regular_file(file, missing) && !is_empty(file, missing))
+      {
+        names.push_back("'" + file.string() + "'");
+      }
+    }
+  }
+  if (names.empty() || !IsStandardInputATerminal())
+  {
+    return;
+  }
+
+  const std::string others =
+    names.size() == 2 ? " and " + names.back() : " and " + std::to_string(names.size() - 1) + " other files";
+  Print(std::cerr, "cudafilters: replace " + names.front() + (names.size() > 1 ? others : "") + "? [y/N] ");
+  std::string answer;
+  std::getline(std::cin, answer);
+  answer = itksys::SystemTools::LowerCase(std::string(Trimmed(answer)));
+  if (answer != "y" && answer != "yes")
+  {
+    throw std::runtime_error("nothing was written; name another output, or give --force");
+  }
 }
 
 void
@@ -70,6 +104,7 @@ ExitStatus
 RunFilters(const std::vector<Request> & requests)
 {
   CheckEnvironment();
+  AskBeforeReplacing(requests);
   TemporaryFolder::RemoveAllOnInterruption();
 
   std::size_t failures = 0;
@@ -100,6 +135,7 @@ ExitStatus
 RunViewer(const Request & request)
 {
   CheckEnvironment();
+  AskBeforeReplacing({ request });
   TemporaryFolder::RemoveAllOnInterruption();
   const Viewer & viewer = LoadViewer("view");
   if (!request.output.empty())

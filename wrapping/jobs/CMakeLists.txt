@@ -9,6 +9,7 @@ add_library(CudaFiltersJobs SHARED
   MaskFile.cxx
   Messages.cxx
   Overlap.cxx
+  Regridding.cxx
   Request.cxx)
 target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)

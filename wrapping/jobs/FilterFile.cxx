@@ -50,12 +50,12 @@ FileJob::FileJob(const Request & request)
   , m_Viewer(PreparePreview(request, m_PreviewWriter))
   , m_Started(StartDevice(request))
   , m_Reader(OpenInput(request))
-  , m_Job(request, m_Reader.Header())
+  , m_Job(request, m_Reader.Header(), m_Writer.Holds(m_Reader.Header().WithType(PixelType::Float32)))
 {
   m_Writer.Spare(m_Reader.Files());
   m_Writer.Spare(m_Job.OtherFiles());
   m_Writer.CheckHolds(m_Job.DescribeOutput(m_Reader.Header()));
-  PlanMemory();
+  PlanMemory(m_Job.GetRecipe());
 }
 
 /** Slabs are cut along the slowest axes first, where the file's pixels lie together. */
@@ -79,7 +79,7 @@ FileJob::ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t li
 }
 
 void
-FileJob::PlanMemory()
+FileJob::PlanMemory(const Recipe & reaching)
 {
   const ImageFile & header = m_Reader.Header();
   const Recipe &    recipe = m_Job.GetRecipe();
@@ -98,7 +98,7 @@ FileJob::PlanMemory()
   std::string obstacle = "only an uncompressed .mha or .mhd can be filtered in slabs, into another";
   if (m_Reader.CanReadParts() && m_Writer.CanWriteParts())
   {
-    const Extent reach = ReachOf(recipe);
+    const Extent reach = ReachOf(reaching);
     m_Slabs = m_Viewer == nullptr ? ChooseSlabs(recipe, reach, limit) : std::nullopt;
     if (m_Slabs)
     {
@@ -133,8 +133,19 @@ void
 FileJob::Filter(const Progress & progress)
 {
   m_Started.wait();
+
+  // Filling gaps would seem to need the whole image, but only values within the filter's reach matter.
+  const Recipe withoutGaps = m_Job.GetRecipe();
+  const auto   slabs = [this](const auto & visit) {
+    ForEachSlab(*m_Slabs,
+                [&](const AnyImage & input, std::size_t volume, const Region &) { return visit(input, volume); });
+  };
+  m_Job.Inspect(m_Slabs ? VolumeParts(slabs) : WholeVolumesOf(m_Input));
+  m_Writer.CheckHolds(m_Job.DescribeOutput(m_Reader.Header()));
+  PlanMemory(withoutGaps);
   if (m_Slabs)
   {
+    m_Input = {};
     FilterInSlabs(*m_Slabs, progress);
     return;
   }
@@ -143,30 +154,42 @@ FileJob::Filter(const Progress & progress)
 }
 
 void
-FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
+FileJob::ForEachSlab(const Slabs &                                                              slabs,
+                     const std::function<bool(const AnyImage &, std::size_t, const Region &)> & visit) const
 {
   const ImageFile & header = m_Reader.Header();
   const Region      whole = header.VolumeAt(0).region;
-  const Region &    output = m_Job.GetRecipe()[m_Job.GetRecipe().Result()].region;
-  const Extent      counts = DivideUp(output.Size(), slabs.size);
-  const double      total = static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(counts));
-
-  double done = 0;
+  const Region      output = m_Job.GetRecipe()[m_Job.GetRecipe().Result()].region;
+  bool              goesOn = true;
   for (std::size_t volume = 0; volume < header.VolumeCount(); ++volume)
   {
-    ForEachIndex({ {}, counts }, [&](const Index & position) {
-      const Index    begin = output.begin + position * slabs.size;
-      const Region   wanted = output.CroppedTo({ begin, begin + slabs.size });
-      const AnyImage result = m_Job.FilterVolume(m_Reader.ReadPart(volume, wanted.Padded(slabs.halo).CroppedTo(whole)),
-                                                 volume,
-                                                 [&](double share) { return progress((done + share) / total); });
-      AnyImage       part = AnyImage{ result.format, result.dimension, wanted }.Allocated();
-      CopyOnHost(result.GetView(), part.GetView());
-      part.region = { wanted.begin - output.begin, wanted.end - output.begin };
-      m_Writer.WritePart(m_Job.DescribeOutput(header), volume, part);
-      ++done;
+    ForEachIndex({ {}, DivideUp(output.Size(), slabs.size) }, [&](const Index & position) {
+      const Index  begin = output.begin + position * slabs.size;
+      const Region wanted = output.CroppedTo({ begin, begin + slabs.size });
+      goesOn = goesOn && visit(m_Reader.ReadPart(volume, wanted.Padded(slabs.halo).CroppedTo(whole)), volume, wanted);
     });
   }
+}
+
+void
+FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
+{
+  const ImageFile & header = m_Reader.Header();
+  const Region &    output = m_Job.GetRecipe()[m_Job.GetRecipe().Result()].region;
+  const double      total =
+    static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(DivideUp(output.Size(), slabs.size)));
+
+  double done = 0;
+  ForEachSlab(slabs, [&](const AnyImage & input, std::size_t volume, const Region & wanted) {
+    const AnyImage result =
+      m_Job.FilterVolume(input, volume, [&](double share) { return progress((done + share) / total); });
+    AnyImage part = AnyImage{ result.format, result.dimension, wanted }.Allocated();
+    CopyOnHost(result.GetView(), part.GetView());
+    part.region = { wanted.begin - output.begin, wanted.end - output.begin };
+    m_Writer.WritePart(m_Job.DescribeOutput(header), volume, part);
+    ++done;
+    return true;
+  });
 }
 
 Totals

@@ -45,9 +45,15 @@ private:
   static std::optional<Slabs>
   ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t limit);
 
-  /** Throws if the image fits neither whole nor in slabs. */
+  /** Throws if the image fits neither whole nor in slabs. `reaching` tells how far the filters read. */
   void
-  PlanMemory();
+  PlanMemory(const Recipe & reaching);
+
+  /** Calls `visit` with each slab of the output, and reads the input's with its halo, until that returns false. */
+  void
+  ForEachSlab(
+    const Slabs &                                                                                  slabs,
+    const std::function<bool(const AnyImage & input, std::size_t volume, const Region & output)> & visit) const;
 
   void
   FilterInSlabs(const Slabs & slabs, const Progress & progress);

@@ -1,6 +1,7 @@
 #include "wrapping/jobs/Job.h"
 
 #include "cuda/runtime/Device.h"
+#include "wrapping/jobs/Regridding.h"
 
 #include <charconv>
 #include <cmath>
@@ -31,26 +32,6 @@ ReadKernel(const Call & call)
   });
 }
 
-Reference
-ReadReference(const Call & call, const ImageFile & input)
-{
-  const QuietLibraries quiet;
-  const ImageFile      file = ImageReader(call.ArgumentOf(key::Like).spelling).Header();
-  const auto           isTilted = [](const ImageFile & plane) {
-    return plane.SpaceAxisCount() == 2 &&
-           std::abs(plane.axes[0].direction[2]) + std::abs(plane.axes[1].direction[2]) > 1e-6;
-  };
-  if (isTilted(file) || isTilted(input))
-  {
-    call.Refuse(key::Like, "a 2-D image must lie in the plane of x and y; save both as volumes of one slice");
-  }
-  const AnyImage volume = file.VolumeAt(0);
-  const double   factor = file.millimetresPerUnit / input.millimetresPerUnit;
-  const Point    scale{ factor, factor, volume.dimension == 3 ? factor : 1 };
-  return { volume.dimension,
-           { volume.region, volume.spacing * scale, { volume.placement.origin * scale, volume.placement.axes } } };
-}
-
 /** A series of pictures takes a 0 for the axis that counts them. */
 void
 DropThirdZero(Call & call, const Key<Lengths> & key)
@@ -64,11 +45,11 @@ DropThirdZero(Call & call, const Key<Lengths> & key)
 
 /** Adds the step's name to what `work` throws, if there are several. */
 void
-ForEachCall(const Request & request, const std::function<void(const Call &)> & work)
+ForEachCall(Request & request, const std::function<void(Call &)> & work)
 {
   for (std::size_t position = 0; position < request.calls.size(); ++position)
   {
-    const Call & call = request.calls[position];
+    Call & call = request.calls[position];
     try
     {
       work(call);
@@ -99,57 +80,19 @@ ImageParametersOf(const Call & call)
   return images;
 }
 
-std::vector<MaskFile>
-OpenMasks(const Request & request, const ImageFile & header)
+MaskFile::Use
+UseOf(const Call & call, const Parameter & parameter)
 {
-  std::vector<MaskFile> masks;
-  ForEachCall(request, [&](const Call & call) {
-    for (const Parameter & parameter : ImageParametersOf(call))
-    {
-      try
-      {
-        using Use = MaskFile::Use;
-        const Use use = parameter.name == key::Mask.name     ? Use::Mask
-                        : call.GetFilter().TakesLabels(call) ? Use::Labels
-                                                             : Use::Values;
-        masks.emplace_back(call.ArgumentOf(parameter).spelling, header, use);
-      }
-      catch (const std::invalid_argument & error)
-      {
-        call.Refuse(parameter, error.what());
-      }
-    }
-  });
-  return masks;
+  using Use = MaskFile::Use;
+  return parameter.name == key::Mask.name ? Use::Mask : call.GetFilter().TakesLabels(call) ? Use::Labels : Use::Values;
 }
 
-Recipe
-MakeRecipe(const Request & request, const ImageFile & header, const std::vector<MaskFile> & masks)
+/** Of a step's result, from that of its input. */
+ImageFile
+HeaderAfter(const ImageFile & header, const AnyImage & input, const AnyImage & result)
 {
-  Images inputs{ header.VolumeAt(0) };
-  std::transform(masks.begin(), masks.end(), std::back_inserter(inputs), std::mem_fn(&MaskFile::Describe));
-  Recipe recipe(inputs, header.millimetresPerUnit);
-  Slot   lastMask = 0;
-  ForEachCall(request, [&](Call call) {
-    if (call.Takes(key::Kernel) && call.Find(key::Kernel) != nullptr)
-    {
-      call.Set(key::Kernel, ReadKernel(call));
-    }
-    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
-    {
-      call.Set(key::Like, ReadReference(call, header));
-    }
-    if (header.SpaceAxisCount() == 2 && header.VolumeCount() > 1)
-    {
-      DropThirdZero(call, key::Radius);
-      DropThirdZero(call, key::Sigma);
-    }
-    Slots operands{ recipe.Result() };
-    std::generate_n(std::back_inserter(operands), ImageParametersOf(call).size(), [&] { return ++lastMask; });
-    recipe.SetResult(recipe.Add(std::move(call), operands));
-  });
-  std::for_each(recipe.Warnings().begin(), recipe.Warnings().end(), PrintWarning);
-  return recipe.WithReliableAlgorithms();
+  const Region part{ result.region.begin - input.region.begin, result.region.end - input.region.begin };
+  return (result.IsPartOf(input) ? header.CroppedTo(part) : header.On(result.GetGrid())).WithType(result.format.type);
 }
 
 /** With the fewest digits that give the number back. */
@@ -169,7 +112,7 @@ RestoreAlpha(const AnyImage & input, const AnyImage & output)
   const int      last = input.format.channels - 1;
   const AnyImage alpha = input.Channel(last);
   Recipe         cast({ alpha });
-  cast.SetResult(cast.Cast(0, output.format.type));
+  cast.SetResult(cast.Saturate(0, output.format.type));
   CopyOnHost(RunWithItk(cast, { alpha }).GetView(), output.GetView().Channel(last));
 }
 } // namespace
@@ -193,32 +136,160 @@ StartDevice(const Request & request)
   });
 }
 
-Job::Job(Request request, const ImageFile & header)
+VolumeParts
+WholeVolumesOf(const ImageFile & file)
+{
+  return [&file](const auto & visit) {
+    for (std::size_t volume = 0; volume < file.VolumeCount() && visit(file.VolumeAt(volume), volume); ++volume)
+    {
+    }
+  };
+}
+
+Job::Job(Request request, const ImageFile & header, bool mayBecomeReal)
   : m_Request(std::move(request))
-  , m_Masks(OpenMasks(m_Request, header))
-  , m_Recipe(MakeRecipe(m_Request, header, m_Masks))
-{}
+  , m_Input(header)
+  , m_MayBecomeReal(mayBecomeReal)
+{
+  m_Input.pixels = nullptr;
+  ForEachCall(m_Request, [this](Call & call) {
+    for (const Parameter & parameter : ImageParametersOf(call))
+    {
+      m_Masks.emplace_back(call.ArgumentOf(parameter).spelling, UseOf(call, parameter), m_Request.unevenSlices);
+    }
+    if (call.Takes(key::Kernel) && call.Find(key::Kernel) != nullptr)
+    {
+      call.Set(key::Kernel, ReadKernel(call));
+    }
+    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
+    {
+      const QuietLibraries quiet;
+      const std::string &  name = call.ArgumentOf(key::Like).spelling;
+      m_References.emplace(name, ImageReader(name, { "", false, m_Request.unevenSlices }));
+    }
+    if (m_Input.SpaceAxisCount() == 2 && m_Input.VolumeCount() > 1)
+    {
+      DropThirdZero(call, key::Radius);
+      DropThirdZero(call, key::Sigma);
+    }
+  });
+
+  try
+  {
+    WriteRecipe({});
+  }
+  catch (const std::invalid_argument &) // A later step may count on the real numbers that a blurred mask has.
+  {
+    WriteRecipe({}, true);
+  }
+}
+
+void
+Job::Inspect(const VolumeParts & parts)
+{
+  WriteRecipe(parts);
+  std::for_each(m_Recipe.Warnings().begin(), m_Recipe.Warnings().end(), PrintWarning);
+}
+
+Witness
+Job::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
+{
+  Witness witness;
+  witness.show = [&](Slot slot, const PartVisitor & visit) {
+    Recipe upToSlot = recipe.WithReliableAlgorithms();
+    upToSlot.SetResult(slot);
+    parts([&](const AnyImage & part, std::size_t volume) {
+      const Images inputs = slot == 0 ? Images() : InputsFor(part, volume);
+      return visit(slot == 0 ? part : Run(upToSlot.For(inputs), inputs, { m_Request.device }).image);
+    });
+  };
+  witness.areInputsFinite = [&, areFinite = std::optional<bool>()]() mutable {
+    if (!areFinite)
+    {
+      parts([&](const AnyImage & part, std::size_t volume) {
+        const Images inputs = InputsFor(part, volume);
+        return *(areFinite = std::all_of(inputs.begin(), inputs.end(), IsFinite));
+      });
+    }
+    return areFinite == true;
+  };
+  return witness;
+}
+
+Slots
+Job::PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe)
+{
+  Slots slots;
+  for (const Parameter & parameter : ImageParametersOf(call))
+  {
+    MaskFile &        mask = m_Masks[lastMask];
+    const std::string mismatch = mask.FindMismatch(current);
+    if (!mismatch.empty() && (!recipe[recipe.Result()].IsPartOf(recipe[0]) || !mask.FindMismatch(m_Input).empty()))
+    {
+      call.Refuse(parameter, mismatch);
+    }
+    slots.push_back(++lastMask);
+    recipe.PlaceInput(lastMask, mismatch.empty() ? recipe.Result() : 0);
+    mask.Adopt(recipe[lastMask]);
+  }
+  return slots;
+}
+
+void
+Job::WriteRecipe(const VolumeParts & parts, bool guessesMask)
+{
+  Images inputs{ m_Input.VolumeAt(0) };
+  std::transform(m_Masks.begin(), m_Masks.end(), std::back_inserter(inputs), std::mem_fn(&MaskFile::Describe));
+  UserRecipe recipe(inputs,
+                    { m_Input.isCalibrated ? std::optional(m_Input.millimetresPerUnit) : std::nullopt,
+                      m_Input.padding,
+                      std::nullopt,
+                      m_MayBecomeReal });
+  if (m_Input.holdsLabels)
+  {
+    recipe.Declare(0, Meaning::Labels);
+  }
+  Witness witness = parts ? MakeWitness(recipe, parts) : Witness();
+  witness.guessesMask = guessesMask;
+
+  Slot lastMask = 0;
+  m_Output = m_Input;
+  ForEachCall(m_Request, [&](Call call) {
+    const auto        file = m_References.find(call.Takes(key::Like) ? call.ArgumentOf(key::Like).spelling : "");
+    const ImageFile * reference = file != m_References.end() ? &file->second.Header() : nullptr;
+    if (reference != nullptr)
+    {
+      AimAt(call, *reference, m_Output);
+    }
+    Slots operands = PlaceMasks(call, m_Output, lastMask, recipe);
+    operands.insert(operands.begin(), recipe.Result());
+    recipe.SetResult(recipe.AddForUser(call, operands, witness));
+
+    const AnyImage & result = recipe[recipe.Result()];
+    m_Output = call.Takes(key::Like)
+                 ? Regridded(call, reference, m_Output, result.GetGrid()).WithType(result.format.type)
+                 : HeaderAfter(m_Output, recipe[operands.front()], result);
+  });
+  m_Recipe = recipe.WithReliableAlgorithms();
+}
 
 ImageFile
 Job::DescribeOutput(const ImageFile & input) const
 {
-  const AnyImage & result = m_Recipe[m_Recipe.Result()];
-  return (result.IsPartOf(m_Recipe[0]) ? input.CroppedTo(result.region) : input.On(result.GetGrid()))
-    .WithType(result.format.type);
+  ImageFile output = HeaderAfter(input, m_Recipe[0], m_Recipe[m_Recipe.Result()]);
+  output.spaces = m_Output.spaces;
+  output.turn = m_Output.turn;
+  return output;
 }
 
 std::vector<Path>
 Job::OtherFiles() const
 {
   std::vector<Path> files;
-  for (const Call & call : m_Request.calls)
+  for (const auto & [name, reference] : m_References)
   {
-    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
-    {
-      const QuietLibraries    quiet;
-      const std::vector<Path> own = ImageReader(call.ArgumentOf(key::Like).spelling).Files();
-      files.insert(files.end(), own.begin(), own.end());
-    }
+    const std::vector<Path> own = reference.Files();
+    files.insert(files.end(), own.begin(), own.end());
   }
   for (const MaskFile & mask : m_Masks)
   {
@@ -253,14 +324,22 @@ Job::FilterVolumes(const ImageFile & input, bool mayReplace, const Progress & pr
   return output;
 }
 
+Images
+Job::InputsFor(const AnyImage & part, std::size_t volume)
+{
+  const bool isWhole = part.region == m_Input.VolumeAt(0).region;
+  Images     inputs{ part };
+  for (MaskFile & mask : m_Masks)
+  {
+    inputs.push_back(mask.Read(volume, isWhole ? std::nullopt : std::optional(part.region)));
+  }
+  return inputs;
+}
+
 AnyImage
 Job::FilterVolume(const AnyImage & input, std::size_t volume, const Progress & progress)
 {
-  Images inputs{ input };
-  for (MaskFile & mask : m_Masks)
-  {
-    inputs.push_back(mask.Read(volume, input.region));
-  }
+  const Images            inputs = InputsFor(input, volume);
   const Clock::time_point start = Clock::now();
   const Recipe            recipe = m_Recipe.For(inputs);
   const auto              note = [this](std::string_view name, Number value) {

@@ -2,6 +2,7 @@
 #define cudafilters_Job_h
 
 #include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/jobs/MaskFile.h"
 #include "wrapping/jobs/Messages.h"
 #include "wrapping/jobs/Request.h"
@@ -34,12 +35,22 @@ DescribeRun(const Request & request, const Totals & totals);
 std::future<void>
 StartDevice(const Request & request);
 
+/** Shows a file's volumes, or slabs of them, until the visitor returns false. */
+using VolumeParts = std::function<void(const std::function<bool(const AnyImage & part, std::size_t volume)> &)>;
+
+VolumeParts
+WholeVolumesOf(const ImageFile & file);
+
 /** A request, resolved for the volumes of one file. */
 class Job
 {
 public:
-  /** `header` needs no pixels. */
-  Job(Request request, const ImageFile & header);
+  /** `header` needs no pixels. See Provenance for `mayBecomeReal`. */
+  Job(Request request, const ImageFile & header, bool mayBecomeReal = true);
+
+  /** Before any filtering. Settles the defaults that depend on the pixels, which may change the result's type. */
+  void
+  Inspect(const VolumeParts & parts);
 
   const Recipe &
   GetRecipe() const
@@ -70,10 +81,32 @@ public:
   }
 
 private:
+  /** Without `parts`, it takes integers for masks or for grey values. */
+  void
+  WriteRecipe(const VolumeParts & parts, bool guessesMask = false);
+
+  Witness
+  MakeWitness(const UserRecipe & recipe, const VolumeParts & parts);
+
+  /** Returns their slots. `current` is the header of the call's first input. */
+  Slots
+  PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe);
+
+  Images
+  InputsFor(const AnyImage & part, std::size_t volume);
+
+  /** With the kernels read. */
   Request               m_Request;
+  ImageFile             m_Input;
+  bool                  m_MayBecomeReal;
   std::vector<MaskFile> m_Masks;
-  Recipe                m_Recipe;
-  Totals                m_Totals;
+
+  /** By the names in key::Like. */
+  std::map<std::string, ImageReader> m_References;
+
+  Recipe    m_Recipe{ {} };
+  ImageFile m_Output;
+  Totals    m_Totals;
 };
 } // namespace cudafilters::jobs
 

@@ -9,10 +9,10 @@ using namespace files; // NOLINT(google-build-using-namespace)
 namespace
 {
 ImageReader
-OpenQuietly(const Path & path, bool takesIndices)
+OpenQuietly(const Path & path, const ReadOptions & options)
 {
   const QuietLibraries quiet;
-  return ImageReader(path, { "", takesIndices });
+  return ImageReader(path, options);
 }
 
 /** To a hundredth of a pixel, since headers round. A picture has no place. */
@@ -53,40 +53,52 @@ Flattened(const AnyImage & colors, bool hasAlpha)
 }
 } // namespace
 
-MaskFile::MaskFile(const Path & path, const ImageFile & input, Use use)
-  : m_Reader(OpenQuietly(path, use == Use::Labels))
-  , m_Volume(input.VolumeAt(0).WithoutPixels())
+MaskFile::MaskFile(const Path & path, Use use, UnevenSlices unevenSlices)
+  : m_Reader(OpenQuietly(path, { "", use == Use::Labels, unevenSlices }))
+  , m_Volume(m_Reader.Header().VolumeAt(0))
+{
+  m_Volume.format = m_Volume.format.channels == 1 || use != Use::Mask ? m_Volume.format : Format{ PixelType::UInt8 };
+}
+
+std::string
+MaskFile::FindMismatch(const ImageFile & other) const
 {
   const ImageFile & header = m_Reader.Header();
-  if (!(header.VolumeAt(0).region == m_Volume.region) ||
-      (header.VolumeCount() != 1 && header.VolumeCount() != input.VolumeCount()))
+  if (!(header.VolumeAt(0).region == other.VolumeAt(0).region) ||
+      (header.VolumeCount() != 1 && header.VolumeCount() != other.VolumeCount()))
   {
-    throw std::invalid_argument("it has " + header.Describe() + ", and the input " + input.Describe());
+    return "it has " + header.Describe() + ", and the input " + other.Describe();
   }
-  if (!LieTogether(header, input))
-  {
-    throw std::invalid_argument("its origin, spacing or direction differs from the input's");
-  }
-  m_Volume.format = header.format.channels == 1 || use != Use::Mask ? header.format : Format{ PixelType::UInt8 };
+  return LieTogether(header, other) ? "" : "its origin, spacing or direction differs from the input's";
+}
+
+void
+MaskFile::Adopt(const AnyImage & image)
+{
+  m_Volume = { m_Volume.format, image.dimension, image.region, image.spacing, nullptr, image.placement };
 }
 
 AnyImage
-MaskFile::Read(std::size_t volume, const Region & region)
+MaskFile::Read(std::size_t volume, const std::optional<Region> & region)
 {
   const ImageFile & header = m_Reader.Header();
-  const bool        readsPart = m_Reader.CanReadParts() && !(region == m_Volume.region);
+  const Index       first = m_Volume.region.begin;
+  const Region      wanted = region.value_or(m_Volume.region).CroppedTo(m_Volume.region);
+  const bool        readsPart = m_Reader.CanReadParts() && !(wanted == m_Volume.region);
   volume %= header.VolumeCount();
   if (!readsPart && !m_Whole.pixels)
   {
     const QuietLibraries quiet;
     m_Whole = m_Reader.Read();
   }
-  AnyImage part = readsPart ? m_Reader.ReadPart(volume, region) : m_Whole.VolumeAt(volume);
+  AnyImage part =
+    readsPart ? m_Reader.ReadPart(volume, { wanted.begin - first, wanted.end - first }) : m_Whole.VolumeAt(volume);
   if (header.format.channels > m_Volume.format.channels)
   {
     const bool isPicture = !header.isInPatientSpace && header.format.channels == 2;
     part = Flattened(part, isPicture || header.pixelKind == itk::IOPixelEnum::RGBA);
   }
-  return { m_Volume.format, m_Volume.dimension, part.region, m_Volume.spacing, part.pixels, m_Volume.placement };
+  return { m_Volume.format,  m_Volume.dimension, readsPart ? wanted : m_Volume.region,
+           m_Volume.spacing, part.pixels,        m_Volume.placement };
 }
 } // namespace cudafilters::jobs

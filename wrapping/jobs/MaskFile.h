@@ -5,7 +5,7 @@
 
 namespace cudafilters::jobs
 {
-/** The file that an option names as a second image on the input's grid. */
+/** The file that an option names as a second image for a step. */
 class MaskFile
 {
 public:
@@ -16,8 +16,16 @@ public:
     Labels  ///< The same, but a palette picture is its indices.
   };
 
-  /** Reads the header. Throws std::invalid_argument unless the pixels lie where the input's do. */
-  MaskFile(const files::Path & path, const files::ImageFile & input, Use use);
+  /** Reads the header. */
+  MaskFile(const files::Path & path, Use use, files::UnevenSlices unevenSlices);
+
+  /** Empty if its pixels lie where those of a file do. Otherwise it says how they differ. */
+  std::string
+  FindMismatch(const files::ImageFile & other) const;
+
+  /** Gives it the very grid of an image that it lies on. */
+  void
+  Adopt(const catalog::AnyImage & image);
 
   /** Without pixels. */
   const catalog::AnyImage &
@@ -32,9 +40,9 @@ public:
     return m_Reader;
   }
 
-  /** At least this region, for one of the input's volumes. A mask of one volume serves them all. */
+  /** All, or at least this region, for one of the input's volumes. A mask of one volume serves them all. */
   catalog::AnyImage
-  Read(std::size_t volume, const catalog::Region & region);
+  Read(std::size_t volume, const std::optional<catalog::Region> & region);
 
 private:
   files::ImageReader m_Reader;

@@ -31,9 +31,9 @@ public:
   DisplayText(const char * text) override
   {
     static const std::regex noise(R"(^WARNING: (In .*\n)?(\w+ \(0x\w+\): )?|\s+$)");
-    if (std::string_view(text).find("unstable time step") != std::string_view::npos)
+    if (std::regex_search(text, std::regex("unstable time step|may introduce instability")))
     {
-      return; // ITK repeats it in each iteration, and the recipe has said it once.
+      return; // ITK repeats it in each iteration. Where it is true, the recipe has said it once.
     }
     PrintWarning(std::regex_replace(std::regex_replace(text, noise, ""), std::regex(R"(\s*\n\s*)"), " "));
   }

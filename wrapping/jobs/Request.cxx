@@ -20,7 +20,7 @@ ImageReader
 OpenInput(const Request & request)
 {
   const QuietLibraries quiet;
-  return ImageReader(request.input, { request.series, request.TakesLabels() });
+  return ImageReader(request.input, { request.series, request.TakesLabels(), request.unevenSlices });
 }
 
 std::string

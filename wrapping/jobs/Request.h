@@ -28,6 +28,7 @@ struct Request
   std::filesystem::path      input;
   std::filesystem::path      output;
   std::string                series;
+  UnevenSlices               unevenSlices = UnevenSlices::Refuse;
   std::optional<std::size_t> hostMemoryLimit;
   WriteOptions               writing;
 
@@ -38,6 +39,7 @@ struct Request
   bool                      keepAlpha = false;
   bool                      verify = false;
   bool                      quiet = false;
+  bool                      force = false;
 
   /** The filter's command, or "chain". */
   std::string

@@ -50,11 +50,11 @@
     <double>
       <name>timeStep</name>
       <longflag>timeStep</longflag>
-      <description>Stable up to a sixteenth of the smallest spacing.</description>
+      <description>Stable up to a sixteenth of the smallest spacing. 0 takes a stable step, and at most 0.0625.</description>
       <label>Time step</label>
-      <default>0.0625</default>
+      <default>0</default>
       <constraints>
-        <minimum>0.001</minimum>
+        <minimum>0</minimum>
         <maximum>0.0625</maximum>
         <step>0.001</step>
       </constraints>

@@ -12,9 +12,11 @@ cudafilters::slicer::Translate(const Values & values)
   }
   catalog::Call call = catalog::CommandNamed("resample").MakeCall({ { key::Spacing.name, spacing } });
 
-  constexpr catalog::Key<catalog::Choice> all("interpolation",
-                                              "linear|nearestNeighbor|bspline|hamming|cosine|welch|lanczos|blackman");
-  const std::string                       name = all.Parse(values.at("interpolationType")).spelling;
-  const bool                              isSinc = key::SincWindow.placeholder.find(name) != std::string_view::npos;
-  return call.Set(isSinc ? key::SincWindow : key::Interpolation, { name == "nearestNeighbor" ? "nearest" : name });
+  constexpr catalog::Key<catalog::Choice> all(
+    "interpolation", "auto|linear|nearestNeighbor|bspline|hamming|cosine|welch|lanczos|blackman");
+  const std::string name = all.Parse(values.at("interpolationType")).spelling;
+  const bool        isSinc = key::SincWindow.placeholder.find(name) != std::string_view::npos;
+  return name == "auto"
+           ? call
+           : call.Set(isSinc ? key::SincWindow : key::Interpolation, { name == "nearestNeighbor" ? "nearest" : name });
 }

@@ -2,7 +2,7 @@
 <executable>
   <category>Filtering</category>
   <title>CUDA Resample Scalar Volume</title>
-  <description>Changes the spacing, on an NVIDIA GPU. The result equals Resample Scalar Volume's.</description>
+  <description>Changes the spacing, on an NVIDIA GPU. The result equals Resample Scalar Volume's, but repeats the edge where that ends in zeros.</description>
   <version>@PROJECT_VERSION@</version>
   <license>Apache-2.0</license>
   <contributor>ITKCudaFilters contributors</contributor>
@@ -35,9 +35,10 @@
       <name>interpolationType</name>
       <flag>i</flag>
       <longflag>interpolation</longflag>
-      <description>Take nearestNeighbor for labels. The last five are windowed sincs, which run on the CPU.</description>
+      <description>auto is linear for grey values, and stops at an image that looks like labels: take nearestNeighbor for those. The last five are windowed sincs, which run on the CPU.</description>
       <label>Interpolation</label>
-      <default>linear</default>
+      <default>auto</default>
+      <element>auto</element>
       <element>linear</element>
       <element>nearestNeighbor</element>
       <element>bspline</element>

@@ -4,6 +4,7 @@
 #include "itkDOMNodeXMLReader.h"
 #include "itksys/SystemTools.hxx"
 #include "wrapping/files/TemporaryFolder.h"
+#include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/jobs/Batch.h"
 #include "wrapping/jobs/FilterFile.h"
 
@@ -178,12 +179,14 @@ FullyConnected(const Values & values)
 Call
 DiffusionCall(const std::string & method, const Values & values)
 {
-  return ParseCall("diffuse",
-                   { { "method", method },
-                     { "conductance", values.at("conductance") },
-                     { "iterations", values.at("numberOfIterations") },
-                     { "time-step", values.at("timeStep") } })
-    .Set(key::KeepsType, true);
+  std::map<std::string, std::string> options{ { "method", method },
+                                              { "conductance", values.at("conductance") },
+                                              { "iterations", values.at("numberOfIterations") } };
+  if (const std::string & step = values.at("timeStep"); ToNumber(step) != 0.0)
+  {
+    options["time-step"] = step;
+  }
+  return ParseCall("diffuse", options).Set(key::KeepsType, true);
 }
 
 int

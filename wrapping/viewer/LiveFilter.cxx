@@ -50,6 +50,7 @@ LiveFilter::Run(Result result)
   try
   {
     Job job(result.request, m_Input);
+    job.Inspect(WholeVolumesOf(m_Input));
     result.image = job.FilterVolumes(m_Input, false, [&](double share) {
       m_Progress = share;
       return !m_IsOvertaken || Clock::now() < patience;

@@ -1,8 +1,9 @@
 #include "wrapping/viewer/Shading.h"
 
+#include "wrapping/catalog/Survey.h"
+
 #include <cmath>
 #include <random>
-#include <set>
 #include <vtkMath.h>
 
 namespace cudafilters::viewer
@@ -10,21 +11,17 @@ namespace cudafilters::viewer
 namespace
 {
 /** Some finite values from all over an image, sorted. */
-struct Survey
+struct Sample
 {
   std::vector<double> values;
 
-  /** Of those that are not zero, the share that equal the next pixel in their row. */
-  double flatShare = 0;
-
-  explicit Survey(const AnyImage & image)
+  explicit Sample(const AnyImage & image)
   {
     constexpr int   count = 100'000;
     const Sampler   sampler(image);
     const Extent    size = image.region.Size();
     std::mt19937_64 random;
     const auto      below = [&](std::int64_t end) { return static_cast<std::int64_t>(random() % end); };
-    double          nonzero = 0;
     for (int i = 0; i < count; ++i)
     {
       const Index  at{ below(size.x), below(size.y), below(size.z) };
@@ -32,11 +29,8 @@ struct Survey
       if (std::isfinite(value))
       {
         values.push_back(value);
-        nonzero += value != 0 ? 1 : 0;
-        flatShare += value != 0 && value == sampler.At({ std::min(at.x + 1, size.x - 1), at.y, at.z }) ? 1 : 0;
       }
     }
-    flatShare /= std::max(nonzero, 1.0);
     std::sort(values.begin(), values.end());
   }
 
@@ -44,12 +38,6 @@ struct Survey
   Quantile(double share) const
   {
     return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-  }
-
-  std::size_t
-  DistinctValues() const
-  {
-    return std::set(values.begin(), values.end()).size();
   }
 };
 
@@ -77,18 +65,18 @@ Shading
 ChooseShading(const ImageFile & file)
 {
   const Format format = file.format;
-  const Survey survey(file.VolumeAt(0));
+  const Sample sample(file.VolumeAt(0));
   Shading      shading;
   shading.hasAlpha = (format.type == PixelType::UInt8 || format.type == PixelType::UInt16) &&
                      (file.pixelKind == itk::IOPixelEnum::RGBA || (format.channels == 2 && !file.isInPatientSpace));
   shading.showsLabels =
-    format.channels == 1 && !IsFloatingPoint(format.type) && (survey.Quantile(0) == 0 || survey.Quantile(0) == 1) &&
-    survey.flatShare > (survey.DistinctValues() <= 16 ? 0.4 : 0.7) && survey.DistinctValues() <= 1000;
+    format.channels == 1 && !IsFloatingPoint(format.type) &&
+    (file.holdsLabels || LooksLikeLabels([&](const PartVisitor & visit) { visit(file.VolumeAt(0)); }));
 
-  const bool isSparse = survey.Quantile(0.005) == survey.Quantile(0.995);
-  double     low = survey.Quantile(isSparse ? 0 : 0.005);
-  double     high = survey.Quantile(isSparse ? 1 : 0.995);
-  if (format.type == PixelType::UInt8 && !file.isInPatientSpace && !shading.showsLabels && survey.Quantile(1) > 127)
+  const bool isSparse = sample.Quantile(0.005) == sample.Quantile(0.995);
+  double     low = sample.Quantile(isSparse ? 0 : 0.005);
+  double     high = sample.Quantile(isSparse ? 1 : 0.995);
+  if (format.type == PixelType::UInt8 && !file.isInPatientSpace && !shading.showsLabels && sample.Quantile(1) > 127)
   {
     low = 0; // A photograph looks as it does anywhere else.
     high = 255;

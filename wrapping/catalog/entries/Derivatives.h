@@ -36,7 +36,11 @@ struct GradientMagnitude : RealFilter
 template <template <typename, typename> typename TCuda>
 struct GaussianDerivative : RealFilter
 {
-  using RealFilter::RealFilter;
+  explicit GaussianDerivative(Description description)
+    : RealFilter(std::move(description))
+  {
+    gaps = Gaps::Spread;
+  }
 
   template <typename TImage>
   using Class = TCuda<TImage, TImage>;
@@ -87,7 +91,9 @@ struct UnsharpMask : Filter
                "Sharpen, by adding what a blur removes",
                Gives::SameUnits,
                { key::Sigma, key::Amount, key::Threshold, Clamps } })
-  {}
+  {
+    gaps = Gaps::Spread;
+  }
 
   /** In the precision that SimpleITK takes. */
   template <typename TImage>
@@ -129,7 +135,9 @@ struct Vesselness : RealFilter
                    Gives::OtherUnits,
                    { key::Scales, key::Dark, key::Alpha, key::Beta, key::Gamma } },
                  Span::AllAxes)
-  {}
+  {
+    gaps = Gaps::Spread;
+  }
 
   /** Its parent is ours, so no program asks ITK for one. */
   static constexpr bool IsInFactory = false;

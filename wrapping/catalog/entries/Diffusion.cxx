@@ -4,6 +4,20 @@
 
 namespace cudafilters::catalog::entry
 {
+namespace
+{
+void
+WarnIfUnstable(const Call & call, double stable, Recipe & recipe)
+{
+  if (call[key::TimeStep] > stable && call[key::Iterations] > 0)
+  {
+    std::ostringstream warning;
+    warning << "unstable time step " << call[key::TimeStep] << ": for this image it must be smaller than " << stable;
+    recipe.Warn(warning.str());
+  }
+}
+} // namespace
+
 void
 Bilateral::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 {
@@ -22,14 +36,12 @@ AnisotropicDiffusion::Resolve(Call & call, const AnyImage & image, Recipe & reci
   const double stable = StableTimeStep(image.spacing, image.dimension, call[key::UseImageSpacing]);
   if (call.Find(key::TimeStep) == nullptr)
   {
-    call.Set(key::TimeStep, stable * std::min(Finest(image.spacing, image.dimension), 1.0));
+    constexpr double slicersStep = 0.0625;
+    const double     step = stable * std::min(Finest(image.spacing, image.dimension), 1.0);
+    call.Set(key::TimeStep,
+             call[key::KeepsType] ? std::min(call[key::UseImageSpacing] ? step : stable, slicersStep) : step);
   }
-  if (call[key::TimeStep] > stable && call[Iterations] > 0)
-  {
-    std::ostringstream warning;
-    warning << "unstable time step " << call[key::TimeStep] << ": for this image it must be smaller than " << stable;
-    recipe.Warn(warning.str());
-  }
+  WarnIfUnstable(call, stable, recipe);
 }
 
 Slot
@@ -37,7 +49,27 @@ AnisotropicDiffusion::AppendTo(Recipe & recipe, const Call & call, const Slots &
 {
   const PixelType type = recipe[operands.front()].format.type;
   return call[key::KeepsType]
-           ? recipe.Cast(recipe.Append(call, { recipe.Cast(operands.front(), PixelType::Float32) }), type)
+           ? recipe.Saturate(recipe.Append(call, { recipe.Cast(operands.front(), PixelType::Float32) }), type)
            : RealFilter::AppendTo(recipe, call, operands);
+}
+
+/** The flow is no faster than heat's, and the limit is that of an explicit step of the heat equation. */
+Slot
+CurvatureFlow::AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const
+{
+  constexpr double itksStep = 0.05;
+  const AnyImage   image = recipe[operands.front()];
+  double           stiffness = 0;
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    stiffness += 2 / (image.spacing[axis] * image.spacing[axis]);
+  }
+  Call stepped = call;
+  if (call.Find(key::TimeStep) == nullptr)
+  {
+    stepped.Set(key::TimeStep, std::min(itksStep, 1 / stiffness));
+  }
+  WarnIfUnstable(stepped, 1 / stiffness, recipe);
+  return AppendTo(recipe, stepped, operands);
 }
 } // namespace cudafilters::catalog::entry

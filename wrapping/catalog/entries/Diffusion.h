@@ -19,7 +19,9 @@ struct Bilateral : Filter
                "Blur among pixels of similar values",
                Gives::SameUnits,
                { key::Sigma, key::RangeSigma, Samples } })
-  {}
+  {
+    blurs = true;
+  }
 
   template <typename TImage>
   using Class = itk::CudaBilateralImageFilter<TImage, TImage>;
@@ -87,7 +89,9 @@ struct AnisotropicDiffusion : Iterating
                   method.empty() ? "" : key::Method.name,
                   method },
                 Span::WholeImage)
-  {}
+  {
+    gaps = Gaps::SkewMean;
+  }
 
   template <typename TFilter, typename TCall>
   static void
@@ -136,9 +140,14 @@ struct CurvatureFlow : Iterating
                   "curvature-flow",
                   "Smooth along edges, by straightening their contours",
                   Gives::SameUnits,
-                  { Iterations, key::TimeStep.Help("Of one iteration").Default("0.05"), key::UseImageSpacing } },
+                  { Iterations, key::TimeStep, key::UseImageSpacing } },
                 Span::AllAxes)
-  {}
+  {
+    gaps = Gaps::Spread;
+  }
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
 
   template <typename TImage>
   using Class = itk::CudaCurvatureFlowImageFilter<TImage, TImage>;

@@ -1,68 +1,38 @@
-// The entries of Labels.h that work on whole objects. On the CPU, ITK's filters take one label at a time.
+// The entries of Labels.h that work on whole objects.
 #include "cuda/labels/Labels.h"
+#include "wrapping/catalog/HostObjects.h"
 #include "wrapping/catalog/MaskSteps.h"
 #include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/catalog/entries/Labels.h"
 
+#include <numeric>
 #include <unordered_map>
 
 namespace cudafilters::catalog::entry
 {
 namespace
 {
-/** Calls `visit(label, mask)` with the bits of each label, and bytes of 0 and 1 within its bounding box. */
+/** Calls `visit(label, mask)` for each object that has room for a hole: with the bits of its label, and bytes of 0 and
+ * 1 for that label within the object's bounding box. What surrounds a hole is connected, at least by corners. */
 template <typename TBits, typename TVisit>
 void
-ForEachLabel(const AnyImage & image, TVisit visit)
+ForEachShell(const AnyImage & image, TVisit visit)
 {
-  std::unordered_map<TBits, Region> boxes;
-  const TBits *                     pixel = image.Data<TBits>();
-  ForEachIndex(image.region, [&](const Index & at) {
-    if (const TBits label = *pixel++; label != 0)
-    {
-      Region & box = boxes[label];
-      box = box.JoinedWith({ at, at + Extent{ 1, 1, 1 } });
-    }
-  });
-
   const View view = image.GetView();
-  for (const std::pair<const TBits, Region> & box : boxes)
+  for (const HostObjects::Object & object : HostObjects(image, true, true).objects)
   {
-    const AnyImage mask = AnyImage{ { PixelType::UInt8 }, image.dimension, box.second }.Allocated();
-    auto *         isSet = mask.Data<std::uint8_t>();
-    ForEachIndex(mask.region,
-                 [&](const Index & at) { *isSet++ = *reinterpret_cast<TBits *>(view.AddressOf(at)) == box.first; });
-    visit(box.first, mask);
-  }
-}
-
-Call
-ComponentsFor(const Call & call)
-{
-  return Call("ConnectedComponent").Set(key::FullyConnected, call[key::FullyConnected]);
-}
-
-/** Sets the pixels of `output` to zero on the objects of `mask` that the call leaves out. */
-template <typename TBits>
-void
-EraseIslands(const Call & call, const AnyImage & mask, const View & output)
-{
-  Recipe     recipe({ mask });
-  const Slot objects = recipe.Append(ComponentsFor(call), { 0 });
-  recipe.SetResult(recipe.Append(Call("RelabelComponent").Set(key::MinSize, call[key::MinSize]), { objects }));
-  const AnyImage ranks = RunWithItk(recipe, { mask });
-
-  const Number * largest = call.Find(key::KeepLargest);
-  const auto     last = largest != nullptr ? static_cast<std::uint64_t>(*largest) : ~std::uint64_t{};
-  std::size_t    pixel = 0;
-  ForEachIndex(mask.region, [&](const Index & at) {
-    if (const std::uint32_t rank = ranks.Data<std::uint32_t>()[pixel];
-        mask.Data<std::uint8_t>()[pixel] != 0 && (rank == 0 || rank > last))
+    const Extent size = object.box.Size();
+    if (std::min({ size.x, size.y, image.dimension == 3 ? size.z : size.x }) >= 3)
     {
-      *reinterpret_cast<TBits *>(output.AddressOf(at)) = 0;
+      const AnyImage mask = AnyImage{ { PixelType::UInt8 }, image.dimension, object.box }.Allocated();
+      auto *         isSet = mask.Data<std::uint8_t>();
+      ForEachIndex(mask.region, [&](const Index & at) {
+        *isSet++ = *reinterpret_cast<TBits *>(view.AddressOf(at)) == object.label;
+      });
+      visit(static_cast<TBits>(object.label), mask);
     }
-    ++pixel;
-  });
+  }
 }
 
 /** Numbered from one, in the order of their first pixels. */
@@ -72,7 +42,8 @@ HolesOf(const Call & call, const AnyImage & mask)
   Recipe     recipe({ mask });
   const Slot filled = recipe.Append(
     Call("BinaryFillhole").Set(key::Binary, 1).Set(key::FullyConnected, call[key::FullyConnected]), { 0 });
-  recipe.SetResult(recipe.Append(ComponentsFor(call), { recipe.Combine(Operation::NotEqual, filled, 0) }));
+  recipe.SetResult(recipe.Append(Call("ConnectedComponent").Set(key::FullyConnected, call[key::FullyConnected]),
+                                 { recipe.Combine(Operation::NotEqual, filled, 0) }));
   return RunWithItk(recipe, { mask });
 }
 
@@ -82,7 +53,7 @@ FillHolesOfLabels(const Call & call, const AnyImage & input, const AnyImage & ou
 {
   const View                                     view = input.GetView();
   std::unordered_map<std::int64_t, std::int64_t> claims; // By pixel, the first pixel of the hole that filled it.
-  ForEachLabel<TBits>(input, [&](TBits label, const AnyImage & mask) {
+  ForEachShell<TBits>(input, [&](TBits label, const AnyImage & mask) {
     const AnyImage            holes = HolesOf(call, mask);
     const auto *              next = holes.Data<std::uint32_t>();
     std::vector<std::int64_t> firstPixels;
@@ -100,6 +71,21 @@ FillHolesOfLabels(const Call & call, const AnyImage & input, const AnyImage & ou
       }
     });
   });
+}
+
+/** Numbers, in the order of their first pixels, the plateaus of `cores` and the objects of `whole`. Only the former
+ * hang together by their corners: thin objects may touch there, and still are two. */
+Slot
+NumberSeeds(Recipe & recipe, Slot cores, Slot whole)
+{
+  constexpr Number none = std::numeric_limits<std::uint32_t>::max();
+  const Slot       pieces = recipe.Append(Call("ConnectedComponent"), { recipe.Combine(Operation::Or, cores, whole) });
+  const Slot       marker = recipe.Append(Call("Mask").Set(key::Outside, none), { pieces, cores });
+  const Slot       firstPieces = recipe.Append(Call("ReconstructionByErosion").Set(key::FullyConnected, true),
+                                               { marker, Overwrite(recipe, marker, cores, 0) });
+  const Slot       ofCores = recipe.Append(Call("Mask"), { firstPieces, cores });
+  const Slot       seeds = recipe.Combine(Operation::Or, ofCores, recipe.Append(Call("Mask"), { pieces, whole }));
+  return recipe.Append(Call("RelabelComponent").Set(Key<bool>("sort-by-object-size"), false), { seeds });
 }
 } // namespace
 
@@ -134,22 +120,31 @@ Islands::MakePlan(const Call & call, const Plans & inputs) const
 void
 Islands::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
 {
-  const AnyImage & input = inputs.front();
-  CopyOnHost(input.GetView(), output.GetView());
-  VisitPixelBits(input.format.type, [&](auto zero) {
-    using Bits = decltype(zero);
-    if (call[key::Labels])
-    {
-      ForEachLabel<Bits>(input, [&](Bits, const AnyImage & mask) { EraseIslands<Bits>(call, mask, output.GetView()); });
-      return;
-    }
-    const AnyImage mask = input.WithType(PixelType::UInt8).Allocated();
-    std::transform(input.Data<Bits>(),
-                   input.Data<Bits>() + Volume(input.region.Size()),
-                   mask.Data<std::uint8_t>(),
-                   [](Bits pixel) { return pixel != 0; });
-    EraseIslands<Bits>(call, mask, output.GetView());
+  const HostObjects        found(inputs.front(), call[key::FullyConnected], call[key::Labels]);
+  std::vector<std::size_t> bySize(found.objects.size());
+  std::iota(bySize.begin(), bySize.end(), 0);
+  std::stable_sort(bySize.begin(), bySize.end(), [&](std::size_t a, std::size_t b) {
+    return found.objects[a].size > found.objects[b].size;
   });
+
+  const Number most = call.Find(key::KeepLargest) != nullptr ? call[key::KeepLargest] : INFINITY;
+  const Number least = call[key::MinSize];
+  std::unordered_map<std::uint64_t, Number> countOfLabel;
+  std::vector<bool>                         stays(bySize.size());
+  for (const std::size_t number : bySize)
+  {
+    stays[number] = ++countOfLabel[found.objects[number].label] <= most && found.objects[number].size >= least;
+  }
+
+  CopyOnHost(inputs.front().GetView(), output.GetView());
+  const std::size_t pixelBytes = output.format.Bytes();
+  for (const HostObjects::Run & run : found.runs)
+  {
+    if (!stays[run.object])
+    {
+      std::fill(output.pixels.get() + run.begin * pixelBytes, output.pixels.get() + run.end * pixelBytes, std::byte{});
+    }
+  }
 }
 
 void
@@ -179,16 +174,28 @@ Split::Check(const Call & call) const
   CheckNotNegative(call, Height);
 }
 
+void
+Split::ChooseDefaults(Call & call, const Subject & input) const
+{
+  input.DemandRightAngles(call);
+}
+
+/** The outline lies at a depth of zero. So a levelled peak above that lies inside one object, and any other covers
+ * whole objects. An object without a peak inside is its own seed. */
 Slot
 Split::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
 {
-  const Slot mask = WhereNotZero(recipe, operands.front());
+  const Slot mask = OnesWhereNotZero(recipe, operands.front());
   const Slot depth =
     recipe.Append(Call("SignedMaurerDistanceMap").Set(Key<bool>("inside-is-positive"), true), { mask });
   const Slot levelled = recipe.Add(Call("HMaxima").Set(key::Height, call[Height]), { depth });
   const Slot peaks = recipe.Append(Call("RegionalMaxima").Set(key::FullyConnected, true), { levelled });
-  const Slot seeds = recipe.Append(Call("ConnectedComponent").Set(key::FullyConnected, true), { peaks, mask });
-  const Slot relief = recipe.Combine(Operation::Subtract, recipe.Constant(PixelType::Float32, 0), depth);
+  const Slot zero = recipe.Constant(PixelType::Float32, 0);
+  const Slot cores = recipe.Combine(
+    Operation::And, recipe.Combine(Operation::And, peaks, mask), recipe.Combine(Operation::Less, zero, levelled));
+  const Slot seeded = recipe.Append(Call("BinaryReconstructionByDilation").Set(key::Binary, 1), { cores, mask });
+  const Slot seeds = NumberSeeds(recipe, cores, recipe.Combine(Operation::Xor, mask, seeded));
+  const Slot relief = recipe.Combine(Operation::Subtract, zero, depth);
   const Slot basins =
     recipe.Append(Call("MorphologicalWatershedFromMarkers").Set(key::Lines, false), { relief, seeds });
   return CastLabels(recipe, call, recipe.Append(Call("Mask"), { basins, mask }));

@@ -2,6 +2,7 @@
 #include "cuda/plan/Graph.h"
 #include "itkMultiThreaderBase.h"
 #include "wrapping/catalog/MaskSteps.h"
+#include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/catalog/entries/Labels.h"
 
 #include <cmath>
@@ -44,7 +45,7 @@ VicinityOfElement(const Call & call)
 }
 
 /** Lengths become whole nanometres; or other powers of ten, if those are too coarse for the pixels or too fine for the
- * distance. */
+ * distance. The distance gains what rounding, here or in a header's floats, may have added to the spacing. */
 Vicinity
 VicinityWithin(double distance, const Spacing & spacing, const AnyImage & image, double millimetresPerUnit)
 {
@@ -64,13 +65,21 @@ VicinityWithin(double distance, const Spacing & spacing, const AnyImage & image,
     scale /= 10;
   }
 
-  const std::int64_t length = std::llround(distance * scale);
-  Vicinity           vicinity{ {}, {}, length * length };
+  Vicinity vicinity{};
+  double   stretch = 1;
   for (int axis = 0; axis < image.dimension; ++axis)
   {
-    const std::int64_t step = std::llround(std::clamp<double>(spacing[axis] * scale, 1, Vicinity::LongestLength + 1));
-    vicinity.step[axis] = static_cast<int>(step);
-    vicinity.reach[axis] = static_cast<int>(std::min(length / step, image.region.Size()[axis] - 1));
+    const double step = std::clamp<double>(spacing[axis] * scale, 1, Vicinity::LongestLength + 1);
+    vicinity.step[axis] = static_cast<int>(std::lround(step));
+    stretch = std::max(stretch, vicinity.step[axis] / step);
+  }
+  constexpr double   floatRounding = 2e-7;
+  const std::int64_t length = std::min(
+    static_cast<std::int64_t>(std::ceil(distance * scale * (stretch + floatRounding))), Vicinity::LongestLength);
+  vicinity.limit = length * length;
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    vicinity.reach[axis] = static_cast<int>(std::min(length / vicinity.step[axis], image.region.Size()[axis] - 1));
   }
   return vicinity;
 }
@@ -150,6 +159,15 @@ Margin::Check(const Call & call) const
 }
 
 void
+Margin::ChooseDefaults(Call & call, const Subject & input) const
+{
+  if (call[key::Distance].front().unit != Unit::Pixels)
+  {
+    input.DemandRightAngles(call);
+  }
+}
+
+void
 Margin::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 {
   if (call[key::Labels])
@@ -175,11 +193,7 @@ Margin::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 Slot
 Margin::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
 {
-  const Slot input = operands.front();
-  return recipe.Append(
-    call,
-    { call[key::Labels] ? input
-                        : recipe.Combine(Operation::NotEqual, input, recipe.Constant(recipe[input].format.type, 0)) });
+  return recipe.Append(call, { call[key::Labels] ? operands.front() : OnesWhereNotZero(recipe, operands.front()) });
 }
 
 Plan

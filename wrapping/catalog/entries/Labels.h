@@ -105,6 +105,9 @@ struct Margin : LabelWindow
   Check(const Call & call) const override;
 
   void
+  ChooseDefaults(Call & call, const Subject & input) const override;
+
+  void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
 
   Slot
@@ -183,6 +186,9 @@ struct Split : Filter
 
   void
   Check(const Call & call) const override;
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override;
 
   bool
   TakesLabels(const Call & /*call*/) const override

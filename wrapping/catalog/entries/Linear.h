@@ -18,7 +18,9 @@ struct BoxStatistic : Filter
 {
   BoxStatistic(std::string_view name, std::string_view command, std::string_view help, Gives gives)
     : Filter({ name, command, help, gives, { key::Radius } })
-  {}
+  {
+    blurs = gives == Gives::SameUnits;
+  }
 
   template <typename TImage>
   using Class = TCuda<TImage, TImage>;
@@ -49,7 +51,16 @@ struct Noise : BoxStatistic<itk::CudaNoiseImageFilter>
 {
   Noise()
     : BoxStatistic("Noise", "noise", "The standard deviation of a box", Gives::OtherUnits)
-  {}
+  {
+    gaps = Gaps::Spread; // They do not, but no NaN must pass for that of a flat window.
+  }
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override;
+
+  /** Rounding can make a flat window's variance negative, and ITK's result NaN. */
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
 };
 
 struct DiscreteGaussian : Filter
@@ -66,7 +77,9 @@ struct DiscreteGaussian : Filter
                  key::MaximumKernelWidth,
                  key::FilterDimensionality,
                  key::UseImageSpacing } })
-  {}
+  {
+    blurs = true;
+  }
 
   template <typename TImage>
   using Class = itk::CudaDiscreteGaussianImageFilter<TImage, TImage>;
@@ -77,7 +90,8 @@ struct DiscreteGaussian : Filter
   {
     filter.SetVariance(call.ToArray(call.Has(key::Variance) ? call[key::Variance] : call.Sigma() * call.Sigma()));
     filter.SetMaximumError(call[key::MaximumError]);
-    filter.SetMaximumKernelWidth(call[key::MaximumKernelWidth]);
+    filter.SetMaximumKernelWidth(call.Has(key::MaximumKernelWidth) ? call[key::MaximumKernelWidth]
+                                                                   : filter.GetMaximumKernelWidth());
     filter.SetFilterDimensionality(std::min<unsigned int>(call[key::FilterDimensionality], TCall::Dimension));
     filter.SetUseImageSpacing(call[key::UseImageSpacing]);
     if (call.Has(key::Boundary))
@@ -88,7 +102,14 @@ struct DiscreteGaussian : Filter
   }
 
   void
+  Check(const Call & call) const override;
+
+  void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
+
+  /** Where ITK would cut its kernel off, the weights are samples of the Gaussian. */
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
 };
 
 struct SmoothingRecursiveGaussian : Filter
@@ -99,7 +120,10 @@ struct SmoothingRecursiveGaussian : Filter
                "Blur or differentiate, as fast at any sigma",
                Gives::SameUnits,
                { key::Sigma, key::NormalizeAcrossScale } })
-  {}
+  {
+    blurs = true;
+    gaps = Gaps::Spread;
+  }
 
   template <typename TImage>
   using Class = itk::CudaSmoothingRecursiveGaussianImageFilter<TImage, TImage>;
@@ -121,6 +145,10 @@ struct SmoothingRecursiveGaussian : Filter
   /** ITK takes no sigma of zero, so that becomes the passes that it makes along the other axes. */
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override;
+
+  /** The recursion overshoots at edges, where integers would wrap. */
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
 };
 
 struct RecursiveGaussian : Filter
@@ -132,7 +160,10 @@ struct RecursiveGaussian : Filter
                Gives::SameUnits,
                { key::Sigma, key::Axis, key::Order, key::NormalizeAcrossScale },
                key::Axis.name })
-  {}
+  {
+    blurs = true;
+    gaps = Gaps::Spread;
+  }
 
   template <typename TImage>
   using Class = itk::CudaRecursiveGaussianImageFilter<TImage, TImage>;
@@ -151,6 +182,15 @@ struct RecursiveGaussian : Filter
   void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;
 
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override;
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return AppendSaturating(recipe, call, operands.front(), PixelType::Float64);
+  }
+
   bool
   KeepsUnits(const Call & call) const override
   {
@@ -158,14 +198,30 @@ struct RecursiveGaussian : Filter
   }
 };
 
-struct Convolution : Filter
+/** A kernel that averages is a blur. Any other may give results that the input's type lacks. */
+struct WithWeights : Filter
+{
+  explicit WithWeights(Description description)
+    : Filter(std::move(description))
+  {
+    blurs = true;
+  }
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override;
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
+};
+
+struct Convolution : WithWeights
 {
   Convolution()
-    : Filter({ "Convolution",
-               "convolve",
-               "Convolve with a kernel",
-               Gives::OtherUnits,
-               { key::Kernel.Help("An image of weights").Required(), key::Boundary, key::Normalize, key::Valid } })
+    : WithWeights({ "Convolution",
+                    "convolve",
+                    "Convolve with a kernel",
+                    Gives::OtherUnits,
+                    { key::Kernel.Help("An image of weights").Required(), key::Boundary, key::Normalize, key::Valid } })
   {}
 
   template <typename TImage>
@@ -204,14 +260,14 @@ struct Convolution : Filter
   }
 };
 
-struct NeighborhoodOperator : Filter
+struct NeighborhoodOperator : WithWeights
 {
   NeighborhoodOperator()
-    : Filter({ "NeighborhoodOperator",
-               "correlate",
-               "The same without flipping the kernel",
-               Gives::OtherUnits,
-               { key::Kernel.Help("An image of weights, odd in size").Required(), key::Boundary } })
+    : WithWeights({ "NeighborhoodOperator",
+                    "correlate",
+                    "The same without flipping the kernel",
+                    Gives::OtherUnits,
+                    { key::Kernel.Help("An image of weights, odd in size").Required(), key::Boundary } })
   {}
 
   template <typename TImage>

@@ -20,6 +20,14 @@
 
 namespace cudafilters::catalog::entry
 {
+/** For a top-hat or a gradient, which may not fit into the type of the pixels that it is the difference of. */
+Slot
+AppendDifference(Recipe & recipe, const Call & call, Slot input);
+
+/** For an element whose heights may carry a pixel beyond its type. */
+Slot
+AppendWithHeights(Recipe & recipe, Call call, Slot input, bool dilates);
+
 /** Adds the parameters of a flat structuring element to the description's. */
 template <template <typename, typename, typename> typename TCuda>
 struct WithElement : Filter
@@ -28,6 +36,14 @@ struct WithElement : Filter
     : Filter(std::move(description))
   {
     parameters.insert(parameters.begin(), { key::Radius, key::Shape, key::Element });
+    gaps = Gaps::Vanish;
+  }
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return gives == Gives::OtherUnits ? AppendDifference(recipe, call, operands.front())
+                                      : AppendTo(recipe, call, operands);
   }
 
   template <typename TImage>
@@ -120,6 +136,7 @@ struct ByReconstruction : WithElement<TCuda>
           "true" })
   {
     this->span = Span::WholeImage;
+    this->gaps = Gaps::StopFronts;
   }
 
   template <typename TFilter, typename TCall>
@@ -288,7 +305,15 @@ struct WithHeights : Filter
           help,
           Gives::SameUnits,
           { key::Kernel.Help("An image of heights; those above zero are the element").Required(), key::Boundary } })
-  {}
+  {
+    gaps = Gaps::Vanish;
+  }
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return AppendWithHeights(recipe, call, operands.front(), command == "function-dilate");
+  }
 
   template <typename TImage>
   using Class = TCuda<TImage, TImage, itk::Neighborhood<double, TImage::ImageDimension>>;

@@ -9,6 +9,7 @@
 #include "itkCudaRelabelComponentImageFilter.h"
 #include "itkCudaSignedMaurerDistanceMapImageFilter.h"
 #include "wrapping/catalog/MaskSteps.h"
+#include "wrapping/catalog/UserRecipe.h"
 
 /** Filters that find, number, measure and outline objects. */
 namespace cudafilters::catalog::entry
@@ -49,6 +50,8 @@ struct OtsuThreshold : Filter
              Span::WholeImage)
   {
     showsMeasures = true;
+    makesMask = true;
+    gaps = Gaps::SkewHistogram;
   }
 
   template <typename TImage>
@@ -93,7 +96,7 @@ struct OtsuThreshold : Filter
       return recipe.Append(call, { operands.front() });
     }
     recipe.DemandSameGrid(call, key::Mask, operands);
-    const Slot inside = WhereEqual(recipe, WhereEqual(recipe, operands.back(), 0), 0);
+    const Slot inside = OnesWhereNotZero(recipe, operands.back());
     return recipe.Append(Call(call).Set(MaskValue, 1), { operands.front(), inside });
   }
 
@@ -113,7 +116,9 @@ struct ConnectedThreshold : Filter
                Gives::Labels,
                { key::Seed, key::Lower, key::Upper, key::FullyConnected } },
              Span::WholeImage)
-  {}
+  {
+    makesMask = true;
+  }
 
   template <typename TImage>
   using Class = itk::CudaConnectedThresholdImageFilter<TImage, BytesLike<TImage>>;
@@ -173,6 +178,12 @@ struct SignedMaurerDistanceMap : OnLabels
     filter.SetBackgroundValue(call.PixelOr(key::Background, 0));
     filter.SetUseImageSpacing(call[key::UseImageSpacing]);
     filter.SetInsideIsPositive(call[InsideIsPositive]);
+  }
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override
+  {
+    input.DemandRightAngles(call);
   }
 
   Slot

@@ -25,7 +25,9 @@ struct BinaryThreshold : Pointwise
                   "1 where a pixel lies in a range, and 0 elsewhere",
                   Gives::Labels,
                   { key::Lower, key::Upper, Inside } })
-  {}
+  {
+    makesMask = true;
+  }
 
   template <typename TImage>
   using Class = itk::CudaBinaryThresholdImageFilter<TImage, BytesLike<TImage>>;
@@ -95,7 +97,13 @@ struct Clamp : Pointwise
     const PixelType * type = call.Find(key::Type);
     return type == nullptr || *type == recipe[clamped].format.type
              ? clamped
-             : recipe.Append(Call("Saturate").Set(key::Type, *type), { clamped });
+             : recipe.Append(Call("ClampToType").Set(key::Type, *type), { clamped });
+  }
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return recipe.Append(call, operands);
   }
 };
 

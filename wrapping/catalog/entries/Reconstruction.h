@@ -20,6 +20,7 @@ struct Flooding : Filter
     : Filter(std::move(description), Span::WholeImage)
   {
     parameters.insert(parameters.end() - 1, key::FullyConnected);
+    gaps = Gaps::StopFronts;
   }
 };
 
@@ -104,8 +105,7 @@ struct FromMarker : Flooding
     recipe.DemandSameGrid(call, key::Marker, operands);
     const Slot result =
       AppendSwapped(recipe, call, { recipe.Cast(operands.back(), common), recipe.Cast(operands.front(), common) });
-    const bool keepsCommon = common == own || call.Find(key::Type) != nullptr;
-    return keepsCommon ? result : recipe.Append(Call("Saturate").Set(key::Type, own), { result });
+    return call.Find(key::Type) != nullptr ? result : recipe.Saturate(result, own);
   }
 
   virtual Slot

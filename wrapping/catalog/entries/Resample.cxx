@@ -1,53 +1,15 @@
 #include "wrapping/catalog/entries/Resample.h"
 
-#include "cuda/runtime/System.h"
 #include "itkAffineTransform.h"
 #include "itkCompositeTransform.h"
-
-#include <sstream>
+#include "wrapping/catalog/UserRecipe.h"
+#include "wrapping/catalog/entries/ResampleGrids.h"
+#include "wrapping/catalog/entries/Untyped.h"
 
 namespace cudafilters::catalog::entry
 {
 namespace
 {
-/** Refuses what no memory holds, before anything is read. */
-void
-CheckOutputSize(const Call & call, const Parameter & cause, const Triple<double> & size, const AnyImage & image)
-{
-  const double bytes = Volume(size) * static_cast<double>(image.format.Bytes());
-  if (!(bytes <= static_cast<double>(UsableMemoryBytes())) || std::max({ size.x, size.y, size.z }) > 0x1p30)
-  {
-    std::ostringstream text;
-    text << "the output would have " << size.x << 'x' << size.y;
-    (image.dimension == 3 ? text << 'x' << size.z : text) << " pixels, which is too large for this machine's memory";
-    call.Refuse(cause, text.str());
-  }
-}
-
-/** The first pixel stays where it is, and the image keeps its size as nearly as whole pixels allow. */
-Grid
-Respaced(const Call & call, const AnyImage & image, const Recipe & recipe)
-{
-  const Spacing  spacing = ToSpacingUnits(call, key::Spacing, image, recipe, Unit::None);
-  Grid           grid = image.GetGrid();
-  Triple<double> size{ 1, 1, 1 };
-  for (int axis = 0; axis < image.dimension; ++axis)
-  {
-    if (!std::isnormal(spacing[axis]))
-    {
-      call.Refuse(key::Spacing, "beyond the range of real numbers");
-    }
-    const double first = static_cast<double>(image.region.begin[axis]) * image.spacing[axis];
-    grid.placement.origin = grid.placement.origin + grid.placement.axes[axis] * Point{ first, first, first };
-    grid.spacing[axis] = spacing[axis];
-    size[axis] = std::max(
-      std::floor(static_cast<double>(image.region.Size()[axis]) * image.spacing[axis] / spacing[axis] + 0.5), 1.0);
-  }
-  CheckOutputSize(call, key::Spacing, size, image);
-  grid.region = { {}, Convert<std::int64_t>(size) };
-  return grid;
-}
-
 template <unsigned int VDimension>
 auto
 NewAffine(const Length * entry)
@@ -71,40 +33,79 @@ Resample::Check(const Call & call) const
 {
   CheckGreyValues(call);
   const bool hasLike = call.Find(key::Like) != nullptr;
-  if (hasLike == (call.Find(key::Spacing) != nullptr) && (hasLike || call.Find(key::Affine) == nullptr))
+  if (hasLike == (call.Find(key::Spacing) != nullptr || call[key::Straighten]) &&
+      (hasLike || call.Find(key::Affine) == nullptr))
   {
     throw std::invalid_argument("resample takes either --spacing or --like");
   }
+  if (call[key::Labels] && call.Find(key::Interpolation) != nullptr && !Interpolates(call, "nearest"))
+  {
+    call.Refuse(key::Interpolation, "that would invent labels, and does not go with --labels");
+  }
+}
+
+void
+Resample::ChooseDefaults(Call & call, const Subject & input) const
+{
+  const AnyImage & image = input.Image();
+  const bool       isOpen = call.Find(key::Interpolation) == nullptr && call.Find(key::SincWindow) == nullptr;
+  const bool       onlyRespaces =
+    call.Find(key::Like) == nullptr && call.Find(key::Affine) == nullptr && !call[key::Straighten];
+  ResolveOutputGrid(call, image, input.GetRecipe());
+  const Overlap overlap = OverlapOf(call, image);
+  if (overlap == Overlap::None)
+  {
+    call.Refuse(call.ArgumentOf(key::Affine).spelling.empty() ? Parameter(key::Like) : Parameter(key::Affine),
+                "the output's grid would not overlap the input's, so it would get none of its pixels");
+  }
+
+  const bool holdsLabels = call[key::Labels] || input.SaysLabels();
+  if (isOpen && !holdsLabels && input.LooksLikeLabels())
+  {
+    throw std::invalid_argument("the image looks like a mask or a label map, in which interpolating would invent "
+                                "labels; give --labels, or for grey values --interpolation linear");
+  }
+  if (isOpen && holdsLabels)
+  {
+    call.Set(key::Interpolation, { "nearest" });
+  }
+  if (!Interpolates(call, "nearest"))
+  {
+    Filter::ChooseDefaults(call, input);
+  }
+
+  if (call.Find(key::Outside) == nullptr && onlyRespaces)
+  {
+    call.Set(Covered, CoveredPart(call, image));
+  }
+  else if (call.Find(key::Outside) == nullptr && overlap == Overlap::Some && !holdsLabels)
+  {
+    call.Set(key::Outside, input.Lowest());
+  }
+}
+
+Slot
+Resample::AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const
+{
+  const PixelType type = recipe[operands.front()].format.type;
+  const Slot      result =
+    call.Find(key::SincWindow) != nullptr
+      ? recipe.Saturate(recipe.Append(call, { recipe.Cast(operands.front(), PixelType::Float64) }), type)
+      : recipe.Append(call, operands);
+  const Region * covered = call.Find(Covered);
+  return covered != nullptr
+           ? AppendReframe(recipe, AppendReframe(recipe, result, *covered), call[key::Like].grid.region)
+           : result;
 }
 
 void
 Resample::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 {
   Filter::Resolve(call, image, recipe);
-  const auto dimension = static_cast<std::size_t>(image.dimension);
-  if (const Reference * like = call.Find(key::Like); like == nullptr)
+  ResolveOutputGrid(call, image, recipe);
+  if (call.Find(key::Interpolation) == nullptr)
   {
-    call.Set(key::Like,
-             { image.dimension, call.Find(key::Spacing) != nullptr ? Respaced(call, image, recipe) : image.GetGrid() });
-  }
-  else if (like->dimension != image.dimension)
-  {
-    call.Refuse(key::Like,
-                "it has " + std::to_string(like->dimension) + " axes, and the input " + std::to_string(dimension));
-  }
-  else
-  {
-    CheckOutputSize(call, key::Like, Convert<double>(like->grid.region.Size()), image);
-  }
-
-  const auto isPlain = [](const Length & entry) { return std::isfinite(entry.number) && entry.unit == Unit::None; };
-  if (const Lengths * rows = call.Find(key::Affine);
-      rows != nullptr &&
-      (rows->size() != dimension * (dimension + 1) || !std::all_of(rows->begin(), rows->end(), isPlain)))
-  {
-    call.Refuse(key::Affine,
-                "expected " + std::to_string(dimension) + " rows of " + std::to_string(dimension + 1) +
-                  " finite numbers");
+    call.Set(key::Interpolation, { "linear" });
   }
   for (int axis = 0; axis < 3 && call[key::Interpolation].word == "bspline"; ++axis)
   {
@@ -115,7 +116,7 @@ Resample::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
                     " along " + "xyz"[axis] + "; take linear");
     }
   }
-  if (call.Find(key::SincWindow) != nullptr && dimension != 3)
+  if (call.Find(key::SincWindow) != nullptr && image.dimension != 3)
   {
     throw std::invalid_argument("a windowed sinc takes only volumes");
   }
@@ -125,11 +126,11 @@ Resample::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 Slot
 Resample::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
 {
-  const PixelType input = recipe[operands.front()].format.type;
-  const PixelType type = call.Find(key::Type) != nullptr ? call[key::Type] : input;
-  const Slot      result = recipe.Append(
-    call, { recipe.Cast(operands.front(), call.Find(key::SincWindow) != nullptr ? PixelType::Float64 : input) });
-  return recipe[result].format.type == type ? result : recipe.Append(Call("Saturate").Set(key::Type, type), { result });
+  const Slot        result = recipe.Append(call, operands);
+  const PixelType * type = call.Find(key::Type);
+  return type == nullptr || *type == recipe[result].format.type
+           ? result
+           : recipe.Append(Call("ClampToType").Set(key::Type, *type), { result });
 }
 
 AnyImage

@@ -13,6 +13,9 @@ struct Resample : Filter
   /** Further matrices like that of key::Affine, which the points pass after it. */
   static constexpr Key<Lengths> LaterAffines{ "later-affines" };
 
+  /** The part of the output that lies within the input, if the rest is to repeat its edge. */
+  static constexpr Key<Region> Covered{ "covered" };
+
   Resample()
     : Filter({ "Resample",
                "resample",
@@ -20,13 +23,18 @@ struct Resample : Filter
                Gives::SameUnits,
                { key::Like,
                  key::Spacing,
+                 key::Straighten.Excludes(key::Like),
+                 key::Labels.Help("The pixels are labels, so take the nearest"),
                  key::Interpolation,
-                 key::Outside.Help("The value of the pixels beyond the input"),
+                 key::Outside.Help("The value of the pixels beyond the input; by default its lowest").Default(""),
                  key::Affine,
                  LaterAffines,
+                 Covered,
                  key::SincWindow } },
              Span::WholeImage)
-  {}
+  {
+    blurs = true;
+  }
 
   template <typename TImage>
   using Class = itk::CudaResampleImageFilter<TImage, TImage>;
@@ -58,16 +66,34 @@ struct Resample : Filter
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override;
 
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override;
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override;
+
+  Gaps
+  GapsOf(const Call & call) const override
+  {
+    return Interpolates(call, "bspline") ? Gaps::Spread : Gaps::StayNear;
+  }
+
   AnyImage
   DescribeOutput(const Call & call, const Images & inputs) const override;
 
   bool
   TakesLabels(const Call & call) const override
   {
-    return call[key::Interpolation].word == "nearest";
+    return call[key::Labels] || Interpolates(call, "nearest");
   }
 
 private:
+  static bool
+  Interpolates(const Call & call, std::string_view how)
+  {
+    return call.Find(key::Interpolation) != nullptr && call[key::Interpolation].word == how;
+  }
+
   template <unsigned int VDimension>
   static typename itk::Transform<double, VDimension, VDimension>::Pointer
   NewTransform(const Lengths & first, const Lengths & later);

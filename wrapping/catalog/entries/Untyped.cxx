@@ -1,5 +1,6 @@
 #include "wrapping/catalog/entries/Untyped.h"
 
+#include "cuda/pixel/Gaps.h"
 #include "cuda/pixel/Pointwise.h"
 #include "itkMultiThreaderBase.h"
 
@@ -49,7 +50,7 @@ Cast::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & out
 }
 
 Plan
-Saturate::MakePlan(const Call & call, const Plans & inputs) const
+ClampToType::MakePlan(const Call & call, const Plans & inputs) const
 {
   return VisitPixelType(call[key::Type], [&](auto zero) {
     using Limits = std::numeric_limits<decltype(zero)>;
@@ -58,12 +59,24 @@ Saturate::MakePlan(const Call & call, const Plans & inputs) const
 }
 
 void
-Saturate::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const
+ClampToType::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const
 {
   ConvertEach(inputs.front(), output, [](auto pixel, auto to) {
     using Limits = std::numeric_limits<decltype(to)>;
     return ClampPixel(pixel, Limits::lowest(), Limits::max());
   });
+}
+
+Plan
+Saturate::MakePlan(const Call & call, const Plans & inputs) const
+{
+  return internal::Saturate(inputs.front(), call[key::Type]);
+}
+
+void
+Saturate::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const
+{
+  ConvertEach(inputs.front(), output, [](auto pixel, auto to) { return SaturatePixel<decltype(to)>(pixel); });
 }
 
 AnyImage
@@ -122,6 +135,93 @@ Combine::Compute(const Call & call, const Images & inputs, const AnyImage & outp
       return Calculate(operation, left[leftMoves ? i : 0], right[rightMoves ? i : 0]);
     };
     output.format.type == a.format.type ? Fill<T>(output, valueAt) : Fill<std::uint8_t>(output, valueAt);
+  });
+}
+
+AnyImage
+FillGaps::DescribeOutput(const Call & /*call*/, const Images & inputs) const
+{
+  AnyImage output = inputs.front().WithoutPixels();
+  output.format.channels = std::max(output.format.channels, inputs.back().format.channels);
+  return output;
+}
+
+Plan
+FillGaps::MakePlan(const Call & call, const Plans & inputs) const
+{
+  return internal::FillGaps(inputs.front(), inputs.back(), call[key::Axes]);
+}
+
+void
+FillGaps::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
+{
+  const auto sourceOf = [](const AnyImage & image) { return Source(image.format, image.region, image.spacing); };
+  MakePlan(call, { sourceOf(inputs.front()), sourceOf(inputs.back()) })
+    ->computeOnHost({ inputs.front().GetView(), { inputs.back().GetView() }, output.GetView() });
+}
+
+Slot
+AppendRearrange(Recipe & recipe, Slot image, const Int3 & order, const Index & shift, const Reference & like)
+{
+  return recipe.Append(Call("Rearrange").Set(key::Axes, order).Set(key::Shift, shift).Set(key::Like, like), { image });
+}
+
+AnyImage
+Rearrange::DescribeOutput(const Call & call, const Images & inputs) const
+{
+  const auto & [dimension, grid] = call[key::Like];
+  const auto     moved = [&](const Index & index) { return Permuted(index, call[key::Axes]) + call[key::Shift]; };
+  const Region & region = inputs.front().region;
+  return { inputs.front().format, dimension, { moved(region.begin), moved(region.end) },
+           grid.spacing,          nullptr,   grid.placement };
+}
+
+Plan
+Rearrange::MakePlan(const Call & call, const Plans & inputs) const
+{
+  const Plan & input = inputs.front();
+  return PermuteAxes(input, call[key::Axes], DescribeOutput(call, { { input->format, 3, input->domain } }).GetGrid());
+}
+
+void
+Rearrange::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const
+{
+  std::copy_n(inputs.front().pixels.get(), output.GetView().Bytes(), output.pixels.get());
+}
+
+Slot
+AppendReframe(Recipe & recipe, Slot image, const Region & frame)
+{
+  return recipe[image].region == frame ? image : recipe.Append(Call("Reframe").Set(key::Frame, frame), { image });
+}
+
+AnyImage
+Reframe::DescribeOutput(const Call & call, const Images & inputs) const
+{
+  AnyImage output = inputs.front().WithoutPixels();
+  output.region = call[key::Frame];
+  return output;
+}
+
+Plan
+Reframe::MakePlan(const Call & call, const Plans & inputs) const
+{
+  const Plan &   input = inputs.front();
+  const Region & frame = call[key::Frame];
+  const Extent   growth = Max(Max(input->domain.begin - frame.begin, frame.end - input->domain.end), {});
+  return Crop(growth == Extent{} ? input : Pad(input, growth, {}), frame);
+}
+
+void
+Reframe::Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const
+{
+  const View from = inputs.front().GetView();
+  VisitPixelBits(output.format.type, [&](auto zero) {
+    auto * next = output.Data<decltype(zero)>();
+    ForEachIndex(output.region, [&](const Index & at) {
+      const Index nearest = Max(from.region.begin, Min(at, from.region.end - Extent{ 1, 1, 1 }));
+      *next++ = *reinterpret_cast<const decltype(zero) *>(from.AddressOf(nearest));
+    });
   });
 }
 } // namespace cudafilters::catalog::entry

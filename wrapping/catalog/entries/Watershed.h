@@ -15,7 +15,11 @@ namespace cudafilters::catalog::entry
 template <template <typename, typename> typename TCuda>
 struct MarkedExtrema : Flooding
 {
-  using Flooding::Flooding;
+  explicit MarkedExtrema(Description description)
+    : Flooding(std::move(description))
+  {
+    makesMask = true;
+  }
 
   template <typename TImage>
   using Class = TCuda<TImage, BytesLike<TImage>>;

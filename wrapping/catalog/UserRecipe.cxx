@@ -1,0 +1,241 @@
+#include "wrapping/catalog/UserRecipe.h"
+
+#include "wrapping/catalog/entries/Untyped.h"
+
+#include <sstream>
+
+namespace cudafilters::catalog
+{
+namespace
+{
+/** An axis along which all the images have one pixel, and the call has nothing to do. */
+std::optional<int>
+FindIdleAxis(const Call & call, const Images & images)
+{
+  if (images.front().dimension < 3 || call.GetFilter().IsPointwise(call) || call.Takes(key::Like))
+  {
+    return std::nullopt;
+  }
+  const Kernel * kernel = call.Takes(key::Kernel) ? call.Find(key::Kernel) : nullptr;
+  const int *    along = call.Takes(key::Axis) ? call.Find(key::Axis) : nullptr;
+  for (const int axis : { 2, 1, 0 })
+  {
+    const auto isThin = [axis](const AnyImage & image) { return image.region.Size()[axis] == 1; };
+    if (std::all_of(images.begin(), images.end(), isThin) && (kernel == nullptr || kernel->size[axis] == 1) &&
+        (along == nullptr || *along != axis))
+    {
+      return axis;
+    }
+  }
+  return std::nullopt;
+}
+
+/** Rewrites the values for each axis, for an image whose idle axis is the last of `order`. */
+void
+DropIdleAxis(Call & call, const Int3 & order)
+{
+  const auto has = [&](const auto & key) { return call.Takes(key) && call.Find(key) != nullptr; };
+  for (const Key<Lengths> & key : { key::Radius, key::Sigma })
+  {
+    if (has(key) && call[key].size() == 3)
+    {
+      call.Set(key, { call[key][order.x], call[key][order.y] });
+    }
+  }
+  if (has(key::Kernel))
+  {
+    call.Set(key::Kernel, { Permuted(call[key::Kernel].size, order), call[key::Kernel].values });
+  }
+  if (has(key::Axis))
+  {
+    call.Set(key::Axis, Inverse(order)[call[key::Axis]]);
+  }
+  if (has(key::Seed))
+  {
+    Seeds seeds = call[key::Seed];
+    for (std::vector<std::int64_t> & seed : seeds)
+    {
+      seed = seed.size() == 3 ? std::vector{ seed[order.x], seed[order.y], seed[order.z] } : seed;
+    }
+    call.Set(key::Seed, seeds);
+  }
+}
+} // namespace
+
+UserRecipe::UserRecipe(const Images & inputs, const Provenance & provenance)
+  : Recipe(inputs, provenance.millimetresPerUnit.value_or(1))
+  , m_Provenance(provenance)
+{}
+
+Slot
+UserRecipe::AddForUser(Call call, const Slots & operands, const Witness & witness)
+{
+  const Filter & filter = call.GetFilter();
+  const Slot     input = operands.front();
+  const bool     isFirst = Lines().empty();
+  CheckUnits(call);
+  filter.ChooseDefaults(call, { *this, input, witness });
+  const Slot result = AddAroundGaps(call, operands, witness);
+  if (result == input)
+  {
+    return result;
+  }
+
+  const bool picksValues = filter.gives == Gives::Selection || filter.TakesLabels(call);
+  if (const auto meaning = m_Meanings.find(input); filter.makesMask)
+  {
+    Declare(result, Meaning::Mask);
+  }
+  else if (meaning != m_Meanings.end() && picksValues && filter.KeepsUnits(call))
+  {
+    Declare(result, meaning->second);
+  }
+  m_Origins.emplace(result, Origin{ std::move(call), input });
+  if (isFirst)
+  {
+    NameAfter(filter, result);
+  }
+  return result;
+}
+
+void
+UserRecipe::CheckUnits(const Call & call) const
+{
+  const auto isMetric = [](const Length & length) { return length.unit == Unit::Millimetres && length.number != 0; };
+  for (const Parameter & parameter : call.GetFilter().parameters)
+  {
+    const auto * lengths = std::any_cast<Lengths>(&call.ArgumentOf(parameter).value);
+    if (!m_Provenance.millimetresPerUnit && lengths != nullptr &&
+        std::any_of(lengths->begin(), lengths->end(), isMetric))
+    {
+      call.Refuse(parameter, "millimetres need the pixels' spacing, and this image has none; count in px");
+    }
+  }
+}
+
+Slot
+UserRecipe::AddInOwnDimension(Call call, Slots operands)
+{
+  Images images;
+  std::transform(
+    operands.begin(), operands.end(), std::back_inserter(images), [&](Slot slot) { return (*this)[slot]; });
+  const std::optional<int> idle = FindIdleAxis(call, images);
+  if (!idle)
+  {
+    return AddInWorkingType(std::move(call), std::move(operands));
+  }
+
+  const Int3  order{ *idle == 0 ? 1 : 0, *idle == 2 ? 1 : 2, *idle };
+  const Grid  volume = images.front().GetGrid();
+  const Index depth = Along<std::int64_t>(*idle) * volume.region.begin;
+  Grid picture{ {}, Permuted(volume.spacing, order), *idle == 2 ? InDimension(volume.placement, 2) : Placement() };
+  picture.spacing.z = 1;
+  for (Slot & operand : operands)
+  {
+    operand = entry::AppendRearrange(*this, operand, order, Index{} - Permuted(depth, order), { 2, picture });
+  }
+  DropIdleAxis(call, order);
+  const Slot result = AddInWorkingType(std::move(call), std::move(operands));
+  return entry::AppendRearrange(*this, result, Inverse(order), depth, { 3, volume });
+}
+
+Slot
+UserRecipe::AddInWorkingType(Call call, Slots operands)
+{
+  Prepare(call, operands);
+  const Slot result = call.GetFilter().AppendForUser(*this, call, operands);
+  return call.Find(key::Type) != nullptr ? Saturate(result, call[key::Type]) : result;
+}
+
+Parts
+Subject::GetParts() const
+{
+  return [this](const PartVisitor & visit) {
+    if (m_Witness.show)
+    {
+      m_Witness.show(m_Slot, visit);
+    }
+  };
+}
+
+bool
+Subject::DescendsFromGrey() const
+{
+  const auto origin = m_Recipe.m_Origins.find(m_Slot);
+  if (origin == m_Recipe.m_Origins.end())
+  {
+    return false;
+  }
+  const auto & [call, slot] = origin->second;
+  const Filter & filter = call.GetFilter();
+  const Subject  input(m_Recipe, slot, m_Witness);
+  return filter.gives != Gives::Labels && !call.Takes(key::Binary) && !filter.IsPointwise(call) &&
+         !IsFloatingPoint(input.Image().format.type) && !input.SaysLabels() && !input.LooksLikeLabels();
+}
+
+bool
+Subject::LooksLikeLabels() const
+{
+  const Format format = Image().format;
+  return !IsFloatingPoint(format.type) && format.channels == 1 && !DescendsFromGrey() &&
+         catalog::LooksLikeLabels(GetParts());
+}
+
+bool
+Subject::IsMask() const
+{
+  const Format format = Image().format;
+  if (IsFloatingPoint(format.type))
+  {
+    return false;
+  }
+  if (SaysLabels() && m_Recipe.m_Meanings.at(m_Slot) == Meaning::Mask)
+  {
+    return true;
+  }
+  if (!m_Witness.show)
+  {
+    return m_Witness.guessesMask;
+  }
+
+  // A picture in black and white has its shades of grey to blur into.
+  const std::optional<Number> value = DescendsFromGrey() ? std::nullopt : FindMaskValue(GetParts());
+  return value && (*value < 255 || (format.channels == 1 && m_Recipe.m_Provenance.mayBecomeReal));
+}
+
+Number
+Subject::Lowest() const
+{
+  return FindLowest(GetParts());
+}
+
+void
+Subject::PreferReals(Call & call) const
+{
+  if (const PixelType type = Image().format.type; call.Find(key::Type) == nullptr && !IsFloatingPoint(type))
+  {
+    call.Set(key::Type, CommonType(type, PixelType::Float32));
+  }
+}
+
+void
+Subject::DemandRightAngles(const Call & call) const
+{
+  constexpr double roundedCosine = 2e-3;
+  const AnyImage & image = Image();
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const int    next = (axis + 1) % 3;
+    const double cosine = std::abs(Dot(image.placement.axes[axis], image.placement.axes[next]));
+    if (cosine > roundedCosine && image.region.Size()[axis] > 1 && image.region.Size()[next] > 1)
+    {
+      std::ostringstream text;
+      text.precision(3);
+      text << call.GetFilter().command << " measures along axes at right angles, and this grid is sheared by "
+           << std::asin(std::min(cosine, 1.0)) / std::acos(-1.0) * 180
+           << " degrees, as under a tilted gantry; first resample it with --straighten";
+      throw std::invalid_argument(text.str());
+    }
+  }
+}
+} // namespace cudafilters::catalog

@@ -1,0 +1,161 @@
+#ifndef cudafilters_UserRecipe_h
+#define cudafilters_UserRecipe_h
+
+#include "wrapping/catalog/Filter.h"
+#include "wrapping/catalog/Survey.h"
+
+namespace cudafilters::catalog
+{
+/** What a host knows of its first input besides type and grid. */
+struct Provenance
+{
+  /** None if the spacing only counts pixels. */
+  std::optional<double> millimetresPerUnit = 1;
+
+  /** The lowest and the highest of the values that only fill the image up, as around a CT's field of view. */
+  std::optional<std::pair<Number, Number>> padding{};
+
+  /** An input of bytes that are 0 where the first one's values are hidden, and 1 elsewhere. */
+  std::optional<Slot> shown{};
+
+  /** Whether the result can be stored as real numbers. */
+  bool mayBecomeReal = true;
+};
+
+/** Shows a recipe the pixels that its defaults depend on. */
+struct Witness
+{
+  /** Empty while there are no pixels. */
+  std::function<void(Slot image, const PartVisitor &)> show{};
+
+  /** False if that cannot be known. */
+  std::function<bool()> areInputsFinite = [] { return true; };
+
+  /** What to take an image for while there are no pixels. */
+  bool guessesMask = false;
+};
+
+enum class Meaning : std::uint8_t
+{
+  Labels,
+  Mask
+};
+
+/** A recipe for the command, the Python functions, the viewer and Slicer. Where ITK's defaults would give another
+ * result than its user means, it takes others or refuses. Recipe's own members keep ITK's. */
+class UserRecipe : public Recipe
+{
+public:
+  explicit UserRecipe(const Images & inputs, const Provenance & provenance = {});
+
+  Slot
+  AddForUser(Call call, const Slots & operands, const Witness & witness);
+
+  /** For an image whose file or type says what it holds. */
+  void
+  Declare(Slot image, Meaning meaning)
+  {
+    m_Meanings[image] = meaning;
+  }
+
+private:
+  friend class Subject;
+
+  /** The call that made an image, and its first input. */
+  struct Origin
+  {
+    Call call;
+    Slot input;
+  };
+
+  void
+  CheckUnits(const Call & call) const;
+
+  /** Keeps what is no value away from the pixels that have one. These four are in UserGaps.cxx. */
+  Slot
+  AddAroundGaps(const Call & call, Slots operands, const Witness & witness);
+
+  /** Bytes that are 0 on the padding or the hidden pixels, and 1 elsewhere. */
+  Slot
+  WhereMeasured(Slot image);
+
+  /** Moves such bytes as a resampling moves its image. Any other call leaves them. */
+  Slot
+  Follow(Slot bytes, Call call, Number outside);
+
+  bool
+  MayHoldNonFinite(const Witness & witness) const;
+
+  /** A volume of one slice is filtered in two dimensions. */
+  Slot
+  AddInOwnDimension(Call call, Slots operands);
+
+  Slot
+  AddInWorkingType(Call call, Slots operands);
+
+  Provenance              m_Provenance;
+  std::map<Slot, Origin>  m_Origins;
+  std::map<Slot, Meaning> m_Meanings;
+};
+
+/** A call's first input, as Filter::ChooseDefaults sees it. Questions about its values may read all pixels. */
+class Subject
+{
+public:
+  Subject(const UserRecipe & recipe, Slot slot, const Witness & witness)
+    : m_Recipe(recipe)
+    , m_Slot(slot)
+    , m_Witness(witness)
+  {}
+
+  const Recipe &
+  GetRecipe() const
+  {
+    return m_Recipe;
+  }
+
+  const AnyImage &
+  Image() const
+  {
+    return m_Recipe[m_Slot];
+  }
+
+  bool
+  SaysLabels() const
+  {
+    return m_Recipe.m_Meanings.count(m_Slot) != 0;
+  }
+
+  /** Of integers alone, as is the next. */
+  bool
+  LooksLikeLabels() const;
+
+  bool
+  IsMask() const;
+
+  Number
+  Lowest() const;
+
+  /** Makes real numbers of integers, unless the call names a type. */
+  void
+  PreferReals(Call & call) const;
+
+  /** Refuses a grid whose axes are not at right angles, on which the call would measure wrong distances. */
+  void
+  DemandRightAngles(const Call & call) const;
+
+private:
+  /** Whether it was filtered from measurements, which spares making it just for a look. */
+  bool
+  DescendsFromGrey() const;
+
+  Parts
+  GetParts() const;
+
+  const UserRecipe & m_Recipe;
+  Slot               m_Slot;
+  const Witness &    m_Witness;
+};
+} // namespace cudafilters::catalog
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef cudafilters_entries_ResampleGrids_h
+#define cudafilters_entries_ResampleGrids_h
+
+#include "wrapping/catalog/Filter.h"
+
+/** Where the output of a resampling lies. */
+namespace cudafilters::catalog::entry
+{
+/** Puts the output's grid into key::Like, and checks key::Affine. */
+void
+ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe);
+
+enum class Overlap : std::uint8_t
+{
+  None,
+  Some,
+  All
+};
+
+/** How many of the output's pixels lie within the input. The call's grid is resolved, here and in the next. */
+Overlap
+OverlapOf(const Call & call, const AnyImage & image);
+
+/** For a new spacing alone: the output's pixels that lie safely within the input. */
+Region
+CoveredPart(const Call & call, const AnyImage & image);
+} // namespace cudafilters::catalog::entry
+
+#endif
