@@ -44,6 +44,7 @@ add_test_program(cudafilters-test
   cuda/ExecutorTest.cxx
   cuda/GuestTest.cxx
   filters/BaselineTest.cxx
+  filters/BothDevicesTest.cxx
   filters/ChainTest.cxx
   filters/ClassicFailuresTest.cxx
   filters/ColorTest.cxx
@@ -118,7 +119,7 @@ add_test(NAME Compatibility COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/ru
 
 # Never built: it gives the linter a command line for sources that other builds compile.
 file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx compatibility/*.cxx)
-add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx)
+add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx native/Native.cxx)
 target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersFactory)
 if(TARGET CudaFiltersVTK)
   target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersVTK)
@@ -134,6 +135,8 @@ if(TARGET CudaFiltersPlugin)
   add_executable(static-itk wrapping/OtherItkHost.cxx wrapping/OtherItk.cxx)
   target_link_libraries(CudaFiltersOtherItk PRIVATE ${CMAKE_DL_LIBS})
   target_link_libraries(static-itk PRIVATE ${CMAKE_DL_LIBS})
+  add_library(older-transforms MODULE wrapping/OlderTransforms.cxx)
+  set_target_properties(older-transforms PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
   # Knows nothing of this project.
   add_executable(plain-itk wrapping/PlainItk.cxx)

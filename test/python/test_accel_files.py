@@ -1,8 +1,10 @@
 """Under the accelerator and the plug-in, SimpleITK's files are SimpleITK's but for the compressed bytes."""
 
+import contextlib
 import gzip
 import os
 import re
+import stat
 import subprocess
 import sys
 import zlib
@@ -170,3 +172,32 @@ def test_odd_and_damaged_files(name, change):
     sitk.WriteImage(make_volume(), name, True)
     Path(name).write_bytes(change(Path(name).read_bytes()))
     compare(lambda: sitk.ReadImage(name))
+
+
+@pytest.mark.parametrize("prefix", PREFIXES)
+@pytest.mark.parametrize("name", ["patient.nii.gz", "patient.mha", "patient.nhdr"])
+def test_no_pixels_and_no_names_lie_in_the_temporary_folder(prefix, name):
+    sitk.WriteImage(make_volume((40, 200, 200)), name, True)
+    Path("script.py").write_text(
+        f"import SimpleITK as s\nfor _ in range(30): s.WriteImage(s.ReadImage('{name}'), 'x{name}', True)"
+    )
+    Path("scratch").mkdir()
+    seen = set()
+    with subprocess.Popen(
+        [*prefix, "script.py"], env=os.environ | {"TMPDIR": str(Path("scratch").resolve())}
+    ) as script:
+        while script.poll() is None:
+            for folder, _, files in os.walk("scratch"):
+                for path in (Path(folder, file) for file in files if file != "tally"):
+                    with contextlib.suppress(FileNotFoundError):
+                        seen.add((path.stem, stat.S_ISLNK(path.lstat().st_mode)))
+    assert (script.returncode, seen) == (0, {("image", True)})
+
+
+def test_a_command_finds_the_file_that_it_is_told_of():
+    writer, found = sitk.ImageFileWriter(), []
+    writer.SetFileName("a.nii.gz")
+    writer.AddCommand(sitk.sitkEndEvent, lambda: found.append((writer.GetFileName(), os.listdir())))
+    with accelerator():
+        writer.Execute(make_volume())
+    assert found == [("a.nii.gz", ["a.nii.gz"])]

@@ -147,8 +147,9 @@ def test_every_pixel_type_and_option(name):
         except RuntimeError:
             continue
         report = compare(lambda: getattr(sitk, name)(*arguments))  # noqa: B023
-        assert report is None or report.ran_on_gpu, (image.GetPixelIDTypeAsString(), report)
-        runs += report is not None
+        is_itks = report and "float" in image.GetPixelIDTypeAsString() and "only ITK's code" in report.detail
+        assert report is None or report.ran_on_gpu or is_itks, (image.GetPixelIDTypeAsString(), report)
+        runs += report is not None and report.ran_on_gpu
     assert runs >= 3
 
 
@@ -295,3 +296,46 @@ def test_an_unstable_step_is_still_warned_of(capfd):
     with accelerator():
         sitk.GradientAnisotropicDiffusion(image_of("float32"), 0.5)
     assert cf.last_run().ran_on_gpu and "unstable time step" in capfd.readouterr().err
+
+
+def test_shared_pixels_stay_where_they_are():
+    image = make_volume()
+    address = sitk.GetArrayViewFromImage(image).ctypes.data
+    sharing = sitk.Image(image)
+    with accelerator():
+        sitk.Median(image)
+    cf.median(image)
+    del sharing
+    assert sitk.GetArrayViewFromImage(image).ctypes.data == address
+
+
+@pytest.mark.parametrize(
+    "transform",
+    [
+        sitk.CompositeTransform(sitk.VersorRigid3DTransform((0, 0, 1), 1.5 * np.pi, (0, 0, 0), (2, 2, 9))),
+        sitk.CompositeTransform([turned(VOLUME), turned(VOLUME)]).GetInverse(),
+        sitk.CompositeTransform([sitk.Euler3DTransform((5, 5, 4), 0.1, 0.2, 0.3), turned(VOLUME)]).GetInverse(),
+    ],
+)
+def test_composites_that_hide_their_parts(transform):
+    report = compare(lambda: sitk.Resample(image_of("float64"), transform))
+    assert report.ran_on_gpu or "exact matrices" in report.detail
+
+
+def with_nans(image):
+    return like(image, lambda pixels: np.where(pixels % 7 < 1, np.nan, pixels))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: sitk.Median(with_nans(image_of("float32"))),
+        lambda: sitk.GrayscaleDilate(with_nans(image_of("float32")), [2] * 3),
+        lambda: sitk.BoxMean(image_of("float64")),
+        lambda: sitk.Rank(image_of("int16", (7, 10, 2))),
+        lambda: sitk.GrayscaleErode(image_of("int16"), [4] * 3, sitk.sitkBox),
+        lambda: sitk.Cast(image_of("float32", top=1e10), sitk.sitkUInt32),
+    ],
+)
+def test_where_we_would_correct_itk_the_script_gets_itks_pixels(call):
+    assert not compare(call).ran_on_gpu

@@ -72,7 +72,7 @@ def test_awkward_layouts(awkward):
 def test_booleans():
     mask = random_image() > 100
     assert_same(cf.dilate(mask, binary=True), cf.dilate(mask.astype(np.uint8)) != 0)
-    assert cf.correlate(mask, np.ones((3, 3))).view(np.uint8).max() == 1
+    assert cf.correlate(mask, np.ones((3, 3)), dtype=bool).view(np.uint8).max() == 1
 
 
 @pytest.mark.parametrize("axis", [0, 1, -1])
@@ -150,7 +150,7 @@ IMAGE = random_image()
         (lambda: cf.rank(IMAGE, rank=2), ValueError, "0 to 1"),
         (lambda: cf.dilate(IMAGE, shape="disk"), ValueError, "ball, box or cross"),
         (lambda: cf.dilate(IMAGE, kernel=np.ones((2, 2))), ValueError, "odd"),
-        (lambda: cf.gaussian(IMAGE, 40), ValueError, "recursive_gaussian"),
+        (lambda: cf.gaussian(IMAGE, 1e5), ValueError, "10000 pixels"),
         (lambda: cf.gaussian(IMAGE, float("nan")), ValueError, "sigma"),
         (lambda: cf.recursive_gaussian(IMAGE, axis=3), ValueError, "axis 3"),
         (lambda: cf.recursive_gaussian(IMAGE[:2], device="auto"), RuntimeError, "four pixels"),
@@ -168,7 +168,7 @@ def test_errors(call, error, words):
         call()
 
 
-def test_a_truncated_gaussian_warns_at_the_call():
-    with pytest.warns(UserWarning, match="cut off") as warnings:
-        cf.gaussian(IMAGE[0], 20)
+def test_a_warning_points_at_the_call():
+    with pytest.warns(UserWarning, match="unstable") as warnings:
+        cf.diffuse(IMAGE[0], time_step=1)
     assert warnings[0].filename == __file__

@@ -9,6 +9,11 @@ from cases import ALL_CALLS, assert_same, assert_same_bits, random_image
 
 import cudafilters as cf
 
+SHIFTED = {"affine": np.eye(3, 4) + np.eye(3, 4, 3), "interpolation": "linear"}
+
+# On integers, these look at the pixels first.
+BLURS = ("mean", "gaussian", "convolve", "bilateral", "branches", "chain", "resample", "split", "large_kernel")
+
 
 class CuPy:
     def __init__(self):
@@ -108,12 +113,20 @@ def test_a_repeated_call_follows_its_pixels_and_its_arguments(library):
 
 
 def test_a_repeated_call_warns_and_refuses_again(library):
-    labels, holes = library.upload(random_image()), library.upload(np.full((5, 5), np.nan, "float32"))
+    labels = library.upload(random_image())
     for _ in range(2):
         with pytest.warns(UserWarning, match="removes nothing"):
             cf.islands(labels)
-        with pytest.raises(RuntimeError, match="NaN"):
-            cf.h_maxima(holes)
+        with pytest.raises(ValueError, match="only 127"):
+            cf.watershed(labels, dtype="int8")
+
+
+def test_defaults_follow_the_pixels_of_each_call(library):
+    grey, holes = random_image(), random_image(dtype="float32")
+    holes[2:4, 5:9], holes[0, 0, 0] = np.nan, -np.inf
+    for image in (grey, grey // 110, (grey // 110).astype("uint16"), grey, holes):
+        for call in (cf.mean, cf.laplacian, cf.dilate, cf.otsu, cf.fill_holes, partial(cf.resample, **SHIFTED)):
+            assert_same(library.download(call(library.upload(image))), call(image))
 
 
 def test_views_channels_and_booleans(library):
@@ -185,16 +198,32 @@ def test_a_result_is_not_rewritten_while_cupy_copies_it():
 def test_a_captured_call_replays_on_new_pixels(real_library, name):
     library = real_library
     call = ALL_CALLS.get(name, partial(cf.correlate, kernel=random_image((9, 11, 13), "float64") / 1e5))
-    given = library.upload(random_image())
+    dtype = "float32" if name.endswith(BLURS) else "int16"
+    given = library.upload(random_image(dtype=dtype))
     with library.new_stream():
         result, replay = library.capture(lambda: call(given))
         for seed in (1, 2):
-            image = random_image(seed=seed)
+            image = random_image(dtype=dtype, seed=seed)
             others = [library.upload(np.full(size, 7, "uint8")) for size in (500, 5000, 15000, 50000, 150000) * 3]
             given[...] = library.upload(image)
             replay()
             assert_same(library.download(result), call(image, device="cpu"))
             assert all((library.download(other) == 7).all() for other in others)
+
+
+def test_a_captured_call_cannot_look_at_the_pixels():
+    library = on_a_real_card(CuPy)
+    given = library.upload(random_image())
+
+    def work():
+        with pytest.raises(ValueError, match="give dtype"):
+            cf.mean(given)
+        return cf.mean(given, dtype="int16")
+
+    with library.new_stream():
+        result, replay = library.capture(work)
+        replay()
+        assert_same(library.download(result), cf.mean(random_image()))
 
 
 def test_managed_memory():

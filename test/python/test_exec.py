@@ -1,6 +1,7 @@
 """Unchanged programs under `cudafilters exec`."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -70,3 +71,19 @@ def test_arguments_status_and_signals_pass_through():
         1,
         "cudafilters: cannot run no-such-program: No such file or directory\n",
     )
+
+
+@pytest.mark.parametrize("is_loaded_first", [True, False])
+def test_the_plug_in_stays_off_beside_code_for_itk_5_4_0(is_loaded_first):
+    library = Path(shutil.which("plain-itk")).parents[1] / "test/libolder-transforms.so"
+    median = "sitk.Median(sitk.Image(9, 9, sitk.sitkInt16))"
+    result = run(
+        sys.executable,
+        "-c",
+        f"import ctypes, SimpleITK as sitk; {median}; ctypes.CDLL({str(library)!r}); {median}",
+        ITK_AUTOLOAD_PATH=str(library.parents[1] / "lib/cudafilters-plugin"),
+        LD_PRELOAD=os.environ.get("LD_PRELOAD", "") + f" {library}" * is_loaded_first,
+        CUDAFILTERS_LOG="1",
+    )
+    assert result.returncode == 0 and result.stderr.count("stays off") == 1, result.stderr
+    assert result.stderr.count("ran on gpu") == (0 if is_loaded_first else 1)

@@ -85,5 +85,23 @@ TEST_F(FactoryScope, PausesForOneThreadOnly)
   EXPECT_FALSE(IsCuda(NewParent({ "Median" }, m_Image)));
   std::thread([this] { EXPECT_TRUE(IsCuda(NewParent({ "Median" }, m_Image))); }).join();
 }
+
+TEST_F(FactoryScope, GivesItksPixelsWhereOurClassWouldCorrectThem)
+{
+  const std::pair<Call, AnyImage> cases[] = {
+    { WithRadius("BoxMean", { 2, 2, 2 }), RandomImage({ PixelType::Float64 }, { 30, 20, 9 }) },
+    { WithRadius("Median", { 2, 2, 2 }), RandomImage({ PixelType::Float32 }, { 30, 20, 9 }, Values::Holes) },
+    { WithRadius("Rank", { 1, 1, 1 }), RandomImage({ PixelType::Int16 }, { 2, 20, 9 }) },
+    { WithRadius("GrayscaleErode", { 5, 5, 5 }), m_Image }
+  };
+  for (const auto & [call, image] : cases)
+  {
+    const MadeFilter made = NewParent(call, image);
+    made.connect(*made.filter, *CatalogFor(call.GetFilter().family, image.format.type, 3).ToItk(image));
+    made.filter->Update();
+    EXPECT_PRED2(Contains, dynamic_cast<itk::CudaFilterBase &>(*made.filter).GetLastRun().detail, "only ITK's code");
+    EXPECT_TRUE(AreEqual(made.fromItk(*made.filter->GetIndexedOutputs().front()), FilterWithItk({ call }, image)));
+  }
+}
 } // namespace
 } // namespace cudafilters::test

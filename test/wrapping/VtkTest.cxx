@@ -111,7 +111,7 @@ TEST_F(Vtk, TakesTheGridOfAResampler)
   const auto resampler = itk::CudaResampleImageFilter<Volume3, Volume3>::New();
   resampler->SetOutputParametersFromImage(reference);
   m_Algorithm->SetFilter(resampler);
-  ASSERT_TRUE(Gives({ Call("Resample").Set(key::Like, { 3, grid }) }, m_Input));
+  ASSERT_TRUE(Gives({ Call("Resample").Set(key::Like, { 3, grid }).Set(key::Interpolation, { "linear" }) }, m_Input));
 
   std::array<double, 3> point{};
   m_Algorithm->GetOutput()->TransformIndexToPhysicalPoint(4, 4, 4, point.data());

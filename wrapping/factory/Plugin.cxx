@@ -3,15 +3,21 @@
 #include "cuda/runtime/Settings.h"
 
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <link.h>
+#include <string_view>
 
 namespace
 {
 using LoadFunction = void * (*)();
+using MakeFunction = void * (*)(bool (*isHostCompatible)(), const char ** problem);
+
+void * factory = nullptr;
 
 /** The version of the shared ITK that is calling, or null if the caller is anything else. */
 const char *
@@ -30,6 +36,51 @@ FindCallersVersion()
     }
   }
   return nullptr;
+}
+
+/** The names of all that a loaded object exports or imports. */
+std::string_view
+SymbolNamesOf(const dl_phdr_info & object)
+{
+  ElfW(Addr) address = 0;
+  std::size_t bytes = 0;
+  for (const ElfW(Phdr) * segment = object.dlpi_phdr; segment < object.dlpi_phdr + object.dlpi_phnum; ++segment)
+  {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const auto * entry = reinterpret_cast<const ElfW(Dyn) *>(object.dlpi_addr + segment->p_vaddr);
+    for (; segment->p_type == PT_DYNAMIC && entry->d_tag != DT_NULL; ++entry)
+    {
+      address = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : address;
+      bytes = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : bytes;
+    }
+  }
+  address += address < object.dlpi_addr ? object.dlpi_addr : 0; // The loader does not relocate a read-only table.
+  return { reinterpret_cast<const char *>(address), bytes };    // NOLINT(performance-no-int-to-ptr)
+}
+
+/** ITK 5.4.1 gave transforms further virtual functions, for the names of their spaces, and kept its libraries' names.
+ * So a program compiled against 5.4.0 runs with a later ITK, and our code would call the wrong functions of its
+ * transforms. Returns the first loaded object that makes transforms without those, or null. */
+const char *
+FindObjectOfOlderItk()
+{
+  const char * found = nullptr;
+  dl_iterate_phdr(
+    [](dl_phdr_info * object, std::size_t, void * result) {
+      const std::string_view names = SymbolNamesOf(*object);
+      const auto             has = [&](std::string_view name) {
+        return memmem(names.data(), names.size(), name.data(), name.size()) != nullptr;
+      };
+      const bool isOfItkOrOurs = std::strstr(object->dlpi_name, "/libITK") != nullptr ||
+                                 std::strstr(object->dlpi_name, "/libCudaFilters") != nullptr;
+      const bool isOlder = !isOfItkOrOurs && has("_ZTIN3itk21TransformBaseTemplateIdEE") && !has("SpaceName");
+      *static_cast<const char **>(result) = !isOlder                  ? nullptr
+                                            : *object->dlpi_name != 0 ? object->dlpi_name
+                                                                      : "this program";
+      return isOlder ? 1 : 0;
+    },
+    static_cast<void *>(&found));
+  return found;
 }
 
 /** Returns whether `cudafilters exec` hears it. */
@@ -59,6 +110,30 @@ Decline(const char * cause, const char * detail)
   }
   return nullptr;
 }
+
+/** Looks again whenever the program has loaded another library. */
+bool
+IsHostCompatible()
+{
+  static std::atomic<unsigned long long> seenLoads{ 0 };
+  static std::atomic<bool>               isCompatible{ true };
+  unsigned long long                     loads = 0;
+  dl_iterate_phdr(
+    [](dl_phdr_info * object, std::size_t, void * count) {
+      *static_cast<unsigned long long *>(count) = object->dlpi_adds;
+      return 1;
+    },
+    &loads);
+  if (isCompatible && seenLoads != loads && std::strcmp(BUILT_FOR_ITK, "5.4.0") != 0)
+  {
+    if (const char * older = FindObjectOfOlderItk(); older != nullptr && isCompatible.exchange(false))
+    {
+      Decline("ITK 5.4.0, whose transforms differ, was used to compile ", older);
+    }
+    seenLoads = loads;
+  }
+  return isCompatible;
+}
 } // namespace
 
 extern "C" {
@@ -74,14 +149,20 @@ ChooseLoadFunction()
   {
     return Decline("this program uses ITK ", version);
   }
-  void * library = dlopen(FACTORY_LIBRARY, RTLD_NOW | RTLD_LOCAL);
-  void * load = library != nullptr ? dlsym(library, "cudafiltersLoadFactory") : nullptr;
-  if (load == nullptr)
+  if (!IsHostCompatible())
   {
-    return Decline("loading its filters failed: ", dlerror());
+    return nullptr;
+  }
+  void *       library = dlopen(FACTORY_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+  void *       make = library != nullptr ? dlsym(library, "cudafiltersMakeFactory") : nullptr;
+  const char * problem = make == nullptr ? dlerror() : "";
+  factory = make != nullptr ? reinterpret_cast<MakeFunction>(make)(IsHostCompatible, &problem) : nullptr;
+  if (factory == nullptr)
+  {
+    return Decline("loading its filters failed: ", problem);
   }
   Tally("loaded");
-  return reinterpret_cast<LoadFunction>(load);
+  return [] { return factory; };
 }
 
 /** ITK crashes if this returns null, but skips a library that lacks it. So the symbol is chosen when it is looked up.

@@ -4,8 +4,10 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
+#include "wrapping/catalog/TypedCatalog.h"
 #include "wrapping/files/PlainTwin.h"
 
+#include <cstring>
 #include <utility>
 
 namespace cudafilters::internal
@@ -39,8 +41,8 @@ public:
   Write(const void * buffer) override
   {
     const PlainTwin::Wish wish{ this->GetUseCompression(), this->GetCompressionLevel(), this->GetCompressor() };
-    const auto            twin = IsUsual() ? PlainTwin::ForWriting(this->m_FileName, wish) : nullptr;
-    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate(this->GetImageSizeInBytes()))
+    const auto twin = IsUsual() ? PlainTwin::ForWriting(this->m_FileName, wish, this->GetImageSizeInBytes()) : nullptr;
+    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate())
     {
       TParent::Write(buffer);
     }
@@ -89,7 +91,23 @@ public:
 
   itkFactorylessNewMacro(Self);
 
+  void
+  AnswerOnlyIf(bool (*isHostCompatible)())
+  {
+    m_IsHostCompatible = isHostCompatible;
+  }
+
+protected:
+  itk::LightObject::Pointer
+  CreateObject(const char * name) override
+  {
+    itk::LightObject::Pointer object = CudaFilterFactory::CreateObject(name);
+    return object && m_IsHostCompatible() ? object : nullptr;
+  }
+
 private:
+  bool (*m_IsHostCompatible)() = nullptr;
+
   PluginFactory()
   {
     Replace<itk::MetaImageIO>();
@@ -111,12 +129,20 @@ private:
 } // namespace
 } // namespace cudafilters::internal
 
-/** What the plug-in gives ITK as its `itkLoad`. The caller registers the result, and this reference is never given up:
- * the factory's code stays loaded for as long. */
+/** Null if that fails, and then `problem` says why. The caller registers the result, and this reference is never given
+ * up: the factory's code stays loaded for as long. */
 extern "C" itk::ObjectFactoryBase *
-cudafiltersLoadFactory() // NOLINT(readability-identifier-naming)
+cudafiltersMakeFactory(bool (*isHostCompatible)(), const char ** problem) // NOLINT(readability-identifier-naming)
+try
 {
   using cudafilters::internal::PluginFactory;
   static const auto & factory = *new PluginFactory::Pointer(PluginFactory::New());
+  cudafilters::catalog::KeepCudaOutOfThisProcess();
+  factory->AnswerOnlyIf(isHostCompatible);
   return factory;
+}
+catch (const std::exception & error)
+{
+  *problem = strdup(error.what());
+  return nullptr;
 }

@@ -20,7 +20,13 @@ public:
   LightObject::Pointer
   CreateObject() override
   {
-    return CudaDetail::WithoutFactory::IsInForce() ? nullptr : m_Override.make();
+    if (CudaDetail::WithoutFactory::IsInForce())
+    {
+      return nullptr;
+    }
+    LightObject::Pointer filter = m_Override.make();
+    dynamic_cast<CudaFilterBase &>(*filter).StandInForParent();
+    return filter;
   }
 
   void

@@ -54,5 +54,5 @@ install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
   cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\"
     PROGRAMS ${command} PROGRAMS_IN bin EXTENSIONS ${extensions} EXTENSIONS_IN . PYTHON [[${Python_EXECUTABLE}]]
-    TYPES ${CudaFilters_TYPE_MODULES})"
+    TYPES ${CudaFilters_TYPE_MODULES} HELPERS ${CudaFilters_HELPERS})"
   COMPONENT Wheel EXCLUDE_FROM_ALL)

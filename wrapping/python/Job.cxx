@@ -75,14 +75,14 @@ Job::Resident()
 std::size_t
 Job::ScratchBytes()
 {
-  const DeviceScope scope;
+  const DeviceScope scope(DeviceScope::Memory::Callers);
   return Resident().ScratchBytes() + Layout::Alignment;
 }
 
 void
 Job::RunOnDevice(const std::vector<const void *> & inputs, void * output, void * scratch, Stream stream)
 {
-  const DeviceScope scope;
+  const DeviceScope scope(DeviceScope::Memory::Callers);
   std::size_t       room = Resident().ScratchBytes() + Layout::Alignment;
   auto * aligned = static_cast<std::byte *>(std::align(Layout::Alignment, room - Layout::Alignment, scratch, room));
   Resident().Prepare(aligned, stream);

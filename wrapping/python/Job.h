@@ -3,18 +3,19 @@
 
 #include "cuda/executor/ResidentRun.h"
 #include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/UserRecipe.h"
 
 namespace cudafilters::python
 {
 using namespace catalog; // NOLINT(google-build-using-namespace)
 
 /** A recipe that Python writes and then runs. It knows nothing of Python. */
-class Job : public Recipe
+class Job : public UserRecipe
 {
 public:
   /** The inputs need no pixels. */
-  Job(const Images & inputs, std::optional<DeviceMode> mode)
-    : Recipe(inputs)
+  Job(const Images & inputs, const Provenance & provenance, std::optional<DeviceMode> mode)
+    : UserRecipe(inputs, provenance)
     , m_Mode(mode)
   {}
 

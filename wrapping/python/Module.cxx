@@ -2,6 +2,8 @@
 #include "itkCudaFilterBase.h"
 #include "itkCudaWork.h"
 #include "wrapping/catalog/Errors.h"
+#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/entries/Untyped.h"
 #include "wrapping/files/PlainTwin.h"
 #include "wrapping/python/Arguments.h"
 #include "wrapping/python/Interpreter.h"
@@ -188,6 +190,49 @@ RunOnDevice(Job &                               job,
   job.RunOnDevice(sources, at(output), at(scratch), static_cast<Stream>(at(stream)));
 }
 
+/** Of an array of three axes and then channels, which keeps the pixels. */
+AnyImage
+Borrowed(const HostInput & array, const std::string & type)
+{
+  const auto size = [&](std::size_t axis) { return static_cast<std::int64_t>(array.shape(axis)); };
+  AnyImage   image{ { ParsePixelType(type), static_cast<int>(size(3)) }, 3, { {}, { size(2), size(1), size(0) } } };
+  image.pixels = Block(Block(), static_cast<std::byte *>(PixelsOf(array, image.GetView().Bytes())));
+  return image;
+}
+
+/** `witness` has the members of its namesake; its `show` yields arrays for Borrowed. */
+Slot
+AddForUser(Job &               job,
+           const std::string & function,
+           const nb::dict &    arguments,
+           const Slots &       operands,
+           nb::handle          witness)
+{
+  const auto show = [&](Slot slot, const PartVisitor & visit) {
+    for (const nb::handle part : witness.attr("show")(slot))
+    {
+      if (!visit(Borrowed(nb::cast<HostInput>(part, false), NameOf(job[slot].format.type))))
+      {
+        return;
+      }
+    }
+  };
+  return job.AddForUser(ToCall(function, arguments),
+                        operands,
+                        { show, [&] { return nb::cast<bool>(witness.attr("are_inputs_finite")()); } });
+}
+
+/** An array has no place: each filter that it passes finds its first pixel at the origin. */
+Slot
+MoveToOrigin(Job & job, Slot slot)
+{
+  const AnyImage image = job[slot];
+  const Grid     grid{ { {}, image.region.Size() }, image.spacing };
+  return image.GetGrid() == grid
+           ? slot
+           : entry::AppendRearrange(job, slot, { 0, 1, 2 }, Index{} - image.region.begin, { image.dimension, grid });
+}
+
 /** The members that write the recipe. */
 void
 BindRecipe(nb::module_ & module, nb::class_<Job> & job)
@@ -207,16 +252,22 @@ BindRecipe(nb::module_ & module, nb::class_<Job> & job)
     .value("equal", Operation::Equal)
     .value("not_equal", Operation::NotEqual);
   module.def("table", DescribeTable);
+  module.def(
+    "is_finite",
+    [](const HostInput & array, const std::string & type) { return IsFinite(Borrowed(array, type)); },
+    nb::arg("array").noconvert(),
+    nb::arg("type"));
   module.def("gives_labels",
              [](const std::string & function) { return CommandOf(function).filters.front()->gives == Gives::Labels; });
   module.def("spans_all_axes",
              [](const std::string & function) { return CommandOf(function).filters.front()->span != Span::Given; });
 
-  job
-    .def("add",
-         [](Job & self, const std::string & function, const nb::dict & arguments, const Slots & operands) {
-           return self.Add(ToCall(function, arguments), operands);
-         })
+  job.def("add", AddForUser)
+    .def("declare",
+         [](Job & self, Slot image, bool isMask) { self.Declare(image, isMask ? Meaning::Mask : Meaning::Labels); })
+    .def("place_input", [](Job & self, Slot input, Slot like) { self.PlaceInput(input, like); })
+    .def("move_to_origin", MoveToOrigin)
+    .def("grid_of", [](const Job & self, Slot image) { return FieldsOf(self[image].GetGrid()); })
     .def("add_class",
          [](Job & self, const std::string & name, const nb::dict & arguments, const Slots & operands) {
            return self.Add(ToCallOfClass(name, arguments), operands);
@@ -238,7 +289,9 @@ BindJob(nb::module_ & module)
   const auto construct = [](Job *                                            job,
                             const std::vector<std::pair<std::string, int>> & formats,
                             nb::handle                                       grid,
-                            const std::optional<std::string> &               device) {
+                            const std::optional<std::string> &               device,
+                            bool                                             isCalibrated,
+                            std::optional<Slot>                              shown) {
     const auto [dimension, place] = ToReference(grid);
     Images inputs;
     for (const auto & [type, channels] : formats)
@@ -246,7 +299,9 @@ BindJob(nb::module_ & module)
       inputs.push_back(
         { { ParsePixelType(type), channels }, dimension, place.region, place.spacing, nullptr, place.placement });
     }
-    new (job) Job(inputs, device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
+    new (job) Job(inputs,
+                  { isCalibrated ? std::optional(1.0) : std::nullopt, std::nullopt, shown },
+                  device ? std::optional(ParseDeviceMode(*device)) : std::nullopt);
   };
 
   nb::class_<RunReport>(module, "RunReport")
@@ -257,7 +312,14 @@ BindJob(nb::module_ & module)
     .def_ro("downloaded_bytes", &RunReport::downloadedBytes);
   nb::class_<Job> jobs(module, "Job");
   BindRecipe(module, jobs);
-  jobs.def("__init__", construct, nb::arg("formats"), nb::arg("grid"), nb::arg("device").none())
+  jobs
+    .def("__init__",
+         construct,
+         nb::arg("formats"),
+         nb::arg("grid"),
+         nb::arg("device").none(),
+         nb::arg("is_calibrated") = true,
+         nb::arg("shown") = nb::none())
     .def("warnings",
          [](const Job & job) {
            std::vector<std::string> warnings = job.Warnings();
@@ -301,6 +363,7 @@ BindRuntime(nb::module_ & module)
     .def_ro("memory_bytes", &DeviceInfo::memoryBytes);
   module.def("device_info", GetDeviceInfo, nb::rv_policy::copy, nb::call_guard<WithoutGil>());
   module.def("warm_up", WarmUp, nb::call_guard<WithoutGil>());
+  module.def("keep_cuda_out_of_this_process", KeepCudaOutOfThisProcess);
   module.def("get_card", GetCard);
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
@@ -325,10 +388,12 @@ BindFiles(nb::module_ & module)
     const WithoutGil  released;
     return PlainTwin::ForReading(path, pixelBytes);
   });
-  module.def("twin_for_writing",
-             [pathOf](const nb::bytes & name, bool isCompressed, int level, const std::string & compressor) {
-               return PlainTwin::ForWriting(pathOf(name), { isCompressed, level, compressor });
-             });
+  module.def(
+    "twin_for_writing",
+    [pathOf](
+      const nb::bytes & name, bool isCompressed, int level, const std::string & compressor, std::uint64_t pixelBytes) {
+      return PlainTwin::ForWriting(pathOf(name), { isCompressed, level, compressor }, pixelBytes);
+    });
 }
 } // namespace
 } // namespace cudafilters::python

@@ -26,6 +26,19 @@ def is_tensor(value: object) -> bool:
     return is_instance(value, "torch", "Tensor")
 
 
+def is_on_device(value: Any) -> bool:
+    return is_cupy_array(value) or (is_tensor(value) and value.is_cuda)
+
+
+def is_captured(array: Any) -> bool:
+    """Whether the current stream on that array's card is being captured."""
+    if is_tensor(array):
+        return bool(sys.modules["torch"].cuda.is_current_stream_capturing())
+    with array.device:
+        stream = sys.modules["cupy"].cuda.get_current_stream()
+        return bool(stream.ptr != 0 and stream.is_capturing())
+
+
 def is_array(value: object) -> bool:
     return isinstance(value, np.ndarray) or is_cupy_array(value) or is_dask_array(value) or is_tensor(value)
 
@@ -61,9 +74,17 @@ def widened(array: Any) -> Any:
 
 
 def on_host(array: Any) -> Any:
+    array = array.compute() if is_dask_array(array) else array
     if is_tensor(array):
         return widened(array.detach().cpu()).numpy()
     return array.get() if is_cupy_array(array) else np.asarray(array)
+
+
+def dense_on_host(array: Any) -> Any:
+    """As the native library reads it."""
+    array = widened(on_host(array))
+    layout: Any = ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"]
+    return np.require(array, array.dtype.newbyteorder("="), layout)
 
 
 def broadcast_like(other: Any, array: Any, shape: Sequence[int]) -> Any:

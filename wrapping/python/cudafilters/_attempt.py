@@ -63,6 +63,9 @@ class Recipe:
         return self._slot(self._job.add_class(name, arguments, [each.number for each in operands]))
 
     def cast(self, image: Slot, dtype: Any) -> Slot:
+        if image.dtype.kind == "f" and dtype == np.uint32:
+            pixels = self._arrays[image.number] if image in self.inputs else np.array(np.nan)
+            require(pixels.min() > -1 and pixels.max() < 2**32, "ITK's cast beyond uint32 depends on a pixel's place")
         return self._slot(self._job.cast(image.number, np.dtype(dtype).name))
 
     def combine(self, operation: str, image: Slot, number: float) -> Slot:

@@ -11,6 +11,7 @@ from . import _native
 from ._arrays import empty_like, is_dask_array
 from ._grids import Grid
 from ._request import PER_AXIS, FilterArray, Request
+from ._sights import Sights
 from ._steps import Step
 
 _SPAN_ALL_AXES = frozenset(filter(_native.spans_all_axes, _native.table()))
@@ -92,12 +93,14 @@ def _stack(parts: Iterator[Any], count: int, axis: int) -> Any:
 
 
 def _one_by_one(array: Any, request: Request, filter_part: FilterArray) -> Any:
-    arrays = [array, *request.others]
+    arrays, shown = [array, *request.others[: request.input_count - 1]], request.others[request.input_count - 1 :]
     for number, step in enumerate(request.steps, 1):
         slots = [operand for operand in step.operands if isinstance(operand, int)]
         operands = tuple(slots.index(each) if isinstance(each, int) else each for each in step.operands)
         first, *others = (arrays[slot] for slot in slots)
-        alone = replace(request, steps=(replace(step, operands=operands),), others=tuple(others))
+        alone = replace(
+            request, steps=(replace(step, operands=operands),), others=(*others, *shown), other_places=(), sights=None
+        )
         arrays.append(filter_in_parts(first, alone, filter_part))
         for slot in slots:
             if not any(slot in later.operands for later in request.steps[number:]):
@@ -105,8 +108,20 @@ def _one_by_one(array: Any, request: Request, filter_part: FilterArray) -> Any:
     return arrays[-1]
 
 
+def with_sights(request: Request, array: Any, filter_part: FilterArray) -> Request:
+    """Lets the jobs look at this whole array, and at what the steps make of it."""
+    if request.sights:
+        return request
+
+    def make(number: int) -> Any:
+        steps = request.steps[: max(number + 1 - request.input_count, 0)]
+        return filter_in_parts(array, replace(request, steps=steps), filter_part) if steps else array
+
+    return replace(request, sights=Sights(make, request.has_channels))
+
+
 def filter_in_parts(array: Any, request: Request, filter_part: FilterArray) -> Any:
-    request = request.aligned_with(array)
+    request = with_sights(request.aligned_with(array), array, filter_part)
     count = array.ndim - request.has_channels
     if is_plain(request, array.shape) or count < 1 or 0 in array.shape:
         return filter_part(array, request)
@@ -144,7 +159,7 @@ def output_grid(request: Request, array: Any) -> Grid:
 def output_slices(request: Request, shape: Sequence[int]) -> tuple[slice, ...]:
     """The part of an array of any shape that its result corresponds to, without the channels."""
     whole = tuple(slice(0, size) for size in shape[: len(shape) - request.has_channels])
-    parts = [whole] * (1 + len(request.others))
+    parts = [whole] * request.input_count
     for step in request.steps:
         part = parts[next(operand for operand in step.operands if isinstance(operand, int))]
         if step.arguments.get("valid"):

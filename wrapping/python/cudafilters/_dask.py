@@ -33,10 +33,11 @@ def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -
             "chunk by chunk it would leave seams. If the image fits a worker's memory, call rechunk(-1) first"
         )
     dtype = type_for(array, job.result_type)
+    for_blocks = replace(request, others=(), sights=request.sights and request.sights.without_images())
     if request.resamples:
-        whole = [broadcast_like(other, array, array.shape).rechunk(-1) for other in (array, *request.others)]
+        whole = [other.rechunk(-1) for other in (array, *request.others)]
         return sys.modules["dask.array"].map_blocks(
-            partial(_filter_block, filter_block, replace(request, others=())),
+            partial(_filter_block, filter_block, for_blocks),
             *whole,
             chunks=job.result_shape,
             meta=array._meta.astype(dtype),
@@ -52,7 +53,7 @@ def filter_dask_array(array: Any, request: Request, filter_block: FilterArray) -
     depth = tuple(0 if distance < 0 else distance + 1 for distance in reach)
     margins = [(part.start, size - part.stop) for part, size in zip(job.slices, array.shape, strict=False)]
     return sys.modules["dask.array"].map_overlap(
-        partial(_filter_padded, filter_block, replace(request, others=()), [*margins, (0, 0)][: array.ndim]),
+        partial(_filter_padded, filter_block, for_blocks, [*margins, (0, 0)][: array.ndim]),
         array,
         *others,
         depth=depth,

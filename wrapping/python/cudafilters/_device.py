@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import _native
-from ._arrays import is_tensor, type_for, widened
+from ._arrays import is_captured, is_tensor, type_for, widened
 from ._request import Job
 from ._runtime import RunReport, remember, remember_run
 
@@ -57,13 +57,6 @@ def run(job: Job, arrays: Sequence[Any]) -> Any:
         with arrays[0].device:
             dense = [widened(sys.modules["cupy"].ascontiguousarray(array)) for array in arrays]
     return DeviceCall(job, dense[0], job.stored_type)(*dense)
-
-
-def is_captured(array: Any) -> bool:
-    """Whether CuPy's current stream on that array's card is being captured."""
-    with array.device:
-        stream = sys.modules["cupy"].cuda.get_current_stream()
-        return bool(stream.ptr != 0 and stream.is_capturing())
 
 
 def keeping_captured_memory(array: Any, work: Callable[[], Any]) -> Any:

@@ -1,16 +1,17 @@
 """Sends each kind of image to the code that knows it."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _dask, _device, _itk, _nibabel, _repeats, _vtk
 from ._arrays import is_array, is_cupy_array, is_dask_array, move_axis, on_host
-from ._axes import filter_in_parts, output_slices
+from ._axes import filter_in_parts, output_slices, with_sights
 from ._grids import Grid
 from ._memory import filter_in_memory
-from ._request import FilterArray, Request
+from ._request import MISPLACED, FilterArray, Request, changes_grid
 from ._steps import Common, Step
 from ._values import Value, source, to_steps
 
@@ -21,12 +22,20 @@ def _filter_part(array: Any, request: Request) -> Any:
     return filter_in_memory(array, request)
 
 
+def _zero_where_masked(array: Any) -> Any:
+    return array.filled(0)
+
+
 def _filter_array(array: Any, request: Request) -> Any:
     if not isinstance(array, np.ma.MaskedArray):
         return filter_in_parts(array, request, _filter_part)
     if request.resamples:
         raise TypeError("resample takes no masked array; resample its data and its mask one by one")
-    pixels = _filter_array(array.data, request)
+    hiding = request
+    if array.mask.any():
+        hiding = replace(request, others=(*request.others, (~array.mask).view(np.uint8)), hides_values=True)
+        hiding = with_sights(hiding, _zero_where_masked(array), _filter_part)
+    pixels = _filter_array(array.data, hiding)
     with np.errstate(invalid="ignore"):
         result = array[output_slices(request, array.shape)].astype(pixels.dtype)  # A copy, with its own mask.
     result.data[...] = pixels
@@ -62,17 +71,19 @@ def _kind_of(image: object) -> _Kind | None:
     return next((kind for kind in _KINDS if kind.matches(image)), None)
 
 
-def _pixels_beside(other: Any, image: Any) -> Any:
+def _pixels_beside(other: Any, image: Any, shares_its_grid: bool) -> Any:
     """The pixels of a mask, with their axes in the order of the image's."""
     kind = _kind_of(other)
     if kind is None:
+        if isinstance(other, np.ma.MaskedArray):
+            other = _zero_where_masked(other)
         pixels = other if is_array(other) else np.asarray(other)
         return pixels.T if _nibabel.is_nibabel_image(image) else pixels
     pixels = kind.view_pixels(other)
-    if kind.matches(image):
+    if kind.matches(image) and shares_its_grid:
         place, expected = kind.place_of(other), kind.place_of(image)
         if len(place) == len(expected) and not np.allclose(place, expected, rtol=1e-5, atol=1e-5):
-            raise ValueError("marker or mask: its origin, spacing or direction differs from the image's")
+            raise ValueError(MISPLACED)
     return pixels.T if _nibabel.is_nibabel_image(other) and is_array(image) else pixels
 
 
@@ -98,13 +109,18 @@ def run(image: Any, common: Common, function: Callable[[Value], Value], key: Has
         raise ValueError("a chain needs at least one filter")
     channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
     kind = _kind_of(image)
+    keeps_grid = not changes_grid(steps)
     request = Request(
         tuple(_with_affine_in_a_row(step, kind is not None) for step in steps),
-        tuple(_pixels_beside(other, image) for other in others),
-        common.get("device"),
-        common.get("keep_alpha", False),
-        channel_axis is not None,
-        1 if spacing is None else spacing,
+        tuple(_pixels_beside(other, image, keeps_grid) for other in others),
+        other_places=tuple(
+            kind.grid_of(other) if kind and kind.matches(other) and not keeps_grid else None for other in others
+        ),
+        device=common.get("device"),
+        keep_alpha=common.get("keep_alpha", False),
+        has_channels=channel_axis is not None,
+        spacing=1 if spacing is None else spacing,
+        is_calibrated=spacing is not None,
     )
     if kind:
         if channel_axis is not None or spacing is not None:

@@ -4,6 +4,7 @@ import typing
 from collections.abc import Callable
 from typing import Any, Literal
 
+from ._arrays import WIDER_TYPES, name_of
 from ._calls import Image, apply
 from ._dispatch import run
 from ._steps import Boundary, Common, Options, Radius, Shape, Sigma, Unpack
@@ -84,20 +85,28 @@ def box_mean(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Im
 
 
 def noise(image: Image, radius: Radius = 1, **options: Unpack[Options]) -> Image:
-    """The standard deviation of a box: NoiseImageFilter.
+    """The standard deviation of a box: NoiseImageFilter. Integers give real numbers.
 
     radius: In pixels, for all axes or for each; or a length such as "3mm".
     """
     return apply(image, options, "noise", radius=radius)
 
 
-def gaussian(image: Image, sigma: Sigma = 1, *, boundary: Boundary | None = None, **options: Unpack[Options]) -> Image:
+def gaussian(
+    image: Image,
+    sigma: Sigma = 1,
+    *,
+    boundary: Boundary | None = None,
+    maximum_kernel_width: int | None = None,
+    **options: Unpack[Options],
+) -> Image:
     """Blurs with a discrete Gaussian: DiscreteGaussianImageFilter.
 
     sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
+    maximum_kernel_width: Cut the kernel off this far from its middle; ITK's default is 32.
     """
-    return apply(image, options, "gaussian", sigma=sigma, boundary=boundary)
+    return apply(image, options, "gaussian", sigma=sigma, boundary=boundary, maximum_kernel_width=maximum_kernel_width)
 
 
 def recursive_gaussian(
@@ -107,7 +116,7 @@ def recursive_gaussian(
 
     sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
     axis: Filter along this axis alone, as RecursiveGaussianImageFilter does. Channels do not count.
-    order: Of the derivative along that axis.
+    order: Of the derivative along that axis. Integers then give real numbers.
     """
     if order not in (0, 1, 2) or (order != 0 and axis is None):
         raise ValueError(f"order {order}: expected 0, or with an axis 1 or 2")
@@ -376,14 +385,17 @@ def threshold(
     return apply(image, options, "threshold", lower=lower, upper=upper)
 
 
-def cast(image: Image, dtype: Any, **common: Unpack[Common]) -> Image:
-    """Changes the pixel type; fractions are cut off, and integers wrap: CastImageFilter.
+def cast(image: Image, dtype: Any, *, wrap: bool = False, **common: Unpack[Common]) -> Image:
+    """Changes the pixel type; fractions are cut off, and values beyond it saturate.
 
     dtype: The new type.
+    wrap: Integers that do not fit wrap around, as in CastImageFilter.
     """
     if dtype is None:
         raise TypeError("cast needs a dtype")
-    return typing.cast(Image, run(image, common, lambda value: value.astype(dtype)))
+    if wrap or name_of(dtype) in WIDER_TYPES:
+        return typing.cast(Image, run(image, common, lambda value: value.astype(dtype)))
+    return apply(image, {**common, "dtype": dtype}, "cast")
 
 
 def clamp(image: Image, lower: float | None = None, upper: float | None = None, **options: Unpack[Options]) -> Image:

@@ -16,8 +16,10 @@ def resample(
     spacing: Sigma | None = None,
     *,
     like: Any = None,
-    interpolation: Literal["nearest", "linear", "bspline"] = "linear",
-    outside: float = 0,
+    straighten: bool = False,
+    labels: bool = False,
+    interpolation: Literal["nearest", "linear", "bspline"] | None = None,
+    outside: float | None = None,
     affine: Any = None,
     **options: Unpack[ResampleOptions],
 ) -> Image:
@@ -25,8 +27,10 @@ def resample(
 
     spacing: Of the result, for all axes or for each; or as in "0.5mm" or "2px". The first pixel stays where it is.
     like: Instead, an image whose grid the result takes.
-    interpolation: Take "nearest" for labels. "bspline" is cubic.
-    outside: The value of the pixels beyond the input.
+    straighten: Give a sheared grid right angles, as after a tilted gantry.
+    labels: The pixels are labels, so take the nearest. An image that looks like labels needs this or the next.
+    interpolation: By default "linear", and "nearest" for labels. "bspline" is cubic.
+    outside: The value of the pixels beyond the input; by default its lowest.
     affine: A matrix that takes the result's points to the input's, with the shift as its last column.
     """
     common: dict[str, Any] = dict(options)
@@ -38,6 +42,8 @@ def resample(
         "resample",
         spacing=spacing,
         like=None if like is None else to_grid(like),
+        straighten=straighten,
+        labels=labels,
         interpolation=interpolation,
         outside=outside,
         affine=None if affine is None else _to_rows(affine),
@@ -83,11 +89,13 @@ def diffuse(
     )
 
 
-def curvature_flow(image: Image, iterations: int = 5, *, time_step: float = 0.05, **options: Unpack[Options]) -> Image:
+def curvature_flow(
+    image: Image, iterations: int = 5, *, time_step: float | None = None, **options: Unpack[Options]
+) -> Image:
     """Smooths along edges: CurvatureFlowImageFilter. Integers give `float32`.
 
     iterations: More of them smooth more.
-    time_step: Of one iteration.
+    time_step: Of one iteration; by default 0.05, or less if the spacing needs that.
     """
     return apply(image, options, "curvature_flow", iterations=iterations, time_step=time_step)
 

@@ -40,6 +40,15 @@ class Grid(NamedTuple):
     def size(self) -> list[int]:
         return [end - begin for begin, end in zip(self.begin, self.end, strict=True)]
 
+    def lies_on(self, other: "Grid") -> bool:
+        """Whether their first pixels and their steps agree, as nearly as headers keep them."""
+
+        def numbers(grid: Grid) -> NDArray[Any]:
+            steps = (np.transpose(grid.axes) * grid.spacing)[: self.dimension, : self.dimension]
+            return np.column_stack([steps, grid.origin[: self.dimension] + steps @ grid.begin[: self.dimension]])
+
+        return bool(np.allclose(numbers(self), numbers(other), rtol=1e-5, atol=1e-5))
+
     def over(self, spacing: Any, origin: Any, direction: Any) -> tuple[list[float], list[float], NDArray[Any]]:
         """An image's spacing, origin and direction, with this grid's in the place of those of its space."""
         count = min(self.dimension, len(spacing))

@@ -3,15 +3,19 @@
 import ctypes
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._axes import filter_in_parts, is_plain, output_grid, output_slices
+from ._axes import filter_in_parts, is_plain, output_grid, output_slices, with_sights
 from ._grids import Grid
 from ._memory import filter_in_memory, run_on_host
 from ._request import Request
+
+# NIfTI's codes for label and neuroname.
+LABEL_INTENTS = (1002, 1003)
 
 
 class Prepared(NamedTuple):
@@ -34,7 +38,7 @@ def image_type(name: str) -> np.dtype[Any]:
 
 
 def _prepare(array: NDArray[Any], request: Request) -> Prepared:
-    request = request.aligned_with(array)
+    request = with_sights(request.aligned_with(array), array, filter_in_memory)
     if is_plain(request, array.shape):
         job = request.make_job(array)
         name = job.result_type
@@ -85,8 +89,21 @@ def view_itk_pixels(image: Any) -> Any:
     return np.asarray(sys.modules["itk"].array_view_from_image(_updated(image), update=False))
 
 
+def _own_pixels(image: Any) -> NDArray[Any]:
+    """Of an image that the caller has just made. They can be written, and keep that image alive."""
+    image.MakeUnique()
+    view = sys.modules["SimpleITK"].GetArrayViewFromImage(image)
+    memory: Any = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
+    memory.image = image
+    return np.frombuffer(memory, view.dtype).reshape(view.shape)
+
+
 def view_simpleitk_pixels(image: Any) -> Any:
-    return sys.modules["SimpleITK"].GetArrayViewFromImage(image)
+    """Before 2.6 and its `__buffer__`, a view of shared pixels moves them, and leaves earlier views dangling."""
+    sitk = sys.modules["SimpleITK"]
+    if image.IsUnique() or hasattr(image, "__buffer__"):
+        return sitk.GetArrayViewFromImage(image)
+    return _own_pixels(sitk.Image(image))
 
 
 def members_of(element: Any) -> Any:
@@ -174,17 +191,19 @@ def new_simpleitk_image(
     result.SetDirection(np.ravel(direction).tolist())
     if any(begin):
         result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
+    return result, _own_pixels(result)
 
-    # SimpleITK's views are read-only because images share pixels, which this new one does not.
-    view = view_simpleitk_pixels(result)
-    memory = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
-    return result, np.frombuffer(memory, view.dtype).reshape(view.shape)
+
+def _says_labels(image: Any) -> bool:
+    """As the header of the file that it was read from did."""
+    intent = image.GetMetaData("intent_code") if image.HasMetaDataKey("intent_code") else "0"
+    return intent in map(str, LABEL_INTENTS) or bool(image.HasMetaDataKey("Segment0_ID"))
 
 
 def filter_simpleitk_image(image: Any, request: Request) -> Any:
     array = view_simpleitk_pixels(image)
     request = request.for_image(image.GetSpacing(), array.ndim > image.GetDimension(), grid_of(image))
-    begin, end, dtype, fill, grid = _prepare(array, request)
+    begin, end, dtype, fill, grid = _prepare(array, replace(request, holds_labels=_says_labels(image)))
     result, pixels = new_simpleitk_image(image, begin, end, dtype, grid)
     fill(pixels)
     return result

@@ -1,16 +1,19 @@
 """nibabel's images, whose arrays have x as their first axis."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ._arrays import is_instance
-from ._axes import output_grid, output_slices
+from ._axes import output_grid, output_slices, with_sights
 from ._grids import Grid
-from ._itk import image_type
+from ._itk import LABEL_INTENTS, image_type
 from ._request import FilterArray, Request
+from ._steps import Step
 
 _MILLIMETRES = {"meter": 1e3, "micron": 1e-3}
+_ALIGNED = 2
 
 
 def is_nibabel_image(image: object) -> bool:
@@ -36,9 +39,35 @@ def grid_of(image: Any) -> Grid:
     scale = _to_patient_space(image)
     spacing = [abs(float(size) or 1) * float(scale[2, 0]) for size in image.header.get_zooms()[:3]]
     columns = _affine_of(image)[:3] * scale
+    lengths = np.sqrt(np.square(columns[:, :3]).sum(0))
     with np.errstate(all="ignore"):
-        direction = columns[:, :3] / np.sqrt(np.square(columns[:, :3]).sum(0))
+        direction = columns[:, :3] / lengths
+
+    # The length of a column of floats is only nearly the pixel's size, which ITK filters with.
+    pairs = zip(spacing, lengths.tolist(), strict=False)
+    spacing = [length if length > 0 and abs(length / size - 1) >= 1e-3 else size for size, length in pairs]
     return Grid.of([], image.shape, spacing, columns[:, 3].tolist(), direction)
+
+
+def _in_patient_space(step: Step, image: Any) -> Step:
+    """A step's `affine` counts in the coordinates of the image's own."""
+    rows = np.array(step.arguments.get("affine", ()))
+    if rows.size not in (6, 12):
+        return step
+    rows = rows.reshape(2 if rows.size == 6 else 3, -1)
+    scale = _to_patient_space(image)[: len(rows)]
+    return step.changed(affine=(rows * (scale / np.append(scale, 1))).ravel().tolist())
+
+
+def _name_spaces(result: Any, image: Any, is_moved: bool) -> None:
+    """nibabel would call every new affine aligned, and drop the qform."""
+    to_new = np.linalg.pinv(_affine_of(image)) @ result.affine
+    affine, (qform, qform_code) = result.affine.copy(), image.get_qform(coded=True)
+    sform_code = int(image.header["sform_code"])
+    if is_moved or not (sform_code or qform_code):
+        qform_code, sform_code = 0, _ALIGNED
+    result.set_qform(qform @ to_new if qform_code and sform_code else affine, qform_code, update_affine=False)
+    result.set_sform(affine, sform_code, update_affine=False)
 
 
 def _affine_on(grid: Grid, image: Any) -> Any:
@@ -58,6 +87,13 @@ def filter_nibabel_image(image: Any, request: Request, filter_array: FilterArray
     has_channels = array.dtype.names is not None  # RGB or RGBA.
     request = request.for_image(grid.spacing[: grid.dimension], has_channels, grid)
     source = np.ascontiguousarray(array)[..., None].view(np.uint8) if has_channels else array
+    is_nifti = hasattr(image, "get_sform")
+    request = replace(
+        request,
+        steps=tuple(_in_patient_space(step, image) for step in request.steps),
+        holds_labels=is_nifti and image.header["intent_code"] in LABEL_INTENTS,
+    )
+    request = with_sights(request, source, filter_array)
     pixels = filter_array(source, request)
     if has_channels:
         if pixels.dtype.itemsize > 1:
@@ -70,6 +106,8 @@ def filter_nibabel_image(image: Any, request: Request, filter_array: FilterArray
         image = image.slicer[output_slices(request, (*array.shape, 1)[: array.ndim + has_channels])[::-1]]
     affine = _affine_on(output_grid(request, source), image) if request.resamples else image.affine
     result = type(image)(pixels.T, affine, image.header, extra=image.extra)
+    if is_nifti and request.resamples:
+        _name_spaces(result, image, any("affine" in step.arguments for step in request.steps))
     if pixels.dtype.name != array.dtype.name or any("dtype" in step.arguments for step in request.steps):
         result.set_data_dtype(pixels.dtype)
     elif pixels.dtype != image.get_data_dtype().newbyteorder("=") and pixels.dtype == np.float64:

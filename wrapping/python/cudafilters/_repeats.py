@@ -5,9 +5,10 @@ import threading
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from ._arrays import WIDER_TYPES, name_of
-from ._axes import is_plain
-from ._device import DeviceCall, is_captured
+from ._arrays import WIDER_TYPES, is_captured, name_of
+from ._axes import is_plain, with_sights
+from ._device import DeviceCall
+from ._memory import filter_in_memory
 from ._request import Request
 
 _MOST_CALLS = 64
@@ -55,9 +56,10 @@ def prepare(key: Hashable, array: Any, request: Request) -> DeviceCall | None:
     converts = any(name in WIDER_TYPES and name != "bool" for name in named)
     if converts or request.has_channels or request.device == "cpu" or not is_plain(request, array.shape):
         return None
+    request = with_sights(request, array, filter_in_memory)
     job = request.make_job(array)
     call = DeviceCall(job, array, job.result_type)
-    if not job.native.warnings():
+    if not job.native.warnings() and not (request.sights and request.sights.were_needed):
         if len(_calls.by_key) == _MOST_CALLS:
             del _calls.by_key[next(iter(_calls.by_key))]
         _calls.by_key[key] = call

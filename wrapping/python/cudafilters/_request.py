@@ -13,11 +13,18 @@ import numpy as np
 from . import _native
 from ._arrays import WIDER_TYPES, broadcast_like, name_of
 from ._grids import Grid, three
+from ._sights import Sights, Witness
 from ._steps import Step
-from ._typing import Writer
+from ._typing import Typed, Writer
 
 # The arguments that take a length for each axis.
 PER_AXIS = ("sigma", "spacing", "radius")
+
+MISPLACED = "marker or mask: its origin, spacing or direction differs from the image's"
+
+
+def changes_grid(steps: Iterable[Step]) -> bool:
+    return any(step.function == "resample" or step.arguments.get("valid") for step in steps)
 
 
 @dataclass(frozen=True)
@@ -46,23 +53,39 @@ class Request:
     # The further arrays that the steps read, such as masks.
     others: tuple[Any, ...] = ()
 
+    # Whether there is one more of them, which no step names: bytes that are 0 where the array's values are hidden.
+    hides_values: bool = False
+
+    # Where the others lie, for those that know and are to be compared with a step's input.
+    other_places: tuple[Grid | None, ...] = ()
+
     device: str | None = None
     keep_alpha: bool = False
     has_channels: bool = False
     spacing: float | Sequence[float] = 1
+    is_calibrated: bool = False
+    holds_labels: bool = False
+    sights: Sights | None = None
 
     # Whether values per axis start with x, as ITK's do. An array's start with its slowest axis.
     x_first: bool = False
 
-    # An image's first index, origin and direction.
-    place: Grid = Grid()  # noqa: RUF009
+    # An image's first index, origin and direction. An array has none.
+    place: Grid | None = None
 
     @property
     def resamples(self) -> bool:
         return any(step.function == "resample" for step in self.steps)
 
+    @property
+    def input_count(self) -> int:
+        """Of those that steps name."""
+        return 1 + len(self.others) - self.hides_values
+
     def for_image(self, spacing: Sequence[float], has_channels: bool, place: Grid) -> "Request":
-        return replace(self, spacing=tuple(spacing), has_channels=has_channels, x_first=True, place=place)
+        return replace(
+            self, spacing=tuple(spacing), is_calibrated=True, has_channels=has_channels, x_first=True, place=place
+        )
 
     def map_others(self, change: Callable[[Any], Any]) -> "Request":
         return replace(self, others=tuple(map(change, self.others))) if self.others else self
@@ -73,12 +96,12 @@ class Request:
 
         def align(other: Any) -> Any:
             shape = tuple(other.shape)
-            if shape == tuple(array.shape) or (self.has_channels and shape == (*grid, 1)):
-                return broadcast_like(other, array, shape)
-            if not shape or shape != grid[-len(shape) :]:
+            has_channels = self.has_channels and len(shape) == array.ndim and shape[-1] in (1, array.shape[-1])
+            size = shape[: len(shape) - has_channels]
+            if not 0 < len(size) <= len(grid) or (size != grid[-len(size) :] and not changes_grid(self.steps)):
                 raise ValueError(f"marker or mask of shape {shape}: the image has shape {grid}")
-            other = broadcast_like(other, array, grid)
-            return other[..., None] if self.has_channels else other
+            other = broadcast_like(other, array, grid[: -len(size)] + shape)
+            return other[..., None] if self.has_channels and not has_channels else other
 
         return self.map_others(align)
 
@@ -96,10 +119,12 @@ class Request:
 
         inputs = [(name_of(each.dtype), each.shape[-1] if self.has_channels else 1) for each in (array, *self.others)]
         formats = [(WIDER_TYPES.get(name, name), channels) for name, channels in inputs]
-        _, begin, _, _, origin, axes = self.place
+        _, begin, _, _, origin, axes = self.place or Grid()
         end = [first + length for first, length in zip(begin, three(size, 1), strict=True)]
-        job = _native.Job(formats, (dimension, begin, end, three(spacing, 1), origin, axes), self.device)
-        result_type = self._write_steps(job, [name for name, _ in inputs], dimension)
+        shown = self.input_count if self.hides_values else None
+        place = dimension, begin, end, three(spacing, 1), origin, axes
+        job = _native.Job(formats, place, self.device, self.is_calibrated, shown)
+        result_type = self._write_steps(job, (array, *self.others), dimension)
         for warning in job.warnings():
             _warn_caller(warning)
         grid = Grid(dimension, *job.output_grid())
@@ -121,12 +146,23 @@ class Request:
             raise ValueError(f"{name} {value}: give one value, or one for each of the image's {dimension} axes")
         return values if self.x_first else values[::-1]
 
-    def _write_steps(self, job: _native.Job, input_types: Sequence[str], dimension: int) -> str:
-        writer = Writer(job)
-        images = [writer.input(slot, name) for slot, name in enumerate(input_types)]
+    def _write_steps(self, job: _native.Job, arrays: Sequence[Any], dimension: int) -> str:
+        witness = Witness(self.sights, arrays)
+        writer = Writer(job, witness)
+        images = [Typed(slot, name_of(each.dtype)) for slot, each in enumerate(arrays[: self.input_count])]
+        images[0] = writer.input(images[0], self.holds_labels)
         for number, step in enumerate(self.steps, 1):
-            operands = [images[operand] if isinstance(operand, int) else operand for operand in step.operands]
             try:
+                first, *others = step.operands
+                if isinstance(first, int):
+                    witness.numbers[images[first].slot] = first
+                    for other in (each for each in others if isinstance(each, int) and 0 < each < self.input_count):
+                        self._place_other(job, other, images[first].slot, dimension)
+                        images[other] = writer.input(images[other])
+                operands = [images[operand] if isinstance(operand, int) else operand for operand in step.operands]
+                if step.function == "resample" and self.place is None and isinstance(first, int):
+                    operands[0] = moved = images[first]._replace(slot=job.move_to_origin(images[first].slot))
+                    witness.numbers[moved.slot] = first
                 images.append(writer.step(self._from_x_on(step, dimension), operands))
             except Exception as error:
                 if len(self.steps) > 1:
@@ -134,6 +170,19 @@ class Request:
                 raise
         job.set_result(images[-1].slot)
         return images[-1].name
+
+    def _place_other(self, job: _native.Job, other: int, beside: int, dimension: int) -> None:
+        """On the grid of a step's first input; or on the chain's, if that input has only been cropped."""
+        shape = tuple(self.others[other - 1].shape[:dimension])
+        place = self.other_places[other - 1] if self.other_places else None
+        grid, whole = (Grid(dimension, *job.grid_of(slot)) for slot in (beside, 0))
+        for slot, candidate in ((beside, grid), (0, whole))[: 2 if grid[3:] == whole[3:] else 1]:
+            if shape == tuple(candidate.size[:dimension][::-1]):
+                if place and not place.lies_on(candidate):
+                    raise ValueError(MISPLACED)
+                job.place_input(other, slot)
+                return
+        raise ValueError(f"marker or mask of shape {shape}: the image has shape {tuple(grid.size[:dimension][::-1])}")
 
     def _from_x_on(self, step: Step, dimension: int) -> Step:
         """With the axes of its arguments in ITK's order."""

@@ -28,7 +28,7 @@ class Common(_Basics, total=False):
     device: "auto", "gpu" (falling back is an error) or "cpu". The default is CUDAFILTERS_DEVICE, or "auto".
     keep_alpha: Leave the last of two or four channels as it is.
     channel_axis: For arrays, the axis that holds channels, which are filtered one by one.
-    spacing: For arrays, the size of a pixel along each other axis. The default is 1.
+    spacing: For arrays, the size of a pixel along each other axis. Without it, lengths count pixels.
     """
 
     spacing: float | Sequence[float] | None
@@ -37,7 +37,7 @@ class Common(_Basics, total=False):
 class Options(Common, total=False):
     """The options of every filter: those of `Common`, and one more.
 
-    dtype: The type of the result's pixels. A filter that computes new values does so in a type that holds both.
+    dtype: The type of the result's pixels. Values beyond it saturate.
     """
 
     dtype: Any

@@ -9,6 +9,7 @@ import numpy as np
 from . import _native
 from ._arrays import WIDER_TYPES
 from ._native import Operation
+from ._sights import Witness
 from ._steps import Constant, Step
 
 _COMPARISONS = ("less", "less_equal", "equal", "not_equal")
@@ -47,12 +48,14 @@ def _type_of(operand: Operand, other: Operand) -> np.dtype[Any]:
 
 
 class Writer:
-    def __init__(self, job: _native.Job) -> None:
-        self._job = job
+    def __init__(self, job: _native.Job, witness: Witness) -> None:
+        self._job, self._witness = job, witness
 
-    def input(self, slot: int, name: str) -> Typed:
+    def input(self, image: Typed, holds_labels: bool = False) -> Typed:
         """Any byte that is not zero is true, as in Pillow's masks."""
-        return self.convert(Typed(slot, "uint8"), name) if name == "bool" else Typed(slot, name)
+        if holds_labels:
+            self._job.declare(image.slot, False)
+        return self.convert(Typed(image.slot, "uint8"), "bool") if image.name == "bool" else image
 
     def step(self, step: Step, operands: Sequence[Operand]) -> Typed:
         if step.function in _OPERATORS:
@@ -83,7 +86,9 @@ class Writer:
         wanted = arguments.pop("dtype", None)
         if wanted not in (None, "bool"):
             arguments["type"] = _stored(wanted)
-        slot = self._job.add(step.function, arguments, [image.slot for image in images])
+        if images[0].name == "bool":
+            self._job.declare(images[0].slot, True)
+        slot = self._job.add(step.function, arguments, [image.slot for image in images], self._witness)
         result = Typed(slot, self._job.type_of(slot))
         keeps_type = result.name == _stored(images[0].name) and not _native.gives_labels(step.function)
         return self.convert(result, wanted or (images[0].name if keeps_type else result.name))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._axes import filter_in_parts, output_grid, output_slices
+from ._axes import filter_in_parts, output_grid, output_slices, with_sights
 from ._grids import Grid
 from ._itk import image_type
 from ._memory import filter_in_memory
@@ -53,6 +53,7 @@ def filter_vtk_image(image: Any, request: Request) -> Any:
     has_channels = scalars.GetNumberOfComponents() > 1
     grid = grid_of(image)
     request = request.for_image(grid.spacing[: grid.dimension], has_channels, grid)
+    request = with_sights(request, array, filter_in_memory)
     pixels = filter_in_parts(array, request, filter_in_memory)
     pixels = pixels.view(image_type(pixels.dtype.name))
 

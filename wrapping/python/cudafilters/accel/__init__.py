@@ -52,6 +52,7 @@ def _hook(library: str, hooks: str, module: ModuleType) -> None:
     except ImportError as error:
         _stay_off(f"this Python cannot load it: {error}")
         return
+    importlib.import_module(".._native", __name__).keep_cuda_out_of_this_process()
     ours.hook(module)
     _tell_exec("loaded")
 

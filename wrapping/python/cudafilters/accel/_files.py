@@ -9,8 +9,16 @@ from typing import Any
 from .. import _native
 from . import _profile
 
+sitk: Any = __import__("SimpleITK")
+
+_EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
 _ENDINGS = (".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd")
 _WIDEST_SAMPLE = 16
+
+
+def is_observed(process: Any) -> bool:
+    """A command must hear the library's own events, and find the files that the script has named."""
+    return any(map(process.HasCommand, _EVENTS))
 
 
 @contextlib.contextmanager
@@ -28,7 +36,7 @@ def _turned_to(process: Any, twin: _native.PlainTwin) -> Iterator[None]:
 def read(original: Callable[..., Any], reader: Any, /) -> Any:
     with _profile.timed("ReadImage", "SimpleITK's reader") as timed:
         twin = None
-        if reader.GetFileName().endswith(_ENDINGS) and not reader.GetExtractSize():
+        if reader.GetFileName().endswith(_ENDINGS) and not reader.GetExtractSize() and not is_observed(reader):
             with contextlib.suppress(RuntimeError):
                 reader.ReadImageInformation()
                 most = math.prod(reader.GetSize()) * reader.GetNumberOfComponents() * _WIDEST_SAMPLE
@@ -51,16 +59,20 @@ def write(original: Callable[..., Any], writer: Any, /, *args: Any) -> Any:
     with _profile.timed("WriteImage", "SimpleITK's writer") as timed:
         compresses = writer.GetUseCompression()
         wish = compresses, writer.GetCompressionLevel(), writer.GetCompressor()
-        is_usual = len(args) == 1 and writer.GetImageIO() in ("", "MetaImageIO", "NiftiImageIO", "NrrdImageIO")
-        if twin := is_usual and _native.twin_for_writing(os.fsencode(writer.GetFileName()), *wish):
+        twin = None
+        is_usual = writer.GetImageIO() in ("", "MetaImageIO", "NiftiImageIO", "NrrdImageIO") and not is_observed(writer)
+        if is_usual and len(args) == 1 and isinstance(image := args[0], sitk.Image):
+            samples = image.GetNumberOfPixels() * image.GetNumberOfComponentsPerPixel()
+            name = os.fsencode(writer.GetFileName())
+            twin = _native.twin_for_writing(name, *wish, samples * image.GetSizeOfPixelComponent())
+        if twin:
             with _turned_to(writer, twin):
                 writer.SetUseCompression(False)
                 try:
                     result = original(writer, *args)
                 finally:
                     writer.SetUseCompression(compresses)
-                samples = args[0].GetNumberOfPixels() * args[0].GetNumberOfComponentsPerPixel()
-                if twin.deflate(samples * args[0].GetSizeOfPixelComponent()):
+                if twin.deflate():
                     timed.detail = "our compression"
                     return result
         return original(writer, *args)

@@ -32,7 +32,6 @@ _TYPES = {
 _LABEL_TYPES = [key for key, (dtype, is_vector) in _TYPES.items() if dtype.kind != "f" and not is_vector]
 _SHAPES = {sitk.sitkBall: "ball", sitk.sitkBox: "box", sitk.sitkCross: "cross"}
 _INTERPOLATORS = {sitk.sitkNearestNeighbor: "nearest", sitk.sitkLinear: "linear", sitk.sitkBSpline: "bspline"}
-_EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
 
 _CAST = sitk.SimpleITK._SimpleITK.Cast
 
@@ -100,7 +99,7 @@ def _get_measure(original: Original, measure: str, process: Any, /) -> Any:
 def _execute(original: Original, name: str, process: Any, /, *images: Any, **kwargs: Any) -> Any:
     def ours() -> Any:
         require(not kwargs, "an image is given by name")
-        require(not any(map(process.HasCommand, _EVENTS)), "a command observes the filter")
+        require(not _files.is_observed(process), "a command observes the filter")
         return _filter(name, process, images)
 
     vars(process).pop(_MEASURES, None)
