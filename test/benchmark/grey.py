@@ -38,7 +38,7 @@ def make_rows(source, shape):
     rows = {
         f"resample-{name}": (
             make,
-            partial(cf.resample, affine=affine, interpolation=name),
+            partial(cf.resample, affine=affine, interpolation=name, outside=0),
             {"cupy": partial(ndimage.affine_transform, matrix=on_device, order=order)},
         )
         for name, order, make in (("nearest", 0, bone), ("linear", 1, floats), ("bspline", 3, floats))

@@ -118,8 +118,9 @@ LooksLikeLabels(const Parts & parts)
   }
   const bool isNoisy =
     3 * std::max(rows.specks / std::max(rows.runs, 1.0), columns.specks / std::max(columns.runs, 1.0)) > 1;
-  return !isNoisy &&
-         !(rows.steps + columns.steps > (rows.runs + columns.runs) / 2 && rows.IsSmooth() && columns.IsSmooth());
+  const bool isRamp =
+    rows.steps + columns.steps > (rows.runs + columns.runs) / 2 && rows.IsSmooth() && columns.IsSmooth();
+  return !isNoisy && !isRamp;
 }
 
 Number

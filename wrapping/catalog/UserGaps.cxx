@@ -10,10 +10,16 @@ namespace
 /** Bytes of 0 and 1. None stands for ones everywhere. */
 using Validity = std::optional<Slot>;
 
+Slot
+Within(Recipe & recipe, Slot bytes, const Validity & valid)
+{
+  return valid ? recipe.Combine(Operation::And, bytes, *valid) : bytes;
+}
+
 Validity
 Both(Recipe & recipe, const Validity & a, const Validity & b)
 {
-  return a && b ? recipe.Combine(Operation::And, *a, *b) : a ? a : b;
+  return a ? Within(recipe, *a, b) : b;
 }
 
 /** Ones for the axes along which the call mixes pixels. */
@@ -117,12 +123,12 @@ UserRecipe::AddAroundGaps(const Call & call, Slots operands, const Witness & wit
   {
     DemandSameGrid(call, key::Mask, operands);
     const Validity chosen = operands.size() > 1 ? Validity(OnesWhereNotZero(*this, operands.back())) : std::nullopt;
-    const Slot     above = AddInOwnDimension(call, { input, *Both(*this, valid, chosen) });
+    const Slot     above = AddInOwnDimension(call, { input, Within(*this, *valid, chosen) });
     if (!numbers)
     {
       return above;
     }
-    const Slot infinite = *Both(*this, WhereEqual(*this, input, INFINITY), Both(*this, measured, chosen));
+    const Slot infinite = Within(*this, WhereEqual(*this, input, INFINITY), Both(*this, measured, chosen));
     return Combine(Operation::Add, above, Cast(infinite, (*this)[above].format.type));
   }
 

@@ -174,8 +174,8 @@ DiscreteGaussian::AppendForUser(Recipe & recipe, const Call & call, const Slots 
   for (int axis = image.dimension - 1; axis >= 0; --axis)
   {
     const double sigma = SigmaInPixels(call, image, axis);
-    Kernel kernel{ { 1, 1, 1 },
-                   itks[axis] ? itks[axis]->values : SampleGaussian(sigma, image.region.Size()[axis], isPeriodic) };
+    const auto & whole = itks[axis];
+    Kernel kernel{ { 1, 1, 1 }, whole ? whole->values : SampleGaussian(sigma, image.region.Size()[axis], isPeriodic) };
     kernel.size[axis] = static_cast<std::int64_t>(kernel.values.size());
     if (sigma > 0)
     {

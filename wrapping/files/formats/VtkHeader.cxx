@@ -203,7 +203,7 @@ private:
   ReadField()
   {
     Word();
-    double count = Count();
+    auto count = static_cast<std::uint64_t>(Count());
     EndSection("field");
     for (; count > 0; --count)
     {
