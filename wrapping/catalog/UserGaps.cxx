@@ -104,7 +104,11 @@ UserRecipe::AddAroundGaps(const Call & call, Slots operands, const Witness & wit
   const Slot     input = operands.front();
   const bool     hidesValues = m_Provenance.shown && !filter.IsPointwise(call);
   const bool     heedsPadding = m_Provenance.padding && (gaps == Gaps::SkewMean || gaps == Gaps::SkewHistogram);
-  const Validity measured = hidesValues || heedsPadding ? Validity(WhereMeasured(input)) : std::nullopt;
+  Validity       measured;
+  if (hidesValues || heedsPadding)
+  {
+    measured = WhereMeasured(input);
+  }
 
   // A marker must keep its place below its image, so both take their values from the same pixels.
   const std::size_t greyCount = call.Takes(key::Marker) ? operands.size() : 1;
@@ -143,6 +147,6 @@ UserRecipe::AddAroundGaps(const Call & call, Slots operands, const Witness & wit
   {
     result = SetWhereInvalid(*this, result, Follow(*numbers, call, 1), filter.gives == Gives::Labels ? 0 : NAN);
   }
-  return heedsPadding ? SetWhereInvalid(*this, result, *measured, m_Provenance.padding->first) : result;
+  return measured && heedsPadding ? SetWhereInvalid(*this, result, *measured, m_Provenance.padding->first) : result;
 }
 } // namespace cudafilters::catalog
