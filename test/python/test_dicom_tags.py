@@ -241,3 +241,38 @@ def test_a_series_that_is_no_stack_or_too_large_is_refused():
     refuse("median", "scan", "out.mha", "--host-memory-limit", "1K", saying="do not fit")
     save(make_slice(0, PixelSpacing=[0.6, 0.25]), "scan/3.dcm")
     refuse("median", "scan", "out.nrrd", saying="pixel spacing")
+
+
+@pytest.mark.parametrize("syntax", [uid.ImplicitVRLittleEndian, uid.ExplicitVRLittleEndian])
+@pytest.mark.parametrize("origin", ["ORIGINAL", "MIXED"])
+def test_frames_are_derived_as_their_image_is(origin, syntax):
+    dataset = make_frames([0, 2, 4, 6])
+    dataset.file_meta.TransferSyntaxUID = syntax
+    dataset.ImageType = [origin, "PRIMARY", "T1", "NONE"]
+    for frame in dataset.PerFrameFunctionalGroupsSequence:
+        frame.MRImageFrameTypeSequence = [tags_of(FrameType=["ORIGINAL", "PRIMARY", "T1", "NONE"])]
+    save(dataset)
+    copy("in.dcm", "out.dcm")
+    result = pydicom.dcmread("out.dcm")
+    assert result.ImageType == ["DERIVED", "PRIMARY", "T1", "NONE"]
+    for frame in dataset.PerFrameFunctionalGroupsSequence:
+        frame.MRImageFrameTypeSequence[0].FrameType[0] = "DERIVED"
+    assert result.PerFrameFunctionalGroupsSequence == dataset.PerFrameFunctionalGroupsSequence
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+def test_a_new_volume_has_the_tags_that_its_class_requires(dtype):
+    nrrd.write("in.nrrd", PIXELS.astype(dtype), index_order="C")
+    copy("in.nrrd", "out.dcm")
+    result = pydicom.dcmread("out.dcm")
+    assert_same(result.pixel_array, PIXELS.astype(dtype))
+    for name in [
+        "ContentDate",
+        "ContentTime",
+        "ConversionType",
+        "InstanceNumber",
+        "BurnedInAnnotation",
+        "PresentationLUTShape",
+    ]:
+        assert result.get(name), name
+    assert all(name in result for name in ("Laterality", "PatientOrientation", "PositionReferenceIndicator"))

@@ -38,6 +38,7 @@ add_library(CudaFiltersFiles SHARED
   formats/Vtk.cxx
   formats/VtkHeader.cxx
   formats/dicom/Dicom.cxx
+  formats/dicom/DicomClasses.cxx
   formats/dicom/DicomFolder.cxx
   formats/dicom/DicomInstance.cxx
   formats/dicom/DicomMosaic.cxx

@@ -1,13 +1,13 @@
 #include "gdcmUIDGenerator.h"
 #include "gdcmWriter.h"
 #include "itkGDCMImageIO.h"
-#include "itkMetaDataObject.h"
 #include "wrapping/files/Pictures.h"
 #include "wrapping/files/bytes/Damage.h"
 #include "wrapping/files/bytes/Parallel.h"
 #include "wrapping/files/formats/Formats.h"
 #include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/files/formats/ThroughItk.h"
+#include "wrapping/files/formats/dicom/DicomClasses.h"
 #include "wrapping/files/formats/dicom/DicomFolder.h"
 #include "wrapping/files/formats/dicom/DicomMosaic.h"
 #include "wrapping/files/formats/dicom/DicomPixels.h"
@@ -180,10 +180,7 @@ WriteInstance(const Stack &     stack,
   }
   Set(tags, SopInstanceUid, gdcm::VR::UI, NewUid());
   Set(tags, SeriesInstanceUid, gdcm::VR::UI, NewUid("series " + TextOf(tags, SeriesInstanceUid)));
-  if (const std::string type = TextOf(tags, ImageType); StartsWith(type, "ORIGINAL"))
-  {
-    Set(tags, ImageType, gdcm::VR::CS, "DERIVED" + type.substr(std::string_view("ORIGINAL").size()));
-  }
+  MarkAsDerived(tags);
 
   AnyImage plane = image.VolumeAt(0);
   plane.region.end.z = 1;
@@ -235,7 +232,9 @@ WriteInstance(const Stack &     stack,
 void
 WriteAfresh(const ImageFile & image, const Draft & draft, const FileFormat & format, Losses & losses)
 {
-  const ImageFile written = WriteWithItk(NewImageIO<itk::GDCMImageIO>(), image, draft, format);
+  itk::ImageIOBase::Pointer io = NewImageIO<itk::GDCMImageIO>();
+  io->SetMetaDataDictionary(RequiredTagsOfCapture(image));
+  const ImageFile written = WriteWithItk(std::move(io), image, draft, format);
   const ImageFile wanted = image.WithSpaceAxes(3);
   bool            isInPlace = (written.origin - wanted.origin).magnitude() < 1e-3;
   for (std::size_t i = 0; i < (image.IsPicture() ? 2 : 3); ++i)
@@ -304,7 +303,8 @@ public:
   {
     const PixelType type = image.format.type;
     return image.VolumeCount() == 1 && SizeOf(type) <= 4 && !IsFloatingPoint(type) &&
-           (image.IsPicture() || !IsSigned(type)) && (image.format.channels == 1 || image.format.channels == 3);
+           (!IsSigned(type) || (image.IsPicture() && image.format.channels == 1)) &&
+           (image.format.channels == 1 || image.format.channels == 3);
   }
 
   void

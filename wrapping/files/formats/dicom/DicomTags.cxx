@@ -69,6 +69,20 @@ ItemsOf(const gdcm::DataSet & tags, const gdcm::Tag & sequence)
 }
 
 void
+SetItems(gdcm::DataSet & tags, const gdcm::Tag & sequence, const std::vector<gdcm::DataSet> & items)
+{
+  const gdcm::SmartPointer<gdcm::SequenceOfItems> value = gdcm::SequenceOfItems::New();
+  for (const gdcm::DataSet & nested : items)
+  {
+    value->AddNewUndefinedLengthItem().SetNestedDataSet(nested);
+  }
+  gdcm::DataElement element(sequence, 0, gdcm::VR::SQ);
+  element.SetValue(*value);
+  element.SetVLToUndefined();
+  tags.Replace(element);
+}
+
+void
 Set(gdcm::DataSet & tags, const gdcm::Tag & tag, gdcm::VR::VRType type, std::string_view bytes)
 {
   const bool        needsBlank = bytes.size() % 2 != 0 && (type == gdcm::VR::CS || type == gdcm::VR::DS);

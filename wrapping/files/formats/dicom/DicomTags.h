@@ -20,6 +20,7 @@ inline const gdcm::Tag AcquisitionTime(0x0008, 0x0032);
 inline const gdcm::Tag Modality(0x0008, 0x0060);
 inline const gdcm::Tag PresentationIntentType(0x0008, 0x0068);
 inline const gdcm::Tag SeriesDescription(0x0008, 0x103E);
+inline const gdcm::Tag FrameType(0x0008, 0x9007);
 inline const gdcm::Tag SequenceName(0x0018, 0x0024);
 inline const gdcm::Tag SliceThickness(0x0018, 0x0050);
 inline const gdcm::Tag RepetitionTime(0x0018, 0x0080);
@@ -29,6 +30,11 @@ inline const gdcm::Tag SpacingBetweenSlices(0x0018, 0x0088);
 inline const gdcm::Tag TriggerTime(0x0018, 0x1060);
 inline const gdcm::Tag FrameTime(0x0018, 0x1063);
 inline const gdcm::Tag MrTimingSequence(0x0018, 0x9112);
+inline const gdcm::Tag MrFrameTypeSequence(0x0018, 0x9226);
+inline const gdcm::Tag CtFrameTypeSequence(0x0018, 0x9329);
+inline const gdcm::Tag XRay3dFrameTypeSequence(0x0018, 0x9504);
+inline const gdcm::Tag PetFrameTypeSequence(0x0018, 0x9751);
+inline const gdcm::Tag UltrasoundDescriptionSequence(0x0018, 0x9806);
 inline const gdcm::Tag StudyInstanceUid(0x0020, 0x000D);
 inline const gdcm::Tag SeriesInstanceUid(0x0020, 0x000E);
 inline const gdcm::Tag SeriesNumber(0x0020, 0x0011);
@@ -69,6 +75,7 @@ inline const gdcm::Tag ModalityLutSequence(0x0028, 0x3000);
 inline const gdcm::Tag VoiLutSequence(0x0028, 0x3010);
 inline const gdcm::Tag PixelMeasuresSequence(0x0028, 0x9110);
 inline const gdcm::Tag PixelValueTransformationSequence(0x0028, 0x9145);
+inline const gdcm::Tag FramePixelPropertiesSequence(0x0028, 0x9443);
 inline const gdcm::Tag TotalPixelMatrixColumns(0x0048, 0x0006);
 inline const gdcm::Tag SliceVector(0x0054, 0x0080);
 inline const gdcm::Tag NumberOfSlices(0x0054, 0x0081);
@@ -108,6 +115,9 @@ WordOf(const gdcm::DataSet & tags, const gdcm::Tag & tag);
 
 std::vector<gdcm::DataSet>
 ItemsOf(const gdcm::DataSet & tags, const gdcm::Tag & sequence);
+
+void
+SetItems(gdcm::DataSet & tags, const gdcm::Tag & sequence, const std::vector<gdcm::DataSet> & items);
 
 /** Pads the value to an even length. */
 void
