@@ -66,6 +66,32 @@ def test_grey_values_are_interpolated_unasked(grey):
     assert_same(cf.resample(grey, 0.7), cf.resample(grey, 0.7, interpolation="linear"))
 
 
+def test_labels_in_colours_wait_for_a_choice_too():
+    picture = Pillow.fromarray(ORGANS[len(ORGANS) // 2].astype("uint8"))
+    picture.putpalette(np.random.default_rng(0).bytes(768))
+    for colored in (picture, picture.convert("RGB")):
+        colored.save("in.png")
+        refuse("resample", "in.png", "out.png", "--spacing", "0.7", saying="--labels")
+        succeed("resample", "in.png", "out.png", "--spacing", "0.7", "--labels")
+        assert len(Pillow.open("out.png").getcolors()) == len(picture.getcolors()) > 1
+        Path("out.png").unlink()
+
+
+def test_measurements_of_labels_no_longer_say_labels():
+    image = nifti("in.nii", ORGANS, np.eye(4), intent=1002)
+    nrrd.write("in.seg.nrrd", ORGANS, {"Segment0_ID": "liver", "patient": "phantom"})
+    for function, are_labels in (("distance", False), ("components", True), ("median", True)):
+        succeed(function, "in.nii", "out.nii")
+        succeed(function, "in.seg.nrrd", "out.nrrd")
+        assert (nibabel.load("out.nii").header["intent_code"] == 1002) == are_labels
+        assert (getattr(cf, function)(image).header["intent_code"] == 1002) == are_labels
+        assert ("Segment0_ID" in nrrd.read_header("out.nrrd")) == are_labels
+        assert nrrd.read_header("out.nrrd")["patient"] == "phantom"
+        succeed("resample", "out.nii", "stepwise.nii", "--spacing", "0.7")
+        succeed("chain", "in.nii", "chained.nii", function, "then", "resample", "--spacing", "0.7")
+        assert Path("chained.nii").read_bytes() == Path("stepwise.nii").read_bytes()
+
+
 def test_what_says_that_it_holds_labels_is_believed():
     image = nifti("in.nii", ORGANS.astype("float32"), np.eye(4), intent=1002)
     nrrd.write("in.seg.nrrd", ORGANS, {"Segment0_ID": "liver"})

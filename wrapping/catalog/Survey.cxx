@@ -93,14 +93,16 @@ LooksLikeLabels(const Parts & parts)
     VisitPixelType(part.format.type, [&](auto zero) {
       // An odd stride does not fall in step with the usual sizes.
       const std::int64_t stride = (Volume(size) >> 18) | 1;
+      const std::int64_t channels = part.format.channels;
+      const std::int64_t width = size.x * channels;
       const auto *       first = part.Data<decltype(zero)>();
-      for (std::int64_t row = 0; row < size.y * size.z; row += stride)
+      for (std::int64_t row = 0; row < size.y * size.z * channels; row += stride)
       {
-        alongAxis[0].AddLine(first + row * size.x, 1, size.x, values);
+        alongAxis[0].AddLine(first + row / channels * width + row % channels, channels, size.x, values);
       }
-      for (std::int64_t column = 0; column < size.x * size.z; column += stride)
+      for (std::int64_t column = 0; column < width * size.z; column += stride)
       {
-        alongAxis[1].AddLine(first + column / size.x * size.x * size.y + column % size.x, size.x, size.y, values);
+        alongAxis[1].AddLine(first + column / width * width * size.y + column % width, width, size.y, values);
       }
     });
     return lowest >= -1 && alongAxis[0].runs < enoughRuns;

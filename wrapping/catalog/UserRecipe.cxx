@@ -90,6 +90,11 @@ UserRecipe::AddForUser(Call call, const Slots & operands, const Witness & witnes
   {
     Declare(result, meaning->second);
   }
+  else if (meaning != m_Meanings.end() && meaning->second == Meaning::Labels &&
+           !IsFloatingPoint((*this)[result].format.type))
+  {
+    Declare(result, Meaning::Labels); // As its file would go on saying.
+  }
   m_Origins.emplace(result, Origin{ std::move(call), input });
   if (isFirst)
   {
@@ -176,9 +181,7 @@ Subject::DescendsFromGrey() const
 bool
 Subject::LooksLikeLabels() const
 {
-  const Format format = Image().format;
-  return !IsFloatingPoint(format.type) && format.channels == 1 && !DescendsFromGrey() &&
-         catalog::LooksLikeLabels(GetParts());
+  return !IsFloatingPoint(Image().format.type) && !DescendsFromGrey() && catalog::LooksLikeLabels(GetParts());
 }
 
 bool

@@ -270,6 +270,7 @@ Job::WriteRecipe(const VolumeParts & parts, bool guessesMask)
                  ? Regridded(call, reference, m_Output, result.GetGrid()).WithType(result.format.type)
                  : HeaderAfter(m_Output, recipe[operands.front()], result);
   });
+  m_Output.holdsLabels = m_Input.holdsLabels && Subject(recipe, recipe.Result(), witness).SaysLabels();
   m_Recipe = recipe.WithReliableAlgorithms();
 }
 
@@ -279,6 +280,7 @@ Job::DescribeOutput(const ImageFile & input) const
   ImageFile output = HeaderAfter(input, m_Recipe[0], m_Recipe[m_Recipe.Result()]);
   output.spaces = m_Output.spaces;
   output.turn = m_Output.turn;
+  output.holdsLabels = m_Output.holdsLabels;
   return output;
 }
 

@@ -106,6 +106,8 @@ def filter_nibabel_image(image: Any, request: Request, filter_array: FilterArray
         image = image.slicer[output_slices(request, (*array.shape, 1)[: array.ndim + has_channels])[::-1]]
     affine = _affine_on(output_grid(request, source), image) if request.resamples else image.affine
     result = type(image)(pixels.T, affine, image.header, extra=image.extra)
+    if request.holds_labels and pixels.dtype.kind == "f" and (pixels != pixels.round()).any():
+        result.header.set_intent("none")
     if is_nifti and request.resamples:
         _name_spaces(result, image, any("affine" in step.arguments for step in request.steps))
     if pixels.dtype.name != array.dtype.name or any("dtype" in step.arguments for step in request.steps):

@@ -9,6 +9,12 @@ namespace cudafilters::files
 {
 namespace
 {
+bool
+SaysLabels(int intent)
+{
+  return intent == NIFTI_INTENT_LABEL || intent == NIFTI_INTENT_NEURONAME;
+}
+
 namespace fs = std::filesystem;
 using Kind = itk::IOPixelEnum;
 
@@ -216,6 +222,10 @@ private:
     {
       result.cal_min = result.cal_max = 0;
     }
+    if (SaysLabels(result.intent_code) && !image.holdsLabels)
+    {
+      result.intent_code = NIFTI_INTENT_NONE;
+    }
     if (image.cropOffset)
     {
       MoveOrigin(result, *image.cropOffset);
@@ -314,7 +324,7 @@ Describe(const TFields & fields)
   }
   DescribeAxes(fields, hasComponentAxis, image);
   image.spaces = SpacesOf(fields);
-  image.holdsLabels = fields.intent_code == NIFTI_INTENT_LABEL || fields.intent_code == NIFTI_INTENT_NEURONAME;
+  image.holdsLabels = SaysLabels(fields.intent_code);
   if (hasComponentAxis && fields.intent_code != NIFTI_INTENT_VECTOR)
   {
     image.fixedDirections = { isTensor ? "its tensors" : "its displacements", isTensor };

@@ -94,6 +94,14 @@ KeptLines(const NrrdHeader & header, const ImageFile & image)
     lines.Remove(key + ":=");
     lines.Append(std::string(key).append(":=").append(value));
   }
+  const bool losesSegments = header.Describe().holdsLabels && !image.holdsLabels;
+  for (const auto & [key, value] : header.Keys())
+  {
+    if (losesSegments && StartsWith(key, "Segment"))
+    {
+      lines.Remove(key + ":=");
+    }
+  }
   return lines;
 }
 
