@@ -45,7 +45,7 @@ def test_resampling_from_and_to_regions_that_do_not_start_at_zero():
     other.SetSpacing((1.3, 0.7, 1.1))
     other.SetOrigin((0.1, 0.2, 0.3))
     expected = itk.resample_image_filter(image, reference_image=other, use_reference_image=True)
-    assert_same_image(cf.resample(image, like=other), expected)
+    assert_same_image(cf.resample(image, like=other, outside=0), expected)
 
 
 @pytest.mark.parametrize("kind", ["rgb", "vector"])
