@@ -90,6 +90,16 @@ def test_files_that_share_their_positions_are_a_series(tags_at):
     refuse("median", "scan", "out.nrrd", saying=["missing", "2 at 8 mm"])
 
 
+def test_philips_diffusion_goes_in_the_order_of_its_scan():
+    for time, z in np.ndindex(3, 7):
+        dataset = make(SERIES[time, z], **AXIAL, ImagePositionPatient=[0, 0, z], InstanceNumber=(time + z) % 3)
+        dataset.private_block(0x2005, "Philips MR Imaging DD 005", create=True).add_new(0x12, "IS", 3 - time)
+        dataset.private_block(0x2005, "Philips MR Imaging DD 006", create=True).add_new(0x96, "IS", 1 + time)
+        save(dataset, f"scan/{z}-{time}.dcm")
+    copy("scan", "out.nrrd")
+    assert_same(read_nrrd(), SERIES)
+
+
 def test_thickness_splits_only_stacks_that_lie_in_each_other():
     for z in range(7):
         save_slice(z, SERIES[0, z], 2 * z, SliceThickness=2 + z % 2)

@@ -27,12 +27,14 @@ SecondsOf(const gdcm::DataSet & tags)
 Moment::Moment(const gdcm::DataSet & tags)
   : kind(TextOf(tags, ImageType))
 {
-  // Philips' instance numbers follow no order. These are its heart phase, b-value and gradient.
+  // Philips' instance numbers follow no order. These are its heart phase, place in a diffusion scan, b-value and
+  // gradient.
   for (const gdcm::Tag & tag : { EchoNumbers,
                                  EchoTime,
                                  TemporalPositionIdentifier,
                                  AcquisitionNumber,
                                  PrivateTagIn(tags, 0x2001, 0x08, "Philips Imaging DD 001"),
+                                 PrivateTagIn(tags, 0x2005, 0x96, "Philips MR Imaging DD 006"),
                                  PrivateTagIn(tags, 0x2005, 0x12, "Philips MR Imaging DD 005"),
                                  PrivateTagIn(tags, 0x2005, 0x13, "Philips MR Imaging DD 005") })
   {
