@@ -71,7 +71,8 @@ add_library(CudaFiltersDevice SHARED
   runtime/Memory.cu
   runtime/Queues.cu
   runtime/Settings.cxx
-  runtime/System.cxx)
+  runtime/System.cxx
+  runtime/SystemConsole.cxx)
 cudafilters_build_by_folder(CudaFiltersDevice)
 set_source_files_properties(rank/Network.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(CudaFiltersDevice CudaFiltersNetworks)
