@@ -1,14 +1,5 @@
-add_library(CudaFilters
-  itkCudaChain.cxx
-  itkCudaDerivativePlans.cxx
-  itkCudaDiffusionPlans.cxx
-  itkCudaFilterBase.cxx
-  itkCudaHostPixels.cxx
-  itkCudaHostWindows.cxx
-  itkCudaLinearPlans.cxx
-  itkCudaLink.cxx
-  itkCudaResamplePlans.cxx
-  itkCudaWork.cxx)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
+add_library(CudaFilters ${sources})
 cudafilters_build_by_folder(CudaFilters)
 add_library(CudaFilters::CudaFilters ALIAS CudaFilters)
 target_include_directories(CudaFilters PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

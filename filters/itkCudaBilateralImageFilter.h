@@ -1,10 +1,10 @@
 #ifndef itkCudaBilateralImageFilter_h
 #define itkCudaBilateralImageFilter_h
 
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaHostWindows.h"
 #include "itkBilateralImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDiffusionPlans.h"
-#include "itkCudaHostWindows.h"
+#include "plans/itkCudaDiffusionPlans.h"
 
 namespace itk
 {
@@ -16,29 +16,17 @@ class ITK_TEMPLATE_EXPORT CudaBilateralImageFilter
   : public CudaAcceleratedFilter<BilateralImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBilateralImageFilter);
-
-  using Self = CudaBilateralImageFilter;
   using Superclass = BilateralImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBilateralImageFilter);
+  itkCudaFilterMacro(CudaBilateralImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Bilateral(inputs.front(),
-                                 this->GetDomainWeights(inputs.front()->GetGrid()),
-                                 this->GetRangeWeights(),
-                                 CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::Bilateral(
+      inputs.front(), TInputImage::ImageDimension, this->GetRule(), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
-  CudaBilateralImageFilter() = default;
-  ~CudaBilateralImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {
@@ -46,11 +34,13 @@ protected:
     {
       try
       {
-        const CudaDetail::View input = CudaDetail::ViewOf(*this->GetInput());
-        if (const CudaDetail::RangeWeights range = this->GetRangeWeights();
+        const CudaDetail::BilateralRule rule = this->GetRule();
+        const CudaDetail::View          input = CudaDetail::ViewOf(*this->GetInput());
+        if (const CudaDetail::RangeWeights range = rule.GetRangeWeights();
             CudaDetail::MayReadPastTable(range, input.format.type))
         {
-          const CudaDetail::Weights domain = this->GetDomainWeights(CudaDetail::GridOf(*this->GetInput()));
+          const CudaDetail::Weights domain =
+            rule.GetDomainWeights(CudaDetail::GridOf(*this->GetInput()), TInputImage::ImageDimension);
           this->AllocateOutputs();
           CudaDetail::BilateralOnHost(*this, input, domain, range, CudaDetail::ViewOf(*this->GetOutput()));
           return;
@@ -63,20 +53,14 @@ protected:
   }
 
 private:
-  CudaDetail::Weights
-  GetDomainWeights(const CudaDetail::Grid & grid) const
+  CudaDetail::BilateralRule
+  GetRule() const
   {
-    const auto               sigma = CudaDetail::ToTriple<double>(this->GetDomainSigma());
-    const CudaDetail::Extent radius = this->GetAutomaticKernelSize()
-                                        ? CudaDetail::BilateralRadius(sigma, this->GetDomainMu(), grid.spacing)
-                                        : CudaDetail::ToRadius(this->GetRadius());
-    return CudaDetail::BilateralDomainWeights(grid, TInputImage::ImageDimension, sigma, radius);
-  }
-
-  CudaDetail::RangeWeights
-  GetRangeWeights() const
-  {
-    return CudaDetail::BilateralRangeWeights(this->GetRangeSigma(), this->GetNumberOfRangeGaussianSamples());
+    return { CudaDetail::ToTriple<double>(this->GetDomainSigma()),
+             this->GetDomainMu(),
+             this->GetAutomaticKernelSize() ? std::nullopt : std::optional(CudaDetail::ToRadius(this->GetRadius())),
+             this->GetRangeSigma(),
+             this->GetNumberOfRangeGaussianSamples() };
   }
 };
 } // namespace itk

@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryContourImageFilter_h
 #define itkCudaBinaryContourImageFilter_h
 
-#include "cuda/labels/Labels.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkBinaryContourImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,30 +15,18 @@ class ITK_TEMPLATE_EXPORT CudaBinaryContourImageFilter
   : public CudaAcceleratedFilter<BinaryContourImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryContourImageFilter);
-
-  using Self = CudaBinaryContourImageFilter;
   using Superclass = BinaryContourImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryContourImageFilter);
+  itkCudaFilterMacro(CudaBinaryContourImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::DemandIntegers<TInputImage, TOutputImage>();
-    return CudaDetail::Contour(inputs.front(),
-                               CudaDetail::ToConnectivity(this->GetFullyConnected()),
-                               CudaDetail::ToPixelValue(this->GetForegroundValue()),
-                               CudaDetail::PixelTypeOfImage<TOutputImage>(),
-                               CudaDetail::ToPixelValue(this->GetBackgroundValue()));
+    return CudaPlans::Contour(inputs.front(),
+                              CudaDetail::ToConnectivity(this->GetFullyConnected()),
+                              CudaDetail::ToPixelValue(this->GetForegroundValue()),
+                              CudaDetail::ToPixelValue(this->GetBackgroundValue()),
+                              CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaBinaryContourImageFilter() = default;
-  ~CudaBinaryContourImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryDilateImageFilter_h
 #define itkCudaBinaryDilateImageFilter_h
 
+#include "detail/itkCudaKernelFilter.h"
 #include "itkBinaryDilateImageFilter.h"
-#include "itkCudaBinaryPlans.h"
-#include "itkCudaKernelFilter.h"
+#include "plans/itkCudaMorphologyPlans.h"
 
 namespace itk
 {
@@ -15,29 +15,19 @@ class ITK_TEMPLATE_EXPORT CudaBinaryDilateImageFilter
   : public CudaKernelFilter<BinaryDilateImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryDilateImageFilter);
-
-  using Self = CudaBinaryDilateImageFilter;
   using Superclass = BinaryDilateImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryDilateImageFilter);
+  itkCudaFilterMacro(CudaBinaryDilateImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::BinaryDilation<typename TInputImage::PixelType>(inputs.front(),
-                                                                       CudaDetail::ToElement(this->GetKernel()),
-                                                                       this->GetForegroundValue(),
-                                                                       this->GetBackgroundValue(),
-                                                                       this->GetBoundaryToForeground());
+    const CudaDetail::BinaryValues values{ CudaDetail::ToPixelValue(this->GetForegroundValue()),
+                                           CudaDetail::ToPixelValue<typename TInputImage::PixelType>(
+                                             this->GetBackgroundValue()),
+                                           this->GetBoundaryToForeground() };
+    return CudaPlans::BinaryMorphology(
+      inputs.front(), CudaDetail::Morphology::Dilate, CudaDetail::ToElement(this->GetKernel()), values);
   }
-
-protected:
-  CudaBinaryDilateImageFilter() = default;
-  ~CudaBinaryDilateImageFilter() override = default;
 };
 } // namespace itk
 

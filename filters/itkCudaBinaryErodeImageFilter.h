@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryErodeImageFilter_h
 #define itkCudaBinaryErodeImageFilter_h
 
+#include "detail/itkCudaKernelFilter.h"
 #include "itkBinaryErodeImageFilter.h"
-#include "itkCudaBinaryPlans.h"
-#include "itkCudaKernelFilter.h"
+#include "plans/itkCudaMorphologyPlans.h"
 
 namespace itk
 {
@@ -15,29 +15,19 @@ class ITK_TEMPLATE_EXPORT CudaBinaryErodeImageFilter
   : public CudaKernelFilter<BinaryErodeImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryErodeImageFilter);
-
-  using Self = CudaBinaryErodeImageFilter;
   using Superclass = BinaryErodeImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryErodeImageFilter);
+  itkCudaFilterMacro(CudaBinaryErodeImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::BinaryErosion<typename TInputImage::PixelType>(inputs.front(),
-                                                                      CudaDetail::ToElement(this->GetKernel()),
-                                                                      this->GetForegroundValue(),
-                                                                      this->GetBackgroundValue(),
-                                                                      this->GetBoundaryToForeground());
+    const CudaDetail::BinaryValues values{ CudaDetail::ToPixelValue(this->GetForegroundValue()),
+                                           CudaDetail::ToPixelValue<typename TInputImage::PixelType>(
+                                             this->GetBackgroundValue()),
+                                           this->GetBoundaryToForeground() };
+    return CudaPlans::BinaryMorphology(
+      inputs.front(), CudaDetail::Morphology::Erode, CudaDetail::ToElement(this->GetKernel()), values);
   }
-
-protected:
-  CudaBinaryErodeImageFilter() = default;
-  ~CudaBinaryErodeImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryMorphologicalOpeningImageFilter_h
 #define itkCudaBinaryMorphologicalOpeningImageFilter_h
 
+#include "detail/itkCudaKernelFilter.h"
 #include "itkBinaryMorphologicalOpeningImageFilter.h"
-#include "itkCudaBinaryPlans.h"
-#include "itkCudaKernelFilter.h"
+#include "plans/itkCudaMorphologyPlans.h"
 
 namespace itk
 {
@@ -15,28 +15,17 @@ class ITK_TEMPLATE_EXPORT CudaBinaryMorphologicalOpeningImageFilter
   : public CudaKernelFilter<BinaryMorphologicalOpeningImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryMorphologicalOpeningImageFilter);
-
-  using Self = CudaBinaryMorphologicalOpeningImageFilter;
   using Superclass = BinaryMorphologicalOpeningImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryMorphologicalOpeningImageFilter);
+  itkCudaFilterMacro(CudaBinaryMorphologicalOpeningImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Element element = CudaDetail::ToElement(this->GetKernel());
-    const auto                foreground = this->GetForegroundValue();
-    return CudaDetail::BinaryDilation(
-      CudaDetail::BinaryErosion(inputs.front(), element, foreground, this->GetBackgroundValue()), element, foreground);
+    return CudaPlans::BinaryOpening(inputs.front(),
+                                    CudaDetail::ToElement(this->GetKernel()),
+                                    CudaDetail::ToPixelValue(this->GetForegroundValue()),
+                                    CudaDetail::ToPixelValue(this->GetBackgroundValue()));
   }
-
-protected:
-  CudaBinaryMorphologicalOpeningImageFilter() = default;
-  ~CudaBinaryMorphologicalOpeningImageFilter() override = default;
 };
 } // namespace itk
 

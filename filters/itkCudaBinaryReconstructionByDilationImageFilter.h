@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryReconstructionByDilationImageFilter_h
 #define itkCudaBinaryReconstructionByDilationImageFilter_h
 
-#include "cuda/labels/Labels.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkBinaryReconstructionByDilationImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,31 +15,20 @@ class ITK_TEMPLATE_EXPORT CudaBinaryReconstructionByDilationImageFilter
   : public CudaAcceleratedFilter<BinaryReconstructionByDilationImageFilter<TInputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryReconstructionByDilationImageFilter);
-
-  using Self = CudaBinaryReconstructionByDilationImageFilter;
   using Superclass = BinaryReconstructionByDilationImageFilter<TInputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryReconstructionByDilationImageFilter);
+  itkCudaFilterMacro(CudaBinaryReconstructionByDilationImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::DemandIntegers<TInputImage>();
-    return CudaDetail::KeepMarked(inputs.front(),
-                                  inputs.back(),
-                                  CudaDetail::ToConnectivity(this->GetFullyConnected()),
-                                  CudaDetail::ToPixelValue(this->GetForegroundValue()),
-                                  CudaDetail::ToPixelValue(this->GetBackgroundValue()));
+    return CudaPlans::BinaryReconstructionByDilation(inputs.front(),
+                                                     inputs.back(),
+                                                     CudaDetail::ToConnectivity(this->GetFullyConnected()),
+                                                     CudaDetail::ToPixelValue(this->GetForegroundValue()),
+                                                     CudaDetail::ToPixelValue(this->GetBackgroundValue()));
   }
 
 protected:
-  CudaBinaryReconstructionByDilationImageFilter() = default;
-  ~CudaBinaryReconstructionByDilationImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

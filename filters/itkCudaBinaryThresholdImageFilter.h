@@ -1,9 +1,9 @@
 #ifndef itkCudaBinaryThresholdImageFilter_h
 #define itkCudaBinaryThresholdImageFilter_h
 
-#include "cuda/pixel/Pointwise.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkBinaryThresholdImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "plans/itkCudaPointwisePlans.h"
 
 namespace itk
 {
@@ -18,34 +18,19 @@ class ITK_TEMPLATE_EXPORT CudaBinaryThresholdImageFilter
   : public CudaAcceleratedFilter<BinaryThresholdImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBinaryThresholdImageFilter);
-
-  using Self = CudaBinaryThresholdImageFilter;
   using Superclass = BinaryThresholdImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBinaryThresholdImageFilter);
+  itkCudaFilterMacro(CudaBinaryThresholdImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    if (this->GetLowerThreshold() > this->GetUpperThreshold())
-    {
-      throw CudaDetail::GpuUnavailable("the lower threshold is greater than the upper one");
-    }
-    return CudaDetail::Threshold(
+    return CudaPlans::BinaryThreshold(
       inputs.front(),
       { CudaDetail::ToPixelValue(this->GetLowerThreshold()), CudaDetail::ToPixelValue(this->GetUpperThreshold()) },
-      CudaDetail::PixelTypeOfImage<TOutputImage>(),
       CudaDetail::ToPixelValue(this->GetInsideValue()),
-      CudaDetail::ToPixelValue(this->GetOutsideValue()));
+      CudaDetail::ToPixelValue(this->GetOutsideValue()),
+      CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaBinaryThresholdImageFilter() = default;
-  ~CudaBinaryThresholdImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,8 +1,8 @@
 #ifndef itkCudaBlackTopHatImageFilter_h
 #define itkCudaBlackTopHatImageFilter_h
 
+#include "detail/itkCudaTopHatFilter.h"
 #include "itkBlackTopHatImageFilter.h"
-#include "itkCudaTopHatFilter.h"
 #include "itkGrayscaleMorphologicalClosingImageFilter.h"
 
 namespace itk
@@ -13,37 +13,12 @@ namespace itk
 template <typename TInputImage, typename TOutputImage, typename TKernel>
 class ITK_TEMPLATE_EXPORT CudaBlackTopHatImageFilter
   : public CudaTopHatFilter<BlackTopHatImageFilter<TInputImage, TOutputImage, TKernel>,
-                            GrayscaleMorphologicalClosingImageFilter<TInputImage, TInputImage, TKernel>>
+                            GrayscaleMorphologicalClosingImageFilter<TInputImage, TInputImage, TKernel>,
+                            CudaDetail::Morphology::Dilate>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBlackTopHatImageFilter);
-
-  using Self = CudaBlackTopHatImageFilter;
   using Superclass = BlackTopHatImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBlackTopHatImageFilter);
-
-  CudaDetail::Plan
-  MakePlan(const CudaDetail::Plans & inputs) const override
-  {
-    const CudaDetail::Plan & input = inputs.front();
-    const CudaDetail::Plan   closed =
-      CudaDetail::OpenOrClose(input, CudaDetail::Morphology::Dilate, this->GetWindow(), this->GetSafeBorder());
-    return CudaDetail::Subtract(closed, input, CudaDetail::PixelTypeOfImage<TOutputImage>());
-  }
-
-protected:
-  CudaBlackTopHatImageFilter() = default;
-  ~CudaBlackTopHatImageFilter() override = default;
-
-  std::optional<CudaDetail::Morphology>
-  GetFirstOperation() const override
-  {
-    return CudaDetail::Morphology::Dilate;
-  }
+  itkCudaFilterMacro(CudaBlackTopHatImageFilter);
 };
 } // namespace itk
 

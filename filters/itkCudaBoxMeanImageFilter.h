@@ -1,11 +1,11 @@
 #ifndef itkCudaBoxMeanImageFilter_h
 #define itkCudaBoxMeanImageFilter_h
 
-#include "cuda/linear/Linear.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaHostPixels.h"
+#include "detail/itkCudaHostWindows.h"
 #include "itkBoxMeanImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaHostPixels.h"
-#include "itkCudaHostWindows.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -21,35 +21,23 @@ class ITK_TEMPLATE_EXPORT CudaBoxMeanImageFilter
   : public CudaAcceleratedFilter<BoxMeanImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaBoxMeanImageFilter);
-
-  using Self = CudaBoxMeanImageFilter;
   using Superclass = BoxMeanImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaBoxMeanImageFilter);
+  itkCudaFilterMacro(CudaBoxMeanImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Mean(inputs.front(),
-                            CudaDetail::ToRadius(this->GetRadius()),
-                            CudaDetail::WindowEdge::Crop,
-                            CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::BoxMean(
+      inputs.front(), CudaDetail::ToRadius(this->GetRadius()), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
   std::string_view
   FindDifferenceFromParent(const CudaDetail::View & input) const override
   {
-    return CudaDetail::AreSumsExact(input) ? "" : "its sums round";
+    return CudaDetail::FindRoundingSums(input);
   }
 
 protected:
-  CudaBoxMeanImageFilter() = default;
-  ~CudaBoxMeanImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

@@ -1,9 +1,9 @@
 #ifndef itkCudaCastImageFilter_h
 #define itkCudaCastImageFilter_h
 
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaHostWindows.h"
 #include "itkCastImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaHostWindows.h"
 
 namespace itk
 {
@@ -18,15 +18,8 @@ class ITK_TEMPLATE_EXPORT CudaCastImageFilter
   : public CudaAcceleratedFilter<CastImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaCastImageFilter);
-
-  using Self = CudaCastImageFilter;
   using Superclass = CastImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaCastImageFilter);
+  itkCudaFilterMacro(CudaCastImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
@@ -35,9 +28,6 @@ public:
   }
 
 protected:
-  CudaCastImageFilter() = default;
-  ~CudaCastImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

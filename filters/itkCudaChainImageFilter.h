@@ -1,8 +1,8 @@
 #ifndef itkCudaChainImageFilter_h
 #define itkCudaChainImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaChain.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaChain.h"
 #include "itkImageToImageFilter.h"
 
 namespace itk
@@ -28,13 +28,9 @@ class ITK_TEMPLATE_EXPORT CudaChainImageFilter
   : public CudaAcceleratedFilter<ImageToImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaChainImageFilter);
-
-  using Self = CudaChainImageFilter;
   using Superclass =
     CudaAcceleratedFilter<ImageToImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
+  itkCudaFilterMacro(CudaChainImageFilter);
 
   static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
   static_assert(ImageDimension <= 3, "A chain takes images of at most three dimensions.");
@@ -42,9 +38,6 @@ public:
   /** What the first filter takes, and what the last one makes. */
   using InputChannelImageType = Image<CudaDetail::ComponentOf<TInputImage>, ImageDimension>;
   using OutputChannelImageType = Image<CudaDetail::ComponentOf<TOutputImage>, ImageDimension>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaChainImageFilter);
 
   /** Appends a filter and keeps it alive. Throws unless it takes the type of image that the last one makes,
    * and if it is this chain or holds it. */
@@ -107,9 +100,6 @@ public:
   }
 
 protected:
-  CudaChainImageFilter() = default;
-  ~CudaChainImageFilter() override = default;
-
   CudaDetail::Grid
   MakeGrid(const CudaDetail::Grid & input) const override
   {

@@ -1,9 +1,9 @@
 #ifndef itkCudaClampImageFilter_h
 #define itkCudaClampImageFilter_h
 
-#include "cuda/pixel/Pointwise.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkClampImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "plans/itkCudaPointwisePlans.h"
 
 namespace itk
 {
@@ -18,28 +18,17 @@ class ITK_TEMPLATE_EXPORT CudaClampImageFilter
   : public CudaAcceleratedFilter<ClampImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaClampImageFilter);
-
-  using Self = CudaClampImageFilter;
   using Superclass = ClampImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaClampImageFilter);
+  itkCudaFilterMacro(CudaClampImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Clamp(
+    return CudaPlans::Clamp(
       inputs.front(),
       CudaDetail::PixelTypeOfImage<TOutputImage>(),
       { CudaDetail::ToPixelValue(this->GetLowerBound()), CudaDetail::ToPixelValue(this->GetUpperBound()) });
   }
-
-protected:
-  CudaClampImageFilter() = default;
-  ~CudaClampImageFilter() override = default;
 };
 } // namespace itk
 

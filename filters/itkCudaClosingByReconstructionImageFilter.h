@@ -1,8 +1,8 @@
 #ifndef itkCudaClosingByReconstructionImageFilter_h
 #define itkCudaClosingByReconstructionImageFilter_h
 
+#include "detail/itkCudaByReconstructionFilter.h"
 #include "itkClosingByReconstructionImageFilter.h"
-#include "itkCudaByReconstructionFilter.h"
 #include "itkCudaGrayscaleDilateImageFilter.h"
 
 namespace itk
@@ -18,19 +18,8 @@ class ITK_TEMPLATE_EXPORT CudaClosingByReconstructionImageFilter
                                       CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaClosingByReconstructionImageFilter);
-
-  using Self = CudaClosingByReconstructionImageFilter;
   using Superclass = ClosingByReconstructionImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaClosingByReconstructionImageFilter);
-
-protected:
-  CudaClosingByReconstructionImageFilter() = default;
-  ~CudaClosingByReconstructionImageFilter() override = default;
+  itkCudaFilterMacro(CudaClosingByReconstructionImageFilter);
 };
 } // namespace itk
 

@@ -1,9 +1,9 @@
 #ifndef itkCudaConnectedThresholdImageFilter_h
 #define itkCudaConnectedThresholdImageFilter_h
 
-#include "cuda/labels/Labels.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkConnectedThresholdImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,15 +15,8 @@ class ITK_TEMPLATE_EXPORT CudaConnectedThresholdImageFilter
   : public CudaAcceleratedFilter<ConnectedThresholdImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaConnectedThresholdImageFilter);
-
-  using Self = CudaConnectedThresholdImageFilter;
   using Superclass = ConnectedThresholdImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaConnectedThresholdImageFilter);
+  itkCudaFilterMacro(CudaConnectedThresholdImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
@@ -33,7 +26,7 @@ public:
     {
       seeds.push_back(CudaDetail::ToTriple<std::int64_t>(seed));
     }
-    return CudaDetail::GrowRegions(
+    return CudaPlans::GrowRegions(
       inputs.front(),
       CudaDetail::ToConnectivity(this->GetConnectivity() == Superclass::ConnectivityEnum::FullConnectivity),
       { CudaDetail::ToPixelValue(this->GetLower()), CudaDetail::ToPixelValue(this->GetUpper()) },
@@ -41,10 +34,6 @@ public:
       CudaDetail::PixelTypeOfImage<TOutputImage>(),
       CudaDetail::ToPixelValue(this->GetReplaceValue()));
   }
-
-protected:
-  CudaConnectedThresholdImageFilter() = default;
-  ~CudaConnectedThresholdImageFilter() override = default;
 };
 } // namespace itk
 

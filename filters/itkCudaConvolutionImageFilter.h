@@ -1,13 +1,13 @@
 #ifndef itkCudaConvolutionImageFilter_h
 #define itkCudaConvolutionImageFilter_h
 
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaBorders.h"
+#include "detail/itkCudaHostPixels.h"
 #include "itkConvolutionImageFilter.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaBorders.h"
-#include "itkCudaHostPixels.h"
-#include "itkCudaLinearPlans.h"
 #include "itkImageBufferRange.h"
 #include "itkNormalizeToConstantImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -19,39 +19,27 @@ class ITK_TEMPLATE_EXPORT CudaConvolutionImageFilter
   : public CudaAcceleratedFilter<ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaConvolutionImageFilter);
-
-  using Self = CudaConvolutionImageFilter;
   using Superclass = ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaConvolutionImageFilter);
+  itkCudaFilterMacro(CudaConvolutionImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan & input = inputs.front();
-    const CudaDetail::Plan   same = CudaDetail::Correlate(input,
-                                                          this->ReadWeights(),
-                                                          CudaDetail::ToBorder(this->GetBoundaryCondition()),
-                                                          CudaDetail::PixelTypeOfImage<TOutputImage>());
-    return CudaDetail::Crop(same, this->MakeGrid(input->GetGrid()).region);
+    const CudaDetail::Extent          size = this->GetKernelSize();
+    const CudaDetail::ConvolutionRule rule{ this->GetNormalize(),
+                                            this->GetOutputRegionMode() != Superclass::OutputRegionModeEnum::SAME,
+                                            CudaDetail::ToBorder(this->GetBoundaryCondition()) };
+    return CudaPlans::Convolution(
+      inputs.front(), size, this->ReadKernel(), rule, CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
   std::string_view
   FindDifferenceFromParent(const CudaDetail::View & /*input*/) const override
   {
-    return this->GetNormalize() && !CudaDetail::AreSumsExact(CudaDetail::ViewOf(*this->GetKernelImage()))
-             ? "the sum of the kernel rounds"
-             : "";
+    return this->GetNormalize() ? CudaDetail::FindRoundingSums(CudaDetail::ViewOf(*this->GetKernelImage())) : "";
   }
 
 protected:
-  CudaConvolutionImageFilter() = default;
-  ~CudaConvolutionImageFilter() override = default;
-
   CudaDetail::Grid
   MakeGrid(const CudaDetail::Grid & input) const override
   {
@@ -124,27 +112,19 @@ private:
 
   /** Plans are made before the pipeline updates its inputs, and a chain never does; so this updates the kernel itself.
    */
-  CudaDetail::Weights
-  ReadWeights() const
+  std::vector<double>
+  ReadKernel() const
   {
-    const CudaDetail::Extent size = this->GetKernelSize();
     this->GetKernelObject()->SetRequestedRegionToLargestPossibleRegion();
     this->GetKernelObject()->Update();
     const TKernelImage * kernel = this->GetKernelImage();
-    if (!CudaDetail::IsScalarImage<TKernelImage> || Volume(size) == 0 ||
+    if (!CudaDetail::IsScalarImage<TKernelImage> || kernel->GetBufferedRegion().GetNumberOfPixels() == 0 ||
         kernel->GetBufferedRegion() != kernel->GetLargestPossibleRegion())
     {
       throw CudaDetail::GpuUnavailable("the GPU takes only a whole kernel image of integers, float or double");
     }
-    return this->GetNormalize() ? WeightsOf(size, *this->NormalizeKernel()) : WeightsOf(size, *kernel);
-  }
-
-  template <typename TImage>
-  static CudaDetail::Weights
-  WeightsOf(const CudaDetail::Extent & size, const TImage & kernel)
-  {
-    const ImageBufferRange<const TImage> values(kernel);
-    return CudaDetail::ConvolutionWeights(size, { values.begin(), values.end() });
+    const ImageBufferRange<const TKernelImage> values(*kernel);
+    return { values.begin(), values.end() };
   }
 };
 } // namespace itk

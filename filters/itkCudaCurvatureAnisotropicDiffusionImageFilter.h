@@ -1,7 +1,7 @@
 #ifndef itkCudaCurvatureAnisotropicDiffusionImageFilter_h
 #define itkCudaCurvatureAnisotropicDiffusionImageFilter_h
 
-#include "itkCudaAnisotropicDiffusionFilter.h"
+#include "detail/itkCudaAnisotropicDiffusionFilter.h"
 #include "itkCurvatureAnisotropicDiffusionImageFilter.h"
 
 namespace itk
@@ -19,19 +19,8 @@ class ITK_TEMPLATE_EXPORT CudaCurvatureAnisotropicDiffusionImageFilter
                                           CudaDetail::Flux::Curvature>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaCurvatureAnisotropicDiffusionImageFilter);
-
-  using Self = CudaCurvatureAnisotropicDiffusionImageFilter;
   using Superclass = CurvatureAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaCurvatureAnisotropicDiffusionImageFilter);
-
-protected:
-  CudaCurvatureAnisotropicDiffusionImageFilter() = default;
-  ~CudaCurvatureAnisotropicDiffusionImageFilter() override = default;
+  itkCudaFilterMacro(CudaCurvatureAnisotropicDiffusionImageFilter);
 };
 } // namespace itk
 

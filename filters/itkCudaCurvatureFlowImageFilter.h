@@ -1,7 +1,7 @@
 #ifndef itkCudaCurvatureFlowImageFilter_h
 #define itkCudaCurvatureFlowImageFilter_h
 
-#include "itkCudaFiniteDifferenceFilter.h"
+#include "detail/itkCudaFiniteDifferenceFilter.h"
 #include "itkCurvatureFlowImageFilter.h"
 
 namespace itk
@@ -15,32 +15,18 @@ class ITK_TEMPLATE_EXPORT CudaCurvatureFlowImageFilter
                                       CurvatureFlowFunction<TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaCurvatureFlowImageFilter);
-
-  using Self = CudaCurvatureFlowImageFilter;
   using Superclass = CurvatureFlowImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaCurvatureFlowImageFilter);
+  itkCudaFilterMacro(CudaCurvatureFlowImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::Plan              plan = this->StartIterations(inputs.front(), this->GetNumberOfIterations());
-    const CudaDetail::Differences differences = this->GetDifferences(plan);
-    for (IdentifierType iteration = 0; iteration < this->GetNumberOfIterations(); ++iteration)
-    {
-      plan = CudaDetail::CurvatureFlow(plan, differences, this->GetTimeStep());
-    }
-    return plan;
+    return CudaPlans::CurvatureFlow(inputs.front(),
+                                    this->DescribeIterations(this->GetNumberOfIterations()),
+                                    CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
-  CudaCurvatureFlowImageFilter() = default;
-  ~CudaCurvatureFlowImageFilter() override = default;
-
   void
   AfterRunOnGpu() override
   {

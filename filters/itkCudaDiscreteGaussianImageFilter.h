@@ -1,10 +1,10 @@
 #ifndef itkCudaDiscreteGaussianImageFilter_h
 #define itkCudaDiscreteGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaBorders.h"
-#include "itkCudaLinearPlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaBorders.h"
 #include "itkDiscreteGaussianImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -16,39 +16,27 @@ class ITK_TEMPLATE_EXPORT CudaDiscreteGaussianImageFilter
   : public CudaAcceleratedFilter<DiscreteGaussianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaDiscreteGaussianImageFilter);
-
-  using Self = CudaDiscreteGaussianImageFilter;
   using Superclass = DiscreteGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaDiscreteGaussianImageFilter);
+  itkCudaFilterMacro(CudaDiscreteGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan &               input = inputs.front();
-    std::vector<CudaDetail::SeparablePass> passes;
-    for (int axis = static_cast<int>(std::min(this->GetFilterDimensionality(), TInputImage::ImageDimension)) - 1;
-         axis >= 0;
-         --axis)
-    {
-      const double spacing = this->GetUseImageSpacing() ? input->spacing[axis] : 1.0;
-      const double variance = this->GetVariance()[axis] / (spacing * spacing);
-      passes.push_back(
-        { CudaDetail::GaussianWeights(axis, variance, this->GetMaximumError()[axis], this->GetMaximumKernelWidth()),
-          passes.empty() ? CudaDetail::ToBorder(this->GetInputBoundaryCondition())
-                         : CudaDetail::ToBorder(this->GetRealBoundaryCondition()) });
-    }
-    return CudaDetail::CorrelateInTurn(input, passes, CudaDetail::PixelTypeOfImage<TOutputImage>());
+    const CudaDetail::DiscreteGaussianRule rule{ CudaDetail::ToTriple<double>(this->GetVariance()),
+                                                 CudaDetail::ToTriple<double>(this->GetMaximumError()),
+                                                 this->GetMaximumKernelWidth(),
+                                                 static_cast<int>(std::min(this->GetFilterDimensionality(),
+                                                                           TInputImage::ImageDimension)),
+                                                 this->GetUseImageSpacing() };
+    return CudaPlans::DiscreteGaussian(inputs.front(),
+                                       rule,
+                                       CudaDetail::ToBorder(this->GetInputBoundaryCondition()),
+                                       rule.axes > 1 ? CudaDetail::ToBorder(this->GetRealBoundaryCondition())
+                                                     : CudaDetail::Border(),
+                                       CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
-  CudaDiscreteGaussianImageFilter() = default;
-  ~CudaDiscreteGaussianImageFilter() override = default;
-
   bool
   DoesParentDifferWhenStreamed() const override
   {

@@ -2,7 +2,7 @@
 
 #include "cuda/pixel/Copy.h"
 #include "cuda/runtime/Context.h"
-#include "itkCudaWork.h"
+#include "detail/itkCudaWork.h"
 
 #include <sstream>
 

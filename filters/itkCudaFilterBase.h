@@ -11,12 +11,12 @@
 #include <optional>
 #include <typeinfo>
 
-#ifndef itkOverrideGetNameOfClassMacro // Before ITK 5.4.
-#define itkOverrideGetNameOfClassMacro(thisClass) itkTypeMacro(thisClass, unused)
-#endif
-
 namespace cudafilters::internal
 {
+namespace plans
+{
+}
+
 class Link;
 
 /** Calls a function when its scope ends, by an exception too. */
@@ -97,6 +97,7 @@ public:
 namespace itk
 {
 namespace CudaDetail = cudafilters::internal;
+namespace CudaPlans = cudafilters::internal::plans;
 
 /** \class CudaFilterBase
  * \brief What every CUDA filter adds to its ITK parent: the choice of device, and a report.

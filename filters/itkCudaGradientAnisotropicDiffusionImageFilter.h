@@ -1,7 +1,7 @@
 #ifndef itkCudaGradientAnisotropicDiffusionImageFilter_h
 #define itkCudaGradientAnisotropicDiffusionImageFilter_h
 
-#include "itkCudaAnisotropicDiffusionFilter.h"
+#include "detail/itkCudaAnisotropicDiffusionFilter.h"
 #include "itkGradientAnisotropicDiffusionImageFilter.h"
 
 namespace itk
@@ -19,19 +19,8 @@ class ITK_TEMPLATE_EXPORT CudaGradientAnisotropicDiffusionImageFilter
                                           CudaDetail::Flux::Gradient>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGradientAnisotropicDiffusionImageFilter);
-
-  using Self = CudaGradientAnisotropicDiffusionImageFilter;
   using Superclass = GradientAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGradientAnisotropicDiffusionImageFilter);
-
-protected:
-  CudaGradientAnisotropicDiffusionImageFilter() = default;
-  ~CudaGradientAnisotropicDiffusionImageFilter() override = default;
+  itkCudaFilterMacro(CudaGradientAnisotropicDiffusionImageFilter);
 };
 } // namespace itk
 

@@ -1,9 +1,9 @@
 #ifndef itkCudaGradientMagnitudeRecursiveGaussianImageFilter_h
 #define itkCudaGradientMagnitudeRecursiveGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkGradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "plans/itkCudaDerivativePlans.h"
 
 namespace itk
 {
@@ -18,28 +18,18 @@ class ITK_TEMPLATE_EXPORT CudaGradientMagnitudeRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<GradientMagnitudeRecursiveGaussianImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGradientMagnitudeRecursiveGaussianImageFilter);
-
-  using Self = CudaGradientMagnitudeRecursiveGaussianImageFilter;
   using Superclass = GradientMagnitudeRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGradientMagnitudeRecursiveGaussianImageFilter);
+  itkCudaFilterMacro(CudaGradientMagnitudeRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const double                    sigma = const_cast<Self *>(this)->GetSigma(); // ITK's getter is not const.
-    const CudaDetail::GaussianScale scale{ TInputImage::ImageDimension, sigma, this->GetNormalizeAcrossScale() };
-    return CudaDetail::MagnitudeOfTerms(CudaDetail::DerivativeTerms(inputs.front(), scale, 1),
-                                        CudaDetail::PixelTypeOfImage<TOutputImage>());
+    const double sigma = const_cast<Self *>(this)->GetSigma(); // ITK's getter is not const.
+    return CudaPlans::GradientMagnitudeRecursiveGaussian(
+      inputs.front(),
+      { TInputImage::ImageDimension, sigma, this->GetNormalizeAcrossScale() },
+      CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaGradientMagnitudeRecursiveGaussianImageFilter() = default;
-  ~CudaGradientMagnitudeRecursiveGaussianImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaGrayscaleErodeImageFilter_h
 #define itkCudaGrayscaleErodeImageFilter_h
 
-#include "itkCudaGrayscaleMorphologyFilter.h"
+#include "detail/itkCudaGrayscaleMorphologyFilter.h"
 #include "itkGrayscaleErodeImageFilter.h"
 
 namespace itk
@@ -11,34 +11,18 @@ namespace itk
  * \ingroup CudaFilters */
 template <typename TInputImage, typename TOutputImage, typename TKernel>
 class ITK_TEMPLATE_EXPORT CudaGrayscaleErodeImageFilter
-  : public CudaGrayscaleMorphologyFilter<GrayscaleErodeImageFilter<TInputImage, TOutputImage, TKernel>>
+  : public CudaGrayscaleMorphologyFilter<GrayscaleErodeImageFilter<TInputImage, TOutputImage, TKernel>,
+                                         CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGrayscaleErodeImageFilter);
-
-  using Self = CudaGrayscaleErodeImageFilter;
   using Superclass = GrayscaleErodeImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGrayscaleErodeImageFilter);
+  itkCudaFilterMacro(CudaGrayscaleErodeImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::GrayscaleMorphology(
+    return CudaPlans::GrayscaleMorphology(
       inputs.front(), CudaDetail::Morphology::Erode, this->GetWindow(), CudaDetail::ToPixelValue(this->GetBoundary()));
-  }
-
-protected:
-  CudaGrayscaleErodeImageFilter() = default;
-  ~CudaGrayscaleErodeImageFilter() override = default;
-
-  std::optional<CudaDetail::Morphology>
-  GetFirstOperation() const override
-  {
-    return CudaDetail::Morphology::Erode;
   }
 };
 } // namespace itk

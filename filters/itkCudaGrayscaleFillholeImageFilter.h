@@ -1,9 +1,9 @@
 #ifndef itkCudaGrayscaleFillholeImageFilter_h
 #define itkCudaGrayscaleFillholeImageFilter_h
 
-#include "cuda/flood/Reconstruction.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkGrayscaleFillholeImageFilter.h"
+#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -15,26 +15,15 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFillholeImageFilter
   : public CudaAcceleratedFilter<GrayscaleFillholeImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGrayscaleFillholeImageFilter);
-
-  using Self = CudaGrayscaleFillholeImageFilter;
   using Superclass = GrayscaleFillholeImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGrayscaleFillholeImageFilter);
+  itkCudaFilterMacro(CudaGrayscaleFillholeImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::FillBasins(
+    return CudaPlans::FillBasins(
       inputs.front(), TInputImage::ImageDimension, CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
-
-protected:
-  CudaGrayscaleFillholeImageFilter() = default;
-  ~CudaGrayscaleFillholeImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaGrayscaleFunctionDilateImageFilter_h
 #define itkCudaGrayscaleFunctionDilateImageFilter_h
 
-#include "itkCudaFunctionMorphologyFilter.h"
+#include "detail/itkCudaFunctionMorphologyFilter.h"
 #include "itkGrayscaleFunctionDilateImageFilter.h"
 
 namespace itk
@@ -15,19 +15,8 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFunctionDilateImageFilter
                                         CudaDetail::Morphology::Dilate>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGrayscaleFunctionDilateImageFilter);
-
-  using Self = CudaGrayscaleFunctionDilateImageFilter;
   using Superclass = GrayscaleFunctionDilateImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGrayscaleFunctionDilateImageFilter);
-
-protected:
-  CudaGrayscaleFunctionDilateImageFilter() = default;
-  ~CudaGrayscaleFunctionDilateImageFilter() override = default;
+  itkCudaFilterMacro(CudaGrayscaleFunctionDilateImageFilter);
 };
 } // namespace itk
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaGrayscaleFunctionErodeImageFilter_h
 #define itkCudaGrayscaleFunctionErodeImageFilter_h
 
-#include "itkCudaFunctionMorphologyFilter.h"
+#include "detail/itkCudaFunctionMorphologyFilter.h"
 #include "itkGrayscaleFunctionErodeImageFilter.h"
 
 namespace itk
@@ -15,19 +15,8 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFunctionErodeImageFilter
                                         CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGrayscaleFunctionErodeImageFilter);
-
-  using Self = CudaGrayscaleFunctionErodeImageFilter;
   using Superclass = GrayscaleFunctionErodeImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGrayscaleFunctionErodeImageFilter);
-
-protected:
-  CudaGrayscaleFunctionErodeImageFilter() = default;
-  ~CudaGrayscaleFunctionErodeImageFilter() override = default;
+  itkCudaFilterMacro(CudaGrayscaleFunctionErodeImageFilter);
 };
 } // namespace itk
 

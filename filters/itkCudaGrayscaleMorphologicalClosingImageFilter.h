@@ -1,7 +1,7 @@
 #ifndef itkCudaGrayscaleMorphologicalClosingImageFilter_h
 #define itkCudaGrayscaleMorphologicalClosingImageFilter_h
 
-#include "itkCudaGrayscaleMorphologyFilter.h"
+#include "detail/itkCudaGrayscaleMorphologyFilter.h"
 #include "itkGrayscaleMorphologicalClosingImageFilter.h"
 
 namespace itk
@@ -11,34 +11,18 @@ namespace itk
  * \ingroup CudaFilters */
 template <typename TInputImage, typename TOutputImage, typename TKernel>
 class ITK_TEMPLATE_EXPORT CudaGrayscaleMorphologicalClosingImageFilter
-  : public CudaGrayscaleMorphologyFilter<GrayscaleMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>>
+  : public CudaGrayscaleMorphologyFilter<GrayscaleMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>,
+                                         CudaDetail::Morphology::Dilate>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaGrayscaleMorphologicalClosingImageFilter);
-
-  using Self = CudaGrayscaleMorphologicalClosingImageFilter;
   using Superclass = GrayscaleMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaGrayscaleMorphologicalClosingImageFilter);
+  itkCudaFilterMacro(CudaGrayscaleMorphologicalClosingImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::OpenOrClose(
+    return CudaPlans::OpenOrClose(
       inputs.front(), CudaDetail::Morphology::Dilate, this->GetWindow(), this->GetSafeBorder());
-  }
-
-protected:
-  CudaGrayscaleMorphologicalClosingImageFilter() = default;
-  ~CudaGrayscaleMorphologicalClosingImageFilter() override = default;
-
-  std::optional<CudaDetail::Morphology>
-  GetFirstOperation() const override
-  {
-    return CudaDetail::Morphology::Dilate;
   }
 };
 } // namespace itk

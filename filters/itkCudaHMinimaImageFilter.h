@@ -1,7 +1,7 @@
 #ifndef itkCudaHMinimaImageFilter_h
 #define itkCudaHMinimaImageFilter_h
 
-#include "itkCudaReconstructionFilter.h"
+#include "detail/itkCudaReconstructionFilter.h"
 #include "itkHMinimaImageFilter.h"
 
 namespace itk
@@ -14,29 +14,18 @@ class ITK_TEMPLATE_EXPORT CudaHMinimaImageFilter
   : public CudaReconstructionFilter<HMinimaImageFilter<TInputImage, TOutputImage>, CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaHMinimaImageFilter);
-
-  using Self = CudaHMinimaImageFilter;
   using Superclass = HMinimaImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaHMinimaImageFilter);
+  itkCudaFilterMacro(CudaHMinimaImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::ReconstructShifted(inputs.front(),
-                                          static_cast<double>(this->GetHeight()),
-                                          CudaDetail::Morphology::Erode,
-                                          TInputImage::ImageDimension,
-                                          CudaDetail::ToConnectivity(this->GetFullyConnected()));
+    return CudaPlans::HExtrema(inputs.front(),
+                               CudaDetail::Morphology::Erode,
+                               static_cast<double>(this->GetHeight()),
+                               TInputImage::ImageDimension,
+                               CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
-
-protected:
-  CudaHMinimaImageFilter() = default;
-  ~CudaHMinimaImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,8 +1,8 @@
 #ifndef itkCudaHessianRecursiveGaussianImageFilter_h
 #define itkCudaHessianRecursiveGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaObjectness.h"
 #include "itkHessianRecursiveGaussianImageFilter.h"
 
 namespace itk
@@ -20,31 +20,19 @@ class ITK_TEMPLATE_EXPORT CudaHessianRecursiveGaussianImageFilter
                                  CudaDetail::Accepts::Tensors>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaHessianRecursiveGaussianImageFilter);
-
-  using Self = CudaHessianRecursiveGaussianImageFilter;
   using Superclass = HessianRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaHessianRecursiveGaussianImageFilter);
+  itkCudaFilterMacro(CudaHessianRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
     CudaDetail::DemandTensors<TOutputImage>();
     CudaDetail::DemandScalars<TInputImage>();
-    const CudaDetail::GaussianScale scale{ TInputImage::ImageDimension,
-                                           this->GetSigma(),
-                                           this->GetNormalizeAcrossScale() };
-    return CudaDetail::HessianOfTerms(CudaDetail::SecondDerivativeTerms(inputs.front(), scale),
-                                      CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::HessianRecursiveGaussian(
+      inputs.front(),
+      { TInputImage::ImageDimension, this->GetSigma(), this->GetNormalizeAcrossScale() },
+      CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaHessianRecursiveGaussianImageFilter() = default;
-  ~CudaHessianRecursiveGaussianImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,8 +1,8 @@
 #ifndef itkCudaHessianToObjectnessMeasureImageFilter_h
 #define itkCudaHessianToObjectnessMeasureImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaObjectness.h"
 #include "itkHessianToObjectnessMeasureImageFilter.h"
 
 namespace itk
@@ -16,28 +16,19 @@ class ITK_TEMPLATE_EXPORT CudaHessianToObjectnessMeasureImageFilter
                                  CudaDetail::Accepts::Tensors>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaHessianToObjectnessMeasureImageFilter);
-
-  using Self = CudaHessianToObjectnessMeasureImageFilter;
   using Superclass = HessianToObjectnessMeasureImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaHessianToObjectnessMeasureImageFilter);
+  itkCudaFilterMacro(CudaHessianToObjectnessMeasureImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
     CudaDetail::DemandTensors<TInputImage>();
     CudaDetail::DemandScalars<TOutputImage>();
-    return CudaDetail::ObjectnessOfTensors(
-      inputs.front(), CudaDetail::ObjectnessRuleOf(*this), CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::HessianToObjectnessMeasure(inputs.front(),
+                                                 TInputImage::ImageDimension,
+                                                 CudaDetail::ObjectnessRuleOf(*this),
+                                                 CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaHessianToObjectnessMeasureImageFilter() = default;
-  ~CudaHessianToObjectnessMeasureImageFilter() override = default;
 };
 } // namespace itk
 

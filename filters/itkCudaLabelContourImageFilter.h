@@ -1,9 +1,9 @@
 #ifndef itkCudaLabelContourImageFilter_h
 #define itkCudaLabelContourImageFilter_h
 
-#include "cuda/labels/Labels.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkLabelContourImageFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,30 +15,18 @@ class ITK_TEMPLATE_EXPORT CudaLabelContourImageFilter
   : public CudaAcceleratedFilter<LabelContourImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaLabelContourImageFilter);
-
-  using Self = CudaLabelContourImageFilter;
   using Superclass = LabelContourImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaLabelContourImageFilter);
+  itkCudaFilterMacro(CudaLabelContourImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::DemandIntegers<TInputImage, TOutputImage>();
-    return CudaDetail::Contour(inputs.front(),
-                               CudaDetail::ToConnectivity(this->GetFullyConnected()),
-                               std::nullopt,
-                               CudaDetail::PixelTypeOfImage<TOutputImage>(),
-                               CudaDetail::ToPixelValue(this->GetBackgroundValue()));
+    return CudaPlans::Contour(inputs.front(),
+                              CudaDetail::ToConnectivity(this->GetFullyConnected()),
+                              std::nullopt,
+                              CudaDetail::ToPixelValue(this->GetBackgroundValue()),
+                              CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaLabelContourImageFilter() = default;
-  ~CudaLabelContourImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,9 +1,9 @@
 #ifndef itkCudaLaplacianRecursiveGaussianImageFilter_h
 #define itkCudaLaplacianRecursiveGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkLaplacianRecursiveGaussianImageFilter.h"
+#include "plans/itkCudaDerivativePlans.h"
 
 namespace itk
 {
@@ -15,29 +15,17 @@ class ITK_TEMPLATE_EXPORT CudaLaplacianRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<LaplacianRecursiveGaussianImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaLaplacianRecursiveGaussianImageFilter);
-
-  using Self = CudaLaplacianRecursiveGaussianImageFilter;
   using Superclass = LaplacianRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaLaplacianRecursiveGaussianImageFilter);
+  itkCudaFilterMacro(CudaLaplacianRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::GaussianScale scale{ TInputImage::ImageDimension,
-                                           this->GetSigma(),
-                                           this->GetNormalizeAcrossScale() };
-    return CudaDetail::LaplacianOfTerms(CudaDetail::DerivativeTerms(inputs.front(), scale, 2),
-                                        CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::LaplacianRecursiveGaussian(
+      inputs.front(),
+      { TInputImage::ImageDimension, this->GetSigma(), this->GetNormalizeAcrossScale() },
+      CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaLaplacianRecursiveGaussianImageFilter() = default;
-  ~CudaLaplacianRecursiveGaussianImageFilter() override = default;
 };
 } // namespace itk
 

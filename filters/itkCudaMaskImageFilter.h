@@ -1,10 +1,9 @@
 #ifndef itkCudaMaskImageFilter_h
 #define itkCudaMaskImageFilter_h
 
-#include "cuda/pixel/Copy.h"
-#include "cuda/pixel/Pointwise.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkMaskImageFilter.h"
+#include "plans/itkCudaPointwisePlans.h"
 
 namespace itk
 {
@@ -19,34 +18,20 @@ class ITK_TEMPLATE_EXPORT CudaMaskImageFilter
   : public CudaAcceleratedFilter<MaskImageFilter<TInputImage, TMaskImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaMaskImageFilter);
-
-  using Self = CudaMaskImageFilter;
   using Superclass = MaskImageFilter<TInputImage, TMaskImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaMaskImageFilter);
+  itkCudaFilterMacro(CudaMaskImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::Plan & input = inputs.front();
-    if (!(input->domain.CroppedTo(inputs.back()->domain) == input->domain))
-    {
-      throw CudaDetail::GpuUnavailable("the mask does not cover the image");
-    }
-    return CudaDetail::Mask(CudaDetail::Cast(input, CudaDetail::PixelTypeOfImage<TOutputImage>()),
-                            inputs.back(),
-                            CudaDetail::ToPixelValue(this->GetMaskingValue()),
-                            CudaDetail::ToPixelValue(this->GetOutsideValue()));
+    return CudaPlans::Mask(inputs.front(),
+                           inputs.back(),
+                           CudaDetail::ToPixelValue(this->GetMaskingValue()),
+                           CudaDetail::ToPixelValue(this->GetOutsideValue()),
+                           CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
-  CudaMaskImageFilter() = default;
-  ~CudaMaskImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

@@ -1,9 +1,9 @@
 #ifndef itkCudaMeanImageFilter_h
 #define itkCudaMeanImageFilter_h
 
-#include "cuda/linear/Linear.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkMeanImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -15,28 +15,15 @@ class ITK_TEMPLATE_EXPORT CudaMeanImageFilter
   : public CudaAcceleratedFilter<MeanImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaMeanImageFilter);
-
-  using Self = CudaMeanImageFilter;
   using Superclass = MeanImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaMeanImageFilter);
+  itkCudaFilterMacro(CudaMeanImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Mean(inputs.front(),
-                            CudaDetail::ToRadius(this->GetRadius()),
-                            CudaDetail::WindowEdge::Clamp,
-                            CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::Mean(
+      inputs.front(), CudaDetail::ToRadius(this->GetRadius()), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaMeanImageFilter() = default;
-  ~CudaMeanImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,10 +1,10 @@
 #ifndef itkCudaMedianImageFilter_h
 #define itkCudaMedianImageFilter_h
 
-#include "cuda/rank/Rank.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaNans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaNans.h"
 #include "itkMedianImageFilter.h"
+#include "plans/itkCudaRankPlans.h"
 
 namespace itk
 {
@@ -19,22 +19,15 @@ class ITK_TEMPLATE_EXPORT CudaMedianImageFilter
   : public CudaAcceleratedFilter<MedianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaMedianImageFilter);
-
-  using Self = CudaMedianImageFilter;
   using Superclass = MedianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaMedianImageFilter);
+  itkCudaFilterMacro(CudaMedianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const CudaDetail::Plan & input = inputs.front();
     const CudaDetail::Extent radius = CudaDetail::ToRadius(this->GetRadius());
-    return CudaDetail::IsScalarImage<TInputImage> ? CudaDetail::Median(input, radius)
+    return CudaDetail::IsScalarImage<TInputImage> ? CudaPlans::Median(input, radius)
                                                   : CudaDetail::LexicographicMedian(input, radius);
   }
 
@@ -45,9 +38,6 @@ public:
   }
 
 protected:
-  CudaMedianImageFilter() = default;
-  ~CudaMedianImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

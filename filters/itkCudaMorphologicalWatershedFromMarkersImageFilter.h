@@ -1,9 +1,9 @@
 #ifndef itkCudaMorphologicalWatershedFromMarkersImageFilter_h
 #define itkCudaMorphologicalWatershedFromMarkersImageFilter_h
 
-#include "cuda/flood/Watershed.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkMorphologicalWatershedFromMarkersImageFilter.h"
+#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -15,29 +15,19 @@ class ITK_TEMPLATE_EXPORT CudaMorphologicalWatershedFromMarkersImageFilter
   : public CudaAcceleratedFilter<MorphologicalWatershedFromMarkersImageFilter<TInputImage, TLabelImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaMorphologicalWatershedFromMarkersImageFilter);
-
-  using Self = CudaMorphologicalWatershedFromMarkersImageFilter;
   using Superclass = MorphologicalWatershedFromMarkersImageFilter<TInputImage, TLabelImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaMorphologicalWatershedFromMarkersImageFilter);
+  itkCudaFilterMacro(CudaMorphologicalWatershedFromMarkersImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Watershed(inputs.front(),
-                                 inputs.back(),
-                                 CudaDetail::ToConnectivity(this->GetFullyConnected()),
-                                 this->GetMarkWatershedLine());
+    return CudaPlans::Watershed(inputs.front(),
+                                inputs.back(),
+                                CudaDetail::ToConnectivity(this->GetFullyConnected()),
+                                this->GetMarkWatershedLine());
   }
 
 protected:
-  CudaMorphologicalWatershedFromMarkersImageFilter() = default;
-  ~CudaMorphologicalWatershedFromMarkersImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

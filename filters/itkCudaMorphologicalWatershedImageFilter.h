@@ -1,9 +1,9 @@
 #ifndef itkCudaMorphologicalWatershedImageFilter_h
 #define itkCudaMorphologicalWatershedImageFilter_h
 
-#include "cuda/flood/Watershed.h"
-#include "itkCudaReconstructionFilter.h"
+#include "detail/itkCudaReconstructionFilter.h"
 #include "itkMorphologicalWatershedImageFilter.h"
+#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -16,30 +16,19 @@ class ITK_TEMPLATE_EXPORT CudaMorphologicalWatershedImageFilter
                                     CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaMorphologicalWatershedImageFilter);
-
-  using Self = CudaMorphologicalWatershedImageFilter;
   using Superclass = MorphologicalWatershedImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaMorphologicalWatershedImageFilter);
+  itkCudaFilterMacro(CudaMorphologicalWatershedImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::WatershedFromMinima(inputs.front(),
-                                           static_cast<double>(this->GetLevel()),
-                                           TInputImage::ImageDimension,
-                                           CudaDetail::ToConnectivity(this->GetFullyConnected()),
-                                           this->GetMarkWatershedLine(),
-                                           CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::WatershedFromMinima(inputs.front(),
+                                          static_cast<double>(this->GetLevel()),
+                                          TInputImage::ImageDimension,
+                                          CudaDetail::ToConnectivity(this->GetFullyConnected()),
+                                          this->GetMarkWatershedLine(),
+                                          CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaMorphologicalWatershedImageFilter() = default;
-  ~CudaMorphologicalWatershedImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,10 +1,10 @@
 #ifndef itkCudaNeighborhoodOperatorImageFilter_h
 #define itkCudaNeighborhoodOperatorImageFilter_h
 
-#include "cuda/linear/Linear.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaBorders.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaBorders.h"
 #include "itkNeighborhoodOperatorImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -17,15 +17,8 @@ class ITK_TEMPLATE_EXPORT CudaNeighborhoodOperatorImageFilter
                                  CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaNeighborhoodOperatorImageFilter);
-
-  using Self = CudaNeighborhoodOperatorImageFilter;
   using Superclass = NeighborhoodOperatorImageFilter<TInputImage, TOutputImage, TOperatorValueType>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaNeighborhoodOperatorImageFilter);
+  itkCudaFilterMacro(CudaNeighborhoodOperatorImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
@@ -37,14 +30,11 @@ public:
     }
     const CudaDetail::Weights weights{ CudaDetail::ToRadius(taps.GetRadius()), { taps.Begin(), taps.End() } };
     const auto *              condition = const_cast<Self *>(this)->GetBoundaryCondition(); // ITK's getter lacks const.
-    return CudaDetail::Correlate(
+    return CudaPlans::Correlate(
       inputs.front(), weights, CudaDetail::ToBorder(condition), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
 
 protected:
-  CudaNeighborhoodOperatorImageFilter() = default;
-  ~CudaNeighborhoodOperatorImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

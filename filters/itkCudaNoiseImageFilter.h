@@ -1,9 +1,9 @@
 #ifndef itkCudaNoiseImageFilter_h
 #define itkCudaNoiseImageFilter_h
 
-#include "cuda/linear/Linear.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkNoiseImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -15,26 +15,15 @@ class ITK_TEMPLATE_EXPORT CudaNoiseImageFilter
   : public CudaAcceleratedFilter<NoiseImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaNoiseImageFilter);
-
-  using Self = CudaNoiseImageFilter;
   using Superclass = NoiseImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaNoiseImageFilter);
+  itkCudaFilterMacro(CudaNoiseImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Noise(
+    return CudaPlans::Noise(
       inputs.front(), CudaDetail::ToRadius(this->GetRadius()), CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaNoiseImageFilter() = default;
-  ~CudaNoiseImageFilter() override = default;
 };
 } // namespace itk
 

@@ -4,8 +4,8 @@
 // The parent belongs to ITK's remote module SimpleITKFilters.
 #if __has_include("itkObjectnessMeasureImageFilter.h")
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaObjectness.h"
 #include "itkObjectnessMeasureImageFilter.h"
 
 namespace itk
@@ -21,29 +21,17 @@ class ITK_TEMPLATE_EXPORT CudaObjectnessMeasureImageFilter
   : public CudaAcceleratedFilter<ObjectnessMeasureImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaObjectnessMeasureImageFilter);
-
-  using Self = CudaObjectnessMeasureImageFilter;
   using Superclass = ObjectnessMeasureImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaObjectnessMeasureImageFilter);
+  itkCudaFilterMacro(CudaObjectnessMeasureImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::DemandReals<TInputImage>();
-    return CudaDetail::ObjectnessOfPixels(inputs.front(),
-                                          TInputImage::ImageDimension,
-                                          CudaDetail::ObjectnessRuleOf(*this),
-                                          CudaDetail::PixelTypeOfImage<TOutputImage>());
+    return CudaPlans::ObjectnessMeasure(inputs.front(),
+                                        TInputImage::ImageDimension,
+                                        CudaDetail::ObjectnessRuleOf(*this),
+                                        CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaObjectnessMeasureImageFilter() = default;
-  ~CudaObjectnessMeasureImageFilter() override = default;
 };
 } // namespace itk
 

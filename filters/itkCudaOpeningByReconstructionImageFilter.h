@@ -1,7 +1,7 @@
 #ifndef itkCudaOpeningByReconstructionImageFilter_h
 #define itkCudaOpeningByReconstructionImageFilter_h
 
-#include "itkCudaByReconstructionFilter.h"
+#include "detail/itkCudaByReconstructionFilter.h"
 #include "itkCudaGrayscaleErodeImageFilter.h"
 #include "itkOpeningByReconstructionImageFilter.h"
 
@@ -18,19 +18,8 @@ class ITK_TEMPLATE_EXPORT CudaOpeningByReconstructionImageFilter
                                       CudaDetail::Morphology::Dilate>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaOpeningByReconstructionImageFilter);
-
-  using Self = CudaOpeningByReconstructionImageFilter;
   using Superclass = OpeningByReconstructionImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaOpeningByReconstructionImageFilter);
-
-protected:
-  CudaOpeningByReconstructionImageFilter() = default;
-  ~CudaOpeningByReconstructionImageFilter() override = default;
+  itkCudaFilterMacro(CudaOpeningByReconstructionImageFilter);
 };
 } // namespace itk
 

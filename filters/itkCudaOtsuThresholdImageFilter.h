@@ -1,12 +1,11 @@
 #ifndef itkCudaOtsuThresholdImageFilter_h
 #define itkCudaOtsuThresholdImageFilter_h
 
-#include "cuda/labels/Otsu.h"
-#include "cuda/pixel/Pointwise.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaNans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaNans.h"
 #include "itkIndexRange.h"
 #include "itkOtsuThresholdImageFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -18,15 +17,8 @@ class ITK_TEMPLATE_EXPORT CudaOtsuThresholdImageFilter
   : public CudaAcceleratedFilter<OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaOtsuThresholdImageFilter);
-
-  using Self = CudaOtsuThresholdImageFilter;
   using Superclass = OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaOtsuThresholdImageFilter);
+  itkCudaFilterMacro(CudaOtsuThresholdImageFilter);
 
   using typename Superclass::InputPixelType;
 
@@ -44,37 +36,29 @@ public:
     {
       throw CudaDetail::GpuUnavailable("the GPU takes only ITK's own calculator");
     }
-    const CudaDetail::Plan mask = inputs.size() > 1 ? inputs.back() : nullptr;
-    const CudaDetail::Plan counted =
-      mask
-        ? CudaDetail::Combine(CudaDetail::Operation::Equal,
-                              mask,
-                              CudaDetail::Constant(mask->format.type, CudaDetail::ToPixelValue(this->GetMaskValue())))
-        : nullptr;
-    const CudaDetail::OtsuRule rule{ this->GetNumberOfHistogramBins(),
-                                     this->GetAutoMinimumMaximum(),
-                                     this->GetReturnBinMidpoint(),
-                                     CudaDetail::ToPixelValue(this->GetInsideValue()),
-                                     CudaDetail::ToPixelValue(this->GetOutsideValue()) };
-    const CudaDetail::Plan     classes = CudaDetail::Otsu(
-      inputs.front(),
-      counted,
-      CudaDetail::PixelTypeOfImage<TOutputImage>(),
-      rule,
-      [self = Pointer(const_cast<Self *>(this))](CudaDetail::PixelValue threshold) { self->Remember(threshold); });
-    return mask && this->GetMaskOutput() ? CudaDetail::Mask(classes, mask, {}, {}) : classes;
+    const CudaDetail::HistogramMask mask{ inputs.size() > 1 ? inputs.back() : nullptr,
+                                          inputs.size() > 1 ? CudaDetail::ToPixelValue(this->GetMaskValue())
+                                                            : CudaDetail::PixelValue(),
+                                          this->GetMaskOutput() };
+    const CudaDetail::OtsuRule      rule{ this->GetNumberOfHistogramBins(),
+                                          this->GetAutoMinimumMaximum(),
+                                          this->GetReturnBinMidpoint(),
+                                          CudaDetail::ToPixelValue(this->GetInsideValue()),
+                                          CudaDetail::ToPixelValue(this->GetOutsideValue()) };
+    const auto onThreshold = [self = Pointer(const_cast<Self *>(this))](CudaDetail::PixelValue threshold) {
+      self->Remember(threshold);
+    };
+    return CudaPlans::OtsuThreshold(
+      inputs.front(), mask, rule, CudaDetail::PixelTypeOfImage<TOutputImage>(), onThreshold);
   }
 
   std::string_view
   FindDifferenceFromParent(const CudaDetail::View & input) const override
   {
-    return CudaDetail::FindSpecialValues(input).hasNan ? "the image has a NaN" : "";
+    return CudaDetail::FindNan(input);
   }
 
 protected:
-  CudaOtsuThresholdImageFilter() = default;
-  ~CudaOtsuThresholdImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

@@ -1,11 +1,12 @@
 #ifndef itkCudaRankImageFilter_h
 #define itkCudaRankImageFilter_h
 
-#include "cuda/rank/Rank.h"
-#include "itkCudaKernelFilter.h"
-#include "itkCudaNans.h"
+#include "detail/itkCudaKernelFilter.h"
+#include "detail/itkCudaNans.h"
 #include "itkIndexRange.h"
 #include "itkRankImageFilter.h"
+#include "plans/itkCudaMorphologyAlgorithms.h"
+#include "plans/itkCudaRankPlans.h"
 
 namespace itk
 {
@@ -19,34 +20,22 @@ class ITK_TEMPLATE_EXPORT CudaRankImageFilter
   : public CudaKernelFilter<RankImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaRankImageFilter);
-
-  using Self = CudaRankImageFilter;
   using Superclass = RankImageFilter<TInputImage, TOutputImage, TKernel>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaRankImageFilter);
+  itkCudaFilterMacro(CudaRankImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Rank(inputs.front(), CudaDetail::ToElement(this->GetKernel()), this->GetRank());
+    return CudaPlans::Rank(inputs.front(), CudaDetail::ToElement(this->GetKernel()), this->GetRank());
   }
 
   std::string_view
   FindDifferenceFromParent(const CudaDetail::View & input) const override
   {
-    return CudaDetail::IsHistogramReliable(input.region.Size(), input.region.Size(), TInputImage::ImageDimension)
-             ? CudaDetail::FindUnorderedValues(input)
-             : "the image is thin";
+    return CudaDetail::FindRankDifference(input, TInputImage::ImageDimension);
   }
 
 protected:
-  CudaRankImageFilter() = default;
-  ~CudaRankImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

@@ -1,8 +1,9 @@
 #ifndef itkCudaReconstructionByDilationImageFilter_h
 #define itkCudaReconstructionByDilationImageFilter_h
 
-#include "itkCudaReconstructionFilter.h"
+#include "detail/itkCudaReconstructionFilter.h"
 #include "itkReconstructionByDilationImageFilter.h"
+#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -15,30 +16,20 @@ class ITK_TEMPLATE_EXPORT CudaReconstructionByDilationImageFilter
                                     CudaDetail::Morphology::Dilate>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaReconstructionByDilationImageFilter);
-
-  using Self = CudaReconstructionByDilationImageFilter;
   using Superclass = ReconstructionByDilationImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaReconstructionByDilationImageFilter);
+  itkCudaFilterMacro(CudaReconstructionByDilationImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Reconstruct(inputs.front(),
-                                   inputs.back(),
-                                   CudaDetail::Morphology::Dilate,
-                                   TInputImage::ImageDimension,
-                                   CudaDetail::ToConnectivity(this->GetFullyConnected()));
+    return CudaPlans::Reconstruct(inputs.front(),
+                                  inputs.back(),
+                                  CudaDetail::Morphology::Dilate,
+                                  TInputImage::ImageDimension,
+                                  CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 
 protected:
-  CudaReconstructionByDilationImageFilter() = default;
-  ~CudaReconstructionByDilationImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

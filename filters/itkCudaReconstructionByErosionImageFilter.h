@@ -1,8 +1,9 @@
 #ifndef itkCudaReconstructionByErosionImageFilter_h
 #define itkCudaReconstructionByErosionImageFilter_h
 
-#include "itkCudaReconstructionFilter.h"
+#include "detail/itkCudaReconstructionFilter.h"
 #include "itkReconstructionByErosionImageFilter.h"
+#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -15,30 +16,20 @@ class ITK_TEMPLATE_EXPORT CudaReconstructionByErosionImageFilter
                                     CudaDetail::Morphology::Erode>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaReconstructionByErosionImageFilter);
-
-  using Self = CudaReconstructionByErosionImageFilter;
   using Superclass = ReconstructionByErosionImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaReconstructionByErosionImageFilter);
+  itkCudaFilterMacro(CudaReconstructionByErosionImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::Reconstruct(inputs.front(),
-                                   inputs.back(),
-                                   CudaDetail::Morphology::Erode,
-                                   TInputImage::ImageDimension,
-                                   CudaDetail::ToConnectivity(this->GetFullyConnected()));
+    return CudaPlans::Reconstruct(inputs.front(),
+                                  inputs.back(),
+                                  CudaDetail::Morphology::Erode,
+                                  TInputImage::ImageDimension,
+                                  CudaDetail::ToConnectivity(this->GetFullyConnected()));
   }
 
 protected:
-  CudaReconstructionByErosionImageFilter() = default;
-  ~CudaReconstructionByErosionImageFilter() override = default;
-
   std::vector<CudaDetail::OtherInput>
   GetOtherInputs() const override
   {

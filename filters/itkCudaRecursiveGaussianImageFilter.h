@@ -1,9 +1,9 @@
 #ifndef itkCudaRecursiveGaussianImageFilter_h
 #define itkCudaRecursiveGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaLinearPlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkRecursiveGaussianImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -18,28 +18,18 @@ class ITK_TEMPLATE_EXPORT CudaRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<RecursiveGaussianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaRecursiveGaussianImageFilter);
-
-  using Self = CudaRecursiveGaussianImageFilter;
   using Superclass = RecursiveGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaRecursiveGaussianImageFilter);
+  itkCudaFilterMacro(CudaRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    const CudaDetail::RecursiveGaussianPass pass{
-      this->GetDirection(), this->GetSigma(), this->GetOrder(), this->GetNormalizeAcrossScale()
-    };
-    return CudaDetail::RecursiveGaussian(inputs.front(), pass, CudaDetail::PixelTypeOfImage<TOutputImage>());
+    const CudaDetail::RecursiveGaussianPass pass{ static_cast<int>(this->GetDirection()),
+                                                  this->GetSigma(),
+                                                  static_cast<int>(this->GetOrder()),
+                                                  this->GetNormalizeAcrossScale() };
+    return CudaPlans::RecursiveGaussian(inputs.front(), pass, CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaRecursiveGaussianImageFilter() = default;
-  ~CudaRecursiveGaussianImageFilter() override = default;
 };
 } // namespace itk
 

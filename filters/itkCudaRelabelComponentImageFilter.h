@@ -1,9 +1,9 @@
 #ifndef itkCudaRelabelComponentImageFilter_h
 #define itkCudaRelabelComponentImageFilter_h
 
-#include "cuda/labels/Labels.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkRelabelComponentImageFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,60 +15,91 @@ class ITK_TEMPLATE_EXPORT CudaRelabelComponentImageFilter
   : public CudaAcceleratedFilter<RelabelComponentImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaRelabelComponentImageFilter);
-
-  using Self = CudaRelabelComponentImageFilter;
   using Superclass = RelabelComponentImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
+  itkCudaFilterMacro(CudaRelabelComponentImageFilter);
 
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaRelabelComponentImageFilter);
+  SizeValueType
+  GetOriginalNumberOfObjects() const override
+  {
+    return m_Census ? m_Census->labels : Superclass::GetOriginalNumberOfObjects();
+  }
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    CudaDetail::DemandIntegers<TInputImage, TOutputImage>();
-    const auto onCensus = [self = ConstPointer(this), spacing = inputs.front()->spacing](
-                            const CudaDetail::Census & census) { self->Remember(census, spacing); };
-    return CudaDetail::Relabel(inputs.front(),
-                               CudaDetail::PixelTypeOfImage<TOutputImage>(),
-                               this->GetMinimumObjectSize(),
-                               this->GetSortByObjectSize(),
-                               onCensus);
+    const auto onCensus = [self = ConstPointer(this), spacing = inputs.front()->spacing](CudaDetail::Census census) {
+      self->m_PhysicalSizes = CudaDetail::PhysicalSizes(census, spacing);
+      self->m_Census = std::move(census);
+    };
+    return CudaPlans::RelabelComponent(inputs.front(),
+                                       this->GetMinimumObjectSize(),
+                                       this->GetSortByObjectSize(),
+                                       CudaDetail::PixelTypeOfImage<TOutputImage>(),
+                                       onCensus);
   }
 
 protected:
-  CudaRelabelComponentImageFilter() = default;
-  ~CudaRelabelComponentImageFilter() override = default;
+  /** The parent's getters of sizes are not virtual, so its own lists must hold the results. */
+  void
+  AfterRunOnGpu() override
+  {
+    if (m_Census)
+    {
+      this->SetNumberOfObjectsInParent(m_Census->sizes.size());
+      const_cast<std::vector<SizeValueType> &>(this->GetSizeOfObjectsInPixels())
+        .assign(m_Census->sizes.begin(), m_Census->sizes.end());
+      const_cast<std::vector<float> &>(this->GetSizeOfObjectsInPhysicalUnits()) = m_PhysicalSizes;
+    }
+  }
+
+  void
+  GenerateOnCpu() override
+  {
+    m_Census.reset();
+    Superclass::GenerateData();
+  }
 
 private:
-  /** The parent's getters of sizes are not virtual, so the results must go into its own, private members. */
+  /** That count is private and has no setter. So the parent counts a row of as many pixels, each with its own label. */
   void
-  Remember(const CudaDetail::Census & census, const CudaDetail::Spacing & spacing) const
+  SetNumberOfObjectsInParent(SizeValueType count)
   {
-    // No getter refers to the two counts, but ITK declares them on either side of this one.
-    auto * const volatile between = const_cast<SizeValueType *>(&this->GetNumberOfObjectsToPrint());
-    const std::pair former(std::exchange(between[-1], census.sizes.size()), std::exchange(between[1], census.labels));
-    if (this->GetNumberOfObjects() != census.sizes.size() || this->GetOriginalNumberOfObjects() != census.labels)
+    if (count == Superclass::GetNumberOfObjects())
     {
-      std::tie(between[-1], between[1]) = former;
-      throw CudaDetail::GpuUnavailable("this version of ITK keeps the counts of objects elsewhere");
+      return;
+    }
+    auto size = TInputImage::SizeType::Filled(1);
+    size[0] = std::max<SizeValueType>(count, 1);
+    const auto row = TInputImage::New();
+    row->SetRegions(size);
+    row->Allocate(true);
+    for (SizeValueType i = 0; i < count; ++i)
+    {
+      row->GetBufferPointer()[i] = static_cast<typename TInputImage::PixelType>(i + 1);
     }
 
-    float pixelSize = 1;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      pixelSize = static_cast<float>(pixelSize * spacing[axis]);
-    }
-    auto & pixels = const_cast<std::vector<SizeValueType> &>(this->GetSizeOfObjectsInPixels());
-    auto & physical = const_cast<std::vector<float> &>(this->GetSizeOfObjectsInPhysicalUnits());
-    pixels.assign(census.sizes.begin(), census.sizes.end());
-    physical.resize(pixels.size());
-    std::transform(pixels.begin(), pixels.end(), physical.begin(), [=](SizeValueType size) {
-      return static_cast<float>(size) * pixelSize;
+    const auto result = TOutputImage::New();
+    result->Graft(this->GetOutput());
+    const CudaDetail::OnExit restore([&,
+                                      input = typename TInputImage::ConstPointer(this->GetInput()),
+                                      leastSize = this->GetMinimumObjectSize(),
+                                      inPlace = this->GetInPlace()] {
+      this->SetInPlace(inPlace);
+      this->SetInput(input);
+      this->SetMinimumObjectSize(leastSize);
+      this->GraftOutput(result);
     });
+    this->GetOutput()->Initialize(); // It lets go of the result's pixels.
+    this->GetOutput()->SetRegions(size);
+    this->SetInput(row);
+    this->SetMinimumObjectSize(0);
+    this->InPlaceOff();
+    Superclass::GenerateData();
   }
+
+  /** Of the last run, if that was on the GPU. */
+  mutable std::optional<CudaDetail::Census> m_Census;
+  mutable std::vector<float>                m_PhysicalSizes;
 };
 } // namespace itk
 

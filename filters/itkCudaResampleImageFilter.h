@@ -1,11 +1,11 @@
 #ifndef itkCudaResampleImageFilter_h
 #define itkCudaResampleImageFilter_h
 
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkBSplineInterpolateImageFunction.h"
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaResamplePlans.h"
 #include "itkNearestNeighborInterpolateImageFunction.h"
 #include "itkResampleImageFilter.h"
+#include "plans/itkCudaResamplePlans.h"
 
 namespace itk
 {
@@ -24,16 +24,9 @@ class ITK_TEMPLATE_EXPORT CudaResampleImageFilter
       ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaResampleImageFilter);
-
-  using Self = CudaResampleImageFilter;
   using Superclass =
     ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaResampleImageFilter);
+  itkCudaFilterMacro(CudaResampleImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
@@ -47,15 +40,13 @@ public:
       {
         throw CudaDetail::GpuUnavailable("the GPU takes no extrapolator");
       }
-      const CudaDetail::Plan & input = inputs.front();
-      const CudaDetail::Grid   output = this->MakeGrid(input->GetGrid());
-      return CudaDetail::Resample(input,
-                                  { dimension,
-                                    output,
-                                    CudaDetail::MovesOf(output, this->GetTransform(), input->GetGrid()),
-                                    this->GetInterpolation(),
-                                    CudaDetail::PixelTypeOfImage<TOutputImage>(),
-                                    CudaDetail::ToPixelValue(this->GetDefaultPixelValue()) });
+      return CudaPlans::Resample(inputs.front(),
+                                 dimension,
+                                 this->MakeGrid(inputs.front()->GetGrid()),
+                                 this->GetTransform(),
+                                 this->GetInterpolation(),
+                                 CudaDetail::ToPixelValue(this->GetDefaultPixelValue()),
+                                 CudaDetail::PixelTypeOfImage<TOutputImage>());
     }
     else
     {
@@ -65,9 +56,6 @@ public:
   }
 
 protected:
-  CudaResampleImageFilter() = default;
-  ~CudaResampleImageFilter() override = default;
-
   /** The parent may ask its source for too little. */
   bool
   DoesParentDifferWhenStreamed() const override

@@ -1,9 +1,9 @@
 #ifndef itkCudaSignedMaurerDistanceMapImageFilter_h
 #define itkCudaSignedMaurerDistanceMapImageFilter_h
 
-#include "cuda/labels/Distance.h"
-#include "itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
+#include "plans/itkCudaObjectPlans.h"
 
 namespace itk
 {
@@ -15,32 +15,22 @@ class ITK_TEMPLATE_EXPORT CudaSignedMaurerDistanceMapImageFilter
   : public CudaAcceleratedFilter<SignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaSignedMaurerDistanceMapImageFilter);
-
-  using Self = CudaSignedMaurerDistanceMapImageFilter;
   using Superclass = SignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaSignedMaurerDistanceMapImageFilter);
+  itkCudaFilterMacro(CudaSignedMaurerDistanceMapImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
     const CudaDetail::Plan & input = inputs.front();
-    return CudaDetail::SignedDistance(input,
-                                      CudaDetail::PixelTypeOfImage<TOutputImage>(),
-                                      { CudaDetail::ToPixelValue(this->GetBackgroundValue()),
-                                        this->GetUseImageSpacing() ? input->spacing : CudaDetail::Spacing{ 1, 1, 1 },
-                                        this->GetSquaredDistance(),
-                                        this->GetInsideIsPositive() });
+    return CudaPlans::SignedDistance(input,
+                                     CudaDetail::PixelTypeOfImage<TOutputImage>(),
+                                     { CudaDetail::ToPixelValue(this->GetBackgroundValue()),
+                                       this->GetUseImageSpacing() ? input->spacing : CudaDetail::Spacing{ 1, 1, 1 },
+                                       this->GetSquaredDistance(),
+                                       this->GetInsideIsPositive() });
   }
 
 protected:
-  CudaSignedMaurerDistanceMapImageFilter() = default;
-  ~CudaSignedMaurerDistanceMapImageFilter() override = default;
-
   /** The parent leaves this to one of its parts. */
   void
   EnlargeOutputRequestedRegion(DataObject * output) override

@@ -1,12 +1,12 @@
 #ifndef itkCudaSmoothingRecursiveGaussianImageFilter_h
 #define itkCudaSmoothingRecursiveGaussianImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaHostPixels.h"
-#include "itkCudaHostWindows.h"
-#include "itkCudaLinearPlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaHostPixels.h"
+#include "detail/itkCudaHostWindows.h"
 #include "itkProgressAccumulator.h"
 #include "itkSmoothingRecursiveGaussianImageFilter.h"
+#include "plans/itkCudaLinearPlans.h"
 
 namespace itk
 {
@@ -22,36 +22,25 @@ class ITK_TEMPLATE_EXPORT CudaSmoothingRecursiveGaussianImageFilter
                                  CudaDetail::Accepts::Channels>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaSmoothingRecursiveGaussianImageFilter);
-
-  using Self = CudaSmoothingRecursiveGaussianImageFilter;
   using Superclass = SmoothingRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaSmoothingRecursiveGaussianImageFilter);
+  itkCudaFilterMacro(CudaSmoothingRecursiveGaussianImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return CudaDetail::SmoothingRecursiveGaussian(inputs.front(),
-                                                  TInputImage::ImageDimension,
-                                                  CudaDetail::ToTriple<double>(this->GetSigmaArray()),
-                                                  this->GetNormalizeAcrossScale(),
-                                                  CudaDetail::PixelTypeOfImage<typename Superclass::RealImageType>());
+    return CudaPlans::SmoothingRecursiveGaussian(inputs.front(),
+                                                 TInputImage::ImageDimension,
+                                                 CudaDetail::ToTriple<double>(this->GetSigmaArray()),
+                                                 this->GetNormalizeAcrossScale());
   }
 
   std::string_view
   FindDifferenceFromParent(const CudaDetail::View & input) const override
   {
-    return MakesUInt32 && CudaDetail::FindRange(input).second >= 0x1p31L ? "a result may exceed uint32" : "";
+    return MakesUInt32 ? CudaDetail::FindOvershoot(input, CudaDetail::PixelType::UInt32) : "";
   }
 
 protected:
-  CudaSmoothingRecursiveGaussianImageFilter() = default;
-  ~CudaSmoothingRecursiveGaussianImageFilter() override = default;
-
   void
   GenerateOnCpu() override
   {

@@ -1,9 +1,9 @@
 #ifndef itkCudaUnsharpMaskImageFilter_h
 #define itkCudaUnsharpMaskImageFilter_h
 
-#include "itkCudaAcceleratedFilter.h"
-#include "itkCudaDerivativePlans.h"
+#include "detail/itkCudaAcceleratedFilter.h"
 #include "itkUnsharpMaskImageFilter.h"
+#include "plans/itkCudaDerivativePlans.h"
 
 namespace itk
 {
@@ -15,40 +15,22 @@ class ITK_TEMPLATE_EXPORT CudaUnsharpMaskImageFilter
   : public CudaAcceleratedFilter<UnsharpMaskImageFilter<TInputImage, TOutputImage, TInternalPrecision>>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaUnsharpMaskImageFilter);
-
-  using Self = CudaUnsharpMaskImageFilter;
   using Superclass = UnsharpMaskImageFilter<TInputImage, TOutputImage, TInternalPrecision>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaUnsharpMaskImageFilter);
+  itkCudaFilterMacro(CudaUnsharpMaskImageFilter);
 
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    if (this->GetThreshold() < 0)
-    {
-      throw CudaDetail::GpuUnavailable("the threshold must not be negative");
-    }
-    using Gaussian = typename Superclass::GaussianType;
-    const CudaDetail::Plan blurred =
-      CudaDetail::SmoothingRecursiveGaussian(inputs.front(),
-                                             TInputImage::ImageDimension,
-                                             CudaDetail::ToTriple<double>(this->GetSigmas()),
-                                             false,
-                                             CudaDetail::PixelTypeOfImage<typename Gaussian::RealImageType>());
-    return CudaDetail::Unsharp(
-      inputs.front(),
-      CudaDetail::Cast(blurred, CudaDetail::PixelTypeOfImage<typename Gaussian::OutputImageType>()),
-      { static_cast<double>(this->GetAmount()), static_cast<double>(this->GetThreshold()), this->GetClamp() },
-      CudaDetail::PixelTypeOfImage<TOutputImage>());
+    const CudaDetail::UnsharpRule rule{ static_cast<double>(this->GetAmount()),
+                                        static_cast<double>(this->GetThreshold()),
+                                        this->GetClamp() };
+    return CudaPlans::UnsharpMask(inputs.front(),
+                                  TInputImage::ImageDimension,
+                                  CudaDetail::ToTriple<double>(this->GetSigmas()),
+                                  rule,
+                                  CudaDetail::PixelTypeOfImage<typename Superclass::GaussianType::OutputImageType>(),
+                                  CudaDetail::PixelTypeOfImage<TOutputImage>());
   }
-
-protected:
-  CudaUnsharpMaskImageFilter() = default;
-  ~CudaUnsharpMaskImageFilter() override = default;
 };
 } // namespace itk
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaValuedRegionalMaximaImageFilter_h
 #define itkCudaValuedRegionalMaximaImageFilter_h
 
-#include "itkCudaValuedExtremaFilter.h"
+#include "detail/itkCudaValuedExtremaFilter.h"
 #include "itkValuedRegionalMaximaImageFilter.h"
 
 namespace itk
@@ -15,19 +15,8 @@ class ITK_TEMPLATE_EXPORT CudaValuedRegionalMaximaImageFilter
                                    CudaDetail::Extremum::Maximum>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaValuedRegionalMaximaImageFilter);
-
-  using Self = CudaValuedRegionalMaximaImageFilter;
   using Superclass = ValuedRegionalMaximaImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaValuedRegionalMaximaImageFilter);
-
-protected:
-  CudaValuedRegionalMaximaImageFilter() = default;
-  ~CudaValuedRegionalMaximaImageFilter() override = default;
+  itkCudaFilterMacro(CudaValuedRegionalMaximaImageFilter);
 };
 } // namespace itk
 

@@ -1,7 +1,7 @@
 #ifndef itkCudaValuedRegionalMinimaImageFilter_h
 #define itkCudaValuedRegionalMinimaImageFilter_h
 
-#include "itkCudaValuedExtremaFilter.h"
+#include "detail/itkCudaValuedExtremaFilter.h"
 #include "itkValuedRegionalMinimaImageFilter.h"
 
 namespace itk
@@ -15,19 +15,8 @@ class ITK_TEMPLATE_EXPORT CudaValuedRegionalMinimaImageFilter
                                    CudaDetail::Extremum::Minimum>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaValuedRegionalMinimaImageFilter);
-
-  using Self = CudaValuedRegionalMinimaImageFilter;
   using Superclass = ValuedRegionalMinimaImageFilter<TInputImage, TOutputImage>;
-  using Pointer = SmartPointer<Self>;
-  using ConstPointer = SmartPointer<const Self>;
-
-  itkNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaValuedRegionalMinimaImageFilter);
-
-protected:
-  CudaValuedRegionalMinimaImageFilter() = default;
-  ~CudaValuedRegionalMinimaImageFilter() override = default;
+  itkCudaFilterMacro(CudaValuedRegionalMinimaImageFilter);
 };
 } // namespace itk
 

@@ -12,6 +12,12 @@ struct Interval
 {
   PixelValue lower;
   PixelValue upper;
+
+  bool
+  IsEmpty(PixelType type) const
+  {
+    return VisitPixelType(type, [this](auto zero) { return lower.As<decltype(zero)>() > upper.As<decltype(zero)>(); });
+  }
 };
 
 /** A scalar. */

@@ -125,15 +125,15 @@ __launch_bounds__(ResampleWarps * WarpSize, TInterpolator::LeastBlocks)
 }
 
 void
-EnqueueRowPaths(const Operands & operands, const Region & whole, std::size_t moveCount)
+EnqueueRowPaths(const Operands & operands, const Region & whole, std::size_t stepCount)
 {
   const Region & part = operands.output.region;
-  const auto *   moves = static_cast<const Move *>(operands.table);
+  const auto *   steps = static_cast<const AffineStep *>(operands.table);
   auto *         paths = static_cast<RowPath *>(operands.scratch);
   ForEachItem(operands.stream, { part.Size().y * part.Size().z }, [=] __device__(std::int64_t row) {
     const auto placeOf = [&](std::int64_t x) {
       const Index index{ x, part.begin.y + row % part.Size().y, part.begin.z + row / part.Size().y };
-      return MoveInTurn(moves, moveCount, Convert<double>(index));
+      return ApplyInTurn(steps, stepCount, Convert<double>(index));
     };
     const Point start = placeOf(whole.begin.x);
     paths[row] = { start, placeOf(whole.end.x) - start };
@@ -166,12 +166,12 @@ EnqueueSamples(const Operands & operands, Interpolation interpolation, const Sam
   });
 }
 
-/** The straight map that the moves round. */
+/** The straight map that the affine steps round. */
 GridMap
 MapOf(const Resampling & resampling)
 {
   const auto placeOf = [&](const Index & index) {
-    return MoveInTurn(resampling.moves.data(), resampling.moves.size(), Convert<double>(index));
+    return ApplyInTurn(resampling.steps.data(), resampling.steps.size(), Convert<double>(index));
   };
   const Region & region = resampling.output.region;
   GridMap        map{ placeOf(region.begin), {} };
@@ -187,7 +187,7 @@ MapOf(const Resampling & resampling)
   return map;
 }
 
-/** Beyond these sizes an index overflows, or rounding moves a place by a good part of a pixel. */
+/** Beyond these sizes an index overflows, or rounding shifts a place by a good part of a pixel. */
 void
 CheckCoordinates(const Region & input, const Resampling & resampling)
 {
@@ -198,15 +198,15 @@ CheckCoordinates(const Region & input, const Resampling & resampling)
     return farthest(Convert<double>(Max(Index{} - region.begin, region.end)));
   };
 
-  // The largest number on the way, and what the later moves can make of its rounding.
+  // The largest number on the way, and what the later affine steps can make of its rounding.
   double size = extentOf(resampling.output.region);
   bool   fits =
     size < 0x1p30 && extentOf(input) < (resampling.interpolation == Interpolation::CubicSpline ? 0x1p23 : 0x1p30);
-  for (const Move & move : resampling.moves)
+  for (const AffineStep & step : resampling.steps)
   {
-    const double stretch = std::max({ farthest(move.matrix.x), farthest(move.matrix.y), farthest(move.matrix.z) });
-    size = (size + farthest(move.center)) * stretch + farthest(move.start) + farthest(move.offset);
-    fits = fits && std::isfinite(farthest(move.matrix.x + move.matrix.y + move.matrix.z));
+    const double stretch = std::max({ farthest(step.matrix.x), farthest(step.matrix.y), farthest(step.matrix.z) });
+    size = (size + farthest(step.center)) * stretch + farthest(step.start) + farthest(step.offset);
+    fits = fits && std::isfinite(farthest(step.matrix.x + step.matrix.y + step.matrix.z));
   }
   if (!fits || !(size < 0x1p46))
   {
@@ -231,7 +231,7 @@ Resample(const Plan & input, const Resampling & resampling)
 
   constexpr const char * names[]{ "nearest samples", "linear samples", "spline samples" };
   Launcher               launcher{ names[static_cast<int>(resampling.interpolation)], isSpline ? 600.0 : 100.0 };
-  launcher.SetTable(resampling.moves);
+  launcher.SetTable(resampling.steps);
   launcher.scratchBytes = [](const Extent & size) { return sizeof(RowPath) * size.y * size.z; };
   launcher.enqueue = [resampling, domain](Operands operands) {
     const Region & whole = resampling.output.region;
@@ -247,7 +247,7 @@ Resample(const Plan & input, const Resampling & resampling)
       operands.input = View::Planar(operands.scratch, operands.input.format, { {}, { 1, 1, 1 } });
       sampling.high = sampling.low;
     }
-    EnqueueRowPaths(operands, whole, resampling.moves.size());
+    EnqueueRowPaths(operands, whole, resampling.steps.size());
     VisitDimension(resampling.dimension,
                    [&](auto dimension) { EnqueueSamples<dimension>(operands, resampling.interpolation, sampling); });
   };

@@ -7,7 +7,7 @@ namespace cudafilters::internal
 {
 /** One affine step of a point. ITK's transforms, and its changes between indices and points, each round as one of
  * these. */
-struct Move
+struct AffineStep
 {
   Matrix matrix = IdentityMatrix;
 
@@ -27,11 +27,11 @@ struct Move
 };
 
 constexpr Point
-MoveInTurn(const Move * moves, std::size_t count, Point point)
+ApplyInTurn(const AffineStep * steps, std::size_t count, Point point)
 {
   for (std::size_t i = 0; i < count; ++i)
   {
-    point = moves[i](point);
+    point = steps[i](point);
   }
   return point;
 }
@@ -50,7 +50,7 @@ struct Resampling
   Grid output;
 
   /** From an index of the output to a place among the input's indices. */
-  std::vector<Move> moves;
+  std::vector<AffineStep> steps;
 
   Interpolation interpolation;
 

@@ -1,5 +1,5 @@
 // Prints the milliseconds that NPP takes for a 2-D workload, or "-" if it has no such filter.
-#include "itkCudaLinearPlans.h"
+#include "plans/itkCudaLinearPlans.h"
 #include "test/benchmark/Workload.h"
 
 #include <cuda_runtime.h>
@@ -65,8 +65,9 @@ MakeCalls(const Call & settings, const AnyImage & image)
   const Call                defaults("DiscreteGaussian");
   constexpr int             itksWidest = 32;
   const bool                gaussian = filter == "DiscreteGaussian";
-  const std::vector<double> taps = GaussianWeights(0, sigma * sigma, defaults[key::MaximumError], itksWidest).values;
-  const Int3                radius = Convert<int>(
+  const std::vector<double> taps =
+    GaussianWeights(0, sigma * sigma, defaults[Key<double>("maximum-error")], itksWidest).values;
+  const Int3 radius = Convert<int>(
     gaussian ? Extent{ static_cast<std::int64_t>(sigma), static_cast<std::int64_t>(sigma) } : RadiusOf(settings, 2));
   const NppiSize  size{ static_cast<int>(image.region.end.x), static_cast<int>(image.region.end.y) };
   const NppiSize  window{ 2 * radius.x + 1, 2 * radius.y + 1 };

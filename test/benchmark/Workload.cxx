@@ -88,14 +88,14 @@ MakeCall(const std::string & filter, const std::string & shape, const std::strin
   const Triple<double> numbers = ParseNumbers(size, image.dimension);
   Call                 call(FindFilter(filter));
   call.Offer(key::Sigma, LengthsOf(numbers)).Offer(key::Radius, LengthsOf(numbers)).Offer(key::Shape, Shape::Box);
-  call.Offer(key::Iterations, static_cast<int>(numbers.x)).Offer(key::Scales, { { numbers.x } });
+  call.Offer(Key<int>("iterations"), static_cast<int>(numbers.x)).Offer(key::Scales, { { numbers.x } });
   if (shape == "ball" || filter == "convolve")
   {
     call.Offer(
       key::Kernel,
       MakeElement(shape == "ball" ? Shape::Ball : Shape::Box, Convert<std::int64_t>(numbers), image.dimension));
   }
-  return call.Offer(key::Normalize, true).Offer(key::Binary, 1);
+  return call.Offer(Key<bool>("normalize"), true).Offer(key::Binary, 1);
 }
 
 /** `valueOfRow(y, z)` returns the function of x for that row. */

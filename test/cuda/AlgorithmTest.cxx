@@ -11,9 +11,12 @@ namespace
 std::vector<PixelType>
 Widths()
 {
-  constexpr std::array   all{ PixelType::UInt8, PixelType::Int16, PixelType::Float32, PixelType::Int64 };
+  const std::array       all{ PixelType::UInt8,
+                              PixelType::Int16,
+                              PixelType::Float32,
+                              IsBuilt(PixelType::Int64) ? PixelType::Int64 : PixelType::Float64 };
   std::vector<PixelType> types;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(types), IsInCatalog);
+  std::copy_if(all.begin(), all.end(), std::back_inserter(types), IsBuilt);
   return types;
 }
 
@@ -106,7 +109,8 @@ TEST(Algorithm, SortedTileKeepsTheHighestKeyApartFromItsPadding)
     });
     for (const std::int64_t radius : { 9, 12 })
     {
-      EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { radius, radius, 0 }).Set(key::Rank, 0.9) }, image, "sorted tile"));
+      EXPECT_TRUE(
+        EqualsItk({ WithRadius("Rank", { radius, radius, 0 }).Set(Key<double>("rank"), 0.9) }, image, "sorted tile"));
     }
   }
 }
@@ -132,8 +136,9 @@ TEST(Algorithm, SortedBandsTakeLargeBoxes)
       const AnyImage image = RandomImage({ type }, isVolume ? Extent{ 18, 9, 10 } : Extent{ 45, 37 }, values, random);
       GlobalTuning().sharedMemoryPerBlock = random.Among({ 0, 64 << 10, 36 << 10 });
       EXPECT_TRUE(EqualsItk({ WithRadius("Median", radius) }, image, "sorted bands")) << seed;
-      EXPECT_TRUE(EqualsItk(
-        { WithRadius("Rank", radius).Set(key::Rank, random.Among({ 0.0, 0.3, 1.0 })) }, image, "sorted bands"))
+      EXPECT_TRUE(EqualsItk({ WithRadius("Rank", radius).Set(Key<double>("rank"), random.Among({ 0.0, 0.3, 1.0 })) },
+                            image,
+                            "sorted bands"))
         << seed;
     }
   }
@@ -144,7 +149,7 @@ TEST(Algorithm, SortedBandsFollowARampAndAnEdge)
   const AnyImage image = ImageOf<float>({ 230, 210 }, [](const Index & at, int) {
     return static_cast<double>(at.x + (at.y > 100 ? 500 : 0)) + 0.01 * static_cast<double>(at.y);
   });
-  EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { 92, 91, 0 }).Set(key::Rank, 0.4) }, image, "sorted bands"));
+  EXPECT_TRUE(EqualsItk({ WithRadius("Rank", { 92, 91, 0 }).Set(Key<double>("rank"), 0.4) }, image, "sorted bands"));
 }
 
 TEST(Algorithm, BisectionTakesOtherWindowsBeyondSharedMemory)
@@ -160,7 +165,7 @@ TEST(Algorithm, ABlockSharesAHugeWindow)
   for (const PixelType type : Widths())
   {
     Call rank = WithBall("Rank", { 28, 28, 28 }, 3);
-    rank.Set(key::Rank, 0.3F);
+    rank.Set(Key<double>("rank"), 0.3F);
     EXPECT_TRUE(EqualsItk({ rank }, RandomImage({ type }, { 5, 4, 3 }), "bisection by blocks"));
   }
   GlobalTuning().sharedMemoryPerBlock = 1 << 10;
@@ -310,7 +315,7 @@ TEST(Algorithm, Sums)
   const std::vector<Extent> radii{ { 1, 1, 0 }, { 2, 2, 2 }, { 15, 15, 0 }, { 130, 1, 0 }, { 1, 40, 0 } };
   ExpectAlgorithm("running sums", "Mean", radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
   ExpectAlgorithm("ordered window moments", "Noise", radii);
-  if (IsInCatalog(PixelType::Float64))
+  if (IsBuilt(PixelType::Float64))
   {
     ExpectAlgorithm("ordered window sums", "Mean", radii, { PixelType::Float64 });
   }
@@ -327,7 +332,7 @@ TEST(Algorithm, Gaussians)
     for (const double sigma : { 0.3, 1.0, 1.3, 2.0, 4.0, 10.0, 20.0 })
     {
       Call discrete = WithSigma("DiscreteGaussian", sigma);
-      discrete.Set(key::MaximumKernelWidth, 200);
+      discrete.Set(Key<int>("maximum-kernel-width"), 200);
       EXPECT_TRUE(
         EqualsItk({ discrete }, ImageFor(type, {}), sigma < 20 ? "fused separable passes" : "weighted window"))
         << sigma;

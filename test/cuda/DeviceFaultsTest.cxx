@@ -108,7 +108,7 @@ TEST_F(DeviceFaults, AutoModeGivesItksPixelsAndWarns)
   SetDefaultDeviceMode(DeviceMode::Auto);
   GetDeviceInfo();
   FailEachCall([this](const Steps & steps, const AnyImage & expected) {
-    const auto [image, report] = FilterOnDevice(steps, m_Input);
+    const auto [image, report, measures] = FilterOnDevice(steps, m_Input);
     EXPECT_TRUE(AreEqual(image, expected)) << report;
     EXPECT_EQ(Contains(m_Warnings->text, "using the CPU instead"), !report.ranOnGpu) << report;
   });
@@ -137,7 +137,7 @@ TEST_F(DeviceFaults, AStickyErrorLeavesTheCpuUntilTheCardIsReset)
   emulatedFaults.failureIsSticky = true;
   FailEachCall([this](const Steps & steps, const AnyImage & expected) {
     SetDefaultDeviceMode(DeviceMode::Auto);
-    const auto [image, report] = FilterOnDevice(steps, m_Input);
+    const auto [image, report, measures] = FilterOnDevice(steps, m_Input);
     EXPECT_TRUE(AreEqual(image, expected));
     EXPECT_EQ(report.ranOnGpu, !emulatedFaults.isBroken);
     if (emulatedFaults.isBroken)
@@ -152,7 +152,7 @@ TEST_F(DeviceFaults, AStickyErrorLeavesTheCpuUntilTheCardIsReset)
 TEST_F(DeviceFaults, ACrowdedCardMeansSmallerTilesAndAFullOneTheCpu)
 {
   emulatedFaults.freeBytes = m_Input.GetView().Bytes();
-  const auto [image, report] = FilterOnDevice(m_Median, m_Input);
+  const auto [image, report, measures] = FilterOnDevice(m_Median, m_Input);
   EXPECT_GT(report.tiles, 1U);
   EXPECT_TRUE(AreEqual(image, FilterWithItk(m_Median, m_Input)));
   EXPECT_EQ(m_Warnings->text, "");

@@ -23,7 +23,7 @@ TEST_F(Executor, TilesTheHardestPlansUnderALimitBelowTheImagesSize)
   SetMemoryLimit(m_Bytes / 3);
   for (const Call & settings : { WithBall("WhiteTopHat", { 2, 2, 2 }, 3), WithSigma("SmoothingRecursiveGaussian", 2) })
   {
-    const auto [image, report] = FilterOnDevice({ settings }, m_Volume);
+    const auto [image, report, measures] = FilterOnDevice({ settings }, m_Volume);
     EXPECT_TRUE(AreEqual(image, FilterWithItk({ settings }, m_Volume)));
     EXPECT_GT(report.tiles, 3U);
     EXPECT_LE(GetMemoryUsage().deviceBytes, m_Bytes / 3);
@@ -62,7 +62,7 @@ TEST_F(Executor, MovesEachByteOnceWhateverTheSizeOfBands)
       ReleaseMemory(); // Fresh memory does not hold the last run's right answer.
       SetPinnedMemoryLimit(pinned);
       UseSmallBands(band);
-      const auto [image, report] = FilterOnDevice(topHat, m_Volume);
+      const auto [image, report, measures] = FilterOnDevice(topHat, m_Volume);
       EXPECT_TRUE(AreEqual(image, expected));
       EXPECT_EQ(report.uploadedBytes, m_Bytes);
       EXPECT_EQ(report.downloadedBytes, m_Bytes);

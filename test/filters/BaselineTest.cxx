@@ -7,6 +7,18 @@ namespace cudafilters::test
 {
 namespace
 {
+std::filesystem::path
+PathOf(FilterName filter)
+{
+  return BaselineFolder() / (std::string(filter) + ".nrrd");
+}
+
+bool
+WritesBaselines()
+{
+  return NumberFromEnvironment("CUDAFILTERS_TEST_WRITE_BASELINES", 0) != 0;
+}
+
 class Baseline : public testing::TestWithParam<FilterName>
 {};
 
@@ -19,10 +31,10 @@ TEST_P(Baseline, IsReproduced)
     RandomImage({ TypeFor(filter, PixelType::Int16) }, { 23, 14, 8 }, labels ? Values::Labels : Values::FullRange);
 
   Call settings = TypicalCall(filter, { 2, 2, 1 }, input);
-  settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(key::Rank, 0.3).Offer(key::MinSize, 500);
+  settings.Offer(key::Sigma, { { 1.5 }, { 1 }, { 0.8 } }).Offer(Key<double>("rank"), 0.3).Offer(key::MinSize, 500);
 
-  const std::filesystem::path path = BaselineFolder() / (std::string(filter) + ".nrrd");
-  if (NumberFromEnvironment("CUDAFILTERS_TEST_WRITE_BASELINES", 0) != 0)
+  const std::filesystem::path path = PathOf(filter);
+  if (WritesBaselines())
   {
     files::WriteImageFile(files::ImageFile::Of(FilterWithItk({ settings }, input)), path);
   }
@@ -31,6 +43,17 @@ TEST_P(Baseline, IsReproduced)
   EXPECT_TRUE(AreEqual(FilterOnDevice({ settings }, input).image, baseline));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Baseline, AllFilters(), NameOfTest);
+/** A filter needs no baseline. Writing them makes one for every filter. */
+std::vector<FilterName>
+FiltersWithBaselines()
+{
+  std::vector<FilterName> filters;
+  std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [](FilterName filter) {
+    return WritesBaselines() || exists(PathOf(filter));
+  });
+  return filters;
+}
+
+INSTANTIATE_TEST_SUITE_P(, Baseline, testing::ValuesIn(FiltersWithBaselines()), NameOfTest);
 } // namespace
 } // namespace cudafilters::test

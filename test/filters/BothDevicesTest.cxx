@@ -72,8 +72,8 @@ TEST(BothDevices, AgreeAtTheEndOfBilateralsTable)
   {
     const double sigma = tenths / 10.0;
     const auto   valueAt = [=](const Index & at, int) { return at.x % 2 == 0 ? 0 : std::nextafter(4 * sigma, 0); };
-    EXPECT_TRUE(
-      AgreeOnBothDevices(WithSigma("Bilateral", 1).Set(key::RangeSigma, sigma), ImageOf<double>({ 9, 8 }, valueAt)));
+    EXPECT_TRUE(AgreeOnBothDevices(WithSigma("Bilateral", 1).Set(Key<double>("range-sigma"), sigma),
+                                   ImageOf<double>({ 9, 8 }, valueAt)));
   }
 }
 } // namespace

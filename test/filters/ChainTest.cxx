@@ -22,7 +22,7 @@ TEST(Chain, MovesTheImageOnceEachWay)
                         WithSigma("DiscreteGaussian", 2),
                         WithBall("GrayscaleMorphologicalClosing", { 3, 3, 3 }, 3) };
   UseSmallBands(20000);
-  const auto [image, report] = FilterOnDevice(steps, input);
+  const auto [image, report, measures] = FilterOnDevice(steps, input);
   EXPECT_TRUE(AreEqual(image, FilterWithItk(steps, input)));
   EXPECT_EQ(report.uploadedBytes, input.GetView().Bytes());
   EXPECT_EQ(report.downloadedBytes, input.GetView().Bytes());
@@ -90,7 +90,7 @@ TEST_P(ChainOn, FollowsAKernelImageThatAnotherFilterMakes)
     Call           settings("Convolution");
     settings.Set(key::Kernel,
                  { { 5, 4, 1 }, PixelsOf<double>(Converted(AsAny(*kernelSource->GetOutput()), PixelType::Float64)) });
-    settings.Set(key::Normalize, true).Set(key::Valid, true);
+    settings.Set(Key<bool>("normalize"), true).Set(key::Valid, true);
     EXPECT_TRUE(AreEqual(actual, FilterWithItk({ settings, Call("Median") }, m_Input)));
   }
   EXPECT_EQ(m_Runs, 2);

@@ -29,7 +29,7 @@ TEST(ClassicFailure, AFloatMedianIsTheSameForEveryTileSizeAndRun)
     SetMemoryLimit(limit);
     for (int run = 0; run < 2; ++run)
     {
-      const auto [image, report] = FilterOnDevice(median, input);
+      const auto [image, report, measures] = FilterOnDevice(median, input);
       EXPECT_TRUE(AreEqual(image, expected)) << report.tiles << " tiles";
       tileCounts.insert(report.tiles);
     }
@@ -54,7 +54,7 @@ TEST(ClassicFailure, AnImpossibleLaunchThrowsAndNeverYieldsAWrongImage)
   EXPECT_THROW(FilterOnDevice(mean, input), itk::ExceptionObject);
 
   SetDefaultDeviceMode(DeviceMode::Auto);
-  const auto [image, report] = FilterOnDevice(mean, input);
+  const auto [image, report, measures] = FilterOnDevice(mean, input);
   EXPECT_PRED2(Contains, report.detail, "could not launch");
   EXPECT_TRUE(AreEqual(image, FilterWithItk(mean, input)));
 
@@ -66,7 +66,7 @@ TEST(ClassicFailure, ABinomialKernelIsRightOnBrightRgbAndAtItsBorders)
 {
   Call binomial("Convolution");
   binomial.Set(key::Kernel, Kernel{ { 3, 3, 1 }, { 1, 2, 1, 2, 4, 2, 1, 2, 1 } });
-  binomial.Set(key::Normalize, true);
+  binomial.Set(Key<bool>("normalize"), true);
   const Extent size{ 141, 37 };
   const auto   bright = [](const Index & at, int channel) {
     return 128 + (at.x * 37 + at.y * 91 + channel * std::int64_t{ 53 }) % 128;
@@ -148,7 +148,7 @@ TEST(ClassicFailure, ARankOnAThinImageIsRightOnEitherDevice)
       Call settings = WithBall("GrayscaleErode", radius, input.dimension);
       settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::BASIC);
       const AnyImage minimum = FilterWithItk({ settings }, input);
-      settings = WithBall("Rank", radius, input.dimension).Set(key::Rank, 0);
+      settings = WithBall("Rank", radius, input.dimension).Set(Key<double>("rank"), 0);
       for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
       {
         SetDefaultDeviceMode(mode);

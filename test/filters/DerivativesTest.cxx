@@ -151,8 +151,8 @@ TEST(Vesselness, IsItksMeasureOverScales)
   scales->SetSigmaStepMethodToEquispaced();
   scales->Update();
 
-  const auto [image, report] = FilterOnDevice({ Call("Vesselness").Set(key::Scales, { { 1 }, { 1.5 }, { 2 } }) },
-                                              Converted(UnevenShorts(), PixelType::Float32));
+  const auto [image, report, measures] = FilterOnDevice(
+    { Call("Vesselness").Set(key::Scales, { { 1 }, { 1.5 }, { 2 } }) }, Converted(UnevenShorts(), PixelType::Float32));
   EXPECT_TRUE(AreEqual(image, AsAny(*scales->GetOutput())));
   EXPECT_EQ(report.downloadedBytes, image.GetView().Bytes());
 }

@@ -18,7 +18,7 @@ TEST(Diffusion, KeepsItsAverageInTilesAndInParts)
   const AnyImage input = RandomImage({ PixelType::Float64 }, { 40, 30, 50 });
   for (const FilterName filter : { "GradientAnisotropicDiffusion", "CurvatureAnisotropicDiffusion" })
   {
-    const Steps    steps{ Call(filter).Set(key::Iterations, 3) };
+    const Steps    steps{ Call(filter).Set(Key<int>("iterations"), 3) };
     const AnyImage whole = FilterWithItk(steps, input);
     SetMemoryLimit(input.GetView().Bytes() / 4);
     for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
@@ -94,8 +94,9 @@ TEST(Diffusion, WarnsOfAnUnstableStep)
     {
       const auto warnings = KeptWarnings::New();
       itk::OutputWindow::SetInstance(warnings);
-      Pipeline(
-        { Call("GradientAnisotropicDiffusion").Set(key::TimeStep, step) }, RandomImageFor<DoublePlane>(), classes)
+      Pipeline({ Call("GradientAnisotropicDiffusion").Set(Key<double>("time-step"), step) },
+               RandomImageFor<DoublePlane>(),
+               classes)
         .Update();
       EXPECT_EQ(Contains(warnings->text, "unstable time step"), step > 0.125);
     }
@@ -119,7 +120,7 @@ TEST(Bilateral, StaysInsideTheRangesWeights)
   {
     sigma += 0.1;
   }
-  const Call   bilateral = Call("Bilateral").Set(key::RangeSigma, sigma);
+  const Call   bilateral = Call("Bilateral").Set(Key<double>("range-sigma"), sigma);
   const double inside = Filtered<double>(bilateral, RowsOf<double>({ 0, 3.99999 * sigma })).front();
   EXPECT_NEAR(
     Filtered<double>(bilateral, RowsOf<double>({ 0, std::nextafter(4 * sigma, 0) })).front(), inside, inside / 1e4);

@@ -34,7 +34,7 @@ InTheCorner(std::int64_t side)
 Call
 FromMarkers(const AnyImage & markers)
 {
-  return Call("MorphologicalWatershedFromMarkers").Set(key::Markers, markers);
+  return Call("MorphologicalWatershedFromMarkers").Set(MarkersKey, markers);
 }
 
 void
@@ -42,7 +42,7 @@ ExpectItkToFinish(const Call & call, const AnyImage & input, const std::string &
 {
   SetDefaultDeviceMode(DeviceMode::Auto);
   GetDeviceInfo();
-  const auto [result, report] = FilterOnDevice({ call }, input);
+  const auto [result, report, measures] = FilterOnDevice({ call }, input);
   EXPECT_FALSE(report.ranOnGpu);
   EXPECT_PRED2(Contains, report.detail, reason);
   EXPECT_TRUE(AreEqual(result, FilterWithItk({ call }, input)));
@@ -56,7 +56,7 @@ TEST(Flood, ItkFinishesACorridorUnlessTheModeForbidsIt)
   ExpectItkToFinish(watershed, Corridor(side, 0, 1), "too many rounds");
   EXPECT_TRUE(EqualsItk({ watershed }, Corridor(side, 0, 1), "watershed in rounds"));
 
-  const Call reconstruction = Call("ReconstructionByDilation").Set(key::Limit, Corridor(side, 1, 0));
+  const Call reconstruction = Call("ReconstructionByDilation").Set(LimitKey, Corridor(side, 1, 0));
   ExpectItkToFinish(reconstruction, InTheCorner<float>(side), "too many rounds");
   EXPECT_TRUE(EqualsItk({ reconstruction }, InTheCorner<float>(side), "queue in rounds"));
 }
@@ -123,8 +123,8 @@ TEST(Flood, ARealReconstructionStopsShortWhereItkDoes)
     marker.Data<float>()[pixel] = almost;
   }
   AnyImage mask = Corridor(5, 1, 0);
-  EXPECT_EQ(Filtered<float>(Call("ReconstructionByDilation").Set(key::Limit, mask), marker)[24], almost);
-  EXPECT_TRUE(EqualsItk({ Call("ReconstructionByDilation").Set(key::Limit, mask) }, marker));
+  EXPECT_EQ(Filtered<float>(Call("ReconstructionByDilation").Set(LimitKey, mask), marker)[24], almost);
+  EXPECT_TRUE(EqualsItk({ Call("ReconstructionByDilation").Set(LimitKey, mask) }, marker));
 }
 
 TEST(Flood, HeightsMeetInfinitiesAsItks)

@@ -33,7 +33,7 @@ TEST_P(HugeImage, IsTenTimesTheDeviceMemoryLimit)
     EXPECT_FALSE(FilterOnDevice(steps, input).report.ranOnGpu);
     return;
   }
-  const auto [image, report] = FilterOnDevice(steps, input);
+  const auto [image, report, measures] = FilterOnDevice(steps, input);
   EXPECT_TRUE(AreEqual(image, FilterWithItk(steps, input)));
   EXPECT_GE(report.tiles, 20U);
   EXPECT_LE(GetMemoryUsage().deviceBytes, GetMemoryLimit());
@@ -96,7 +96,7 @@ TEST_P(HugeImage, HasMoreThanTwoToThe32Voxels)
   const auto     on = [&](const AnyImage & image) {
     Call call = SmallSettings(GetParam(), GetParam() == "Resample" ? image : shortStack);
     call.Offer(Key<double>("fixed-average-gradient-magnitude"), 1); // The average depends on the depth.
-    return Steps{ (GetParam() == "Mask" ? call.Set(key::Mask, image) : call).Offer(key::Limit, image) };
+    return Steps{ (GetParam() == "Mask" ? call.Set(key::Mask, image) : call).Offer(LimitKey, image) };
   };
   const AnyImage expected = FilterWithItk(on(shortStack), shortStack);
   const AnyImage actual = FilterOnDevice(on(stack), stack).image;

@@ -24,7 +24,7 @@ TEST(Masks, TheDistanceKeepsItksWrongSite)
   const AnyImage three = ImageOf<std::uint8_t>({ 373, 373 }, [](const Index & at, int) {
     return at == Index{ 233, 0 } || at == Index{ 234, 1 } || at == Index{ 300, 372 };
   });
-  const Call     squared = Call("SignedMaurerDistanceMap").Set(key::Squared, true);
+  const Call     squared = Call("SignedMaurerDistanceMap").Set(Key<bool>("squared"), true);
   EXPECT_EQ(Filtered<float>(squared, three)[234 * 373], 109045); // The true distance is one less.
 }
 
@@ -43,8 +43,7 @@ TEST(Masks, EmptyAndFullOnesGiveItksAnswer)
     for (const std::uint8_t value : { 0, 1 })
     {
       const AnyImage mask = Flat({ 37, 5, 4 }, value);
-      EXPECT_TRUE(FilterNamed(filter).family != Family::Masks || EqualsItk({ TypicalCall(filter, {}, mask) }, mask))
-        << filter;
+      EXPECT_TRUE(!IsForMasks(filter) || EqualsItk({ TypicalCall(filter, {}, mask) }, mask)) << filter;
     }
   }
 }
@@ -55,7 +54,7 @@ TEST(Masks, AWindingPathIsFollowedToItsEnd)
   const AnyImage path = ImageOf<std::uint8_t>({ 150, 141 }, [&](const Index & at, int) { return isPath(at) ? 9 : 0; });
   const AnyImage end =
     ImageOf<std::uint8_t>({ 150, 141 }, [](const Index & at, int) { return at == Index{ 149, 140 } ? 9 : 0; });
-  EXPECT_TRUE(AreEqual(FilterOnDevice({ Call("ReconstructionByDilation").Set(key::Limit, path) }, end).image, path));
+  EXPECT_TRUE(AreEqual(FilterOnDevice({ Call("ReconstructionByDilation").Set(LimitKey, path) }, end).image, path));
   EXPECT_TRUE(EqualsItk({ Call("ConnectedComponent") }, path));
 }
 
@@ -110,8 +109,8 @@ TEST(Masks, AMarkerBeyondItsMaskThrowsOnEitherDevice)
     const auto errorOf = [&](const Call & call) {
       return ErrorOf([&] { FilterOnDevice({ call }, RowsOf<std::int16_t>({ 1, 4, -2 })); });
     };
-    EXPECT_PRED2(Contains, errorOf(Call("ReconstructionByDilation").Set(key::Limit, mask)), "the marker lies above");
-    EXPECT_PRED2(Contains, errorOf(Call("ReconstructionByErosion").Set(key::Limit, mask)), "the marker lies below");
+    EXPECT_PRED2(Contains, errorOf(Call("ReconstructionByDilation").Set(LimitKey, mask)), "the marker lies above");
+    EXPECT_PRED2(Contains, errorOf(Call("ReconstructionByErosion").Set(LimitKey, mask)), "the marker lies below");
     EXPECT_PRED2(Contains, errorOf(Call("HMaxima").Set(key::Height, -1)), "the marker lies above");
   }
 }
@@ -142,7 +141,7 @@ ExpectItksPixelsOrErrorForShifted(T pixel)
 
 TEST(Masks, HeightsRoundAsItksOnPixelsThatDoubleCannotHold)
 {
-  if (!IsInCatalog(PixelType::Int64) || !IsInCatalog(PixelType::UInt64))
+  if (!IsBuilt(PixelType::Int64) || !IsBuilt(PixelType::UInt64))
   {
     GTEST_SKIP() << "the build lacks 64-bit integers";
   }

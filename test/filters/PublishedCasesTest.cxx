@@ -128,21 +128,21 @@ ReadSettings(FilterName filter, Row & row, const AnyImage & input)
   }
   if (const double variance = number("Variance", 0); variance > 0)
   {
-    call.Set(key::Variance, { variance, variance, variance });
+    call.Set(Key<Triple<double>>("variance"), { variance, variance, variance });
   }
   if (row.count("BoundaryToForeground") != 0)
   {
-    call.Set(key::BoundaryToForeground, row["BoundaryToForeground"] == "true");
+    call.Set(Key<bool>("boundary-to-foreground"), row["BoundaryToForeground"] == "true");
   }
   return call.Offer(key::Radius, LengthsOf(radius))
     .Offer(key::Shape, Shape::Box)
     .Offer(key::Sigma, { { number("Sigma", 1) } })
-    .Offer(key::Rank, number("Rank", 0.5))
-    .Offer(key::MaximumError, number("MaximumError", 0.01))
-    .Offer(key::MaximumKernelWidth, static_cast<int>(number("MaximumKernelWidth", 32)))
-    .Offer(key::FilterDimensionality, static_cast<int>(number("FilterDimensionality", 3)))
+    .Offer(Key<double>("rank"), number("Rank", 0.5))
+    .Offer(Key<double>("maximum-error"), number("MaximumError", 0.01))
+    .Offer(Key<int>("maximum-kernel-width"), static_cast<int>(number("MaximumKernelWidth", 32)))
+    .Offer(Key<int>("filter-dimensionality"), static_cast<int>(number("FilterDimensionality", 3)))
     .Offer(key::NormalizeAcrossScale, row["NormalizeAcrossScale"] == "true")
-    .Offer(key::Normalize, row["Normalize"] == "true")
+    .Offer(Key<bool>("normalize"), row["Normalize"] == "true")
     .Offer(key::Valid, row["OutputRegionMode"] == "VALID")
     .Offer(key::SafeBorder, row["SafeBorder"] != "false")
     .Offer(key::Binary, number("ForegroundValue", 0))

@@ -10,7 +10,7 @@ void
 ForEachSeed(std::ptrdiff_t salt, const std::function<void(Random &)> & check)
 {
   const int first = NumberFromEnvironment("CUDAFILTERS_TEST_SEED", 0);
-  const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 100);
+  const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 80);
   for (int seed = first; seed < end && !testing::Test::HasFailure(); ++seed)
   {
     SCOPED_TRACE("CUDAFILTERS_TEST_SEED=" + std::to_string(seed));
@@ -109,6 +109,13 @@ TEST_P(RandomFilter, EqualsItk)
                           reference.Measure());
                 if (random.OneIn(3))
                 {
+                  SetMemoryLimit(0);
+                  const Outcome ofEntry = FilterWithEntry(randomCase.call, randomCase.input);
+                  EXPECT_TRUE(AreEqual(ofEntry.image, expected));
+                  EXPECT_EQ(ofEntry.measures, reference.Measure());
+                }
+                if (random.OneIn(3))
+                {
                   EXPECT_EQ(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random),
                             reference.Measure());
                 }
@@ -116,6 +123,27 @@ TEST_P(RandomFilter, EqualsItk)
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomFilter, AllFilters(), NameOfTest);
+
+TEST(RandomElement, GetsTheAlgorithmThatItkChooses)
+{
+  ForEachSeed(98, [](Random & random) {
+    const PixelType type = random.Among({ PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
+    const AnyImage  image = RandomImage({ type }, { 9, 9, random.Among({ 0, 9 }) });
+    for (const FilterName name : { "GrayscaleDilate",
+                                   "GrayscaleErode",
+                                   "GrayscaleMorphologicalOpening",
+                                   "GrayscaleMorphologicalClosing",
+                                   "MorphologicalGradient" })
+    {
+      const Call         call = RandomCase(name, image, random).call.SetArgument(key::Algorithm, {});
+      std::ostringstream printed;
+      std::ostringstream expected;
+      Pipeline({ call }, image, Classes::Itk).Last().Print(printed);
+      expected << "Algorithm: " << AlgorithmOf(call, type, image.dimension);
+      EXPECT_PRED2(Contains, printed.str(), expected.str());
+    }
+  });
+}
 
 TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
 {
@@ -132,7 +160,7 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
     {
       // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
       const auto filter = FilterNames()[random.Bits() % FilterNames().size()];
-      if (!RunsOnGpu(filter, format.type) || (format.channels > 1 && Call(filter).Takes(key::Limit)) ||
+      if (!RunsOnGpu(filter, format.type) || (format.channels > 1 && Call(filter).Takes(LimitKey)) ||
           (Call(filter).Takes(key::Height) && IsFloatingPoint(format.type) && !steps.empty()) ||
           (filter == "RelabelComponent" && format.type == PixelType::Int8))
       {

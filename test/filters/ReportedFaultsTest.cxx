@@ -153,7 +153,7 @@ TEST(ReportedFault, ALongAxisDoesNotOverflowTheGrid)
 TEST(ReportedFault, AGaussianIsAsWideAsAskedFor)
 {
   Call wide = WithSigma("DiscreteGaussian", 20);
-  wide.Set(key::MaximumKernelWidth, 200);
+  wide.Set(Key<int>("maximum-kernel-width"), 200);
   const AnyImage impulse = Impulse({ 301, 301 }, { 150, 150 }, 1.0F);
   EXPECT_TRUE(EqualsItk({ wide }, impulse));
   EXPECT_GT(Filtered<float>(wide, impulse)[150 * 301 + 150 + 45], 0);
@@ -208,7 +208,7 @@ TEST(ReportedFault, AClosingBeyondTheMemoryLimitHasNoSeams)
   const Steps        closing{ WithBall("GrayscaleMorphologicalClosing", { 5, 5, 5 }, 3) };
   const AnyImage     untiled = FilterOnDevice(closing, input).image;
   SetMemoryLimit(input.GetView().Bytes() / 2);
-  const auto [image, report] = FilterOnDevice(closing, input);
+  const auto [image, report, measures] = FilterOnDevice(closing, input);
   EXPECT_GT(report.tiles, 4U);
   EXPECT_TRUE(AreEqual(image, untiled));
 }
@@ -258,7 +258,7 @@ TEST(ReportedFault, ErosionSparesTheBorderUnlessAsked)
 {
   Call erode = WithRadius("BinaryErode", { 1, 1, 0 });
   EXPECT_EQ(CountOf(255, erode, Flat<std::uint8_t>({ 5, 5 }, 255)), 25);
-  erode.Set(key::BoundaryToForeground, false);
+  erode.Set(Key<bool>("boundary-to-foreground"), false);
   EXPECT_EQ(CountOf(255, erode, Flat<std::uint8_t>({ 5, 5 }, 255)), 9);
 }
 

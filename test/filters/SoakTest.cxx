@@ -1,14 +1,13 @@
-// Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number, and
-// CUDAFILTERS_TEST_SOAK_MASKS=1, CUDAFILTERS_TEST_SOAK_GREY=1 or CUDAFILTERS_TEST_SOAK_FLOODS=1 leaves out all other
-// filters.
+// Seeded random cases from eight threads at once. CUDAFILTERS_TEST_SOAK is their number, and CUDAFILTERS_TEST_FILTERS a
+// regular expression that the names of their filters must contain.
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/Memory.h"
 #include "test/support/RandomCase.h"
-#include "test/support/RandomReliefs.h"
 
 #include <atomic>
 #include <future>
 #include <malloc.h>
+#include <regex>
 
 namespace cudafilters::test
 {
@@ -20,14 +19,13 @@ constexpr int Rounds = 10;
 void
 CheckCases(int first, int end)
 {
+  const char *            pattern = std::getenv("CUDAFILTERS_TEST_FILTERS");
+  const std::regex        wanted(pattern != nullptr ? pattern : "");
   std::vector<FilterName> filters;
-  std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [](FilterName filter) {
-    const Family family = FilterNamed(filter).family;
-    const bool   floods = Floods(filter) || Call(filter).Takes(key::ByReconstruction);
-    return (floods || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_FLOODS", 0) == 0) &&
-           (family == Family::Masks || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_MASKS", 0) == 0) &&
-           (family == Family::Grey || NumberFromEnvironment("CUDAFILTERS_TEST_SOAK_GREY", 0) == 0);
+  std::copy_if(FilterNames().begin(), FilterNames().end(), std::back_inserter(filters), [&](FilterName filter) {
+    return std::regex_search(filter.begin(), filter.end(), wanted);
   });
+  ASSERT_FALSE(filters.empty());
   std::atomic<int>               next{ first };
   std::vector<std::future<void>> threads(Threads);
   for (std::future<void> & thread : threads)
@@ -40,9 +38,14 @@ CheckCases(int first, int end)
         const Pipeline   cuda({ randomCase.call }, randomCase.input, Classes::Cuda);
         const Pipeline   reference({ randomCase.reference }, randomCase.input, Classes::Itk);
         SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << randomCase);
-        EXPECT_TRUE(AreEqual(cuda.Update(), reference.Update()));
+        const AnyImage expected = reference.Update();
+        EXPECT_TRUE(AreEqual(cuda.Update(), expected));
         EXPECT_TRUE(cuda.LastCuda().GetLastRun().ranOnGpu);
         EXPECT_EQ(cuda.Measure(), reference.Measure());
+
+        const Outcome ofEntry = FilterWithEntry(randomCase.call, randomCase.input);
+        EXPECT_TRUE(AreEqual(ofEntry.image, expected));
+        EXPECT_EQ(ofEntry.measures, reference.Measure());
       }
     });
   }

@@ -1,6 +1,6 @@
 #include "test/support/Images.h"
 
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/cpu/ItkClasses.h"
 
 namespace cudafilters::test
 {
@@ -87,11 +87,17 @@ Converted(const AnyImage & image, PixelType type)
   return converted;
 }
 
+bool
+IsBuilt(PixelType type)
+{
+  return !ItkClassesFor(type, 2).empty();
+}
+
 std::vector<PixelType>
 BuiltPixelTypes()
 {
   std::vector<PixelType> types;
-  std::copy_if(AllPixelTypes.begin(), AllPixelTypes.end(), std::back_inserter(types), IsInCatalog);
+  std::copy_if(AllPixelTypes.begin(), AllPixelTypes.end(), std::back_inserter(types), IsBuilt);
   return types;
 }
 } // namespace cudafilters::test

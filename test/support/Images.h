@@ -118,6 +118,10 @@ Converted(const AnyImage & image, PixelType type);
 
 std::vector<PixelType>
 BuiltPixelTypes();
+
+/** Whether this build has ITK's classes for a pixel type, and so a reference. */
+bool
+IsBuilt(PixelType type);
 } // namespace cudafilters::test
 
 #endif

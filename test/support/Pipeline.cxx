@@ -1,7 +1,7 @@
 #include "test/support/Pipeline.h"
 
 #include "itkCudaChainImageFilter.h"
-#include "wrapping/catalog/TypedCall.h"
+#include "wrapping/catalog/cpu/TypedCall.h"
 
 namespace cudafilters::test
 {
@@ -23,7 +23,7 @@ MakeChainOf(const std::vector<MadeFilter> & steps, const AnyImage & input)
     chain->AddProcessObject(step.filter);
   }
   chain->SetInput(ToItk<TImage>(input));
-  return { chain.GetPointer(), nullptr, FromItk<TImage> };
+  return { chain.GetPointer(), nullptr, nullptr, FromItk<TImage> };
 }
 
 MadeFilter
@@ -53,11 +53,11 @@ Pipeline::Pipeline(const Steps & steps, const AnyImage & input, Classes classes)
   AnyImage             image = input;
   for (const Call & call : steps)
   {
-    const TypedCatalog & catalog = CatalogFor(call.GetFilter().family, image.format.type, image.dimension);
-    const MadeFilter     made = catalog.MakeFilter(call, classes != Classes::Itk);
+    const MadeFilter made =
+      ItkClassFor(call.GetFilter(), image.format.type, image.dimension).make(call, classes != Classes::Itk);
     if (classes != Classes::Chain)
     {
-      made.connect(*made.filter, m_Steps.empty() ? *catalog.ToItk(input) : OutputOf(m_Steps.back()));
+      made.connect(*made.filter, m_Steps.empty() ? *made.toItk(input) : OutputOf(m_Steps.back()));
     }
     m_Steps.push_back(made);
     image = call.GetFilter().DescribeOutput(call, { image });
@@ -94,6 +94,24 @@ Pipeline::Update(const std::optional<Region> & region) const
   output.PropagateRequestedRegion();
   output.UpdateOutputData();
   return m_Connected.back().fromItk(output);
+}
+
+Outcome
+FilterWithEntry(const Call & call, const AnyImage & input)
+{
+  Images inputs{ input };
+  Slots  operands{ 0 };
+  for (const Parameter & parameter : call.GetFilter().parameters)
+  {
+    if (const auto * image = std::any_cast<AnyImage>(&call.ArgumentOf(parameter).value))
+    {
+      operands.push_back(inputs.size());
+      inputs.push_back(*image);
+    }
+  }
+  Recipe recipe(inputs);
+  recipe.SetResult(recipe.Append(call, operands));
+  return catalog::Run(recipe, inputs, { DeviceMode::Gpu });
 }
 
 AnyImage

@@ -4,7 +4,7 @@
 #include "wrapping/catalog/Elements.h"
 #include "wrapping/catalog/Run.h"
 #include "wrapping/catalog/Table.h"
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/cpu/ItkClasses.h"
 
 /** The public classes, connected as a program of ITK's connects them. */
 namespace cudafilters::test
@@ -44,7 +44,7 @@ public:
   Measures
   Measure() const
   {
-    return m_Steps.back().measure(*m_Steps.back().filter);
+    return m_Steps.back().measure();
   }
 
   void
@@ -59,6 +59,10 @@ private:
   std::vector<MadeFilter> m_Steps;
   std::vector<MadeFilter> m_Connected;
 };
+
+/** Through the plan of the table's entry, as the command and Python run it. */
+Outcome
+FilterWithEntry(const Call & call, const AnyImage & input);
 
 /** The reference: ITK's own filters, on each channel by itself. */
 AnyImage

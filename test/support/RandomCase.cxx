@@ -1,15 +1,22 @@
 #include "test/support/RandomCase.h"
 
-#include "itkCudaElements.h"
 #include "test/support/RandomGrids.h"
 #include "test/support/RandomReliefs.h"
 
+#include <iterator>
 #include <set>
 
 namespace cudafilters::test
 {
 namespace
 {
+/** That class belongs to a remote module of ITK. */
+#if __has_include("itkObjectnessMeasureImageFilter.h")
+constexpr bool HasObjectness = true;
+#else
+constexpr bool HasObjectness = false;
+#endif
+
 using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
 
 bool
@@ -46,7 +53,7 @@ HasInfinity(const AnyImage & image)
 Values
 ChooseValues(FilterName filter, PixelType type, Random & random)
 {
-  if (FilterNamed(filter).family == Family::Masks)
+  if (IsForMasks(filter))
   {
     // A NaN leaves Otsu's threshold to the number of threads. The cases in which ITK throws have tests of their own.
     const bool mayThrow = filter == "RelabelComponent" ? IsSigned(type) && SizeOf(type) <= 2
@@ -66,8 +73,8 @@ ChooseValues(FilterName filter, PixelType type, Random & random)
   {
     return Values::Bytes; // Its running sums must be exact.
   }
-  const bool orders = IsGrayscale(filter) || Call(filter).Takes(key::ByReconstruction) ||
-                      IsAmong(filter, { "Median", "Rank", "BoxMean" });
+  const bool orders =
+    IsGrayscale(filter) || Call(filter).Takes(ByReconstructionKey) || IsAmong(filter, { "Median", "Rank", "BoxMean" });
   return random.Among({ Values::Labels,
                         Values::Bytes,
                         Values::FullRange,
@@ -90,8 +97,8 @@ ChooseImage(FilterName filter, Random & random)
                                     "UnsharpMask",
                                     "Vesselness" })
                             ? 4
-                          : filter == "Rank" || Call(filter).Takes(key::ByReconstruction) ? 3
-                                                                                          : 1;
+                          : filter == "Rank" || Call(filter).Takes(ByReconstructionKey) ? 3
+                                                                                        : 1;
   const auto      length = [&](int most) { return random.Between(least, random.OneIn(6) ? 5 : most); };
   Extent          size = random.OneIn(2)
                            ? Extent{ length(300), length(110) }
@@ -117,7 +124,8 @@ ChooseImage(FilterName filter, Random & random)
     image.region.end[axis] += shift;
     image.spacing[axis] = random.Real(0.5, 2);
   }
-  if (FilterNamed(filter).family == Family::Grey)
+  const std::vector<Parameter> & parameters = FilterNamed(filter).parameters;
+  if (std::none_of(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::Takes<AnyImage>)))
   {
     image.spacing = random.OneIn(4) ? Spacing{ 1, 1, 1 } : image.spacing;
     image.placement = RandomPlacement(image.dimension, random);
@@ -157,6 +165,30 @@ KernelOf(const Extent & size, TValue value)
   return kernel;
 }
 
+/** One of a parameter's samples, as text. */
+std::string
+DrawSample(const Parameter & parameter, Random & random)
+{
+  std::istringstream             stream(std::string(parameter.samples.empty() ? "true false" : parameter.samples));
+  const std::vector<std::string> samples{ std::istream_iterator<std::string>(stream), {} };
+  const std::string &            sample = samples[random.Bits() % samples.size()];
+  const std::size_t              dots = sample.find("..");
+  if (dots == std::string::npos)
+  {
+    return sample;
+  }
+  const double     low = std::stod(sample.substr(0, dots));
+  const double     high = std::stod(sample.substr(dots + 2));
+  testing::Message text;
+  if (parameter.Takes<Lengths>())
+  {
+    text << random.Real(low, high) << ',' << random.Real(low, high) << ',';
+  }
+  const bool isReal = parameter.Takes<double>() || parameter.Takes<Lengths>();
+  return (text << (isReal ? random.Real(low, high) : random.Between(static_cast<int>(low), static_cast<int>(high))))
+    .GetString();
+}
+
 /** Gives a call random values, and knows which parameters it has seen to. */
 class Chooser
 {
@@ -171,35 +203,28 @@ public:
   void
   ChooseAll()
   {
+    for (const Parameter & parameter : m_Call.GetFilter().parameters)
+    {
+      if (parameter.isSampled && (!parameter.samples.empty() || parameter.Takes<bool>()))
+      {
+        const std::string text = DrawSample(parameter, m_Random);
+        m_Call.SetArgument(parameter, text == "-" ? Argument() : parameter.Parse(text));
+        m_Seen.insert(parameter.name);
+      }
+    }
+
+    // These values must suit the image, or one another.
     Offer(key::Radius, LengthsOf(m_Radius));
     Offer(key::Shape, Shape::Box);
-    Offer(key::Rank, m_Random.Among({ 0.0, 0.5, 0.7, 1.0, m_Random.Real(0, 1) }));
-    Offer(key::SafeBorder, m_Random.OneIn(2));
-    Offer(key::Binary, m_Random.Among({ 1, 1, 2, 0 }));
-    Sometimes(key::Background, m_Random.Among({ 0, 0, 1, 3, 9 }));
-    Sometimes(key::BoundaryToForeground, m_Random.OneIn(2));
-    Sometimes(key::BoundaryValue, m_Random.Between(0, 127));
+    Offer(key::Axis, m_Random.Between(0, m_Image.dimension - 1));
     Sometimes(key::Algorithm, m_Random.Among({ Algorithm::BASIC, Algorithm::HISTO }));
-    Sometimes(key::Lower, m_Random.Between(0, 2));
-    Sometimes(key::Upper, m_Random.Between(2, 127));
-    Offer(key::Outside, m_Random.Between(0, 127));
-    Offer(key::FullyConnected, m_Random.OneIn(2));
-    Offer(key::PreserveIntensities, m_Random.OneIn(2));
     Offer(key::Mask, m_Call.Takes(key::Mask) ? MaskFor(m_Image, Random(m_Random.Bits())) : AnyImage());
-    if (m_Call.GetFilter().family == Family::Masks)
-    {
-      ChooseForMasks();
-    }
-    ChooseGaussian();
-    if (m_Call.GetFilter().family == Family::Grey)
-    {
-      ChooseForGrey();
-    }
+    IsForMasks(m_Call.GetFilter().name) ? ChooseForMasks() : ChooseForGrey();
     ChooseKernel();
     ChooseBoundary();
     for (const Parameter & parameter : m_Call.GetFilter().parameters)
     {
-      EXPECT_TRUE(parameter.help.empty() || m_Seen.count(parameter.name) > 0)
+      EXPECT_TRUE(parameter.help.empty() || !parameter.isSampled || m_Seen.count(parameter.name) > 0)
         << "no random value for " << parameter.name;
     }
   }
@@ -228,27 +253,15 @@ private:
   void
   ChooseForMasks()
   {
-    Offer(key::Squared, m_Random.OneIn(2));
-    Offer(key::MinSize, m_Random.Among({ 0, 1, 2, 5, 200 }));
     ChooseForFloods();
-    Offer(key::Bins, m_Random.Among({ 2, 3, 128, 256, m_Random.Between(2, 10'000) }));
-    Offer(key::Limit,
-          m_Call.Takes(key::Limit) ? LimitFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits())) : AnyImage());
-    m_Seen.insert({ key::Marker.name, key::By.name }); // The input is the marker, and each way has its filter.
-    for (const char * flag : { "inside-is-positive",
-                               "sort-by-object-size",
-                               "mask-output",
-                               "return-bin-midpoint",
-                               "flat-is-maxima",
-                               "flat-is-minima" })
-    {
-      Offer(Key<bool>(flag), m_Random.OneIn(2));
-    }
+    Offer(LimitKey,
+          m_Call.Takes(LimitKey) ? LimitFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits())) : AnyImage());
+
     if (m_Call.Takes(key::Mask) && m_Random.OneIn(2))
     {
       m_Call.SetArgument(key::Mask, {});
     }
-    else if (m_Call.Takes(key::Bins))
+    else if (m_Call.Takes(Key<int>("bins")))
     {
       Offer(Key<int>("mask-value"), m_Call[key::Mask].Data<std::uint8_t>()[0]); // So that some pixel counts.
     }
@@ -277,81 +290,47 @@ private:
                                ? m_Random.Among({ 1e-15, 1e-12, 1e-7, 1e-5, 1e-3, 0.5 })
                                : m_Random.Among({ 0, 1, 2, 20, 127 });
     Offer(key::Height, height);
-    Offer(key::Level,
+    Offer(Key<Number>("level"),
           m_Random.OneIn(2) || (SizeOf(type) == 8 && !IsFloatingPoint(type)) || HasInfinity(m_Image)
             ? 0
             : height); // ITK may throw.
-    Offer(key::Lines, m_Random.OneIn(2));
-    Offer(key::Markers,
-          m_Call.Takes(key::Markers) ? MarkersFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits()))
-                                     : AnyImage());
+
+    Offer(MarkersKey,
+          m_Call.Takes(MarkersKey) ? MarkersFor(m_Call.GetFilter().name, m_Image, Random(m_Random.Bits()))
+                                   : AnyImage());
   }
 
   void
   ChooseForGrey()
   {
-    if (m_Call.Takes(key::RangeSigma)) // ITK takes long over a large window.
+    if (m_Call.Takes(Key<double>("range-sigma"))) // ITK takes long over a large window.
     {
       const double most = m_Image.dimension == 2 ? 2 : 0.7;
       Offer(key::Sigma,
             { { m_Random.Real(0.1, 2 * most) }, { m_Random.Real(0.1, most) }, { m_Random.Real(0.1, most) } });
     }
-    Offer(key::RangeSigma, m_Random.Among({ 0.5, 50.0, m_Random.Real(1, 300), 2e4, 1e9, 1e19 }));
-    Offer(Key<int>("number-of-range-gaussian-samples"), m_Random.Among({ 100, 100, 1, 7, 5000 }));
-
-    Offer(key::Iterations, m_Random.Between(0, 3));
-    Offer(key::Conductance, m_Random.Among({ 0.0, 0.02, 1.0, 3.0, m_Random.Real(0.1, 9) }));
-    Offer(key::TimeStep, m_Random.Real(0.001, 0.03));
-    Offer(Key<int>("conductance-scaling-update-interval"), m_Random.Among({ 1, 1, 1, 2 }));
-    if (m_Random.OneIn(5))
-    {
-      Offer(Key<double>("fixed-average-gradient-magnitude"), m_Random.Real(0.1, 100));
-    }
-
-    Offer(key::Amount, m_Random.Real(-1, 3));
-    Offer(key::Threshold, m_Random.Among({ 0.0, m_Random.Real(0, 20) }));
     if (m_Image.format.type != PixelType::UInt32) // ITK's cast of an overshoot depends on the pixel's place.
     {
       Sometimes(Key<bool>("clamp"), m_Random.OneIn(2));
     }
 
-    Lengths scales(m_Random.Between(1, 2));
-    std::generate(scales.begin(), scales.end(), [&] { return Length{ m_Random.Real(0.3, 4) }; });
-    Offer(key::Scales, scales);
-    Offer(key::Dark, m_Random.OneIn(2));
-    for (const Key<double> & width : { key::Alpha, key::Beta, key::Gamma })
-    {
-      Offer(width, m_Random.OneIn(8) ? 0 : m_Random.Among({ 0.5, 5.0, 200.0 }) * m_Random.Real(0.03, 2));
-    }
     Offer(Key<int>("object-dimension"), m_Random.Between(0, m_Image.dimension - 1));
-    Offer(Key<bool>("scale-objectness-measure"), m_Random.OneIn(2));
+    if (!m_Call.Takes(key::Like))
+    {
+      return;
+    }
 
     Offer(key::Like, { m_Image.dimension, RandomGridOver(m_Image, m_Random) });
     Sometimes(key::Affine, RandomAffine(m_Image, m_Random));
     Offer(key::Interpolation,
           { m_Random.Among({ "nearest", "linear", TakesSplines(m_Image) ? "bspline" : "linear" }) });
-    m_Seen.insert(
-      { key::Method.name, key::Spacing.name, key::Straighten.name, key::Labels.name }); // They choose the others.
-  }
-
-  void
-  ChooseGaussian()
-  {
-    const double most = m_Random.Among({ 1.0, 3.0, 10.0 });
-    Offer(key::Sigma, { { m_Random.Real(0.2, most) }, { m_Random.Real(0.2, most) }, { m_Random.Real(0.2, most) } });
-    Offer(key::MaximumError, m_Random.Among({ 0.01, 0.1, 0.0001 }));
-    Offer(key::MaximumKernelWidth, m_Random.Among({ 32, 32, 5, 70 }));
-    Offer(key::FilterDimensionality, m_Random.Among({ 3, 3, 3, 2, 1, 0 }));
-    Offer(key::UseImageSpacing, !m_Random.OneIn(4));
-    Offer(key::Axis, m_Random.Between(0, m_Image.dimension - 1));
-    Offer(key::Order, m_Random.Between(0, 2));
-    Offer(key::NormalizeAcrossScale, m_Random.OneIn(2));
   }
 
   void
   ChooseBoundary()
   {
-    const std::int64_t widest = m_Call.Takes(key::MaximumKernelWidth) ? m_Call[key::MaximumKernelWidth] : 0;
+    const Key<int>     width("maximum-kernel-width");
+    const std::int64_t widest = m_Call.Takes(width) ? m_Call.Or(width, 32) : 0;
     const Extent       reach = widest > 0 ? Extent{ widest, widest, m_Image.dimension == 3 ? widest : 0 } : m_Radius;
     const bool         wrapsOnce = Min(reach, m_Image.region.Size()) == reach; // ITK reads out of bounds otherwise.
     const auto         kind = m_Random.Among(
@@ -362,9 +341,9 @@ private:
   void
   ChooseKernel()
   {
-    const Extent window = WindowSize(m_Radius);
-    const bool   normalizes = m_Random.OneIn(2);
-    Offer(key::Normalize, normalizes);
+    const Extent    window = WindowSize(m_Radius);
+    const Key<bool> normalize("normalize");
+    const bool      normalizes = m_Call.Takes(normalize) && m_Call[normalize];
     Offer(key::Valid, m_Random.OneIn(3) && Min(window, m_Image.region.Size()) == window);
     m_Seen.insert(key::Kernel.name);
     if (m_Call.Takes(key::Shape))
@@ -393,7 +372,7 @@ private:
   ChooseElement()
   {
     // The erosion within an opening by reconstruction cannot be told to take a reliable algorithm.
-    const bool isByReconstruction = m_Call.Takes(key::ByReconstruction);
+    const bool isByReconstruction = m_Call.Takes(ByReconstructionKey);
     const bool takesLines =
       !isByReconstruction ||
       (!IsFloatingPoint(m_Image.format.type) && AreLinesReliable(m_Radius, m_Image.region.Size(), m_Image.dimension));
@@ -420,8 +399,7 @@ private:
   Random &         m_Random;
   Extent           m_Radius;
 
-  /** Recipes see to the first, and the others only choose the filter. */
-  std::set<std::string_view> m_Seen{ key::Type.name, key::Valued.name, key::ByReconstruction.name };
+  std::set<std::string_view> m_Seen;
 };
 
 Call
@@ -434,7 +412,8 @@ ChooseCall(FilterName filter, const AnyImage & image, Random & random)
     return call;
   }
   const bool isOnePass = IsAmong(filter, { "GrayscaleDilate", "GrayscaleErode" });
-  if (!isOnePass && call.Find(key::Algorithm) == nullptr && IsDecomposable(call, image.dimension) && HasInfinity(image))
+  if (!isOnePass && call.Find(key::Algorithm) == nullptr &&
+      FollowsLines(AlgorithmOf(call, image.format.type, image.dimension)) && HasInfinity(image))
   {
     call.Set(key::Algorithm, Algorithm::HISTO); // Near the border, ANCHOR keeps some infinities and not others.
   }
@@ -481,7 +460,8 @@ FilterNames()
     std::vector<FilterName> typed;
     for (const Filter * filter : Filters())
     {
-      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr && filter->name != "Split")
+      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr && filter->name != "Split" &&
+          (HasObjectness || filter->name != "ObjectnessMeasure"))
       {
         typed.push_back(filter->name);
       }

@@ -24,7 +24,7 @@ Point
 MiddleOf(const Grid & grid)
 {
   const Index middle = grid.region.begin + DivideUp(grid.region.Size() - Extent{ 1, 1, 1 }, { 2, 2, 2 });
-  return Move{ grid.placement.axes, {}, grid.placement.origin }(Convert<double>(middle) * grid.spacing);
+  return AffineStep{ grid.placement.axes, {}, grid.placement.origin }(Convert<double>(middle) * grid.spacing);
 }
 } // namespace
 
@@ -70,7 +70,7 @@ RandomAffine(const AnyImage & image, Random & random)
   Matrix matrix = Turned(IdentityMatrix, image.dimension, random.Among({ 0.0, 0.05, 3.0 }) * random.Real(-1, 1));
   matrix.y.x += random.OneIn(2) ? 0 : random.Real(-0.2, 0.2);
   const Point middle = MiddleOf(image.GetGrid());
-  const Point shift = middle - Move{ matrix }(middle);
+  const Point shift = middle - AffineStep{ matrix }(middle);
 
   Lengths rows;
   for (int row = 0; row < image.dimension; ++row)

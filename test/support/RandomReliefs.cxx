@@ -112,7 +112,7 @@ bool
 Floods(FilterName filter)
 {
   const Call call(filter);
-  return (call.Takes(key::Limit) && !call.Takes(key::Binary)) || call.Takes(key::Height) || call.Takes(key::Lines) ||
+  return (call.Takes(LimitKey) && !call.Takes(key::Binary)) || call.Takes(key::Height) || call.Takes(key::Lines) ||
          filter == "GrayscaleFillhole" || filter.find("Regional") != FilterName::npos;
 }
 

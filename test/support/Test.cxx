@@ -147,7 +147,7 @@ Call
 TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
 {
   Call call = WithBall(filter, radius, image.dimension);
-  call.Offer(key::Normalize, true).Offer(key::Binary, 1).Offer(key::Lower, 1).Offer(key::Upper, 2);
+  call.Offer(Key<bool>("normalize"), true).Offer(key::Binary, 1).Offer(key::Lower, 1).Offer(key::Upper, 2);
   if (call.Takes(key::Seed))
   {
     Seeds seeds;
@@ -155,13 +155,13 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
                  [&](const Index & at) { seeds.push_back({ at.x, 0, 0 }); });
     call.Set(key::Seed, seeds);
   }
-  if (call.Takes(key::Limit))
+  if (call.Takes(LimitKey))
   {
-    call.Set(key::Limit, LimitFor(filter, image));
+    call.Set(LimitKey, LimitFor(filter, image));
   }
-  if (call.Takes(key::Markers))
+  if (call.Takes(MarkersKey))
   {
-    call.Set(key::Markers, MarkersFor(filter, image));
+    call.Set(MarkersKey, MarkersFor(filter, image));
   }
   if (call.Takes(key::Like))
   {
@@ -172,21 +172,22 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
   }
   if (filter == "CurvatureFlow")
   {
-    call.Set(key::TimeStep, 0.05);
+    call.Set(Key<double>("time-step"), 0.05);
   }
   if (call.Takes(key::Sigma) && call.Find(key::Sigma) == nullptr)
   {
     call.Set(key::Sigma, { { 1 } });
   }
-  call.Offer(key::Iterations, 2).Offer(key::Scales, { { 1 }, { 1.5 } }).Offer(key::RangeSigma, 20'000);
+  call.Offer(Key<int>("iterations"), 2)
+    .Offer(key::Scales, { { 1 }, { 1.5 } })
+    .Offer(Key<double>("range-sigma"), 20'000);
   return filter == "Mask" ? call.Set(key::Mask, MaskFor(image)) : call;
 }
 
 bool
 RunsOnGpu(FilterName filter, PixelType type)
 {
-  const Filter & entry = FilterNamed(filter);
-  return CatalogFor(entry.family, type, 2).Has(entry);
+  return ItkClassesFor(type, 2).count(filter) != 0;
 }
 
 PixelType
@@ -198,7 +199,16 @@ TypeFor(FilterName filter, PixelType preferred)
 bool
 IsGlobal(FilterName filter)
 {
-  return FilterNamed(filter).span == Span::WholeImage && FilterNamed(filter).family != Family::Grey;
+  return FilterNamed(filter).span == Span::WholeImage && filter != "Resample" &&
+         !Contains(std::string(filter), "Diffusion");
+}
+
+bool
+IsForMasks(FilterName filter)
+{
+  const Call call(filter);
+  return !call.Takes(key::Shape) && (call.Takes(key::FullyConnected) || FilterNamed(filter).gives == Gives::Labels) &&
+         filter != "BinaryThreshold";
 }
 
 void
@@ -249,7 +259,7 @@ AreEqual(const AnyImage & actual, const AnyImage & expected, Zeros zeros)
 testing::AssertionResult
 EqualsItk(const Steps & steps, const AnyImage & input, const std::string & algorithm)
 {
-  const auto [image, report] = FilterOnDevice(steps, input);
+  const auto [image, report, measures] = FilterOnDevice(steps, input);
   if (!report.ranOnGpu || !Contains(report.detail, algorithm))
   {
     return testing::AssertionFailure() << Describe(input) << " ran on " << report << ", not on gpu (" << algorithm

@@ -31,6 +31,11 @@ NumberFromEnvironment(const char * name, int fallback);
 std::string
 Describe(const AnyImage & image);
 
+// The keys of these parameters stand beside their entries.
+constexpr Key<AnyImage> LimitKey("limit");
+constexpr Key<AnyImage> MarkersKey("markers");
+constexpr Key<bool>     ByReconstructionKey("by-reconstruction");
+
 /** As the table names it: ITK's class without "ImageFilter". */
 using FilterName = std::string_view;
 
@@ -65,6 +70,10 @@ TypeFor(FilterName filter, PixelType preferred);
 /** Whether it needs the whole image on the card at once. */
 bool
 IsGlobal(FilterName filter);
+
+/** Whether it finds, floods or measures objects. */
+bool
+IsForMasks(FilterName filter);
 
 /** Makes images of a few kilobytes take many chunks and bands. */
 void

@@ -2,7 +2,7 @@
 #define cudafilters_test_TypedImages_h
 
 #include "test/support/Test.h"
-#include "wrapping/catalog/TypedCall.h"
+#include "wrapping/catalog/cpu/TypedCall.h"
 
 namespace itk
 {

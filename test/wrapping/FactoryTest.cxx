@@ -11,7 +11,7 @@ namespace
 MadeFilter
 NewParent(const Call & settings, const AnyImage & image)
 {
-  return CatalogFor(settings.GetFilter().family, image.format.type, image.dimension).MakeFilter(settings, false);
+  return ItkClassFor(settings.GetFilter(), image.format.type, image.dimension).make(settings, false);
 }
 
 bool
@@ -39,11 +39,9 @@ protected:
 TEST_P(Factory, ReplacesTheParentForEveryTypeUntilItIsUndone)
 {
   // A step that only keeps a chain on the device does not pay for the bus, and the parent of vesselness is ours.
-  const bool isReplaced =
-    GetParam() != "BinaryThreshold" && GetParam() != "Clamp" && GetParam() != "Mask" && GetParam() != "Vesselness";
+  const bool     isReplaced = FilterNamed(GetParam()).paysForTransfers && GetParam() != "Vesselness";
   const AnyImage image = Converted(m_Image, TypeFor(GetParam(), PixelType::Int16));
-  const Call     settings =
-    FilterNamed(GetParam()).family == Family::Grey ? TypicalCall(GetParam(), {}, image) : WithBall(GetParam(), {}, 2);
+  const Call     settings = TypicalCall(GetParam(), {}, NewImage(image.format, { 1, 1 }));
   for (const PixelType type : BuiltPixelTypes())
   {
     if (!RunsOnGpu(GetParam(), type))
@@ -97,7 +95,7 @@ TEST_F(FactoryScope, GivesItksPixelsWhereOurClassWouldCorrectThem)
   for (const auto & [call, image] : cases)
   {
     const MadeFilter made = NewParent(call, image);
-    made.connect(*made.filter, *CatalogFor(call.GetFilter().family, image.format.type, 3).ToItk(image));
+    made.connect(*made.filter, *made.toItk(image));
     made.filter->Update();
     EXPECT_PRED2(Contains, dynamic_cast<itk::CudaFilterBase &>(*made.filter).GetLastRun().detail, "only ITK's code");
     EXPECT_TRUE(AreEqual(made.fromItk(*made.filter->GetIndexedOutputs().front()), FilterWithItk({ call }, image)));

@@ -1,7 +1,13 @@
 set(CudaFilters_PIXEL_TYPES "uint8_t;int8_t;uint16_t;int16_t;uint32_t;int32_t;uint64_t;int64_t;float;double"
-  CACHE STRING "The pixel types of the command, the factory, Python and the tests. Each takes a minute or two to compile.")
-
+  CACHE STRING "The pixel types of the CPU path and the factory. Each takes a minute or two to compile.")
+option(CudaFilters_COMMON_TYPES_ONLY "Leave the rare ones out of CudaFilters_PIXEL_TYPES" OFF)
 option(CudaFilters_QUICK_BUILD "Compile ITK's templates in a third of the time, for a slower CPU path" $ENV{CUDAFILTERS_QUICK_BUILD})
+
+set(rare_types "^(int8|int32|u?int64)_t$")
+set(pixel_types ${CudaFilters_PIXEL_TYPES})
+if(CudaFilters_COMMON_TYPES_ONLY)
+  list(FILTER pixel_types EXCLUDE REGEX ${rare_types})
+endif()
 
 # Adds an object library that compiles a source file for one image type.
 function(cudafilters_compile_for_image name source pixel dimension)
@@ -19,48 +25,25 @@ function(cudafilters_compile_for_image name source pixel dimension)
   endif()
 endfunction()
 
-add_library(CudaFiltersCatalog SHARED
-  AnyImage.cxx
-  Call.cxx
-  Elements.cxx
-  Errors.cxx
-  Filter.cxx
-  GreySteps.cxx
-  HostObjects.cxx
-  MaskSteps.cxx
-  Modules.cxx
-  Parameter.cxx
-  Recipe.cxx
-  Run.cxx
-  Survey.cxx
-  Table.cxx
-  UserGaps.cxx
-  UserRecipe.cxx
-  entries/Diffusion.cxx
-  entries/LabelObjects.cxx
-  entries/LabelWindows.cxx
-  entries/Linear.cxx
-  entries/Morphology.cxx
-  entries/Resample.cxx
-  entries/ResampleGrids.cxx
-  entries/Untyped.cxx)
+file(GLOB sources CONFIGURE_DEPENDS *.cxx cpu/*.cxx entries/*.cxx)
+add_library(CudaFiltersCatalog SHARED ${sources})
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
-cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "AnyImage|Elements|HostObjects|Survey|Untyped")
+cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "/(AnyImage|Elements|Elementary|HostObjects|Survey)\\.cxx$")
 cudafilters_build_by_folder(CudaFiltersCatalog)
 install(TARGETS CudaFiltersCatalog EXPORT CudaFiltersTargets)
 
-# The catalog loads these when it meets their type. Whatever ships it must depend on CudaFiltersTypes.
+# The catalog loads these when it meets their type on the CPU. Whatever ships it must depend on CudaFiltersTypes.
 add_custom_target(CudaFiltersTypes)
-function(add_type_module family header pixel dimension)
+function(add_type_module source pixel dimension)
   string(REGEX REPLACE "_t$" "" type ${pixel})
   string(REPLACE float float32 type ${type})
   string(REPLACE double float64 type ${type})
+  cmake_path(GET source STEM family)
   string(TOLOWER ${family}-${type}-${dimension}d module)
-  cudafilters_compile_for_image(CudaFiltersObjects-${module} TypedCatalog.cxx ${pixel} ${dimension})
-  target_compile_definitions(CudaFiltersObjects-${module} PRIVATE
-    CATALOG_FAMILY=${family} CATALOG_HEADER="wrapping/catalog/entries/${header}")
-  if(type MATCHES "^(int8|uint32|u?int64)$") # Rare, so the time to build counts for more than ITK's speed.
+
+  cudafilters_compile_for_image(CudaFiltersObjects-${module} ${source} ${pixel} ${dimension})
+  if(pixel MATCHES "^(int8|uint32|u?int64)_t$") # The time to build counts for more than ITK's speed.
     cudafilters_build_quickly(CudaFiltersObjects-${module})
   endif()
   add_library(CudaFilters-${module} MODULE $<TARGET_OBJECTS:CudaFiltersObjects-${module}>)
@@ -72,12 +55,12 @@ function(add_type_module family header pixel dimension)
   set(modules "${modules} [[$<TARGET_FILE:CudaFilters-${module}>]]" PARENT_SCOPE)
 endfunction()
 
-foreach(pixel IN LISTS CudaFilters_PIXEL_TYPES)
+file(GLOB families CONFIGURE_DEPENDS cpu/families/*.cxx)
+foreach(pixel IN LISTS pixel_types)
   foreach(dimension 2 3)
-    add_type_module(Ranks Rank.h ${pixel} ${dimension})
-    add_type_module(Neighborhoods Neighborhoods.h ${pixel} ${dimension})
-    add_type_module(Masks Masks.h ${pixel} ${dimension})
-    add_type_module(Grey Grey.h ${pixel} ${dimension})
+    foreach(family IN LISTS families)
+      add_type_module(${family} ${pixel} ${dimension})
+    endforeach()
   endforeach()
 endforeach()
 set(CudaFilters_TYPE_MODULES "${modules}" PARENT_SCOPE) # For cudafilters_bundle.

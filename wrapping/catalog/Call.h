@@ -41,7 +41,15 @@ public:
   const T &
   operator[](const Key<T> & key) const
   {
-    return *std::any_cast<T>(&Demand(key).value);
+    return std::any_cast<const T &>(Demand(key).value);
+  }
+
+  template <typename T>
+  T
+  Or(const Key<T> & key, typename Key<T>::Value otherwise) const
+  {
+    const T * value = Find(key);
+    return value != nullptr ? *value : std::move(otherwise);
   }
 
   const Argument &

@@ -1,6 +1,6 @@
 #include "wrapping/catalog/Elements.h"
 
-#include "itkCudaElements.h"
+#include "detail/itkCudaElements.h"
 #include "wrapping/catalog/Filter.h"
 
 namespace cudafilters::catalog
@@ -62,39 +62,61 @@ ElementOf(const Call & call, int dimension)
   return shape == Shape::Box ? std::nullopt : std::optional(RecallElement(shape, RadiusOf(call, dimension), dimension));
 }
 
-bool
-IsDecomposable(const Call & call, int dimension)
+Element
+FlatElementOf(const Call & call, int dimension)
 {
+  const std::optional<Kernel> kernel = ElementOf(call, dimension);
+  if (!kernel)
+  {
+    return Element(RadiusOf(call, dimension));
+  }
+  std::vector<std::uint8_t> mask(kernel->values.size());
+  std::transform(kernel->values.begin(), kernel->values.end(), mask.begin(), [](double value) { return value != 0; });
+  return { kernel->Radius(), std::move(mask) };
+}
+
+Extent
+ElementRadiusOf(const Call & call, int dimension)
+{
+  const Kernel * kernel = call.Find(key::Kernel);
+  return kernel != nullptr ? kernel->Radius() : RadiusOf(call, dimension);
+}
+
+MorphologyAlgorithm
+AlgorithmOf(const Call & call, PixelType type, int dimension)
+{
+  if (call.Takes(key::Algorithm) && call.Find(key::Algorithm) != nullptr)
+  {
+    return call[key::Algorithm];
+  }
+  const Element element = FlatElementOf(call, dimension);
+
   // A top-hat keeps its default box if it is given an equal mask, such as a 2-D ball of radius 1.
-  const std::optional<Kernel> element = ElementOf(call, dimension);
-  return !element || (call.GetFilter().name.find("TopHat") != std::string_view::npos &&
-                      element->size == Extent{ 3, 3, dimension == 3 ? 3 : 1 } &&
-                      std::count(element->values.begin(), element->values.end(), 0) == 0);
+  const std::string_view name = call.GetFilter().name;
+  const bool             keepsBox = name.find("TopHat") != std::string_view::npos && element.IsBox() &&
+                                    element.Radius() == Extent{ 1, 1, dimension - 2 };
+  if (keepsBox || (call.Find(key::Kernel) == nullptr && call[key::Shape] == Shape::Box))
+  {
+    return MorphologyAlgorithm::ANCHOR;
+  }
+  const bool isSinglePass =
+    name == "GrayscaleDilate" || name == "GrayscaleErode" || name.find("ByReconstruction") != std::string_view::npos;
+  return DefaultAlgorithm(element, type, dimension, isSinglePass);
 }
 
 Call
 WithReliableAlgorithm(Call call, const AnyImage & image)
 {
-  using Algorithm = itk::MathematicalMorphologyEnums::Algorithm;
   if (!call.Takes(key::Algorithm))
   {
     return call;
   }
-  const Extent size = image.region.Size();
-  const Extent radius = call.Find(key::Kernel) != nullptr ? Extent{ 1, 1, 1 } : RadiusOf(call, image.dimension);
-  const bool   followsLines = call.Find(key::Algorithm) == nullptr && IsDecomposable(call, image.dimension);
-  if (!IsHistogramReliable(size, size, image.dimension))
-  {
-    call.Set(key::Algorithm, Algorithm::BASIC);
-  }
-  else if (followsLines && !AreLinesReliable(radius, size, image.dimension))
-  {
-    call.Set(key::Algorithm, Algorithm::HISTO);
-  }
-  else if (followsLines && IsFloatingPoint(image.format.type))
-  {
-    call.Set(key::Algorithm, Algorithm::VHGW); // ANCHOR takes numbers that are almost equal for equal.
-  }
-  return call;
+  const PixelType           type = image.format.type;
+  const Extent              size = image.region.Size();
+  const Extent              radius = ElementRadiusOf(call, image.dimension);
+  const MorphologyAlgorithm chosen = AlgorithmOf(call, type, image.dimension);
+  const MorphologyAlgorithm reliable =
+    ReliableAlgorithm(chosen, &radius, size, size, image.dimension, IsFloatingPoint(type));
+  return reliable == chosen ? call : call.Set(key::Algorithm, reliable);
 }
 } // namespace cudafilters::catalog

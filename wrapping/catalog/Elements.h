@@ -1,6 +1,7 @@
 #ifndef cudafilters_Elements_h
 #define cudafilters_Elements_h
 
+#include "plans/itkCudaMorphologyAlgorithms.h"
 #include "wrapping/catalog/Call.h"
 
 /** Flat structuring elements, and ITK's choice of algorithm for them. All calls here are resolved. */
@@ -17,9 +18,16 @@ MakeElement(Shape shape, const Extent & radius, int dimension);
 std::optional<Kernel>
 ElementOf(const Call & call, int dimension);
 
-/** Whether ITK takes the element for a decomposable box, and so follows lines unless it is told otherwise. */
-bool
-IsDecomposable(const Call & call, int dimension);
+/** The same for a plan. */
+Element
+FlatElementOf(const Call & call, int dimension);
+
+Extent
+ElementRadiusOf(const Call & call, int dimension);
+
+/** The algorithm that ITK's class for grey morphology takes. */
+MorphologyAlgorithm
+AlgorithmOf(const Call & call, PixelType type, int dimension);
 
 /** Where ITK's own choice of algorithm goes wrong on this image, a reference needs another. */
 Call

@@ -68,6 +68,31 @@ CheckLengths(const Call & call, const Key<Lengths> & key, const char * expected,
     call.Refuse(key, std::string("expected ") + expected);
   }
 }
+
+void
+CheckRange(const Call & call, const Parameter & parameter)
+{
+  const Range range = parameter.range;
+  const auto  isWrong = [range](double number) {
+    return !std::isfinite(number) || (number < 0 && range != Range::Finite) ||
+           (number == 0 && range == Range::Positive);
+  };
+  const std::any & value = call.ArgumentOf(parameter).value;
+  if (const auto * number = std::any_cast<double>(&value); number != nullptr && isWrong(*number))
+  {
+    call.Refuse(parameter,
+                range == Range::Positive ? "expected a positive number"
+                : range == Range::Finite ? "expected a finite number"
+                                         : "expected zero or a positive number");
+  }
+  if (const auto * lengths = std::any_cast<Lengths>(&value);
+      lengths != nullptr &&
+      (lengths->empty() ||
+       std::any_of(lengths->begin(), lengths->end(), [&](const Length & each) { return isWrong(each.number); })))
+  {
+    call.Refuse(parameter, "expected a positive length, such as 1.5, 2px or 1.5mm");
+  }
+}
 } // namespace
 
 Filter::Filter(Description description, Span reads)
@@ -80,9 +105,22 @@ Filter::Filter(Description description, Span reads)
   }
 }
 
+Plan
+Filter::MakePlan(const Call & /*call*/, const PlanInputs & /*in*/) const
+{
+  throw std::logic_error(std::string(name) + " has no plan of its own");
+}
+
 void
 Filter::Check(const Call & call) const
 {
+  for (const Parameter & parameter : parameters)
+  {
+    if (parameter.range != Range::Any)
+    {
+      CheckRange(call, parameter);
+    }
+  }
   CheckLengths(
     call, key::Radius, "zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm", [](Length length) {
       return length.unit == Unit::Millimetres || length.number == std::round(length.number);
@@ -110,11 +148,12 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   {
     ResolveKernel(call, image.dimension);
   }
-  for (const Key<Number> & value : { key::Binary, key::Background, key::Outside })
+  for (const Parameter & parameter : parameters)
   {
-    if (call.Takes(value) && call.Find(value) != nullptr)
+    if (const auto * number = std::any_cast<Number>(&call.ArgumentOf(parameter).value);
+        number != nullptr && parameter.range == Range::Pixel)
     {
-      CheckPixel(call, value, call[value], image.format.type);
+      CheckPixel(call, parameter, *number, image.format.type);
     }
   }
   if (call.Takes(key::Boundary) && call.Find(key::Boundary) != nullptr)
@@ -172,6 +211,22 @@ PixelsInRange(const Call & call, PixelType type)
     }
     return { std::max<Number>(std::ceil(lower), Limits::lowest()), std::min<Number>(std::floor(upper), Limits::max()) };
   });
+}
+
+Interval
+RangeOf(const Call & call, const PlanInputs & in)
+{
+  return VisitPixelType(in.Type(), [&](auto zero) -> Interval {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    return { in.Pixel(call.Or(key::Lower, Limits::lowest())), in.Pixel(call.Or(key::Upper, Limits::max())) };
+  });
+}
+
+Border
+BorderOf(const Call & call, const PlanInputs & in, const Border & otherwise)
+{
+  const Boundary * boundary = call.Find(key::Boundary);
+  return boundary != nullptr ? Border{ boundary->kind, in.Pixel(boundary->constant) } : otherwise;
 }
 
 void

@@ -1,13 +1,8 @@
 #ifndef cudafilters_Filter_h
 #define cudafilters_Filter_h
 
+#include "cuda/pixel/Pointwise.h"
 #include "wrapping/catalog/Recipe.h"
-
-namespace itk
-{
-template <typename TPixel, unsigned int VDimension>
-class Image;
-} // namespace itk
 
 namespace cudafilters::catalog
 {
@@ -41,22 +36,70 @@ enum class Gaps : std::uint8_t
   SkewHistogram ///< The same through a histogram.
 };
 
-/** The classes of a family are compiled together, so a first run waits only for its own. */
-enum class Family : std::uint8_t
-{
-  Ranks,
-  Neighborhoods,
-  Masks,
-  Grey
-};
-
-constexpr std::array AllFamilies{ Family::Ranks, Family::Neighborhoods, Family::Masks, Family::Grey };
-
-/** The values of a filter's getters, by name. */
+/** The values of a filter's getters, by ITK's names for them. Each is a column of any length. */
 using Measures = std::map<std::string_view, std::vector<Number>>;
 
-template <typename TImage>
-using BytesLike = itk::Image<std::uint8_t, TImage::ImageDimension>;
+/** What an entry makes its plan from. */
+struct PlanInputs
+{
+  /** The first input, and then one for each parameter that takes an image. */
+  Plans images;
+  int   dimension;
+  /** The caller casts the plan's result to this type. */
+  PixelType output;
+  /** Takes what the plan finds as it runs. A plan keeps a copy of this function. */
+  std::function<void(const Measures &)> report = [](const Measures &) {};
+
+  const Plan &
+  Image() const
+  {
+    return images.front();
+  }
+
+  PixelType
+  Type() const
+  {
+    return Image()->format.type;
+  }
+
+  PixelValue
+  Pixel(Number number) const
+  {
+    return ToPixel(number, Type());
+  }
+
+  /** For a value that ITK's class stores as a pixel, and computes with in `double`. */
+  double
+  AsDouble(Number number) const
+  {
+    return static_cast<double>(ToNumber(Pixel(number), Type()));
+  }
+};
+
+/** How the accelerator reads a call of the same filter in SimpleITK or `itk`. Lists have spaces between their names. */
+struct Accelerator
+{
+  /** NumPy's letters for the kinds of pixels. */
+  static constexpr std::string_view Integers = "iu", Reals = "f";
+  /** What a second image may be besides one like the first. */
+  static constexpr std::string_view Mask = "mask", Labels = "labels";
+
+  /** What follows Set and Get, in the order of the parameters of SimpleITK's function. `Name:parameter` names the
+   * entry's parameter where that is not the same words. Empty for a filter that the accelerator does not take. */
+  std::string_view options;
+  /** The further options that only `itk` has. */
+  std::string_view itkOptions;
+  /** The Measures that the library's object must give afterwards. */
+  std::string_view getters;
+
+  // The rest is SimpleITK's: the names of its function's images, and the types that it takes and gives.
+  std::string_view images = "image1";
+  std::string_view second = "same";
+  std::string_view pixels = "iuf";
+  bool             takesVectors = false;
+  /** If it is not the entry's. */
+  std::optional<PixelType> output;
+};
 
 struct Description
 {
@@ -77,37 +120,21 @@ struct Description
   std::string_view chosenValue{};
 };
 
-/** An entry of the table. One that runs an ITK class also has these members, which TypedCatalog.cxx compiles:
- *
- * \code
- * template <typename TImage> using Class = itk::CudaMedianImageFilter<TImage, TImage>;
- * template <typename TFilter, typename TCall> static void Apply(TFilter & parent, TCall & typedCall);
- * \endcode */
+/** An entry of the table. On the CPU it runs the class of the same name in cpu/. */
 class Filter : public Description
 {
 public:
-  static constexpr bool
-  IsBuiltFor(PixelType /*type*/)
-  {
-    return true;
-  }
-
-  /** After a run of ITK's class. */
-  template <typename TFilter>
-  static Measures
-  Measure(const TFilter & /*parent*/)
-  {
-    return {};
-  }
-
-  /** A filter that cannot pay for the bus by itself stays ITK's. */
-  static constexpr bool IsInFactory = true;
+  Accelerator accelerator;
+  /** A filter that is quicker than moving its pixels stays ITK's in the factory and the accelerator. */
+  bool paysForTransfers = true;
 
   Span span;
 
-  /** Whether users hear the measures. */
-  bool showsMeasures = false;
+  /** If users hear the filter's one measure: what to call it. */
+  std::string_view shownMeasure;
 
+  /** If it is not the input's. */
+  std::optional<PixelType> outputType;
   /** Whether it gives 0 and 1 alone. */
   bool makesMask = false;
 
@@ -116,15 +143,24 @@ public:
 
   Gaps gaps = Gaps::StayNear;
 
-  /** The table sets it. */
-  Family family{};
-
   /** Every command also takes key::Type. */
   explicit Filter(Description description, Span reads = Span::Given);
   Filter(const Filter &) = delete;
   Filter &
   operator=(const Filter &) = delete;
   virtual ~Filter() = default;
+
+  /** The steps of a resolved call on the GPU; throws GpuUnavailable. A filter that AppendTo replaces by others has
+   * none. */
+  virtual Plan
+  MakePlan(const Call & call, const PlanInputs & in) const;
+
+  /** Why ITK's own class might give other pixels for this image than the plan does; empty if it cannot. */
+  virtual std::string_view
+  FindDifferenceFromItk(const Call & /*call*/, const AnyImage & /*image*/) const
+  {
+    return {};
+  }
 
   /** Refuses what is wrong with any image. */
   virtual void
@@ -168,7 +204,7 @@ public:
   virtual AnyImage
   DescribeOutput(const Call & /*call*/, const Images & inputs) const
   {
-    return inputs.front().WithoutPixels();
+    return inputs.front().WithType(outputType.value_or(inputs.front().format.type));
   }
 
   /** Whether the input's values are names, and so a palette picture's indices. */
@@ -186,14 +222,11 @@ public:
   }
 };
 
-/** A step on any pixel types that ITK lacks, or for which its templates would take too long to compile. */
-class UntypedFilter : public Filter
+/** A filter that ITK lacks, or for which its templates would take too long to compile. */
+class FilterWithoutClass : public Filter
 {
 public:
   using Filter::Filter;
-
-  virtual Plan
-  MakePlan(const Call & call, const Plans & inputs) const = 0;
 
   /** On the host. All images have one channel. */
   virtual void
@@ -211,6 +244,14 @@ ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & ima
 /** The lowest and the highest pixel of a type that lie in the call's range; the wrong way round if none does. */
 std::pair<Number, Number>
 PixelsInRange(const Call & call, PixelType type);
+
+/** From key::Lower to key::Upper, or else to the ends of the input's type. */
+Interval
+RangeOf(const Call & call, const PlanInputs & in);
+
+/** That of key::Boundary, if it is set. */
+Border
+BorderOf(const Call & call, const PlanInputs & in, const Border & otherwise = {});
 
 /** Refuses a number that pixels of this type cannot hold. */
 void

@@ -4,34 +4,6 @@
 
 namespace cudafilters::catalog
 {
-void
-CheckGreyValues(const Call & call)
-{
-  const auto check = [&](const auto & key, const std::string & expected, auto isRight) {
-    if (call.Takes(key) && call.Find(key) != nullptr && !isRight(call[key]))
-    {
-      call.Refuse(key, "expected " + expected);
-    }
-  };
-  const auto isPositive = [](double number) { return number > 0 && std::isfinite(number); };
-  for (const Key<Lengths> & key : { key::Sigma, key::Scales, key::Spacing })
-  {
-    check(key, "a positive length, such as 1.5, 2px or 1.5mm", [&](const Lengths & lengths) {
-      return !lengths.empty() && std::all_of(lengths.begin(), lengths.end(), [&](const Length & length) {
-        return isPositive(length.number);
-      });
-    });
-  }
-  for (const Key<double> & key : { key::RangeSigma, key::Conductance, key::TimeStep })
-  {
-    check(key, "a positive number", isPositive);
-  }
-  for (const Key<double> & key : { key::Alpha, key::Beta, key::Gamma, key::Threshold })
-  {
-    check(key, "zero or a positive number", [&](double number) { return number == 0 || isPositive(number); });
-  }
-  check(key::Amount, "a finite number", [](double number) { return std::isfinite(number); });
-}
 
 void
 CheckRecursions(const Call & call, const Key<Lengths> & key, const Triple<double> & sigma, const AnyImage & image)

@@ -6,9 +6,6 @@
 /** What the entries for grey images share. */
 namespace cudafilters::catalog
 {
-/** Refuses numbers and lengths that are not finite, or negative, or zero where that means nothing. */
-void
-CheckGreyValues(const Call & call);
 
 /** Refuses a sigma, in the spacing's unit, that the recursive Gaussian cannot express along some axis. */
 void
@@ -24,18 +21,6 @@ class RealFilter : public Filter
 {
 public:
   using Filter::Filter;
-
-  static constexpr bool
-  IsBuiltFor(PixelType type)
-  {
-    return IsFloatingPoint(type);
-  }
-
-  void
-  Check(const Call & call) const override
-  {
-    CheckGreyValues(call);
-  }
 
   void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override;

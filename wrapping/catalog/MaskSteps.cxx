@@ -88,25 +88,6 @@ CheckNotNegative(const Call & call, const Key<Number> & key)
   }
 }
 
-Slot
-AppendWatershedFromMarkers(Recipe & recipe, const Call & call, const Slots & operands)
-{
-  const PixelType type = recipe[operands.at(1)].format.type;
-  if (IsFloatingPoint(type))
-  {
-    call.Refuse(key::Markers,
-                "markers are labels, which are integers, and these are " + NameOf(type) + "; cast them first");
-  }
-  recipe.DemandSameGrid(call, key::Markers, operands);
-  const bool isWide = SizeOf(type) == sizeof(std::uint64_t);
-  const Slot markers = recipe.Cast(operands.back(), isWide ? PixelType::UInt64 : PixelType::UInt32);
-  const Call flood = isWide ? Call("WatershedFromWideMarkers")
-                                .Set(key::FullyConnected, call[key::FullyConnected])
-                                .Set(key::Lines, call[key::Lines])
-                            : call;
-  return CastLabels(recipe, call, recipe.Cast(recipe.Append(flood, { operands.front(), markers }), type));
-}
-
 void
 ResolveSeeds(Call & call, const AnyImage & image)
 {

@@ -46,9 +46,41 @@ ResolveSeeds(Call & call, const AnyImage & image);
 void
 CheckNotNegative(const Call & call, const Key<Number> & key);
 
-/** On markers of any integer type. */
-Slot
-AppendWatershedFromMarkers(Recipe & recipe, const Call & call, const Slots & operands);
+/** Adds key::FullyConnected to the description's parameters. */
+struct Flooding : Filter
+{
+  explicit Flooding(Description description)
+    : Filter(std::move(description), Span::WholeImage)
+  {
+    parameters.insert(parameters.end() - 1, key::FullyConnected);
+    gaps = Gaps::StopFronts;
+  }
+};
+
+struct OnAllLabels : FilterWithoutClass
+{
+  using FilterWithoutClass::FilterWithoutClass;
+
+  bool
+  TakesLabels(const Call & /*call*/) const override
+  {
+    return true;
+  }
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
+  {
+    DemandLabels(call, image);
+    Filter::Resolve(call, image, recipe);
+  }
+};
+
+/** ITK's label maps take long to compile, so their filters are built for the usual types of a mask. */
+constexpr bool
+IsUsualForMasks(PixelType type)
+{
+  return !IsFloatingPoint(type) && type != PixelType::Int8 && SizeOf(type) < 8;
+}
 } // namespace cudafilters::catalog
 
 #endif

@@ -101,6 +101,18 @@ ParseType(const Parameter & parameter, const std::string & text)
 }
 } // namespace
 
+PixelValue
+ToPixel(Number number, PixelType type)
+{
+  return VisitPixelType(type, [number](auto zero) { return PixelValue::Of(static_cast<decltype(zero)>(number)); });
+}
+
+Number
+ToNumber(PixelValue pixel, PixelType type)
+{
+  return VisitPixelType(type, [pixel](auto zero) -> Number { return pixel.As<decltype(zero)>(); });
+}
+
 Triple<double>
 NumbersOf(const Lengths & lengths, int dimension)
 {

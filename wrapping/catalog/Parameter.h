@@ -14,6 +14,13 @@ namespace cudafilters::catalog
 /** A value for a pixel whose type is still unknown. It holds any pixel exactly. */
 using Number = long double;
 
+/** C++'s cast. The type must hold the number, or be real. */
+PixelValue
+ToPixel(Number number, PixelType type);
+
+Number
+ToNumber(PixelValue pixel, PixelType type);
+
 enum class Unit : std::uint8_t
 {
   None, ///< Pixels for a radius, and that of the image's spacing for a sigma.
@@ -54,6 +61,18 @@ struct Kernel
 {
   Extent              size;
   std::vector<double> values;
+
+  Extent
+  Radius() const
+  {
+    return { size.x / 2, size.y / 2, size.z / 2 };
+  }
+
+  View
+  GetView() const
+  {
+    return View::Interleaved(const_cast<double *>(values.data()), { PixelType::Float64 }, { {}, size });
+  }
 };
 
 struct Boundary
@@ -87,6 +106,16 @@ struct Argument
   std::string spelling{};
 };
 
+/** The values that a parameter accepts. */
+enum class Range : std::uint8_t
+{
+  Any,
+  Finite,
+  NotNegative, ///< And finite, as is the next.
+  Positive,
+  Pixel ///< Those that the image's pixels can hold.
+};
+
 struct Parameter
 {
   /** The command's option without its dashes. Parameters of one name are the same parameter. */
@@ -99,7 +128,7 @@ struct Parameter
   /** Empty for a parameter that only tests and other filters set. */
   std::string_view help{};
 
-  /** Without one, a filter that gets no value keeps ITK's default. */
+  /** Without one, the parameter may stay unset. */
   std::string_view defaultText{};
 
   bool                            isRequired = false;
@@ -107,7 +136,13 @@ struct Parameter
   std::array<std::string_view, 2> excludes{};
 
   /** If positive, a number lies between zero and this. */
-  int most = 0;
+  int   most = 0;
+  Range range = Range::Any;
+
+  /** The values that random tests draw from, with spaces between them: a value, `low..high`, or `-` for none. Without
+   * any, a flag is drawn from both of its values, and the tests must choose others to suit the image. */
+  std::string_view samples{};
+  bool             isSampled = true;
 
   template <typename T>
   bool
@@ -172,6 +207,25 @@ struct Key : Parameter
   UpTo(int number) const
   {
     return With(&Parameter::most, number);
+  }
+
+  constexpr Key
+  Within(Range accepted) const
+  {
+    return With(&Parameter::range, accepted);
+  }
+
+  constexpr Key
+  Samples(std::string_view text) const
+  {
+    return With(&Parameter::samples, text);
+  }
+
+  /** Random tests leave the default, or choose a value themselves. */
+  constexpr Key
+  NotSampled() const
+  {
+    return With(&Parameter::isSampled, false);
   }
 
 private:

@@ -1,7 +1,7 @@
 #include "wrapping/catalog/Recipe.h"
 
 #include "wrapping/catalog/Elements.h"
-#include "wrapping/catalog/entries/Untyped.h"
+#include "wrapping/catalog/Filter.h"
 
 namespace cudafilters::catalog
 {
@@ -121,6 +121,18 @@ Slot
 Recipe::Combine(Operation operation, Slot a, Slot b)
 {
   return Append(Call("Combine").Set(key::Operation, operation), { a, b });
+}
+
+Slot
+Recipe::Rearrange(Slot image, const Int3 & order, const Index & shift, const Reference & like)
+{
+  return Append(Call("Rearrange").Set(key::Axes, order).Set(key::Shift, shift).Set(key::Like, like), { image });
+}
+
+Slot
+Recipe::Reframe(Slot image, const Region & frame)
+{
+  return m_Images.at(image).region == frame ? image : Append(Call("Reframe").Set(key::Frame, frame), { image });
 }
 
 void

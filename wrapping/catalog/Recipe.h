@@ -1,7 +1,6 @@
 #ifndef cudafilters_Recipe_h
 #define cudafilters_Recipe_h
 
-#include "cuda/pixel/Operations.h"
 #include "wrapping/catalog/Call.h"
 
 namespace cudafilters::catalog
@@ -49,6 +48,15 @@ public:
   /** Of two images of one type and grid, or of an image and a constant. */
   Slot
   Combine(Operation operation, Slot a, Slot b);
+
+  /** The same pixels in the same order in memory, with the dimension, spacing and placement of `like`. Axis i is the
+   * input's axis `order[i]`, and `shift` is added to the indices. */
+  Slot
+  Rearrange(Slot image, const Int3 & order, const Index & shift, const Reference & like);
+
+  /** Crops an image to a region, or repeats its edge up to it. */
+  Slot
+  Reframe(Slot image, const Region & frame);
 
   /** Refuses a second image that does not lie on the first one's pixels. */
   void

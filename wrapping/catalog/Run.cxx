@@ -1,64 +1,35 @@
 #include "wrapping/catalog/Run.h"
 
-#include "itkCudaImageViews.h"
-#include "itkCudaLink.h"
+#include "detail/itkCudaImageViews.h"
+#include "detail/itkCudaLink.h"
 #include "wrapping/catalog/Filter.h"
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/cpu/ItkClasses.h"
 
 namespace cudafilters::catalog
 {
 namespace
 {
-/** Watches a run. Without `progress`, ITK's own classes do the work. */
+/** What each line of a recipe has found. */
+using Found = std::vector<Measures>;
+
+/** Watches a run on the CPU. Without `progress`, ITK's own classes do the work, and not their CUDA subclasses. */
 struct Observer
 {
   ProgressCallback progress{};
-
-  /** If not null, gets the filters that show their measures. */
-  std::vector<MadeFilter> * shown = nullptr;
-
-  /** Then it gets all filters. On the CPU, that would keep their images alive. */
-  bool showsAll = false;
-
-  MadeFilter
-  MakeCudaFilter(const TypedCatalog & catalog, const Call & call) const
-  {
-    MadeFilter made = catalog.MakeFilter(call, true);
-    if (shown != nullptr && (showsAll || call.GetFilter().showsMeasures))
-    {
-      shown->push_back(made);
-    }
-    return made;
-  }
+  Found *          found = nullptr;
 
   /** For one of `count` equal parts of the work. */
   Observer
   ForPart(double part, double count) const
   {
     const auto partial = [=, whole = progress](double share) { whole((part + share) / count); };
-    return { progress ? partial : ProgressCallback(), shown };
+    return { progress ? partial : ProgressCallback(), found };
   }
 };
 
-Link
-LinkTo(const MadeFilter & made)
-{
-  return Link(dynamic_cast<itk::CudaFilterBase &>(*made.filter));
-}
-
-Plan
-MakePlan(const Call & call, const Plans & inputs, int dimension, const Observer & observer)
-{
-  if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&call.GetFilter()))
-  {
-    return untyped->MakePlan(call, inputs);
-  }
-  const TypedCatalog & catalog = CatalogFor(call.GetFilter().family, inputs.front()->format.type, dimension);
-  return LinkTo(observer.MakeCudaFilter(catalog, call)).MakePlan(inputs);
-}
-
+/** `found` may be null. Otherwise it must outlive the graph. */
 Graph
-MakeObservedGraph(const Recipe & recipe, const Observer & observer)
+MakeReportingGraph(const Recipe & recipe, Found * found)
 {
   const WithoutFactory withoutFactory;
   Plans                sources;
@@ -69,8 +40,14 @@ MakeObservedGraph(const Recipe & recipe, const Observer & observer)
   Plans plans = sources;
   for (const auto & [call, operands] : recipe.Lines())
   {
-    plans.push_back(
-      MakePlan(call, Gather(plans, operands), operands.empty() ? 0 : recipe[operands.front()].dimension, observer));
+    PlanInputs in{ Gather(plans, operands),
+                   operands.empty() ? 0 : recipe[operands.front()].dimension,
+                   recipe[plans.size()].format.type };
+    if (found != nullptr)
+    {
+      in.report = [&own = (*found)[plans.size() - sources.size()]](const Measures & measures) { own = measures; };
+    }
+    plans.push_back(Cast(call.GetFilter().MakePlan(call, in), in.output));
   }
   const Plan & result = plans[recipe.Result()];
   return { sources, { result->prepare ? result : Copy(result) } };
@@ -78,13 +55,13 @@ MakeObservedGraph(const Recipe & recipe, const Observer & observer)
 
 /** One line of a recipe on images of one channel. */
 AnyImage
-Compute(Call call, const Images & inputs, const Observer & observer)
+Compute(Call call, const Images & inputs, const ProgressCallback & progress, Measures & measures)
 {
   const Filter & filter = call.GetFilter();
-  if (const auto * untyped = dynamic_cast<const UntypedFilter *>(&filter))
+  if (const auto * own = dynamic_cast<const FilterWithoutClass *>(&filter))
   {
     AnyImage output = filter.DescribeOutput(call, inputs).Allocated();
-    untyped->Compute(call, inputs, output);
+    own->Compute(call, inputs, output);
     return output;
   }
 
@@ -96,18 +73,21 @@ Compute(Call call, const Images & inputs, const Observer & observer)
       call.SetArgument(parameter, { *++next });
     }
   }
-  const AnyImage &               first = inputs.front();
-  const TypedCatalog &           catalog = CatalogFor(filter.family, first.format.type, first.dimension);
-  const itk::DataObject::Pointer input = catalog.ToItk(first);
-  if (observer.progress)
+  const AnyImage & first = inputs.front();
+  const MadeFilter made = ItkClassFor(filter, first.format.type, first.dimension).make(call, progress != nullptr);
+  itk::DataObject::Pointer output;
+  if (progress)
   {
-    const MadeFilter made = observer.MakeCudaFilter(catalog, call);
-    return made.fromItk(*LinkTo(made).FilterOnCpu(*input, observer.progress));
+    output = Link(dynamic_cast<itk::CudaFilterBase &>(*made.filter)).FilterOnCpu(*made.toItk(first), progress);
   }
-  const MadeFilter made = catalog.MakeFilter(call, false);
-  made.connect(*made.filter, *input);
-  made.filter->UpdateLargestPossibleRegion();
-  return made.fromItk(*made.filter->GetIndexedOutputs().front());
+  else
+  {
+    made.connect(*made.filter, *made.toItk(first));
+    made.filter->UpdateLargestPossibleRegion();
+    output = made.filter->GetIndexedOutputs().front();
+  }
+  measures = made.measure();
+  return made.fromItk(*output);
 }
 
 /** Frees each image after its last reader. */
@@ -122,16 +102,19 @@ ComputeChannel(const Recipe & recipe, Images images, const Observer & observer)
     std::for_each(line.operands.begin(), line.operands.end(), [&](Slot slot) { ++readers[slot]; });
   }
 
-  double done = 0;
-  for (const Recipe::Line & line : lines)
+  Found found(lines.size());
+  for (std::size_t number = 0; number < lines.size(); ++number)
   {
-    images.push_back(
-      Compute(line.call, Gather(images, line.operands), observer.ForPart(done, static_cast<double>(lines.size()))));
+    const Recipe::Line & line = lines[number];
+    const Observer       part = observer.ForPart(static_cast<double>(number), static_cast<double>(lines.size()));
+    images.push_back(Compute(line.call,
+                             Gather(images, line.operands),
+                             part.progress,
+                             (observer.found != nullptr ? *observer.found : found)[number]));
     for (const Slot slot : line.operands)
     {
       images[slot].pixels = --readers[slot] == 0 ? nullptr : images[slot].pixels;
     }
-    ++done;
   }
   return images[recipe.Result()];
 }
@@ -162,11 +145,11 @@ ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory,
 }
 
 Work::OnGpu
-Describe(const Recipe & recipe, const Images & inputs, const Observer & observer)
+Describe(const Recipe & recipe, const Images & inputs, Found & found)
 {
   std::vector<View> views;
   std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
-  return { MakeObservedGraph(recipe, observer), views, { recipe[recipe.Result()].region } };
+  return { MakeReportingGraph(recipe, &found), views, { recipe[recipe.Result()].region } };
 }
 
 /** What would make ITK's own classes give other pixels for these inputs than ours do. */
@@ -175,20 +158,23 @@ FindDifferenceFromItk(const Recipe & recipe, const Images & inputs)
 {
   for (const auto & [call, operands] : recipe.Lines())
   {
-    if (dynamic_cast<const UntypedFilter *>(&call.GetFilter()) == nullptr && operands.front() < inputs.size())
+    if (!operands.empty() && operands.front() < inputs.size())
     {
-      const AnyImage & input = inputs[operands.front()];
-      const MadeFilter made =
-        CatalogFor(call.GetFilter().family, input.format.type, input.dimension).MakeFilter(call, true);
-      if (const auto reason =
-            dynamic_cast<itk::CudaFilterBase &>(*made.filter).FindDifferenceFromParent(input.GetView());
-          !reason.empty())
+      if (const auto reason = call.GetFilter().FindDifferenceFromItk(call, inputs[operands.front()]); !reason.empty())
       {
         return reason;
       }
     }
   }
   return {};
+}
+
+Measures
+Merged(Found found)
+{
+  Measures all;
+  std::for_each(found.rbegin(), found.rend(), [&](Measures & each) { all.merge(each); });
+  return all;
 }
 
 ProgressCallback
@@ -206,57 +192,51 @@ Aborting(const Progress & progress)
 Graph
 MakeGraph(const Recipe & recipe)
 {
-  return MakeObservedGraph(recipe, {});
+  return MakeReportingGraph(recipe, nullptr);
 }
 
 Outcome
 Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
 {
-  AnyImage                output = recipe[recipe.Result()];
-  std::vector<MadeFilter> shown;
-  Work                    work{ ClassNameOf(recipe), options.mode, {}, {}, Aborting(options.progress), {} };
-  work.describe = [&] { return Describe(recipe, inputs, { {}, &shown }); };
+  AnyImage output = recipe[recipe.Result()];
+  Found    found(recipe.Lines().size());
+  Work     work{ ClassNameOf(recipe), options.mode, {}, {}, Aborting(options.progress), {} };
+  work.describe = [&] { return Describe(recipe, inputs, found); };
   work.allocateOutputs = [&] {
     output.pixels = options.output ? options.output : AllocateImageMemory(output.GetView().Bytes());
     return std::vector{ output.GetView() };
   };
-  work.runOnCpu = [&] {
-    shown.clear();
-    output = ComputeOnCpu(recipe, inputs, options.output, { work.progress, &shown });
-  };
+  work.runOnCpu = [&] { output = ComputeOnCpu(recipe, inputs, options.output, { work.progress, &found }); };
   RunReport report = Perform(work);
-  for (const MadeFilter & made : shown)
+  for (std::size_t number = 0; number < found.size() && output.format.channels == 1; ++number)
   {
-    for (const auto & [name, values] : output.format.channels == 1 ? made.measure(*made.filter) : Measures())
+    if (const std::string_view name = recipe.Lines()[number].call.GetFilter().shownMeasure;
+        !name.empty() && !found[number].empty())
     {
-      options.onMeasure(name, values.front());
+      options.onMeasure(name, found[number].begin()->second.front());
     }
   }
-  return { std::move(output), std::move(report) };
+  return { std::move(output), std::move(report), Merged(std::move(found)) };
 }
 
-Attempt
+Outcome
 TryOnGpu(const Recipe &                 recipe,
          const Images &                 inputs,
          const std::string &            className,
          const std::function<Block()> & allocate,
          const Progress &               progress)
 {
-  AnyImage                output = recipe[recipe.Result()];
-  std::vector<MadeFilter> filters;
-  Work                    work{ className, std::nullopt, {}, {}, Aborting(progress), [&] { filters.clear(); } };
+  AnyImage output = recipe[recipe.Result()];
+  Found    found(recipe.Lines().size());
+  Work     work{ className, std::nullopt, {}, {}, Aborting(progress), [&] { found.clear(); } };
   work.reasonForParent = FindDifferenceFromItk(recipe, inputs);
-  work.describe = [&] { return Describe(recipe, inputs, { {}, &filters, true }); };
+  work.describe = [&] { return Describe(recipe, inputs, found); };
   work.allocateOutputs = [&] {
     output.pixels = allocate();
     return std::vector{ output.GetView() };
   };
-  Attempt attempt{ Perform(work), {} };
-  for (auto made = filters.rbegin(); made != filters.rend(); ++made)
-  {
-    attempt.measures.merge(made->measure(*made->filter));
-  }
-  return attempt;
+  RunReport report = Perform(work);
+  return { std::move(output), std::move(report), Merged(std::move(found)) };
 }
 
 AnyImage

@@ -1,7 +1,7 @@
 #ifndef cudafilters_Run_h
 #define cudafilters_Run_h
 
-#include "itkCudaWork.h"
+#include "detail/itkCudaWork.h"
 #include "wrapping/catalog/Filter.h"
 
 /** Runs recipes. Their inputs here are the images that they were made for, with pixels. */
@@ -26,23 +26,17 @@ struct Outcome
 {
   AnyImage  image;
   RunReport report;
+  /** Of all filters; a later one's replace an earlier one's. */
+  Measures measures{};
 };
 
 /** On the GPU with one upload and one download, or else step by step with ITK's code. */
 Outcome
 Run(const Recipe & recipe, const Images & inputs, const RunOptions & options = {});
 
-struct Attempt
-{
-  RunReport report;
-
-  /** Of all filters; a later one's replace an earlier one's. */
-  Measures measures;
-};
-
 /** For a host that has a CPU path of its own: where Run would take the CPU, or would correct ITK's pixels, this only
  * says why. `allocate` gives the memory for the result's pixels, once the GPU is chosen. */
-Attempt
+Outcome
 TryOnGpu(const Recipe &                 recipe,
          const Images &                 inputs,
          const std::string &            className,

@@ -1,6 +1,6 @@
 #include "wrapping/catalog/Survey.h"
 
-#include "itkCudaHostPixels.h"
+#include "detail/itkCudaHostPixels.h"
 
 #include <set>
 

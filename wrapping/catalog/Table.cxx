@@ -13,24 +13,15 @@ FindNamed(TRange & range, std::string_view name)
   return std::find_if(range.begin(), range.end(), [name](const auto & each) { return each.name == name; });
 }
 
-template <typename TEntries>
-void
-AddEntries(std::vector<const Filter *> & filters, Family family = {})
-{
-  std::apply([&](auto &... entry) { ((entry.family = family, filters.push_back(&entry)), ...); }, *new TEntries);
-}
-
-/** In the order of the command's help. */
 std::vector<const Filter *>
 ListFilters()
 {
   std::vector<const Filter *> filters;
-  AddEntries<entry::Ranks>(filters, Family::Ranks);
-  AddEntries<entry::Neighborhoods>(filters, Family::Neighborhoods);
-  AddEntries<entry::Untyped>(filters);
-  AddEntries<entry::Masks>(filters, Family::Masks);
-  AddEntries<entry::Labels>(filters);
-  AddEntries<entry::Grey>(filters, Family::Grey);
+  for (entry::Group * group : entry::AllGroups)
+  {
+    const entry::Entries entries = group();
+    filters.insert(filters.end(), entries.begin(), entries.end());
+  }
   return filters;
 }
 

@@ -1,7 +1,6 @@
 // The members of UserRecipe that see to pixels without a value: NaNs, infinities, padding, and what a mask hides.
 #include "wrapping/catalog/MaskSteps.h"
 #include "wrapping/catalog/UserRecipe.h"
-#include "wrapping/catalog/entries/Untyped.h"
 
 namespace cudafilters::catalog
 {
@@ -93,7 +92,7 @@ UserRecipe::WhereMeasured(Slot image)
     const Call inRange = Call("BinaryThreshold").Set(key::Lower, padding->first).Set(key::Upper, padding->second);
     measured = WhereEqual(*this, Add(inRange, { 0 }), 0);
   }
-  return entry::AppendReframe(*this, measured, (*this)[image].region);
+  return Reframe(measured, (*this)[image].region);
 }
 
 Slot

@@ -1,7 +1,5 @@
 #include "wrapping/catalog/UserRecipe.h"
 
-#include "wrapping/catalog/entries/Untyped.h"
-
 #include <sstream>
 
 namespace cudafilters::catalog
@@ -137,11 +135,11 @@ UserRecipe::AddInOwnDimension(Call call, Slots operands)
   picture.spacing.z = 1;
   for (Slot & operand : operands)
   {
-    operand = entry::AppendRearrange(*this, operand, order, Index{} - Permuted(depth, order), { 2, picture });
+    operand = Rearrange(operand, order, Index{} - Permuted(depth, order), { 2, picture });
   }
   DropIdleAxis(call, order);
   const Slot result = AddInWorkingType(std::move(call), std::move(operands));
-  return entry::AppendRearrange(*this, result, Inverse(order), depth, { 3, volume });
+  return Rearrange(result, Inverse(order), depth, { 3, volume });
 }
 
 Slot

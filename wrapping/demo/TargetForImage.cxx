@@ -1,5 +1,5 @@
 // Names the build target with the median for an image's pixels, so that the demo need not wait for the others.
-#include "wrapping/catalog/TypedCatalog.h"
+
 #include "wrapping/files/ImageReader.h"
 
 #include <iostream>
@@ -14,7 +14,7 @@ try
     throw std::invalid_argument("usage: target-for-image IMAGE");
   }
   const files::AnyImage image = files::ImageReader(argv[1]).Header().VolumeAt(0);
-  std::cout << "CudaFilters-" << files::ModuleNameOf(files::Family::Ranks, image.format.type, image.dimension) << '\n';
+  std::cout << "CudaFilters-ranks-" << files::NameOf(image.format.type) << '-' << image.dimension << "d\n";
   return 0;
 }
 catch (const std::exception & error)

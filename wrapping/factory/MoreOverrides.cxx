@@ -2,8 +2,23 @@
 #include "wrapping/factory/MoreOverrides.h"
 
 #include "itkBinaryBallStructuringElement.h"
-#include "wrapping/catalog/entries/Neighborhoods.h"
-#include "wrapping/catalog/entries/Rank.h"
+#include "itkCudaBinaryDilateImageFilter.h"
+#include "itkCudaBinaryErodeImageFilter.h"
+#include "itkCudaBinaryMorphologicalClosingImageFilter.h"
+#include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
+#include "itkCudaBoxMeanImageFilter.h"
+#include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaGrayscaleDilateImageFilter.h"
+#include "itkCudaGrayscaleErodeImageFilter.h"
+#include "itkCudaGrayscaleMorphologicalClosingImageFilter.h"
+#include "itkCudaGrayscaleMorphologicalOpeningImageFilter.h"
+#include "itkCudaMeanImageFilter.h"
+#include "itkCudaMedianImageFilter.h"
+#include "itkCudaNeighborhoodOperatorImageFilter.h"
+#include "itkCudaNoiseImageFilter.h"
+#include "itkCudaRecursiveGaussianImageFilter.h"
+#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 
 namespace cudafilters::catalog
 {

@@ -1,7 +1,7 @@
 #ifndef cudafilters_MoreOverrides_h
 #define cudafilters_MoreOverrides_h
 
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/cpu/ItkClasses.h"
 
 namespace cudafilters::catalog
 {

@@ -4,7 +4,7 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/LibraryFolder.h"
 #include "wrapping/files/PlainTwin.h"
 
 #include <cstring>

@@ -1,6 +1,7 @@
 #include "itkCudaFilterFactory.h"
 
 #include "itkVersion.h"
+#include "wrapping/catalog/Table.h"
 #include "wrapping/factory/MoreOverrides.h"
 
 namespace itk
@@ -53,12 +54,14 @@ AllOverrides()
   (catalog::AddFloodOverrides<TCommon, 3>(all), ..., catalog::AddFloodOverrides<double, 3>(all));
   for (const CudaDetail::PixelType type : catalog::AllPixelTypes)
   {
-    for (int dimension = 2; dimension <= 3 && catalog::IsInCatalog(type); ++dimension)
+    for (int dimension = 2; dimension <= 3; ++dimension)
     {
-      for (const catalog::Family family : catalog::AllFamilies)
+      for (const auto & [name, itkClass] : catalog::ItkClassesFor(type, dimension))
       {
-        const std::vector<Override> overrides = catalog::CatalogFor(family, type, dimension).Overrides();
-        all.insert(all.end(), overrides.begin(), overrides.end());
+        if (catalog::FilterNamed(name).paysForTransfers)
+        {
+          all.push_back(itkClass.forFactory);
+        }
       }
     }
   }

@@ -347,7 +347,7 @@ Job::FilterVolume(const AnyImage & input, std::size_t volume, const Progress & p
   const auto              note = [this](std::string_view name, Number value) {
     m_Totals.measures.push_back(DescribeMeasure(name, value));
   };
-  const auto [output, report] = Run(recipe, inputs, { m_Request.device, progress, nullptr, note });
+  const auto [output, report, measures] = Run(recipe, inputs, { m_Request.device, progress, nullptr, note });
   m_Totals.time += Clock::now() - start;
   m_Totals.lastRun = report;
 

@@ -179,7 +179,8 @@ DescribeTable()
     nb::dict defaults;
     for (const Filter * filter : command.filters)
     {
-      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr || filter->name == "Cast") // That one has a class too.
+      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr ||
+          filter->name == "Cast") // That one has a class too.
       {
         classes.append(filter->name);
       }

@@ -60,7 +60,7 @@ Job::TryOnGpu(const std::vector<const void *> & inputs,
               const std::function<void *()> &   allocate,
               const std::function<bool()> &     isInterrupted)
 {
-  Attempt attempt = catalog::TryOnGpu(
+  Outcome attempt = catalog::TryOnGpu(
     *this, WithPixels(inputs), className, [&] { return Borrow(allocate()); }, AskingNowAndThen(isInterrupted));
   m_LastRun = attempt.report;
   return std::move(attempt.measures);

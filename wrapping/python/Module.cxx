@@ -1,9 +1,8 @@
 // cudafilters._native, which is internal to the package.
+#include "detail/itkCudaWork.h"
 #include "itkCudaFilterBase.h"
-#include "itkCudaWork.h"
 #include "wrapping/catalog/Errors.h"
-#include "wrapping/catalog/TypedCatalog.h"
-#include "wrapping/catalog/entries/Untyped.h"
+#include "wrapping/catalog/LibraryFolder.h"
 #include "wrapping/files/PlainTwin.h"
 #include "wrapping/python/Arguments.h"
 #include "wrapping/python/Interpreter.h"

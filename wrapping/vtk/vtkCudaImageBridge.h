@@ -1,7 +1,7 @@
 #ifndef vtkCudaImageBridge_h
 #define vtkCudaImageBridge_h
 
-#include "itkCudaImageViews.h"
+#include "detail/itkCudaImageViews.h"
 #include "itkInPlaceImageFilter.h"
 
 #include <vtkDataArray.h>

@@ -1,12 +1,24 @@
 #ifndef cudafilters_entries_Entries_h
 #define cudafilters_entries_Entries_h
 
-// Each of these ends with a list of its entries.
-#include "wrapping/catalog/entries/Grey.h"
-#include "wrapping/catalog/entries/Labels.h"
-#include "wrapping/catalog/entries/Masks.h"
-#include "wrapping/catalog/entries/Neighborhoods.h"
-#include "wrapping/catalog/entries/Rank.h"
-#include "wrapping/catalog/entries/Untyped.h"
+#include "wrapping/catalog/Filter.h"
+
+/** Each source in this folder describes a group of filters, and ends with their list. */
+namespace cudafilters::catalog::entry
+{
+/** They are never destroyed, since other threads may filter while the process exits. */
+using Entries = std::vector<const Filter *>;
+
+using Group = Entries();
+Group RankEntries, LinearEntries, GaussianEntries, MorphologyEntries, PointwiseEntries, ElementaryEntries,
+  ObjectEntries, ReconstructionEntries, WatershedEntries, LabelWindowEntries, LabelObjectEntries, ResampleEntries,
+  DiffusionEntries, DerivativeEntries;
+
+/** In the order of the command's help. */
+constexpr std::array AllGroups{ RankEntries,      LinearEntries,      GaussianEntries,    MorphologyEntries,
+                                PointwiseEntries, ElementaryEntries,  ObjectEntries,      ReconstructionEntries,
+                                WatershedEntries, LabelWindowEntries, LabelObjectEntries, ResampleEntries,
+                                DiffusionEntries, DerivativeEntries };
+} // namespace cudafilters::catalog::entry
 
 #endif

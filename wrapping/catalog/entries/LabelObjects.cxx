@@ -1,14 +1,19 @@
-// The entries of Labels.h that work on whole objects.
 #include "cuda/labels/Labels.h"
 #include "wrapping/catalog/HostObjects.h"
 #include "wrapping/catalog/MaskSteps.h"
 #include "wrapping/catalog/Run.h"
 #include "wrapping/catalog/UserRecipe.h"
-#include "wrapping/catalog/entries/Labels.h"
+#include "wrapping/catalog/entries/Entries.h"
 
 #include <numeric>
 #include <unordered_map>
 
+namespace cudafilters::catalog::key
+{
+constexpr auto KeepLargest = Key<Number>("keep-largest", "N", "Keep only so many objects");
+} // namespace cudafilters::catalog::key
+
+/** What ITK lacks: filters on the whole objects of a mask or a label map. */
 namespace cudafilters::catalog::entry
 {
 namespace
@@ -87,134 +92,164 @@ NumberSeeds(Recipe & recipe, Slot cores, Slot whole)
   const Slot       seeds = recipe.Combine(Operation::Or, ofCores, recipe.Append(Call("Mask"), { pieces, whole }));
   return recipe.Append(Call("RelabelComponent").Set(Key<bool>("sort-by-object-size"), false), { seeds });
 }
-} // namespace
 
-void
-Islands::Check(const Call & call) const
+struct Islands : OnAllLabels
 {
-  CheckCount(call, key::KeepLargest, 1);
-  CheckCount(call, key::MinSize, 0);
-}
+  Islands()
+    : OnAllLabels({ "Islands",
+                    "islands",
+                    "Remove small objects, or keep the largest",
+                    Gives::Selection,
+                    { key::KeepLargest, key::MinSize, key::FullyConnected, key::Labels } },
+                  Span::WholeImage)
+  {}
 
-void
-Islands::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
-{
-  DemandLabels(call, image);
-  if (call.Find(key::KeepLargest) == nullptr && call[key::MinSize] == 0)
+  void
+  Check(const Call & call) const override
   {
-    recipe.Warn("islands removes nothing without a size or a number of objects to keep");
-  }
-}
-
-Plan
-Islands::MakePlan(const Call & call, const Plans & inputs) const
-{
-  const Number * largest = call.Find(key::KeepLargest);
-  return internal::Islands(inputs.front(),
-                           ToConnectivity(call[key::FullyConnected]),
-                           { static_cast<std::uint64_t>(call[key::MinSize]),
-                             largest != nullptr ? static_cast<std::uint64_t>(*largest) : 0,
-                             call[key::Labels] });
-}
-
-void
-Islands::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
-{
-  const HostObjects        found(inputs.front(), call[key::FullyConnected], call[key::Labels]);
-  std::vector<std::size_t> bySize(found.objects.size());
-  std::iota(bySize.begin(), bySize.end(), 0);
-  std::stable_sort(bySize.begin(), bySize.end(), [&](std::size_t a, std::size_t b) {
-    return found.objects[a].size > found.objects[b].size;
-  });
-
-  const Number most = call.Find(key::KeepLargest) != nullptr ? call[key::KeepLargest] : INFINITY;
-  const Number least = call[key::MinSize];
-  std::unordered_map<std::uint64_t, Number> countOfLabel;
-  std::vector<bool>                         stays(bySize.size());
-  for (const std::size_t number : bySize)
-  {
-    stays[number] = ++countOfLabel[found.objects[number].label] <= most && found.objects[number].size >= least;
+    CheckCount(call, key::KeepLargest, 1);
+    CheckCount(call, key::MinSize, 0);
   }
 
-  CopyOnHost(inputs.front().GetView(), output.GetView());
-  const std::size_t pixelBytes = output.format.Bytes();
-  for (const HostObjects::Run & run : found.runs)
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
   {
-    if (!stays[run.object])
+    DemandLabels(call, image);
+    if (call.Find(key::KeepLargest) == nullptr && call[key::MinSize] == 0)
     {
-      std::fill(output.pixels.get() + run.begin * pixelBytes, output.pixels.get() + run.end * pixelBytes, std::byte{});
+      recipe.Warn("islands removes nothing without a size or a number of objects to keep");
     }
   }
-}
 
-void
-LabelFillhole::Resolve(Call & call, const AnyImage & image, Recipe & /*recipe*/) const
-{
-  DemandLabels(call, image);
-  call.Set(Dimension, image.dimension);
-}
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    const Number * largest = call.Find(key::KeepLargest);
+    return internal::Islands(in.Image(),
+                             ToConnectivity(call[key::FullyConnected]),
+                             { static_cast<std::uint64_t>(call[key::MinSize]),
+                               largest != nullptr ? static_cast<std::uint64_t>(*largest) : 0,
+                               call[key::Labels] });
+  }
 
-Plan
-LabelFillhole::MakePlan(const Call & call, const Plans & inputs) const
-{
-  return FillLabelHoles(inputs.front(), call[Dimension], ToConnectivity(call[key::FullyConnected]));
-}
+  void
+  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  {
+    const HostObjects        found(inputs.front(), call[key::FullyConnected], call[key::Labels]);
+    std::vector<std::size_t> bySize(found.objects.size());
+    std::iota(bySize.begin(), bySize.end(), 0);
+    std::stable_sort(bySize.begin(), bySize.end(), [&](std::size_t a, std::size_t b) {
+      return found.objects[a].size > found.objects[b].size;
+    });
 
-void
-LabelFillhole::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
-{
-  CopyOnHost(inputs.front().GetView(), output.GetView());
-  VisitPixelBits(output.format.type,
-                 [&](auto zero) { FillHolesOfLabels<decltype(zero)>(call, inputs.front(), output); });
-}
+    const Number most = call.Find(key::KeepLargest) != nullptr ? call[key::KeepLargest] : INFINITY;
+    const Number least = call[key::MinSize];
+    std::unordered_map<std::uint64_t, Number> countOfLabel;
+    std::vector<bool>                         stays(bySize.size());
+    for (const std::size_t number : bySize)
+    {
+      stays[number] = ++countOfLabel[found.objects[number].label] <= most && found.objects[number].size >= least;
+    }
 
-void
-Split::Check(const Call & call) const
-{
-  CheckNotNegative(call, Height);
-}
+    CopyOnHost(inputs.front().GetView(), output.GetView());
+    const std::size_t pixelBytes = output.format.Bytes();
+    for (const HostObjects::Run & run : found.runs)
+    {
+      if (!stays[run.object])
+      {
+        std::fill(
+          output.pixels.get() + run.begin * pixelBytes, output.pixels.get() + run.end * pixelBytes, std::byte{});
+      }
+    }
+  }
+};
 
-void
-Split::ChooseDefaults(Call & call, const Subject & input) const
+struct LabelFillhole : OnAllLabels
 {
-  input.DemandRightAngles(call);
-}
 
-/** The outline lies at a depth of zero. So a levelled peak above that lies inside one object, and any other covers
- * whole objects. An object without a peak inside is its own seed. */
-Slot
-Split::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
-{
-  const Slot mask = OnesWhereNotZero(recipe, operands.front());
-  const Slot depth =
-    recipe.Append(Call("SignedMaurerDistanceMap").Set(Key<bool>("inside-is-positive"), true), { mask });
-  const Slot levelled = recipe.Add(Call("HMaxima").Set(key::Height, call[Height]), { depth });
-  const Slot peaks = recipe.Append(Call("RegionalMaxima").Set(key::FullyConnected, true), { levelled });
-  const Slot zero = recipe.Constant(PixelType::Float32, 0);
-  const Slot cores = recipe.Combine(
-    Operation::And, recipe.Combine(Operation::And, peaks, mask), recipe.Combine(Operation::Less, zero, levelled));
-  const Slot seeded = recipe.Append(Call("BinaryReconstructionByDilation").Set(key::Binary, 1), { cores, mask });
-  const Slot seeds = NumberSeeds(recipe, cores, recipe.Combine(Operation::Xor, mask, seeded));
-  const Slot relief = recipe.Combine(Operation::Subtract, zero, depth);
-  const Slot basins =
-    recipe.Append(Call("MorphologicalWatershedFromMarkers").Set(key::Lines, false), { relief, seeds });
-  return CastLabels(recipe, call, recipe.Append(Call("Mask"), { basins, mask }));
-}
+  LabelFillhole()
+    : OnAllLabels({ "LabelFillhole",
+                    "fill-holes",
+                    "",
+                    Gives::Selection,
+                    { key::FullyConnected, key::Labels },
+                    key::Labels.name,
+                    "true" },
+                  Span::WholeImage)
+  {}
 
-Plan
-LabelCast::MakePlan(const Call & call, const Plans & inputs) const
-{
-  return internal::CastLabels(inputs.front(), call[key::Type]);
-}
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return FillLabelHoles(in.Image(), in.dimension, ToConnectivity(call[key::FullyConnected]));
+  }
 
-void
-LabelCast::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
+  void
+  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  {
+    CopyOnHost(inputs.front().GetView(), output.GetView());
+    VisitPixelBits(output.format.type,
+                   [&](auto zero) { FillHolesOfLabels<decltype(zero)>(call, inputs.front(), output); });
+  }
+};
+
+/** Only other filters' steps. */
+struct Split : Filter
 {
-  const AnyImage & input = inputs.front();
-  VisitPixelBits(input.format.type, [&](auto zero) {
-    const auto * labels = input.Data<decltype(zero)>();
-    CheckObjectCount(*std::max_element(labels, labels + Volume(input.region.Size())), output.format.type);
-  });
-  Cast::Compute(call, inputs, output);
+  static constexpr auto Height =
+    Key<Number>("height", "VALUE", "In the spacing's unit; a neck must be this much narrower than both sides")
+      .Default("0.5");
+
+  Split()
+    : Filter(
+        { "Split", "split", "Number the objects of a mask, and split those that touch", Gives::Labels, { Height } },
+        Span::WholeImage)
+  {}
+
+  void
+  Check(const Call & call) const override
+  {
+    CheckNotNegative(call, Height);
+  }
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override
+  {
+    input.DemandRightAngles(call);
+  }
+
+  bool
+  TakesLabels(const Call & /*call*/) const override
+  {
+    return true;
+  }
+
+  /** The outline lies at a depth of zero. So a levelled peak above that lies inside one object, and any other covers
+   * whole objects. An object without a peak inside is its own seed. */
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    const Slot mask = OnesWhereNotZero(recipe, operands.front());
+    const Slot depth =
+      recipe.Append(Call("SignedMaurerDistanceMap").Set(Key<bool>("inside-is-positive"), true), { mask });
+    const Slot levelled = recipe.Add(Call("HMaxima").Set(key::Height, call[Height]), { depth });
+    const Slot peaks = recipe.Append(Call("RegionalMaxima").Set(key::FullyConnected, true), { levelled });
+    const Slot zero = recipe.Constant(PixelType::Float32, 0);
+    const Slot cores = recipe.Combine(
+      Operation::And, recipe.Combine(Operation::And, peaks, mask), recipe.Combine(Operation::Less, zero, levelled));
+    const Slot seeded = recipe.Append(Call("BinaryReconstructionByDilation").Set(key::Binary, 1), { cores, mask });
+    const Slot seeds = NumberSeeds(recipe, cores, recipe.Combine(Operation::Xor, mask, seeded));
+    const Slot relief = recipe.Combine(Operation::Subtract, zero, depth);
+    const Slot basins =
+      recipe.Append(Call("MorphologicalWatershedFromMarkers").Set(key::Lines, false), { relief, seeds });
+    return CastLabels(recipe, call, recipe.Append(Call("Mask"), { basins, mask }));
+  }
+};
+} // namespace
+
+Entries
+LabelObjectEntries()
+{
+  return { new Islands, new Split, new LabelFillhole };
 }
 } // namespace cudafilters::catalog::entry

@@ -1,12 +1,18 @@
-// The entries of Labels.h that look only at a pixel's surroundings.
+#include "cuda/labels/LabelWindows.h"
 #include "cuda/plan/Graph.h"
 #include "itkMultiThreaderBase.h"
 #include "wrapping/catalog/MaskSteps.h"
 #include "wrapping/catalog/UserRecipe.h"
-#include "wrapping/catalog/entries/Labels.h"
+#include "wrapping/catalog/entries/Entries.h"
 
 #include <cmath>
 
+namespace cudafilters::catalog::key
+{
+constexpr auto Distance = Key<Lengths>("distance", "D", "Such as 5mm or 3px; a negative one shrinks").Required();
+} // namespace cudafilters::catalog::key
+
+/** What ITK lacks: margins, and windows that treat all labels at once. */
 namespace cudafilters::catalog::entry
 {
 namespace
@@ -92,114 +98,165 @@ CheckReach(const Call & call, const Parameter & parameter, const Vicinity & vici
     call.Refuse(parameter, "that is more than " + std::to_string(Vicinity::LongestReach) + " pixels");
   }
 }
-} // namespace
 
-void
-OnAllLabels::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+/** The host runs the plan's own steps. */
+struct LabelWindow : OnAllLabels
 {
-  DemandLabels(call, image);
-  Filter::Resolve(call, image, recipe);
-}
+  using OnAllLabels::OnAllLabels;
 
-void
-LabelWindow::Compute(const Call & call, const Images & inputs, const AnyImage & output) const
-{
-  const AnyImage & input = inputs.front();
-  const Plan       source = Source(input.format, input.region, input.spacing);
-  const Graph      graph({ source }, { MakePlan(call, { source }) });
-  Images           images{ input };
-  for (std::size_t number = 1; number < graph.Size(); ++number)
+  void
+  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
   {
-    const Step & step = *graph[number].step;
-    images.push_back(graph.IsResult(number) ? output
-                                            : AnyImage{ step.format, input.dimension, step.domain }.Allocated());
-    const std::vector<std::size_t> & read = graph[number].inputs;
-    ComputeStep(step, { images[read.front()].GetView(), { images[read.back()].GetView() }, images.back().GetView() });
-    for (const std::size_t earlier : read)
+    const AnyImage & input = inputs.front();
+    const Plan       source = Source(input.format, input.region, input.spacing);
+    const Graph      graph({ source }, { MakePlan(call, { { source }, input.dimension, output.format.type }) });
+    Images           images{ input };
+    for (std::size_t number = 1; number < graph.Size(); ++number)
     {
-      images[earlier].pixels = graph[earlier].lastReader == number ? nullptr : images[earlier].pixels;
+      const Step & step = *graph[number].step;
+      images.push_back(graph.IsResult(number) ? output
+                                              : AnyImage{ step.format, input.dimension, step.domain }.Allocated());
+      const std::vector<std::size_t> & read = graph[number].inputs;
+      ComputeStep(step, { images[read.front()].GetView(), { images[read.back()].GetView() }, images.back().GetView() });
+      for (const std::size_t earlier : read)
+      {
+        images[earlier].pixels = graph[earlier].lastReader == number ? nullptr : images[earlier].pixels;
+      }
     }
   }
-}
+};
 
-Plan
-LabelMedian::MakePlan(const Call & call, const Plans & inputs) const
+struct LabelMedian : LabelWindow
 {
-  return Majority(inputs.front(), ResolvedRadius(call));
-}
+  LabelMedian()
+    : LabelWindow(
+        { "LabelMedian", "median", "", Gives::Selection, { key::Radius, key::Labels }, key::Labels.name, "true" })
+  {}
 
-void
-LabelMorphology::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
-{
-  LabelWindow::Resolve(call, image, recipe);
-  CheckReach(call, key::Radius, VicinityOfElement(call));
-}
-
-Plan
-LabelMorphology::MakePlan(const Call & call, const Plans & inputs) const
-{
-  const Plan &   input = inputs.front();
-  const Vicinity element = VicinityOfElement(call);
-  if (command == "close")
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    const Plan grown = GrowLabels(input, element, call[key::SafeBorder] ? ResolvedRadius(call) : Extent{});
-    return OverlayLabels(input, ShrinkLabels(grown, element));
+    return Majority(in.Image(), ResolvedRadius(call));
   }
-  const Plan shrunk = command == "dilate" ? input : ShrinkLabels(input, element);
-  return command == "erode" ? shrunk : GrowLabels(shrunk, element);
-}
+};
 
-void
-Margin::Check(const Call & call) const
+struct LabelMorphology : LabelWindow
 {
-  if (call[key::Distance].size() != 1 || !std::isfinite(call[key::Distance].front().number))
+  LabelMorphology(std::string_view name, std::string_view command)
+    : LabelWindow({ name,
+                    command,
+                    "",
+                    Gives::Selection,
+                    { key::Radius, key::Shape, key::SafeBorder.Help(""), key::Labels },
+                    key::Labels.name,
+                    "true" })
+  {}
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    call.Refuse(key::Distance, "expected one length, such as 5mm, or -5mm to shrink");
+    const Plan &   input = in.Image();
+    const Vicinity element = VicinityOfElement(call);
+    if (command == "close")
+    {
+      const Plan grown = GrowLabels(input, element, call[key::SafeBorder] ? ResolvedRadius(call) : Extent{});
+      return OverlayLabels(input, ShrinkLabels(grown, element));
+    }
+    const Plan shrunk = command == "dilate" ? input : ShrinkLabels(input, element);
+    return command == "erode" ? shrunk : GrowLabels(shrunk, element);
   }
-}
 
-void
-Margin::ChooseDefaults(Call & call, const Subject & input) const
-{
-  if (call[key::Distance].front().unit != Unit::Pixels)
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
   {
-    input.DemandRightAngles(call);
+    LabelWindow::Resolve(call, image, recipe);
+    CheckReach(call, key::Radius, VicinityOfElement(call));
   }
-}
+};
 
-void
-Margin::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
+struct Margin : LabelWindow
 {
-  if (call[key::Labels])
+  static constexpr auto Within = Key<Vicinity>("within");
+
+  Margin()
+    : LabelWindow({ "Margin",
+                    "margin",
+                    "Grow or shrink a mask by a true distance",
+                    Gives::Selection,
+                    { key::Distance, key::Labels, Within } },
+                  Span::AllAxes)
+  {}
+
+  void
+  Check(const Call & call) const override
   {
-    DemandLabels(call, image);
+    if (call[key::Distance].size() != 1 || !std::isfinite(call[key::Distance].front().number))
+    {
+      call.Refuse(key::Distance, "expected one length, such as 5mm, or -5mm to shrink");
+    }
   }
-  const auto [number, unit] = call[key::Distance].front();
-  const double   millimetres = recipe.MillimetresPerUnit();
-  const Vicinity vicinity =
-    unit == Unit::Pixels
-      ? VicinityWithin(std::abs(number), { 1, 1, 1 }, image, 1)
-      : VicinityWithin(
-          std::abs(number) / (unit == Unit::Millimetres ? millimetres : 1), image.spacing, image, millimetres);
-  CheckReach(call, key::Distance, vicinity);
-  if (number != 0 && vicinity.reach == Int3{})
+
+  void
+  ChooseDefaults(Call & call, const Subject & input) const override
   {
-    recipe.Warn("--distance " + call.ArgumentOf(key::Distance).spelling +
-                ": that is less than a pixel, so no pixel joins or leaves");
+    if (call[key::Distance].front().unit != Unit::Pixels)
+    {
+      input.DemandRightAngles(call);
+    }
   }
-  call.Set(Within, vicinity);
-}
 
-Slot
-Margin::AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const
-{
-  return recipe.Append(call, { call[key::Labels] ? operands.front() : OnesWhereNotZero(recipe, operands.front()) });
-}
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
+  {
+    if (call[key::Labels])
+    {
+      DemandLabels(call, image);
+    }
+    const auto [number, unit] = call[key::Distance].front();
+    const double   millimetres = recipe.MillimetresPerUnit();
+    const Vicinity vicinity =
+      unit == Unit::Pixels
+        ? VicinityWithin(std::abs(number), { 1, 1, 1 }, image, 1)
+        : VicinityWithin(
+            std::abs(number) / (unit == Unit::Millimetres ? millimetres : 1), image.spacing, image, millimetres);
+    CheckReach(call, key::Distance, vicinity);
+    if (number != 0 && vicinity.reach == Int3{})
+    {
+      recipe.Warn("--distance " + call.ArgumentOf(key::Distance).spelling +
+                  ": that is less than a pixel, so no pixel joins or leaves");
+    }
+    call.Set(Within, vicinity);
+  }
 
-Plan
-Margin::MakePlan(const Call & call, const Plans & inputs) const
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return recipe.Append(call, { call[key::Labels] ? operands.front() : OnesWhereNotZero(recipe, operands.front()) });
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return call[key::Distance].front().number < 0 ? ShrinkLabels(in.Image(), call[Within])
+                                                  : GrowLabels(in.Image(), call[Within]);
+  }
+
+  bool
+  KeepsUnits(const Call & call) const override
+  {
+    return call[key::Labels];
+  }
+};
+} // namespace
+
+Entries
+LabelWindowEntries()
 {
-  return call[key::Distance].front().number < 0 ? ShrinkLabels(inputs.front(), call[Within])
-                                                : GrowLabels(inputs.front(), call[Within]);
+  return { new Margin,
+           new LabelMedian,
+           new LabelMorphology("LabelDilate", "dilate"),
+           new LabelMorphology("LabelErode", "erode"),
+           new LabelMorphology("LabelOpening", "open"),
+           new LabelMorphology("LabelClosing", "close") };
 }
 } // namespace cudafilters::catalog::entry

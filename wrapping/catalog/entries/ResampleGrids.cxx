@@ -1,6 +1,9 @@
 #include "wrapping/catalog/entries/ResampleGrids.h"
 
 #include "cuda/runtime/System.h"
+#include "itkAffineTransform.h"
+#include "itkCompositeTransform.h"
+#include "itkIdentityTransform.h"
 
 #include <sstream>
 
@@ -112,7 +115,52 @@ AffineOf(const Call & call, int dimension)
   }
   return { matrix, shift };
 }
+
+template <unsigned int VDimension>
+auto
+NewAffine(const Length * entry)
+{
+  itk::Matrix<double, VDimension, VDimension> matrix;
+  itk::Vector<double, VDimension>             offset;
+  for (unsigned int row = 0; row < VDimension; ++row)
+  {
+    std::generate_n(matrix[row], VDimension, [&] { return entry++->number; });
+    offset[row] = entry++->number;
+  }
+  auto affine = itk::AffineTransform<double, VDimension>::New();
+  affine->SetMatrix(matrix);
+  affine->SetOffset(offset);
+  return affine;
+}
+
+template <unsigned int VDimension>
+itk::TransformBase::Pointer
+NewTransform(const Lengths & first, const Lengths & later)
+{
+  if (first.empty())
+  {
+    return itk::IdentityTransform<double, VDimension>::New();
+  }
+  if (later.empty())
+  {
+    return NewAffine<VDimension>(first.data());
+  }
+  constexpr std::size_t entries = std::size_t{ VDimension } * (VDimension + 1);
+  const auto            composite = itk::CompositeTransform<double, VDimension>::New(); // It begins at its back.
+  composite->PrependTransform(NewAffine<VDimension>(first.data()));
+  for (std::size_t begin = 0; begin + entries <= later.size(); begin += entries)
+  {
+    composite->PrependTransform(NewAffine<VDimension>(&later[begin]));
+  }
+  return composite;
+}
 } // namespace
+
+itk::TransformBase::Pointer
+TransformOf(const Call & call, int dimension)
+{
+  return (dimension == 2 ? NewTransform<2> : NewTransform<3>)(call.Or(key::Affine, {}), call.Or(key::LaterAffines, {}));
+}
 
 void
 ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe)

@@ -1,6 +1,7 @@
 #ifndef cudafilters_entries_ResampleGrids_h
 #define cudafilters_entries_ResampleGrids_h
 
+#include "itkTransformBase.h"
 #include "wrapping/catalog/Filter.h"
 
 /** Where the output of a resampling lies. */
@@ -9,6 +10,10 @@ namespace cudafilters::catalog::entry
 /** Puts the output's grid into key::Like, and checks key::Affine. */
 void
 ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe);
+
+/** From the output's points to the input's. */
+itk::TransformBase::Pointer
+TransformOf(const Call & call, int dimension);
 
 enum class Overlap : std::uint8_t
 {

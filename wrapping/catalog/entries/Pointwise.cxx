@@ -1,0 +1,134 @@
+#include "plans/itkCudaPointwisePlans.h"
+#include "wrapping/catalog/MaskSteps.h"
+#include "wrapping/catalog/entries/Entries.h"
+
+namespace cudafilters::catalog::entry
+{
+namespace
+{
+struct Pointwise : Filter
+{
+  explicit Pointwise(Description description)
+    : Filter(std::move(description))
+  {
+    paysForTransfers = false;
+  }
+};
+
+struct BinaryThreshold : Pointwise
+{
+  static constexpr auto Inside = Key<int>("inside").Default("1").Samples("1 255");
+
+  BinaryThreshold()
+    : Pointwise({ "BinaryThreshold",
+                  "threshold",
+                  "1 where a pixel lies in a range, and 0 elsewhere",
+                  Gives::Labels,
+                  { key::Lower, key::Upper, Inside } })
+  {
+    makesMask = true;
+    accelerator.options = "LowerThreshold UpperThreshold InsideValue OutsideValue";
+    outputType = PixelType::UInt8;
+  }
+
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & /*recipe*/) const override
+  {
+    const auto [lower, upper] = PixelsInRange(call, image.format.type);
+    const bool isEmpty = lower > upper; // ITK has no way to say so.
+    call.Set(key::Lower, isEmpty ? 0 : lower).Set(key::Upper, isEmpty ? 0 : upper).Set(Inside, isEmpty ? 0 : 1);
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return plans::BinaryThreshold(in.Image(), RangeOf(call, in), ToPixel(call[Inside], in.output), {}, in.output);
+  }
+};
+
+struct Clamp : Pointwise
+{
+  Clamp()
+    : Pointwise({ "Clamp",
+                  "clamp",
+                  "Limit the pixels to a range, and to that of --type",
+                  Gives::SameUnits,
+                  { key::Lower, key::Upper } })
+  {
+    accelerator.options = "OutputPixelType LowerBound UpperBound";
+    accelerator.takesVectors = true;
+  }
+
+  /** A bound beyond the type's own end changes nothing. Any other becomes a pixel. */
+  void
+  Resolve(Call & call, const AnyImage & image, Recipe & /*recipe*/) const override
+  {
+    const PixelType type = image.format.type;
+    const auto [lowest, highest] = PixelsInRange(Call(*this), type);
+    const auto [lower, upper] = PixelsInRange(call, type);
+    CheckPixel(call, key::Lower, lower == lowest ? lower : call[key::Lower], type);
+    CheckPixel(call, key::Upper, upper == highest ? upper : call[key::Upper], type);
+    call.Set(key::Lower, lower).Set(key::Upper, upper);
+  }
+
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    const Slot        clamped = recipe.Append(call, operands);
+    const PixelType * type = call.Find(key::Type);
+    return type == nullptr || *type == recipe[clamped].format.type
+             ? clamped
+             : recipe.Append(Call("ClampToType").Set(key::Type, *type), { clamped });
+  }
+
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    return recipe.Append(call, operands);
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return plans::Clamp(in.Image(), in.output, RangeOf(call, in));
+  }
+};
+
+struct Mask : Pointwise
+{
+  Mask()
+    : Pointwise({ "Mask", "mask", "Keep the pixels inside a mask", Gives::Selection, { key::Mask, key::Outside } })
+  {
+    accelerator.options = "OutsideValue MaskingValue";
+    accelerator.images = "image maskImage";
+    accelerator.second = Accelerator::Mask;
+    accelerator.takesVectors = true;
+  }
+
+  /** ITK's class is built for masks of bytes alone. */
+  Slot
+  AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    const Slot     mask = operands.at(1);
+    const AnyImage image = recipe[mask];
+    if (!(recipe[operands.front()].region.CroppedTo(image.region) == recipe[operands.front()].region))
+    {
+      call.Refuse(key::Mask, "it does not cover the image");
+    }
+    return recipe.Append(call, { operands.front(), WhereNotZero(recipe, mask) });
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return plans::Mask(in.Image(), in.images.back(), {}, in.Pixel(call[key::Outside]), in.output);
+  }
+};
+} // namespace
+
+Entries
+PointwiseEntries()
+{
+  return { new BinaryThreshold, new Clamp, new Mask };
+}
+} // namespace cudafilters::catalog::entry
