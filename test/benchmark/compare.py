@@ -103,14 +103,8 @@ def milliseconds(work):
     return statistics.median(times[1:])
 
 
-def measure_peers(name):
-    match = NAME.fullmatch(name)
-    if not match:
-        return {}
-    dimension, family, element, extents, type_name, zero_mean, size = match.groups()
-    size = size or ("5120x3584" if dimension == "2" else "512x512x256")
-    shape = tuple(int(length) for length in per_axis(size, int(dimension)))
-    image = make_image(shape, type_name, zero_mean, family == "binary")
+def measure_transfers(image, ours, peer):
+    """The bus alone, and the calls from host memory to host memory. Either call may be None."""
     pageable, other = image.get(), cp.empty_like(image)
     pinned_input, pinned_output = cupyx.empty_like_pinned(pageable), cupyx.empty_like_pinned(pageable)
     pinned_input[...] = pageable
@@ -120,21 +114,37 @@ def measure_peers(name):
         other.set(pinned_input, stream=up)
         image.get(stream=down, out=pinned_output, blocking=False)
 
+    def through_pinned_memory():
+        other.set(pinned_input)
+        peer(other).view(image.dtype).get(out=pinned_output)
+
     times = {"device_copy_ms": milliseconds(lambda: cp.copyto(other, image)), "bus_floor_ms": milliseconds(both_ways)}
-    if ours := make_ours(family, element, per_axis(extents, int(dimension))):
+    if ours:
         times["numpy_to_numpy_ms"] = 1000 * statistics.median(
             timeit.repeat(lambda: ours(pageable), number=1, repeat=16)[1:]
         )
-    if run := make_filter(family, element, per_axis(extents, int(dimension))):
+    if peer:
+        times["cupy_host_to_host_ms"] = milliseconds(lambda: peer(cp.asarray(pageable)).get())
+        times["cupy_pinned_ms"] = milliseconds(through_pinned_memory)
+    return times
 
-        def through_pinned_memory():
-            other.set(pinned_input)
-            run(other).view(image.dtype).get(out=pinned_output)
 
-        times["cupy_kernel_ms"] = milliseconds(lambda: run(image))
-        if times["cupy_kernel_ms"] < 200:
-            times["cupy_host_to_host_ms"] = milliseconds(lambda: run(cp.asarray(pageable)).get())
-            times["cupy_pinned_ms"] = milliseconds(through_pinned_memory)
+def measure_peers(name, with_transfers):
+    match = NAME.fullmatch(name)
+    if not match:
+        return {}
+    dimension, family, element, extents, type_name, zero_mean, size = match.groups()
+    size = size or ("5120x3584" if dimension == "2" else "512x512x256")
+    shape = tuple(int(length) for length in per_axis(size, int(dimension)))
+    image = make_image(shape, type_name, zero_mean, family == "binary")
+    settings = family, element, per_axis(extents, int(dimension))
+    times, peer = {}, make_filter(*settings)
+    if peer:
+        times["cupy_kernel_ms"] = milliseconds(lambda: peer(image))
+    if with_transfers:
+        times |= measure_transfers(
+            image, make_ours(*settings), peer if peer and times["cupy_kernel_ms"] < 200 else None
+        )
     if dimension == "2" and shutil.which("cudafilters-npp"):
         printed = subprocess.run(
             ["timeout", "10", "cudafilters-npp", name], capture_output=True, text=True, check=False
@@ -150,7 +160,7 @@ def main():
     print(*header[:-1], *COLUMNS, header[-1], sep="\t")
     ratios = {"kernel against the faster peer": [], "Update against ITK": []}
     for name, kernel, update, first_call, itk, algorithm in rows:
-        times = measure_peers(name)
+        times = measure_peers(name, with_transfers=update != "-")
         cells = [f"{times[peer]:.5g}" if peer in times else "-" for peer in COLUMNS]
         print(name, kernel, update, first_call, itk, *cells, algorithm, sep="\t", flush=True)
         if kernels := [times[peer] for peer in COLUMNS[:2] if peer in times]:

@@ -1,42 +1,123 @@
-"""Runs the manual's Python examples, and its table of SciPy's calls."""
+"""Runs the manual's examples, and checks its messages and its tables of SciPy's and SimpleITK's calls."""
 
+import ast
 import re
+import runpy
+import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from cases import WEIGHTS, assert_same, random_image
+from command import run
 
 import cudafilters as cf
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = [
-    pytest.param(code, id=f"{page.stem}-{number}")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("Documentation/*.md"))]
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
-]
+PAGES = {page.stem: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("Documentation/*.md"))]}
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_example(code, tmp_path, monkeypatch):
+def blocks(language, text):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def examples(language):
+    return [
+        pytest.param(code, id=f"{page}-{number}")
+        for page, text in PAGES.items()
+        for number, code in enumerate(blocks(language, text))
+    ]
+
+
+def command_sections():
+    """The filter commands under each heading. The viewer and exec have tests of their own."""
+    for page, text in PAGES.items():
+        for section in re.split(r"^#+ ", text, flags=re.MULTILINE):
+            lines = "".join(blocks("sh", section)).splitlines()
+            if commands := [line for line in lines if re.match(r"cudafilters (?!exec|info|view|.*--preview)", line)]:
+                yield pytest.param(commands, id=f"{page}-{section.splitlines()[0]}")
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    pytest.importorskip("SimpleITK")
+    folder = tmp_path_factory.mktemp("samples")
+    runpy.run_path(ROOT / "Documentation/tools/samples.py")["write_samples"](folder)
+    return folder
+
+
+@pytest.fixture
+def among_samples(samples, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(samples, tmp_path / "samples"))
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_example(code, among_samples):
     for module in re.findall(r"^(?:import|from) ([\w.]+)", code, re.MULTILINE):
         pytest.importorskip(module)
-    monkeypatch.chdir(tmp_path)
     volume = random_image((20, 40, 50))
-    if "ct.nii.gz" in code:
-        sitk = pytest.importorskip("SimpleITK")
-        sitk.WriteImage(sitk.GetImageFromArray(volume), "ct.nii.gz")
     if "stack.zarr" in code:
         zarr = pytest.importorskip("zarr")
         zarr.create_array("stack.zarr", data=volume, chunks=(8, 16, 32))
 
-    exec(code, {"__name__": "__main__", "volume": volume})
+    exec(code, {"__name__": "__main__"})
 
     if "clean.zarr" in code:
         assert_same(np.asarray(zarr.open_array("clean.zarr")[...]), cf.median(volume, 2))
 
 
-ROWS = re.findall(r"^\| `(ndi.*)` \| `(.*)` \| (.*) \|$", (ROOT / "Documentation/FromScipy.md").read_text(), re.M)
+@pytest.mark.parametrize("commands", list(command_sections()))
+def test_commands(commands, among_samples):
+    for command in commands:
+        result = run(*shlex.split(command, comments=True)[1:])
+        assert (result.returncode, result.stderr) == (0, ""), command
+
+
+@pytest.mark.parametrize("session", examples("console"))
+def test_message(session, among_samples):
+    command, message = session.removeprefix("$ ").split("\n", 1)
+    printed = run(*shlex.split(command)[1:]).stderr
+    assert re.fullmatch(".*".join(map(re.escape, message.split("…"))), printed), printed
+
+
+DEFAULTS = re.findall(r"^\| `(sitk.*?)`.* \| `(.*)` \|$", PAGES["FromSimpleITK"], re.MULTILINE)
+
+
+@pytest.mark.filterwarnings("ignore:unstable time step")
+@pytest.mark.parametrize(("theirs", "ours"), DEFAULTS)
+def test_from_simpleitk(theirs, ours):
+    """The call gives SimpleITK's pixels, and with our defaults it does not."""
+    sitk = pytest.importorskip("SimpleITK")
+    values = np.random.default_rng(1).normal(100, 200, (6, 9, 12))
+    labels = np.array([1, 2, 0, 255], "uint8")[np.indices(values.shape)[2] // 3]
+    arrays = {"ct": values.astype("int16"), "real": values / 3, "labels": labels, "mask": (labels == 1).view("uint8")}
+    arrays |= {"weights": np.array([[[1, 0, -1]]], "int16"), "grid": np.zeros((8, 11, 14))}
+    names = {name: sitk.GetImageFromArray(pixels) for name, pixels in arrays.items()}
+    for image in names.values():
+        image.SetSpacing([0.4] * 3)
+    names["grid"].SetOrigin([0.1] * 3)
+
+    def pixels_of(code):
+        result = eval(code, names | {"sitk": sitk, "cf": cf})
+        return result if isinstance(result, np.ndarray) else sitk.GetArrayFromImage(result)
+
+    expected = pixels_of(theirs)
+    assert_same(pixels_of(ours), expected)
+
+    bare = ast.parse(ours)
+    for call in ast.walk(bare):
+        if isinstance(call, ast.Call):
+            call.keywords = [each for each in call.keywords if each.arg in ("like", "method")]
+    try:
+        by_default = pixels_of(ast.unparse(bare))
+    except ValueError as error:
+        assert "label map" in str(error)
+    else:
+        assert by_default.dtype != expected.dtype or not np.array_equal(by_default, expected)
+
+
+ROWS = re.findall(r"^\| `(ndi.*)` \| `(.*)` \| (.*) \|$", PAGES["FromScipy"], re.MULTILINE)
 
 
 @pytest.mark.parametrize(("theirs", "ours", "agreement"), ROWS)

@@ -50,7 +50,7 @@ def test_the_help_and_the_manual_have_the_filter_and_its_options(name):
         text_of("Documentation/Filters.md"),
         subprocess.check_output(["cudafilters", command, "-h"], text=True),
     )
-    assert f"**{command}**" in manual
+    assert f"\n### {command}\n" in manual
     assert all(re.search(rf"\b{each}\b", manual) for each in CLASSES.intersection([*classes, *OBJECTNESS]))
     for option in defaults:
         pattern = rf"--(no-)?{option.replace('_', '-')}\b"
