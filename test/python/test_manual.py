@@ -89,7 +89,7 @@ DEFAULTS = re.findall(r"^\| `(sitk.*?)`.* \| `(.*)` \|$", PAGES["FromSimpleITK"]
 def test_from_simpleitk(theirs, ours):
     """The call gives SimpleITK's pixels, and with our defaults it does not."""
     sitk = pytest.importorskip("SimpleITK")
-    values = np.random.default_rng(1).normal(100, 200, (6, 9, 12))
+    values = np.random.default_rng(2).normal(100, 200, (6, 9, 12))
     labels = np.array([1, 2, 0, 255], "uint8")[np.indices(values.shape)[2] // 3]
     arrays = {"ct": values.astype("int16"), "real": values / 3, "labels": labels, "mask": (labels == 1).view("uint8")}
     arrays |= {"weights": np.array([[[1, 0, -1]]], "int16"), "grid": np.zeros((8, 11, 14))}
