@@ -14,7 +14,7 @@ except ValueError as error:
 """
 
 
-@pytest.mark.parametrize("modules", ["SimpleITK, cudafilters._api", "cudafilters._api, SimpleITK"])
+@pytest.mark.parametrize("modules", ["SimpleITK, cudafilters._filters", "cudafilters._filters, SimpleITK"])
 @pytest.mark.parametrize("preloaded", ["", "libstdc++.so.6"])
 def test_both_print_numbers(modules, preloaded):
     script = f"import {modules}, numpy\n{PRINTS_NUMBERS}\nprint(SimpleITK.Image(123, 4, 1))"

@@ -14,7 +14,7 @@ from cudafilters.accel import _simpleitk
 def accelerator():
     private = vars(sitk.SimpleITK._SimpleITK)
     originals = dict(private)
-    _runtime.remember(None)
+    _runtime.set_last_run(None)
     _simpleitk.hook(sitk)
     try:
         yield

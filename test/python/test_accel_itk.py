@@ -29,7 +29,7 @@ def compare(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(module.itkProcessObject, "__internal_call__", module.itkProcessObject.__internal_call__)
             _itk.hook(module)
-            _runtime.remember(None)
+            _runtime.set_last_run(None)
             actual = call()
         assert type(actual) is type(expected)
         assert_same(np.asarray(actual), np.asarray(expected))

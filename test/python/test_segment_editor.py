@@ -83,7 +83,7 @@ def compare(effect, masks=MASKS, on_gpu=True):
         segment_editor.disable()
         expected = effect(as_image(mask))
         segment_editor.enable()
-        _runtime.remember(None)
+        _runtime.set_last_run(None)
         actual = effect(as_image(mask))
         assert cf.last_run().ran_on_gpu == on_gpu, cf.last_run()
         assert content(actual) == content(expected)

@@ -1,26 +1,9 @@
 #include "wrapping/python/Arguments.h"
 
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/array.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/vector.h>
-
 namespace cudafilters::python
 {
-using namespace catalog; // NOLINT(google-build-using-namespace)
-namespace nb = nanobind;
-
 namespace
 {
-std::string
-Replaced(std::string_view name, char from, char to)
-{
-  std::string text(name);
-  std::replace(text.begin(), text.end(), from, to);
-  return text;
-}
-
 std::string
 TextOf(nb::handle value)
 {
@@ -77,7 +60,7 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return { nb::cast<Seeds>(value) };
   }
-  if (parameter.Takes<AnyImage>()) // This only chooses a filter. The image is an operand.
+  if (parameter.Takes<AnyImage>()) // The image itself is an operand; this argument only selects the filter.
   {
     return { AnyImage(), "image" };
   }
@@ -90,6 +73,14 @@ ToArgument(const Parameter & parameter, nb::handle value)
            : parameter.FromNumber(ToNumber(parameter.name, value), TextOf(value));
 }
 } // namespace
+
+std::string
+Replaced(std::string_view name, char from, char to)
+{
+  std::string text(name);
+  std::replace(text.begin(), text.end(), from, to);
+  return text;
+}
 
 Number
 ToNumber(std::string_view name, nb::handle value)
@@ -167,29 +158,5 @@ ToCallOfClass(const std::string & name, const nb::dict & arguments)
   }
   call.GetFilter().Check(call);
   return call;
-}
-
-nb::dict
-DescribeTable()
-{
-  nb::dict table;
-  for (const FilterCommand & command : Commands())
-  {
-    nb::list classes;
-    nb::dict defaults;
-    for (const Filter * filter : command.filters)
-    {
-      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr || filter->name == "Cast") // That one has a class too.
-      {
-        classes.append(filter->name);
-      }
-    }
-    for (const Parameter & parameter : command.parameters)
-    {
-      defaults[Replaced(parameter.name, '-', '_').c_str()] = parameter.defaultText;
-    }
-    table[Replaced(command.name, '-', '_').c_str()] = nb::make_tuple(classes, defaults);
-  }
-  return table;
 }
 } // namespace cudafilters::python

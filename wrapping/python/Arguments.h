@@ -2,54 +2,68 @@
 #define cudafilters_python_Arguments_h
 
 #include "wrapping/catalog/Table.h"
+#include "wrapping/python/Bindings.h"
 
-#include <nanobind/nanobind.h>
-
+/** Converts between Python's values and the catalog's. */
 namespace cudafilters::python
 {
-/** x, y, z. */
+using namespace catalog; // NOLINT(google-build-using-namespace)
+
+/** Values for x, y and z. */
 template <typename T>
 using Axes = std::array<T, 3>;
 
 template <typename T>
 Axes<T>
-ToAxes(const internal::Triple<T> & triple)
+ToAxes(const Triple<T> & triple)
 {
   return { triple.x, triple.y, triple.z };
 }
 
 template <typename T>
-internal::Triple<T>
+Triple<T>
 FromAxes(const Axes<T> & axes)
 {
   return { axes[0], axes[1], axes[2] };
 }
 
-const catalog::FilterCommand &
+std::string
+Replaced(std::string_view name, char from, char to);
+
+const FilterCommand &
 CommandOf(const std::string & function);
 
 /** From a function's name and its keyword arguments, which have `_` for the command's `-`. Lengths come as a list that
  * starts with x, and a kernel as an array of three axes. Raises TypeError for a value of the wrong kind. */
-catalog::Call
-ToCall(const std::string & function, const nanobind::dict & arguments);
+Call
+ToCall(const std::string & function, const nb::dict & arguments);
 
 /** The same from the name of ITK's class without "ImageFilter". It also takes the parameters that no function has. */
-catalog::Call
-ToCallOfClass(const std::string & name, const nanobind::dict & arguments);
+Call
+ToCallOfClass(const std::string & name, const nb::dict & arguments);
 
-/** A real number, or an integer of up to 64 bits, exactly. */
-catalog::Number
-ToNumber(std::string_view name, nanobind::handle value);
+/** Takes a real number, or an integer of up to 64 bits, without rounding. */
+Number
+ToNumber(std::string_view name, nb::handle value);
 
-/** For each function its ITK classes, and for each parameter its default as the command spells it. */
-nanobind::dict
-DescribeTable();
+/** These convert from and to Python's `Grid`. FieldsOf leaves out its first field, the dimension. */
+Reference
+ToReference(nb::handle grid);
+nb::tuple
+FieldsOf(const Grid & grid);
 
-/** From and to the fields of `_grids.Grid`. */
-catalog::Reference
-ToReference(nanobind::handle grid);
-nanobind::tuple
-FieldsOf(const internal::Grid & grid);
+/** The image with the array's pixels, which it does not own. */
+template <typename TArray>
+AnyImage
+WithPixels(AnyImage image, const TArray & array)
+{
+  if (array.nbytes() != image.GetView().Bytes())
+  {
+    throw std::invalid_argument("an array's size does not match its description");
+  }
+  image.pixels = Block(Block(), static_cast<std::byte *>(const_cast<void *>(array.data())));
+  return image;
+}
 } // namespace cudafilters::python
 
 #endif

@@ -14,7 +14,7 @@ foreach(source IN LISTS sources ITEMS py.typed)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cudafilters/${source} ${package}/${source} SYMBOLIC COPY_ON_ERROR)
 endforeach()
 
-set(native_sources Arguments.cxx Interpreter.cxx Job.cxx Module.cxx)
+set(native_sources Arguments.cxx Device.cxx Files.cxx Interpreter.cxx Module.cxx Recipes.cxx Runs.cxx Table.cxx)
 function(complete_extension target)
   cudafilters_build_by_folder(${target})
   target_link_libraries(${target} PRIVATE CudaFiltersBytes)

@@ -1,5 +1,7 @@
 #include "wrapping/python/Interpreter.h"
 
+#include "itkMacro.h"
+
 #include <optional>
 #include <thread>
 
@@ -13,14 +15,16 @@ namespace nb = nanobind;
 int                            threadsInside = 0;
 std::optional<std::thread::id> exitingThread;
 
-void
-CheckForExit()
+/** Sets SystemExit as Python's error and returns true, if another thread has begun the exit. */
+bool
+SetErrorIfExiting()
 {
-  if (exitingThread && *exitingThread != std::this_thread::get_id())
+  const bool isExiting = exitingThread && *exitingThread != std::this_thread::get_id();
+  if (isExiting)
   {
     PyErr_SetNone(PyExc_SystemExit);
-    throw nb::python_error();
   }
+  return isExiting;
 }
 
 void
@@ -37,7 +41,10 @@ BeginExit()
 
 WithoutGil::WithoutGil()
 {
-  CheckForExit();
+  if (SetErrorIfExiting())
+  {
+    throw nb::python_error();
+  }
   ++threadsInside;
   m_State = PyEval_SaveThread();
 }
@@ -49,12 +56,39 @@ WithoutGil::~WithoutGil()
 }
 
 void
-CheckForInterruption()
+RunInterruptibly(const std::function<void(const std::function<bool(double)> &)> & work)
 {
-  CheckForExit();
-  if (PyErr_CheckSignals() != 0)
+  using Clock = std::chrono::steady_clock;
+  std::exception_ptr interruption;
+  Clock::time_point  lastCheck = Clock::now();
+  const auto         progress = [&](double /*share*/) {
+    if (!interruption && Clock::now() - lastCheck > std::chrono::milliseconds(50)) // Each check waits for the GIL.
+    {
+      const nb::gil_scoped_acquire gil;
+      if (SetErrorIfExiting() || PyErr_CheckSignals() != 0)
+      {
+        interruption = std::make_exception_ptr(nb::python_error());
+      }
+      lastCheck = Clock::now();
+    }
+    return !interruption;
+  };
+
+  try
   {
-    throw nb::python_error();
+    const WithoutGil released;
+    work(progress);
+  }
+  catch (const itk::ExceptionObject &)
+  {
+    if (!interruption)
+    {
+      throw;
+    }
+  }
+  if (interruption)
+  {
+    std::rethrow_exception(interruption);
   }
 }
 

@@ -1,9 +1,10 @@
 #ifndef cudafilters_python_Interpreter_h
 #define cudafilters_python_Interpreter_h
 
+#include <functional>
 #include <nanobind/nanobind.h>
 
-/** An ending interpreter destroys any thread that asks for the GIL, and with C++ on that thread's stack the process
+/** An exiting interpreter destroys any thread that asks for the GIL, and with C++ on that thread's stack the process
  * aborts. So no daemon thread may be inside the library by then. */
 namespace cudafilters::python
 {
@@ -21,9 +22,10 @@ private:
   PyThreadState * m_State;
 };
 
-/** Needs the GIL. Throws what should end the calling thread's filter: a signal's exception, or SystemExit. */
+/** Calls `work` without the GIL. The progress callback that it gets returns false after a signal such as Ctrl-C, or
+ * once the interpreter exits. This function then throws the signal's exception, or SystemExit. */
 void
-CheckForInterruption();
+RunInterruptibly(const std::function<void(const std::function<bool(double)> & progress)> & work);
 
 /** Makes the interpreter's exit interrupt the other threads' filters, and wait for them. */
 void

@@ -12,16 +12,18 @@ import importlib
 
 TYPE_CHECKING = False  # Importing `typing` would take as long as Python's start.
 if TYPE_CHECKING:
-    from ._api import *  # noqa: F403
-    from ._api import open as open
+    from ._filters import *  # noqa: F403
+    from ._runtime import *  # noqa: F403
 
     __version__: str
 else:
-    # The accelerator must leave it to a script when NumPy loads, and cost nothing in processes that filter nothing.
+    # Names load on first use. The accelerator imports this package in every process, and must not load NumPy there.
     def _load() -> None:
-        api = importlib.import_module("._api", __name__)
-        globals().update({name: getattr(api, name) for name in (*api.__all__, "__all__", "open")})
-        globals()["__version__"] = importlib.import_module("._native", __name__).version
+        from . import _filters, _native, _runtime
+
+        public = {name: getattr(_runtime, name) for name in _runtime.__all__}
+        public |= {name: each for name, each in vars(_filters).items() if callable(each) and not name.startswith("_")}
+        globals().update(public, __all__=sorted(public.keys() - {"open"}), __version__=_native.version)
 
     def __getattr__(name: str) -> object:
         if name == "_native":

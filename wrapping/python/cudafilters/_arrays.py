@@ -1,4 +1,7 @@
-"""What differs between the libraries of arrays. None is imported for this: its objects imply that it is."""
+"""Operations that differ between NumPy, CuPy, PyTorch and Dask.
+
+Only NumPy is imported here. An array of another library can exist only once the program has imported that library.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-# What the types that ITK lacks are filtered as.
+# ITK lacks the types on the left, so their pixels are filtered as the types on the right.
 WIDER_TYPES = {"bool": "uint8", "float16": "float32", "bfloat16": "float32"}
 
 
@@ -44,21 +47,21 @@ def is_array(value: object) -> bool:
 
 
 def name_of(dtype: Any) -> str:
-    """Of a type of NumPy or PyTorch, or of anything that stands for one."""
+    """The name of a type of NumPy or PyTorch, or of anything that NumPy takes for a type."""
     if is_instance(dtype, "torch", "dtype") or (isinstance(dtype, str) and dtype in WIDER_TYPES):
         return str(dtype).removeprefix("torch.")
     return np.dtype(dtype).name
 
 
 def type_for(array: Any, name: str) -> Any:
-    """In the array's library."""
+    """The type of this name in the array's library."""
     if is_tensor(array):
         return getattr(sys.modules["torch"], name)
     return array.dtype.newbyteorder("=") if array.dtype.name == name else np.dtype(name)
 
 
 def as_type(array: Any, name: str) -> Any:
-    """Masks and bytes share their memory."""
+    """Converts the array. Between bool and uint8 the result is a view."""
     if name_of(array.dtype) == name:
         return array
     dtype = type_for(array, name)
@@ -73,6 +76,10 @@ def widened(array: Any) -> Any:
     return as_type(array, WIDER_TYPES.get(name, name))
 
 
+def zero_where_masked(array: Any) -> Any:
+    return array.filled(0) if is_instance(array, "numpy.ma", "MaskedArray") else array
+
+
 def on_host(array: Any) -> Any:
     array = array.compute() if is_dask_array(array) else array
     if is_tensor(array):
@@ -81,14 +88,14 @@ def on_host(array: Any) -> Any:
 
 
 def dense_on_host(array: Any) -> Any:
-    """As the native library reads it."""
+    """The array as the native module reads it: contiguous, aligned, and in native byte order."""
     array = widened(on_host(array))
     layout: Any = ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"]
     return np.require(array, array.dtype.newbyteorder("="), layout)
 
 
 def broadcast_like(other: Any, array: Any, shape: Sequence[int]) -> Any:
-    """In the library of `array`, and on its device."""
+    """Broadcasts `other` to a shape, in the library of `array` and on its device."""
     if is_tensor(array):
         other = other if is_tensor(other) else sys.modules["torch"].from_numpy(np.array(on_host(other)))
         return other.to(array.device).expand(tuple(shape))
@@ -107,3 +114,10 @@ def empty_like(array: Any, shape: Sequence[int]) -> Any:
 
 def move_axis(array: Any, source: int, target: int) -> Any:
     return array.movedim(source, target) if is_tensor(array) else np.moveaxis(array, source, target)
+
+
+def image_type(name: str) -> np.dtype[Any]:
+    """The type in which an image of ITK, VTK or nibabel holds such pixels. Masks become bytes."""
+    if name in ("float16", "bfloat16"):
+        raise TypeError(f"an image cannot hold {name} pixels; an array can")
+    return np.dtype("uint8" if name == "bool" else name)

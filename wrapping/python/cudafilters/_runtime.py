@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from . import _native
 
+__all__ = ["DeviceInfo", "RunReport", "device_info", "last_run", "release_memory", "set_card", "set_memory_limit"]
+
 _thread = threading.local()
 
 
@@ -38,8 +40,8 @@ class RunReport:
 
 def device_info() -> DeviceInfo:
     """Describes the card. The first call starts CUDA, which takes some tenths of a second."""
-    info = _native.device_info()
-    return DeviceInfo(info.problem, info.name, divmod(info.compute_capability, 10), info.memory_bytes)
+    problem, name, capability, memory_bytes = _native.device_info()
+    return DeviceInfo(problem, name, divmod(capability, 10), memory_bytes)
 
 
 def last_run() -> RunReport | None:
@@ -47,16 +49,8 @@ def last_run() -> RunReport | None:
     return getattr(_thread, "last_run", None)
 
 
-def remember(report: RunReport) -> RunReport:
+def set_last_run(report: RunReport) -> None:
     _thread.last_run = report
-    return report
-
-
-def remember_run(job: _native.Job) -> RunReport:
-    run = job.last_run()
-    return remember(
-        RunReport(run.ran_on_gpu, run.detail, run.tiles, run.uploaded_bytes, run.downloaded_bytes, job.measures())
-    )
 
 
 def set_card(card: int) -> None:

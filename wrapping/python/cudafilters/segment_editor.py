@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _effects
-from ._attempt import attempt, require
-from ._grids import Grid
+from . import _segment_effects as effects
+from ._images.vtk import numpy_support
+from ._recipe.fallback import require, try_on_gpu
+from ._recipe.grid import Grid
 from ._runtime import last_run
-from ._vtk import numpy_support
 
 __all__ = ["disable", "enable", "is_enabled"]
 
@@ -32,7 +32,7 @@ def enable() -> None:
 
 
 def disable() -> None:
-    """Filters that exist already run VTK's code again too."""
+    """Filters that were made earlier also run VTK's own code again."""
     while _replaced:
         _replaced.pop().override(None)
 
@@ -56,23 +56,23 @@ def _subclasses() -> dict[Any, Any]:
         importlib.import_module(f"vtkmodules.vtkImaging{name}") for name in ("General", "Morphological")
     )
     gaussian = general.vtkImageGaussianSmooth
-    effects = {
-        general.vtkImageMedian3D: _effects.median,
-        morphological.vtkImageOpenClose3D: _effects.open_close,
-        gaussian: _effects.gaussian,
-        _find("vtkITKImageMargin", "vtkITK", "slicer"): _effects.margin,
-        _find("vtkITKIslandMath", "vtkITK", "slicer"): _effects.islands,
+    by_class = {
+        general.vtkImageMedian3D: effects.median,
+        morphological.vtkImageOpenClose3D: effects.open_close,
+        gaussian: effects.gaussian,
+        _find("vtkITKImageMargin", "vtkITK", "slicer"): effects.margin,
+        _find("vtkITKIslandMath", "vtkITK", "slicer"): effects.islands,
     }
-    subclasses = {parent: _subclass(parent, effect) for parent, effect in effects.items() if parent is not None}
+    subclasses = {parent: _subclass(parent, effect) for parent, effect in by_class.items() if parent is not None}
     return subclasses | {gaussian: _in_pipelines(gaussian, subclasses[gaussian])}
 
 
-def _subclass(parent: Any, effect: _effects.Effect) -> Any:
+def _subclass(parent: Any, effect: effects.Effect) -> Any:
     def update(self: Any, *args: Any) -> Any:
         if args or not is_enabled() or not self.GetNumberOfInputConnections(0):
             return parent.Update(self, *args)
         self.GetInputAlgorithm().Update(self.GetInputConnection(0, 0).GetIndex())
-        if attempt(parent.__name__, functools.partial(_fill_output, self, effect, parent.__name__)):
+        if try_on_gpu(parent.__name__, functools.partial(_fill_output, self, effect, parent.__name__)):
             return True
         report = last_run()
         _log.warning("%s runs on the CPU: %s", parent.__name__, report and report.detail)
@@ -81,7 +81,7 @@ def _subclass(parent: Any, effect: _effects.Effect) -> Any:
     return type(parent.__name__, (parent,), {"Update": update, "__module__": __name__})
 
 
-def _fill_output(algorithm: Any, effect: _effects.Effect, name: str) -> bool:
+def _fill_output(algorithm: Any, effect: effects.Effect, name: str) -> bool:
     image = algorithm.GetInputDataObject(0, 0)
     scalars = image.GetPointData().GetScalars()
     require(scalars is not None and image.GetNumberOfPoints() > 0, "the segment is empty")
@@ -92,7 +92,7 @@ def _fill_output(algorithm: Any, effect: _effects.Effect, name: str) -> bool:
     require(voxels.dtype.kind in "iu", "the image holds no labels")
     grid = Grid.of([], image.GetDimensions(), image.GetSpacing(), [0.0] * 3, np.eye(3))
 
-    result = effect(algorithm, _effects.Segment(name, voxels, grid))
+    result = effect(algorithm, effects.Segment(name, voxels, grid))
     filtered = numpy_support().numpy_to_vtk(result.ravel(), array_type=scalars.GetDataType())
     filtered.SetName(scalars.GetName())
     output = algorithm.GetOutput()

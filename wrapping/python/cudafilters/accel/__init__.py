@@ -14,7 +14,7 @@ from ._imports import after_import
 
 __all__ = ["install"]
 
-# The series whose every hook and filter the project's tests have passed with.
+# The release series with which the tests of every hook and filter have passed.
 _TESTED = {"SimpleITK": ("2.4", "2.5", "2.6"), "itk": ("5.4",)}
 
 _STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_startup")
@@ -63,6 +63,7 @@ def _stay_off(reason: str) -> None:
 
 
 def _tell_exec(event: str) -> None:
+    """Adds a line to the tally that `cudafilters exec` sums up."""
     path = os.environ.get("CUDAFILTERS_INTERNAL_TALLY", "")
     if os.path.isdir(os.path.dirname(path)):
         with open(path, "a", encoding="utf-8") as tally:

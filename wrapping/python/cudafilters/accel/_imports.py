@@ -28,7 +28,7 @@ class _Watcher:
 
 
 def after_import(name: str, action: Callable[[ModuleType], None]) -> None:
-    """Also after each reload."""
+    """Calls `action` now if the module is already imported, and after each later import or reload."""
     sys.meta_path.insert(0, _Watcher(name, action))
     if name in sys.modules:
         action(sys.modules[name])

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .._attempt import Declined, require
-from .._grids import Grid
-from .._itk import grid_of, members_of, view_itk_pixels
+from .._images.itk import grid_of, members_of, view_pixels
+from .._recipe.fallback import Declined, require
+from .._recipe.grid import Grid
 from . import _calls, _profile
 from ._table import TABLE
 from ._transforms import affines_of
-from ._writers import Call
+from ._writers import ItkCall
 
 itk: Any = sys.modules["itk"]
 
@@ -41,7 +41,8 @@ def hook(module: ModuleType) -> None:
         if name in TABLE and function.f_code.co_name.endswith("_image_filter"):
             keywords = function.f_locals["kwargs"]
             images = _updated_inputs(name, process)
-            return _calls.either(name, lambda: _filter(name, process, images, keywords), lambda: original(process))
+            ours = functools.partial(_filter, name, process, images, keywords)
+            return _calls.gpu_or_original(name, ours, lambda: original(process))
         with _profile.timed(name, "only itk's functions use the GPU" if name in TABLE else _calls.NO_FILTER):
             return original(process)
 
@@ -70,7 +71,7 @@ def _updated_inputs(name: str, process: Any) -> list[Any]:
 def _type_of(image: Any) -> np.dtype[Any]:
     template, (pixel, dimension) = itk.template(image)
     require(template is itk.Image and hasattr(pixel, "dtype"), "the GPU takes only itk's scalar images")
-    require(dimension in (2, 3), "the GPU takes two or three dimensions")
+    require(dimension in (2, 3), "the GPU takes two or pad_to_three dimensions")
     return np.dtype(pixel.dtype)
 
 
@@ -88,7 +89,7 @@ def _filter(name: str, process: Any, images: list[Any], keywords: Mapping[str, A
     output = process.GetOutput()
     dtype, types = _type_of(output), [_type_of(each) for each in images]
     require(name != "UnsharpMask" or types[0] != np.float64, "itk sharpens doubles as floats")
-    arrays = [view_itk_pixels(each) for each in images]
+    arrays = [view_pixels(each) for each in images]
     for image in images:
         require(image.GetBufferedRegion() == image.GetLargestPossibleRegion(), "only a part of the image is in memory")
         require(
@@ -102,9 +103,9 @@ def _filter(name: str, process: Any, images: list[Any], keywords: Mapping[str, A
 
     def allocate(_: Grid) -> tuple[Any, Any]:
         result.Allocate()
-        return result, view_itk_pixels(result)
+        return result, view_pixels(result)
 
-    call = Call(name, _settings(name, process, options, grid_of(result)), dtype)
+    call = ItkCall(name, _settings(name, process, options, grid_of(result)), dtype)
     if "SeedList" in options:  # Python cannot read them back.
         call.settings["SeedList"] = [_plain(value) for key, value in keywords.items() if key.lower() == "seed"][-1:]
     return _calls.run(call, arrays, grid_of(images[0]), allocate, itk.Object.GetGlobalWarningDisplay())[0]

@@ -9,23 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from .._attempt import Declined, require
-from .._grids import Grid
-from .._itk import grid_of, new_simpleitk_image, simpleitk_pixel_id, view_simpleitk_pixels
-from . import _calls, _files, _head_start, _profile
+from .._images.simpleitk import grid_of, new_image, pixel_id_of, view_pixels
+from .._recipe.fallback import Declined, require
+from .._recipe.grid import Grid
+from . import _calls, _profile, _simpleitk_io
 from ._table import TABLE
 from ._transforms import affines_of
-from ._writers import Call
+from ._writers import ItkCall
 
 sitk: Any = __import__("SimpleITK")
 
 Original = Callable[..., Any]
 
-# Where a filter object keeps its getters' values after a run on the GPU. Those in C++ have no setters.
+# The attribute that holds the values of a filter's getters after a run on the GPU, since its own cannot be set.
 _MEASURES = "_cudafilters_measures"
 
 _TYPES = {
-    simpleitk_pixel_id(np.dtype(code), is_vector): (np.dtype(code), is_vector)
+    pixel_id_of(np.dtype(code), is_vector): (np.dtype(code), is_vector)
     for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
     for is_vector in (False, True)
 }
@@ -51,7 +51,7 @@ def hook(package: ModuleType) -> None:
     if not _has_plug_in():
         _hook_filters_and_files(private, replace)
     for reader in ("ImageFileReader", "ImageSeriesReader"):
-        replace(f"{reader}_Execute", _head_start.read)
+        replace(f"{reader}_Execute", _simpleitk_io.read_while_cuda_starts)
 
 
 def _hook_filters_and_files(private: dict[str, Any], replace: Callable[..., None]) -> None:
@@ -61,8 +61,8 @@ def _hook_filters_and_files(private: dict[str, Any], replace: Callable[..., None
         for getter, measure in entry.getters.items():
             replace(f"{name}ImageFilter_Get{getter}", _get_measure, measure)
     replace("ProcessObject_GetProgress", _get_measure, "progress")
-    replace("ImageFileReader_Execute", _files.read)
-    replace("ImageFileWriter_Execute", _files.write)
+    replace("ImageFileReader_Execute", _simpleitk_io.read)
+    replace("ImageFileWriter_Execute", _simpleitk_io.write)
 
     for key in [key for key in private if key.endswith("_Execute")] if _profile.is_on() else []:
         name = key.removesuffix("_Execute").removesuffix("ImageFilter")
@@ -99,11 +99,11 @@ def _get_measure(original: Original, measure: str, process: Any, /) -> Any:
 def _execute(original: Original, name: str, process: Any, /, *images: Any, **kwargs: Any) -> Any:
     def ours() -> Any:
         require(not kwargs, "an image is given by name")
-        require(not _files.is_observed(process), "a command observes the filter")
+        require(not _simpleitk_io.is_observed(process), "a command observes the filter")
         return _filter(name, process, images)
 
     vars(process).pop(_MEASURES, None)
-    return _calls.either(name, ours, lambda: original(process, *images, **kwargs))
+    return _calls.gpu_or_original(name, ours, lambda: original(process, *images, **kwargs))
 
 
 def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -126,7 +126,7 @@ def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) 
             getattr(process, f"Set{option}")(value)
         return _filter(name, process, images)
 
-    return _calls.either(name, ours, lambda: original(*args, **kwargs))
+    return _calls.gpu_or_original(name, ours, lambda: original(*args, **kwargs))
 
 
 def _filter(name: str, process: Any, images: Any) -> Any:
@@ -139,7 +139,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
     )
     require(not process.GetDebug(), "the filter's debugging is on")
     image = images[0]
-    require(image.GetDimension() <= 3, "the GPU takes two or three dimensions")
+    require(image.GetDimension() <= 3, "the GPU takes two or pad_to_three dimensions")
     dtype, is_vector = _TYPES.get(image.GetPixelID(), (np.dtype(object), False))
     if dtype.kind not in entry.kinds or is_vector > entry.takes_vectors:
         raise Declined(f"the GPU takes no {image.GetPixelIDTypeAsString()} here")
@@ -159,11 +159,11 @@ def _filter(name: str, process: Any, images: Any) -> Any:
 
     def allocate(grid: Grid) -> tuple[Any, Any]:
         count = grid.dimension
-        return new_simpleitk_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid, _CAST)
+        return new_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid, _CAST)
 
-    arrays = [view_simpleitk_pixels(each) for each in images]
+    arrays = [view_pixels(each) for each in images]
     warns = sitk.ProcessObject.GetGlobalWarningDisplay()
-    result, measures = _calls.run(Call(name, settings, output), arrays, grid_of(image), allocate, warns)
+    result, measures = _calls.run(ItkCall(name, settings, output), arrays, grid_of(image), allocate, warns)
     vars(process)[_MEASURES] = measures | {"progress": [1.0]}
     return result
 
@@ -179,7 +179,7 @@ def _check_second_image(name: str, image: Any, other: Any) -> None:
     )
 
 
-def _open_up(transform: Any) -> tuple[str, Any]:
+def _downcast(transform: Any) -> tuple[str, Any]:
     transform = transform.Downcast()
     return "IdentityTransform" if transform.GetTransformEnum() == sitk.sitkIdentity else transform.GetName(), transform
 
@@ -195,5 +195,5 @@ def _resampling(settings: dict[str, Any], dimension: int) -> dict[str, Any]:
     return {
         "Grid": Grid.of([], size, spacing, origin, direction),
         "Interpolator": _INTERPOLATORS[settings["Interpolator"]],
-        "Transform": affines_of(settings["Transform"], dimension, _open_up, lambda each: each.GetMatrix()),
+        "Transform": affines_of(settings["Transform"], dimension, _downcast, lambda each: each.GetMatrix()),
     }

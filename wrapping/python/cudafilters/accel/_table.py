@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .._attempt import Recipe, Slot
+from .._recipe.builder import Recipe, Slot
 from . import _writers
-from ._writers import Call
+from ._writers import ItkCall
 
 _INTEGERS, _REALS = "iu", "f"
 
@@ -15,7 +15,7 @@ _INTEGERS, _REALS = "iu", "f"
 class Entry:
     # What follows Set and Get, in the order of the parameters of SimpleITK's function.
     options: str
-    write: Callable[[Recipe, Call], Slot] = _writers.directly
+    write: Callable[[Recipe, ItkCall], Slot] = _writers.directly
 
     # The further options that only itk has.
     itk_options: str = ""

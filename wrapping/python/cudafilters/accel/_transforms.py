@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._attempt import Declined, require
+from .._recipe.fallback import Declined, require
 
 _SHIFTS = ("IdentityTransform", "TranslationTransform")
 _WITH_MATRIX = (
@@ -28,16 +28,18 @@ _DEEPEST_NESTING = 8
 _HIDDEN = "the transform does not show its exact matrices"
 _PROBES = ((0.0, 0.0, 0.0), (17.3, -41.7, 29.1), (-113.9, 7.7, 61.3), (53.1, 97.3, -149.9), (0.7, 0.3, 0.1))
 
-# Gives a transform's ITK class, and the transform with that class's members.
-Opener = Callable[[Any], tuple[str, Any]]
+# Gives the name of a transform's ITK class, and the transform as an object of that class.
+Downcast = Callable[[Any], tuple[str, Any]]
 
 
-def affines_of(transform: Any, dimension: int, open_up: Opener, matrix_of: Callable[[Any], Any]) -> list[NDArray[Any]]:
-    """In the order in which a point passes them. Each row ends with its shift.
+def affines_of(
+    transform: Any, dimension: int, downcast: Downcast, matrix_of: Callable[[Any], Any]
+) -> list[NDArray[Any]]:
+    """The affine matrices that a point passes, in that order. Each row ends with its shift.
 
-    A composite gives out copies of its parts, which may have lost bits or whole turns. So some points try the result.
+    A composite gives out copies of its parts, which may have lost bits or whole turns. So points test the result.
     """
-    affines = _gather(transform, dimension, open_up, matrix_of, _DEEPEST_NESTING)
+    affines = _gather(transform, dimension, downcast, matrix_of, _DEEPEST_NESTING)
     for probe in _PROBES:
         point = np.array(probe[:dimension])
         for affine in affines:
@@ -47,15 +49,15 @@ def affines_of(transform: Any, dimension: int, open_up: Opener, matrix_of: Calla
 
 
 def _gather(
-    transform: Any, dimension: int, open_up: Opener, matrix_of: Callable[[Any], Any], levels: int
+    transform: Any, dimension: int, downcast: Downcast, matrix_of: Callable[[Any], Any], levels: int
 ) -> list[NDArray[Any]]:
     require(levels > 0, _HIDDEN)
-    name, transform = open_up(transform)
+    name, transform = downcast(transform)
     identity, zero = np.eye(dimension), [0.0] * dimension
     if name == "CompositeTransform":
         parts = [transform.GetNthTransform(index) for index in range(transform.GetNumberOfTransforms())]
         affines = [
-            each for part in reversed(parts) for each in _gather(part, dimension, open_up, matrix_of, levels - 1)
+            each for part in reversed(parts) for each in _gather(part, dimension, downcast, matrix_of, levels - 1)
         ]
         return affines or [np.column_stack([identity, zero])]
     if name == "ScaleTransform":

@@ -1,4 +1,4 @@
-"""Writes a call of one of ITK's classes into a recipe, whose classes have one type for their input and output."""
+"""Writes an intercepted call into a recipe. The catalog's classes have one pixel type, so others need casts."""
 
 import re
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .._attempt import Recipe, Slot, as_pixel, require
-from .._grids import three
+from .._recipe.builder import Recipe, Slot
+from .._recipe.fallback import as_pixel, require
+from .._recipe.grid import pad_to_three
 
 # The other parameters of the table have ITK's names.
 _RENAMED = {
@@ -30,7 +31,9 @@ _PIXELS = ("background", "binary", "boundary_value", "height", "level", "lower",
 
 
 @dataclass
-class Call:
+class ItkCall:
+    """A call of one of ITK's filters that the accelerator has intercepted, and the pixel type that it must give."""
+
     name: str
 
     # By ITK's names. Words stand for enumerations, an array for a kernel, and matrices for a transform.
@@ -45,8 +48,8 @@ def _per_axis(recipe: Recipe, values: Any) -> list[Any]:
     return list(values[: recipe.grid.dimension])
 
 
-def _add(recipe: Recipe, call: Call, *operands: Slot, **more: Any) -> Slot:
-    """With the settings that are left."""
+def _add(recipe: Recipe, call: ItkCall, *operands: Slot, **more: Any) -> Slot:
+    """Adds the call's own filter, with those of its settings that the caller has not popped."""
     arguments = {}
     for name, value in call.settings.items():
         key = _RENAMED.get(name) or re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
@@ -56,55 +59,58 @@ def _add(recipe: Recipe, call: Call, *operands: Slot, **more: Any) -> Slot:
     return recipe.add(call.name, *operands, **arguments, **more)
 
 
-def _holds(wide: np.dtype[Any], narrow: np.dtype[Any]) -> bool:
-    return bool(np.can_cast(narrow, wide))
+def _to_output(recipe: Recipe, call: ItkCall, image: Slot) -> Slot:
+    if image.dtype.kind == "f" and call.output == np.uint32:
+        pixels = recipe.arrays[image.number] if image in recipe.inputs else np.array(np.nan)
+        require(pixels.min() > -1 and pixels.max() < 2**32, "ITK's cast beyond uint32 depends on a pixel's place")
+    return recipe.cast(image, call.output)
 
 
-def directly(recipe: Recipe, call: Call) -> Slot:
+def directly(recipe: Recipe, call: ItkCall) -> Slot:
     return _add(recipe, call, *recipe.inputs)
 
 
-def in_output_type(recipe: Recipe, call: Call) -> Slot:
-    return _add(recipe, call, recipe.cast(recipe.inputs[0], call.output))
+def in_output_type(recipe: Recipe, call: ItkCall) -> Slot:
+    return _add(recipe, call, _to_output(recipe, call, recipe.inputs[0]))
 
 
-def in_real_numbers(recipe: Recipe, call: Call) -> Slot:
+def in_real_numbers(recipe: Recipe, call: ItkCall) -> Slot:
     """ITK reads the input exactly, and rounds once."""
     image = recipe.inputs[0]
-    working = call.output if call.output.kind == "f" and _holds(call.output, image.dtype) else np.float64
-    return recipe.cast(_add(recipe, call, recipe.cast(image, working)), call.output)
+    working = call.output if call.output.kind == "f" and np.can_cast(image.dtype, call.output) else np.float64
+    return _to_output(recipe, call, _add(recipe, call, recipe.cast(image, working)))
 
 
-def discrete_gaussian(recipe: Recipe, call: Call) -> Slot:
+def discrete_gaussian(recipe: Recipe, call: ItkCall) -> Slot:
     errors = set(_per_axis(recipe, call.settings.pop("MaximumError")))
     require(len(errors) == 1, "the maximum error differs between the axes")
-    variance = three(_per_axis(recipe, call.settings.pop("Variance")), 0.0)
+    variance = pad_to_three(_per_axis(recipe, call.settings.pop("Variance")), 0.0)
     require(all(0 <= each < np.inf for each in variance), "a variance is negative or not finite")
     return _add(recipe, call, *recipe.inputs, sigma=[0], variance=variance, maximum_error=errors.pop())
 
 
-def smoothing_recursive_gaussian(recipe: Recipe, call: Call) -> Slot:
+def smoothing_recursive_gaussian(recipe: Recipe, call: ItkCall) -> Slot:
     image = recipe.inputs[0]
     sigma = _per_axis(recipe, call.settings["Sigma"])
     require(min(sigma) > 0, "a sigma is not positive")
     if image.dtype in (call.output, np.float64):
-        return recipe.cast(_add(recipe, call, image), call.output)
-    if _holds(np.dtype(np.float32), image.dtype):
-        return recipe.cast(_add(recipe, call, recipe.cast(image, np.float32)), call.output)
+        return _to_output(recipe, call, _add(recipe, call, image))
+    if np.can_cast(image.dtype, np.float32):
+        return _to_output(recipe, call, _add(recipe, call, recipe.cast(image, np.float32)))
 
     # The first pass, along the last axis, reads wide integers exactly. All passes give floats.
     image, call.name = recipe.cast(image, np.float64), "RecursiveGaussian"
     for axis in (len(sigma) - 1, *range(len(sigma) - 1)):
         image = recipe.cast(_add(recipe, call, image, axis=axis), np.float32)
-    return recipe.cast(image, call.output)
+    return _to_output(recipe, call, image)
 
 
-def convolution(recipe: Recipe, call: Call) -> Slot:
+def convolution(recipe: Recipe, call: ItkCall) -> Slot:
     boundary, valid = call.settings.pop("BoundaryCondition"), call.settings.pop("OutputRegionMode") == 1
     return _add(recipe, call, *recipe.inputs, boundary=("0", "zero-flux", "periodic")[boundary], valid=valid)
 
 
-def otsu(recipe: Recipe, call: Call) -> Slot:
+def otsu(recipe: Recipe, call: ItkCall) -> Slot:
     """Our entry gives 1 above the threshold, and counts the pixels of any mask that are not zero."""
     image, *masks = recipe.inputs
     inside, outside, value, masks_output = (
@@ -115,7 +121,7 @@ def otsu(recipe: Recipe, call: Call) -> Slot:
     return recipe.add("Mask", result, *masks) if masks and masks_output else result
 
 
-def connected_threshold(recipe: Recipe, call: Call) -> Slot:
+def connected_threshold(recipe: Recipe, call: ItkCall) -> Slot:
     seeds = [
         np.subtract(_per_axis(recipe, seed), recipe.grid.begin[: recipe.grid.dimension]).tolist()
         for seed in call.settings.pop("SeedList")
@@ -124,37 +130,37 @@ def connected_threshold(recipe: Recipe, call: Call) -> Slot:
     return recipe.choose(_add(recipe, call, *recipe.inputs, seed=seeds, fully_connected=is_full), value, 0, call.output)
 
 
-def distance(recipe: Recipe, call: Call) -> Slot:
+def distance(recipe: Recipe, call: ItkCall) -> Slot:
     image = recipe.inputs[0]
     if image.dtype.kind == "f":
         image = recipe.combine("not_equal", image, call.settings.pop("BackgroundValue"))
     return _add(recipe, call, image)
 
 
-def labels(recipe: Recipe, call: Call) -> Slot:
+def labels(recipe: Recipe, call: ItkCall) -> Slot:
     require(call.output.kind != "f", "the labels are real numbers")
     return _add(recipe, call, *recipe.inputs, type=call.output.name)
 
 
-def reconstruction(recipe: Recipe, call: Call) -> Slot:
+def reconstruction(recipe: Recipe, call: ItkCall) -> Slot:
     marker, mask = recipe.inputs
     require(marker.dtype == mask.dtype, "the marker and the mask differ in type")
     call.settings.pop("UseInternalCopy", None)
     return _add(recipe, call, mask, marker)
 
 
-def extrema(recipe: Recipe, call: Call) -> Slot:
+def extrema(recipe: Recipe, call: ItkCall) -> Slot:
     marked, other = (as_pixel(call.settings.pop(f"{name}groundValue"), call.output) for name in ("Fore", "Back"))
     return recipe.choose(directly(recipe, call), marked, other, call.output)
 
 
-def objectness(recipe: Recipe, call: Call) -> Slot:
+def objectness(recipe: Recipe, call: ItkCall) -> Slot:
     require(call.settings["ObjectDimension"] < recipe.grid.dimension, "the object has too many dimensions")
     is_dark = not call.settings.pop("BrightObject")
     return _add(recipe, call, *recipe.inputs, dark=is_dark)
 
 
-def resample(recipe: Recipe, call: Call) -> Slot:
+def resample(recipe: Recipe, call: ItkCall) -> Slot:
     image, settings = recipe.inputs[0], call.settings
     require(not settings.get("UseNearestNeighborExtrapolator"), "the GPU takes no extrapolator")
     require(min(settings["Grid"].size) > 0 and min(settings["Grid"].spacing) > 0, "the output has no pixels")
@@ -162,7 +168,7 @@ def resample(recipe: Recipe, call: Call) -> Slot:
     first, *later = (matrix.ravel().tolist() for matrix in settings["Transform"])
     return recipe.add(
         "Resample",
-        recipe.cast(image, call.output if _holds(call.output, image.dtype) else np.float64),
+        recipe.cast(image, call.output if np.can_cast(image.dtype, call.output) else np.float64),
         like=settings["Grid"],
         affine=first,
         later_affines=[number for matrix in later for number in matrix],
@@ -172,18 +178,18 @@ def resample(recipe: Recipe, call: Call) -> Slot:
     )
 
 
-def threshold(recipe: Recipe, call: Call) -> Slot:
+def threshold(recipe: Recipe, call: ItkCall) -> Slot:
     image, settings = recipe.inputs[0], call.settings
     lower, upper = (as_pixel(settings[f"{end}Threshold"], image.dtype) for end in ("Lower", "Upper"))
     inside = recipe.add("BinaryThreshold", image, lower=lower, upper=upper)
     return recipe.choose(inside, settings["InsideValue"], settings["OutsideValue"], call.output)
 
 
-def cast(recipe: Recipe, call: Call) -> Slot:
-    return recipe.cast(recipe.inputs[0], call.output)
+def cast(recipe: Recipe, call: ItkCall) -> Slot:
+    return _to_output(recipe, call, recipe.inputs[0])
 
 
-def clamp(recipe: Recipe, call: Call) -> Slot:
+def clamp(recipe: Recipe, call: ItkCall) -> Slot:
     """SimpleITK brings the bounds into the output's range."""
     limits: Any = np.finfo(call.output) if call.output.kind == "f" else np.iinfo(call.output)
     lowest, highest = (call.output.type(end).item() for end in (limits.min, limits.max))
@@ -193,7 +199,7 @@ def clamp(recipe: Recipe, call: Call) -> Slot:
     return recipe.add("Clamp", image, lower=lower, upper=upper)
 
 
-def mask(recipe: Recipe, call: Call) -> Slot:
+def mask(recipe: Recipe, call: ItkCall) -> Slot:
     image, where = recipe.inputs
     kept = recipe.combine("not_equal", where, as_pixel(call.settings["MaskingValue"], where.dtype))
     return recipe.add("Mask", image, kept, outside=as_pixel(call.settings["OutsideValue"], image.dtype))

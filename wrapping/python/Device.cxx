@@ -1,0 +1,51 @@
+// The card, its memory and the log.
+#include "itkCudaFilterBase.h"
+#include "itkCudaWork.h"
+#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/python/Bindings.h"
+#include "wrapping/python/Interpreter.h"
+
+namespace cudafilters::python
+{
+namespace
+{
+/** Starts CUDA. It ignores a bad setting, which the first filter will report. */
+void
+WarmUp()
+{
+  try
+  {
+    if (GetDefaultDeviceMode() != DeviceMode::Cpu)
+    {
+      GetDeviceInfo();
+    }
+  }
+  catch (const std::invalid_argument &) // NOLINT(bugprone-empty-catch)
+  {}
+}
+} // namespace
+
+void
+BindDevice(nb::module_ & module)
+{
+  const auto describe = [] {
+    const DeviceInfo & info = GetDeviceInfo();
+    return std::tuple(info.problem, info.name, info.computeCapability, info.memoryBytes);
+  };
+  nb::enum_<DeviceMode>(module, "DeviceMode")
+    .value("auto", DeviceMode::Auto)
+    .value("gpu", DeviceMode::Gpu)
+    .value("cpu", DeviceMode::Cpu);
+  module.def("parse_device_mode", [](const std::string & text) { return ParseDeviceMode(text); });
+  module.def("device_info", describe, nb::call_guard<WithoutGil>());
+  module.def("warm_up", WarmUp, nb::call_guard<WithoutGil>());
+  module.def("keep_cuda_out_of_this_process", catalog::KeepCudaOutOfThisProcess);
+  module.def("get_card", GetCard);
+  module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
+  module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
+  module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
+  module.def("demands_gpu", [] { return GetDefaultDeviceMode() == DeviceMode::Gpu; });
+  module.def("log_cpu_run",
+             [](const std::string & name, const std::string & reason) { internal::LogRun(name, { false, reason }); });
+}
+} // namespace cudafilters::python

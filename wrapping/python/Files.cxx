@@ -1,0 +1,28 @@
+// Uncompressed copies of image files, for the accelerator. Paths are passed as the system's bytes.
+#include "wrapping/files/PlainTwin.h"
+#include "wrapping/python/Bindings.h"
+#include "wrapping/python/Interpreter.h"
+
+namespace cudafilters::python
+{
+void
+BindFiles(nb::module_ & module)
+{
+  using files::PlainTwin;
+  const auto pathOf = [](const nb::bytes & name) { return files::Path(std::string(name.c_str(), name.size())); };
+  nb::class_<PlainTwin>(module, "UncompressedCopy")
+    .def("name", [](const PlainTwin & copy) { return nb::bytes(copy.Name().string().c_str()); })
+    .def("compress", &PlainTwin::Deflate, nb::call_guard<WithoutGil>());
+  module.def("copy_for_reading", [pathOf](const nb::bytes & name, std::uint64_t pixelBytes) {
+    const files::Path path = pathOf(name);
+    const WithoutGil  released;
+    return PlainTwin::ForReading(path, pixelBytes);
+  });
+  module.def(
+    "copy_for_writing",
+    [pathOf](
+      const nb::bytes & name, bool isCompressed, int level, const std::string & compressor, std::uint64_t pixelBytes) {
+      return PlainTwin::ForWriting(pathOf(name), { isCompressed, level, compressor }, pixelBytes);
+    });
+}
+} // namespace cudafilters::python

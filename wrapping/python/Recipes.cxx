@@ -1,0 +1,137 @@
+// Writes recipes. Only the Python class `Recipe` calls these functions.
+#include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/UserRecipe.h"
+#include "wrapping/catalog/entries/Untyped.h"
+#include "wrapping/python/Arguments.h"
+
+namespace cudafilters::python
+{
+namespace
+{
+PixelType
+ParsePixelType(const std::string & name)
+{
+  if (const std::optional<PixelType> type = PixelTypeNamed(name))
+  {
+    return *type;
+  }
+  throw nb::type_error(
+    ("cannot filter " + name + " pixels, only bool, integers and real numbers of up to 64 bits").c_str());
+}
+
+/** `formats` has the pixel type and the number of channels of each input. */
+void
+Construct(UserRecipe *                                     recipe,
+          const std::vector<std::pair<std::string, int>> & formats,
+          nb::handle                                       grid,
+          bool                                             isCalibrated,
+          std::optional<Slot>                              shown)
+{
+  const auto [dimension, place] = ToReference(grid);
+  Images inputs;
+  for (const auto & [type, channels] : formats)
+  {
+    inputs.push_back(
+      { { ParsePixelType(type), channels }, dimension, place.region, place.spacing, nullptr, place.placement });
+  }
+  new (recipe) UserRecipe(inputs, { isCalibrated ? std::optional(1.0) : std::nullopt, std::nullopt, shown });
+}
+
+/** The array's axes are z, y, x and the channels. */
+AnyImage
+ViewOf(const HostInput & array, PixelType type)
+{
+  const auto size = [&](std::size_t axis) { return static_cast<std::int64_t>(array.shape(axis)); };
+  return WithPixels({ { type, static_cast<int>(size(3)) }, 3, { {}, { size(2), size(1), size(0) } } }, array);
+}
+
+/** `source` is Python's `PixelSource`. */
+Slot
+AddForUser(UserRecipe &        recipe,
+           const std::string & function,
+           const nb::dict &    arguments,
+           const Slots &       operands,
+           nb::handle          source)
+{
+  const auto show = [&](Slot slot, const PartVisitor & visit) {
+    for (const nb::handle part : source.attr("show")(slot))
+    {
+      if (!visit(ViewOf(nb::cast<HostInput>(part, false), recipe[slot].format.type)))
+      {
+        return;
+      }
+    }
+  };
+  return recipe.AddForUser(ToCall(function, arguments),
+                           operands,
+                           { show, [&] { return nb::cast<bool>(source.attr("are_inputs_finite")()); } });
+}
+
+/** An array has no position in space, so its first pixel lies at the origin again after a step that moved it. */
+Slot
+MoveToOrigin(UserRecipe & recipe, Slot slot)
+{
+  const AnyImage image = recipe[slot];
+  const Grid     grid{ { {}, image.region.Size() }, image.spacing };
+  return image.GetGrid() == grid
+           ? slot
+           : entry::AppendRearrange(recipe, slot, { 0, 1, 2 }, Index{} - image.region.begin, { image.dimension, grid });
+}
+} // namespace
+
+void
+BindRecipes(nb::module_ & module)
+{
+  nb::enum_<Operation>(module, "Operation")
+    .value("add", Operation::Add)
+    .value("subtract", Operation::Subtract)
+    .value("multiply", Operation::Multiply)
+    .value("divide", Operation::Divide)
+    .value("bitwise_and", Operation::And)
+    .value("bitwise_or", Operation::Or)
+    .value("bitwise_xor", Operation::Xor)
+    .value("float16", Operation::RoundToHalf)
+    .value("bfloat16", Operation::RoundToBfloat)
+    .value("less", Operation::Less)
+    .value("less_equal", Operation::LessOrEqual)
+    .value("equal", Operation::Equal)
+    .value("not_equal", Operation::NotEqual);
+  module.def(
+    "is_finite",
+    [](const HostInput & array, const std::string & type) { return IsFinite(ViewOf(array, ParsePixelType(type))); },
+    nb::arg("array").noconvert(),
+    nb::arg("type"));
+
+  nb::class_<UserRecipe>(module, "Recipe")
+    .def("__init__", Construct, nb::arg("formats"), nb::arg("grid"), nb::arg("is_calibrated"), nb::arg("shown").none())
+    .def("add_for_user", AddForUser)
+    .def(
+      "declare",
+      [](UserRecipe & self, Slot image, bool isMask) { self.Declare(image, isMask ? Meaning::Mask : Meaning::Labels); },
+      nb::arg("image"),
+      nb::arg("is_mask"))
+    .def("place_input", &UserRecipe::PlaceInput)
+    .def("move_to_origin", MoveToOrigin)
+    .def("grid_of", [](const UserRecipe & self, Slot image) { return FieldsOf(self[image].GetGrid()); })
+    .def("add",
+         [](UserRecipe & self, const std::string & name, const nb::dict & arguments, const Slots & operands) {
+           return self.Add(ToCallOfClass(name, arguments), operands);
+         })
+    .def("cast",
+         [](UserRecipe & self, Slot image, const std::string & type) { return self.Cast(image, ParsePixelType(type)); })
+    .def("constant",
+         [](UserRecipe & self, const std::string & type, nb::handle number) {
+           return self.Constant(ParsePixelType(type), ToNumber("an operand", number));
+         })
+    .def("combine", &UserRecipe::Combine)
+    .def("type_of", [](const UserRecipe & self, Slot image) { return NameOf(self[image].format.type); })
+    .def("set_result", &UserRecipe::SetResult)
+    .def("reach", [](const UserRecipe & self) { return ToAxes(ReachOf(self)); })
+    .def("global_filter", [](const UserRecipe & self) { return std::string(GlobalFilterOf(self)); })
+    .def("warnings", [](const UserRecipe & self) {
+      std::vector<std::string> warnings = self.Warnings();
+      std::transform(warnings.begin(), warnings.end(), warnings.begin(), InPythonTerms);
+      return warnings;
+    });
+}
+} // namespace cudafilters::python

@@ -1,0 +1,137 @@
+"""Sends each kind of image to the code that knows it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._arrays import image_type, is_array, is_cupy_array, move_axis, on_host, zero_where_masked
+from .._options import Common
+from .._recipe.chain import MISPLACED, Chain, changes_grid
+from .._recipe.chain_writer import write_recipe
+from .._recipe.trace import Node, TracedImage, source, to_nodes
+from . import itk, nibabel, repeats, simpleitk, vtk
+from .axes import is_plain, output_region
+from .device import keeping_captured_memory
+from .memory import run_recipe
+from .parts import filter_array, with_samples
+
+
+def _library_of(image: object) -> Any:
+    """The module for this kind of image, or None."""
+    return next((library for library in (itk, simpleitk, vtk, nibabel) if library.matches(image)), None)
+
+
+def _filter_into_new_image(library: Any, image: Any, chain: Chain) -> Any:
+    """An image of ITK or SimpleITK owns its memory. So the result's is made first, and the pixels land in it."""
+    array, spacing = library.view_pixels(image), tuple(image.GetSpacing())
+    chain = chain.for_image(spacing, array.ndim > len(spacing), library.grid_of(image))
+    chain = replace(chain, holds_labels=library is simpleitk and simpleitk.holds_labels(image))
+    chain = with_samples(chain.aligned_with(array), array)
+    recipe = write_recipe(chain, array) if is_plain(chain, array.shape) else None
+    pixels: Any = None if recipe else filter_array(array, chain)
+    dtype = image_type(recipe.result.type if recipe else pixels.dtype.name)
+    begin, end, grid = output_region(chain, array)
+    result, output = library.new_image(image, begin, end, dtype, grid)
+    if recipe:
+        run_recipe(recipe, chain, output)
+    else:
+        np.copyto(output, pixels)
+    return result
+
+
+def _pixels_beside(other: Any, image: Any, shares_its_grid: bool) -> Any:
+    """The pixels of a mask, with their axes in the order of the image's."""
+    library = _library_of(other)
+    if library is None:
+        pixels = zero_where_masked(other) if is_array(other) else np.asarray(other)
+        return pixels.T if nibabel.matches(image) else pixels
+    pixels = library.view_pixels(other)
+    if library.matches(image) and shares_its_grid:
+        place, expected = library.place_of(other), library.place_of(image)
+        if len(place) == len(expected) and not np.allclose(place, expected, rtol=1e-5, atol=1e-5):
+            raise ValueError(MISPLACED)
+    return pixels.T if nibabel.matches(other) and is_array(image) else pixels
+
+
+def _with_flat_affine(node: Node, x_first: bool) -> Node:
+    """The catalog takes the rows of the matrix one after another, with x first."""
+    if (affine := node.arguments.get("affine")) is None:
+        return node
+    rows = affine if x_first else [[*row[-2::-1], row[-1]] for row in affine[::-1]]
+    return node.changed(affine=[number for row in rows for number in row])
+
+
+def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImage], key: Hashable = None) -> Any:
+    """Traces `function`, and runs its nodes on the image. With a key, the plan is kept for a repeated call."""
+    if unknown := common.keys() - Common.__optional_keys__:
+        raise TypeError(f"this filter has no option {min(unknown)!r}")
+    if isinstance(image, TracedImage):
+        if common:
+            raise TypeError(f"give {min(common)!r} to the chain, not to one of its filters")
+        return function(image)
+
+    start = source()
+    nodes, others = to_nodes(start, function(start))
+    if not nodes:
+        raise ValueError("a chain needs at least one filter")
+    channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
+    library = _library_of(image)
+    keeps_grid = not changes_grid(nodes)
+    chain = Chain(
+        tuple(_with_flat_affine(node, library is not None) for node in nodes),
+        tuple(_pixels_beside(other, image, keeps_grid) for other in others),
+        other_places=tuple(
+            library.grid_of(other) if library and library.matches(other) and not keeps_grid else None
+            for other in others
+        ),
+        device=common.get("device"),
+        keep_alpha=common.get("keep_alpha", False),
+        has_channels=channel_axis is not None,
+        spacing=1 if spacing is None else spacing,
+        is_calibrated=spacing is not None,
+    )
+    if library:
+        if channel_axis is not None or spacing is not None:
+            raise TypeError("channel_axis and spacing are for arrays; an image knows its own")
+        if library in (itk, simpleitk):
+            return _filter_into_new_image(library, image, chain)
+        return library.filter_image(image, chain)
+    if not is_array(image):
+        raise TypeError(
+            f"cannot filter a {type(image).__name__}, only an image of ITK, SimpleITK, VTK or nibabel, "
+            "or an array of NumPy, CuPy, PyTorch or Dask"
+        )
+
+    if key and (runner := repeats.prepare(key, image, chain)):
+        return runner(image)
+
+    def work() -> Any:
+        if channel_axis is None:
+            return filter_array(image, chain)
+
+        def channels_last(array: Any) -> Any:
+            return move_axis(array, channel_axis, -1) if array.ndim == image.ndim else array
+
+        return move_axis(filter_array(channels_last(image), chain.map_others(channels_last)), -1, channel_axis)
+
+    return keeping_captured_memory(image, work) if is_cupy_array(image) else work()
+
+
+def to_kernel(kernel: Any) -> Any:
+    """A copy on the host, so that a lazy result does not follow later changes."""
+    if library := _library_of(kernel):
+        kernel = library.view_pixels(kernel)
+    elif itk.is_element(kernel):
+        kernel = itk.members_of(kernel)
+    values = np.array(on_host(kernel), np.float64, order="C")
+    if values.size == 0 or not np.isfinite(values).all():
+        raise ValueError(f"kernel of shape {values.shape}: expected one or more finite numbers")
+    return values
+
+
+def to_grid(image: Any) -> Any:
+    if library := _library_of(image):
+        return library.grid_of(image)
+    raise TypeError(f"like: expected an image that knows its place, not a {type(image).__name__}; arrays take spacing")

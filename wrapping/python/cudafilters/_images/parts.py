@@ -1,0 +1,101 @@
+"""Filters an array of any shape, as parts of two or three axes."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._arrays import empty_like, is_dask_array, zero_where_masked
+from .._recipe.chain import Chain
+from .._recipe.chain_writer import write_recipe
+from .._recipe.pixel_source import Samples
+from .axes import SPAN_ALL_AXES, active_axes, along, is_plain, output_slices
+from .dask import filter_dask_array
+from .memory import run_recipe
+
+
+def filter_array(array: Any, chain: Chain) -> Any:
+    """A masked array keeps its mask, and the filters do not see the values beneath it."""
+    if not isinstance(array, np.ma.MaskedArray):
+        return _filter_in_parts(array, chain)
+    if chain.resamples:
+        raise TypeError("resample takes no masked array; resample its data and its mask one by one")
+    hiding = chain
+    if array.mask.any():
+        hiding = replace(chain, others=(*chain.others, (~array.mask).view(np.uint8)), hides_values=True)
+        hiding = with_samples(hiding, zero_where_masked(array))
+    pixels = filter_array(array.data, hiding)
+    with np.errstate(invalid="ignore"):
+        result = array[output_slices(chain, array.shape)].astype(pixels.dtype)  # A copy, with its own mask.
+    result.data[...] = pixels
+    result.unshare_mask()
+    return result
+
+
+def _stack(parts: Iterator[Any], count: int, axis: int) -> Any:
+    first = next(parts)
+    if is_dask_array(first):
+        return np.stack([first, *parts], axis)
+    result = empty_like(first, (*first.shape[:axis], count, *first.shape[axis:]))
+    for position, part in enumerate(itertools.chain([first], parts)):
+        result[(slice(None),) * axis + (position,)] = part
+    return result
+
+
+def _one_by_one(array: Any, chain: Chain) -> Any:
+    """Runs each node by itself, for a chain whose nodes together reach along more than three axes."""
+    arrays, shown = [array, *chain.others[: chain.input_count - 1]], chain.others[chain.input_count - 1 :]
+    for number, node in enumerate(chain.nodes, 1):
+        slots = [operand for operand in node.operands if isinstance(operand, int)]
+        operands = tuple(slots.index(each) if isinstance(each, int) else each for each in node.operands)
+        first, *others = (arrays[slot] for slot in slots)
+        alone = replace(
+            chain, nodes=(replace(node, operands=operands),), others=(*others, *shown), other_places=(), samples=None
+        )
+        arrays.append(_filter_in_parts(first, alone))
+        for slot in slots:
+            if not any(slot in later.operands for later in chain.nodes[number:]):
+                arrays[slot] = None
+    return arrays[-1]
+
+
+def with_samples(chain: Chain, array: Any) -> Chain:
+    """Lets the recipe of each part take its defaults from this whole array, and from what the nodes make of it."""
+    if chain.samples:
+        return chain
+
+    def make(number: int) -> Any:
+        nodes = chain.nodes[: max(number + 1 - chain.input_count, 0)]
+        return _filter_in_parts(array, replace(chain, nodes=nodes)) if nodes else array
+
+    return replace(chain, samples=Samples(make, chain.has_channels))
+
+
+def _filter_in_parts(array: Any, chain: Chain) -> Any:
+    chain = with_samples(chain.aligned_with(array), array)
+    count = array.ndim - chain.has_channels
+    if is_plain(chain, array.shape) or count < 1 or 0 in array.shape:
+        if is_dask_array(array):
+            return filter_dask_array(array, chain, filter_array)
+        return run_recipe(write_recipe(chain, array), chain)
+
+    def filter_at(index: Any, rest: Chain) -> Any:
+        return _filter_in_parts(array[index], rest.map_others(lambda other: other[index]))
+
+    if count == 1:
+        return filter_at(None, along(chain, 1, [None, 0]))[0]
+    active = active_axes(chain, count)
+    if len(active) > 3 and len(chain.nodes) > 1:
+        return _one_by_one(array, chain)
+    if len(active) > 3:
+        advice = "give a radius or a sigma for each axis, with 0 for time and channels"
+        if chain.nodes[0].function in SPAN_ALL_AXES:
+            advice = "name the axis of time or channels as channel_axis"
+        raise ValueError(f"a filter reaches along 2 or 3 axes, and this image has shape {tuple(array.shape)}; {advice}")
+
+    apart = min((axis for axis in range(count) if axis not in active), key=lambda axis: int(array.shape[axis]))
+    rest = along(chain, count, [axis for axis in range(count) if axis != apart])
+    size = array.shape[apart]
+    return _stack((filter_at((slice(None),) * apart + (at,), rest) for at in range(size)), size, apart)

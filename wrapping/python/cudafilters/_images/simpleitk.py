@@ -1,0 +1,82 @@
+"""SimpleITK's images."""
+
+import ctypes
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arrays import (
+    is_instance,
+)
+from .._recipe.grid import Grid
+
+# NIfTI's codes for label and neuroname.
+LABEL_INTENTS = (1002, 1003)
+
+
+def matches(image: object) -> bool:
+    return is_instance(image, "SimpleITK", "Image")
+
+
+def _own_pixels(image: Any) -> NDArray[Any]:
+    """A writable view of an image that the caller has just made. The view keeps the image alive."""
+    image.MakeUnique()
+    view = sys.modules["SimpleITK"].GetArrayViewFromImage(image)
+    memory: Any = (ctypes.c_byte * view.nbytes).from_address(view.ctypes.data)
+    memory.image = image
+    return np.frombuffer(memory, view.dtype).reshape(view.shape)
+
+
+def view_pixels(image: Any) -> Any:
+    """Before 2.6 and its `__buffer__`, a view of shared pixels moves them, and leaves earlier views dangling."""
+    sitk = sys.modules["SimpleITK"]
+    if image.IsUnique() or hasattr(image, "__buffer__"):
+        return sitk.GetArrayViewFromImage(image)
+    return _own_pixels(sitk.Image(image))
+
+
+def place_of(image: Any) -> list[float]:
+    return [*image.GetOrigin(), *image.GetSpacing(), *image.GetDirection()]
+
+
+def grid_of(image: Any) -> Grid:
+    return Grid.of([], image.GetSize(), image.GetSpacing(), image.GetOrigin(), image.GetDirection())
+
+
+def pixel_id_of(dtype: np.dtype[Any], is_vector: bool) -> int:
+    name = dtype.name.title().replace("Uint", "UInt")
+    return int(getattr(sys.modules["SimpleITK"], f"sitk{'Vector' if is_vector else ''}{name}"))
+
+
+def new_image(
+    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None, cast: Any = None
+) -> tuple[Any, NDArray[Any]]:
+    """Returns an image with the channels of `like`, and a view of its pixels for the caller to fill.
+
+    `begin`, `end` and `grid` are as `output_region` gives them. `cast` is SimpleITK's own Cast. It touches new memory
+    on all cores, and so can be eight times as fast as the constructor; but it takes most of a millisecond to begin.
+    """
+    sitk = sys.modules["SimpleITK"]
+    pixel_id = pixel_id_of(dtype, "vector" in like.GetPixelIDTypeAsString())
+    size = [last - first for first, last in zip(begin, end, strict=True)]
+    is_large = like.GetNumberOfPixels() * dtype.itemsize >= 2 << 20
+    if cast and is_large and tuple(size) == like.GetSize() and "vector" not in like.GetPixelIDTypeAsString():
+        result = cast(like, pixel_id)
+    else:
+        result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())
+    place = like.GetSpacing(), like.GetOrigin(), like.GetDirection()
+    spacing, origin, direction = grid.merged_into(*place) if grid else place
+    result.SetSpacing(spacing)
+    result.SetOrigin(origin)
+    result.SetDirection(np.ravel(direction).tolist())
+    if any(begin):
+        result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
+    return result, _own_pixels(result)
+
+
+def holds_labels(image: Any) -> bool:
+    """Whether the header of the file that the image was read from says so."""
+    intent = image.GetMetaData("intent_code") if image.HasMetaDataKey("intent_code") else "0"
+    return intent in map(str, LABEL_INTENTS) or bool(image.HasMetaDataKey("Segment0_ID"))
