@@ -1,7 +1,6 @@
 """Sends each kind of image to the code that knows it."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,8 @@ def _library_of(image: object) -> Any:
 def _filter_into_new_image(library: Any, image: Any, chain: Chain) -> Any:
     """An image of ITK or SimpleITK owns its memory. So the result's is made first, and the pixels land in it."""
     array, spacing = library.view_pixels(image), tuple(image.GetSpacing())
-    chain = chain.for_image(spacing, array.ndim > len(spacing), library.grid_of(image))
-    chain = replace(chain, holds_labels=library is simpleitk and simpleitk.holds_labels(image))
+    labels = library is simpleitk and simpleitk.holds_labels(image)
+    chain = chain.for_image(library.grid_of(image), array.ndim > len(spacing), spacing=spacing, holds_labels=labels)
     chain = with_samples(chain.aligned_with(array), array)
     recipe = write_recipe(chain, array) if is_plain(chain, array.shape) else None
     pixels: Any = None if recipe else filter_array(array, chain)
@@ -78,14 +77,12 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
         raise ValueError("a chain needs at least one filter")
     channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
     library = _library_of(image)
-    keeps_grid = not changes_grid(nodes)
+    regrids = changes_grid(nodes)
+    places = (library.grid_of(each) if regrids and library and library.matches(each) else None for each in others)
     chain = Chain(
         tuple(_with_flat_affine(node, library is not None) for node in nodes),
-        tuple(_pixels_beside(other, image, keeps_grid) for other in others),
-        other_places=tuple(
-            library.grid_of(other) if library and library.matches(other) and not keeps_grid else None
-            for other in others
-        ),
+        tuple(_pixels_beside(other, image, not regrids) for other in others),
+        other_places=tuple(places),
         device=common.get("device"),
         keep_alpha=common.get("keep_alpha", False),
         has_channels=channel_axis is not None,

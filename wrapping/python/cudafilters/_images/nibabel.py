@@ -1,6 +1,5 @@
 """nibabel's images, whose arrays have x as their first axis."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,18 +86,13 @@ def _affine_on(grid: Grid, image: Any) -> Any:
 
 
 def filter_image(image: Any, chain: Chain) -> Any:
-    grid = grid_of(image)
     array = view_pixels(image)
     has_channels = array.dtype.names is not None  # RGB or RGBA.
-    chain = chain.for_image(grid.spacing[: grid.dimension], has_channels, grid)
     source = np.ascontiguousarray(array)[..., None].view(np.uint8) if has_channels else array
     is_nifti = hasattr(image, "get_sform")
-    chain = replace(
-        chain,
-        nodes=tuple(_in_patient_space(node, image) for node in chain.nodes),
-        holds_labels=is_nifti and image.header["intent_code"] in LABEL_INTENTS,
-    )
-    chain = with_samples(chain, source)
+    nodes = tuple(_in_patient_space(node, image) for node in chain.nodes)
+    holds_labels = is_nifti and image.header["intent_code"] in LABEL_INTENTS
+    chain = with_samples(chain.for_image(grid_of(image), has_channels, nodes=nodes, holds_labels=holds_labels), source)
     pixels = filter_array(source, chain)
     if has_channels:
         if pixels.dtype.itemsize > 1:

@@ -47,17 +47,17 @@ def _stack(parts: Iterator[Any], count: int, axis: int) -> Any:
 def _one_by_one(array: Any, chain: Chain) -> Any:
     """Runs each node by itself, for a chain whose nodes together reach along more than three axes."""
     arrays, shown = [array, *chain.others[: chain.input_count - 1]], chain.others[chain.input_count - 1 :]
-    for number, node in enumerate(chain.nodes, 1):
-        slots = [operand for operand in node.operands if isinstance(operand, int)]
-        operands = tuple(slots.index(each) if isinstance(each, int) else each for each in node.operands)
-        first, *others = (arrays[slot] for slot in slots)
+    for done, node in enumerate(chain.nodes, 1):
+        numbers = [operand for operand in node.operands if isinstance(operand, int)]
+        operands = tuple(numbers.index(each) if isinstance(each, int) else each for each in node.operands)
+        first, *others = (arrays[each] for each in numbers)
         alone = replace(
             chain, nodes=(replace(node, operands=operands),), others=(*others, *shown), other_places=(), samples=None
         )
         arrays.append(_filter_in_parts(first, alone))
-        for slot in slots:
-            if not any(slot in later.operands for later in chain.nodes[number:]):
-                arrays[slot] = None
+        for each in numbers:
+            if not any(each in later.operands for later in chain.nodes[done:]):
+                arrays[each] = None
     return arrays[-1]
 
 

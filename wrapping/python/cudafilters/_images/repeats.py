@@ -41,10 +41,11 @@ def key_of(image: Any, function: str, given: Mapping[str, Any], options: Mapping
     """Equal for two calls that have the same plan, or None."""
     if (layout := _layout_of(image)) is None:
         return None
-    for value in (*given.values(), *options.values()):
+    values = [*given.values(), *options.values()]
+    for value in values:
         if type(value) not in _PLAIN and not (type(value) in _SEQUENCES and _PLAIN.issuperset(map(type, value))):
             return None
-    return layout, function, repr(given), repr(options)
+    return layout, function, *given, *options, repr(values)
 
 
 def find(key: Hashable) -> DeviceRunner | None:

@@ -51,10 +51,8 @@ def grid_of(image: Any) -> Grid:
 def filter_image(image: Any, chain: Chain) -> Any:
     array = view_pixels(image)
     scalars = image.GetPointData().GetScalars()
-    has_channels = scalars.GetNumberOfComponents() > 1
     grid = grid_of(image)
-    chain = chain.for_image(grid.spacing[: grid.dimension], has_channels, grid)
-    chain = with_samples(chain, array)
+    chain = with_samples(chain.for_image(grid, scalars.GetNumberOfComponents() > 1), array)
     pixels = filter_array(array, chain)
     pixels = pixels.view(image_type(pixels.dtype.name))
 

@@ -58,10 +58,9 @@ class Chain:
         """The number of arrays that the nodes read."""
         return 1 + len(self.others) - self.hides_values
 
-    def for_image(self, spacing: Sequence[float], has_channels: bool, place: Grid) -> "Chain":
-        return replace(
-            self, spacing=tuple(spacing), is_calibrated=True, has_channels=has_channels, x_first=True, place=place
-        )
+    def for_image(self, place: Grid, has_channels: bool, **fields: Any) -> "Chain":
+        fields.setdefault("spacing", place.spacing[: place.dimension])
+        return replace(self, place=place, has_channels=has_channels, is_calibrated=True, x_first=True, **fields)
 
     def map_others(self, change: Callable[[Any], Any]) -> "Chain":
         return replace(self, others=tuple(map(change, self.others))) if self.others else self

@@ -27,6 +27,9 @@ class _GpuDemanded(Exception):
     """The GPU failed, and the device mode forbids the fallback."""
 
 
+_FALLS_BACK = Declined, ArithmeticError, AttributeError, LookupError, MemoryError, RuntimeError, TypeError, ValueError
+
+
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise Declined(otherwise)
@@ -83,16 +86,7 @@ def try_on_gpu(name: str, work: Callable[[], Result]) -> Result | None:
         raise RuntimeError(str(error)) from None
     except _LeftToCpu:
         return None
-    except (
-        Declined,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        MemoryError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except _FALLS_BACK as error:
         reason = " ".join(str(error).split())
     _native.log_cpu_run(_class_of(name), reason)
     set_last_run(RunReport(False, reason, 0, 0, 0))
