@@ -61,7 +61,8 @@ WithPixels(AnyImage image, const TArray & array)
   {
     throw std::invalid_argument("an array's size does not match its description");
   }
-  image.pixels = Block(Block(), static_cast<std::byte *>(const_cast<void *>(array.data())));
+  const void * pixels = array.data();
+  image.pixels = Block(Block(), static_cast<std::byte *>(const_cast<void *>(pixels)));
   return image;
 }
 } // namespace cudafilters::python

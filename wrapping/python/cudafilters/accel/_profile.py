@@ -1,4 +1,4 @@
-"""The table of `--profile`. Every process of the job adds its calls to one file, and the first prints them."""
+"""The table of `--profile`. Every process of the script adds its calls to one file, and the first prints them."""
 
 import atexit
 import contextlib
