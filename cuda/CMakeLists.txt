@@ -63,16 +63,19 @@ add_library(CudaFiltersDevice SHARED
   rank/SortedTile.cu
   resample/Resample.cu
   resample/SplineCoefficients.cu
+  runtime/BackgroundWork.cxx
   runtime/BlockPool.cxx
   runtime/Calls.cu
   runtime/CardProcess.cxx
   runtime/Device.cu
-  runtime/HostJob.cxx
   runtime/Memory.cu
   runtime/Queues.cu
   runtime/Settings.cxx
-  runtime/System.cxx
-  runtime/SystemConsole.cxx)
+  runtime/SystemConsole.cxx
+  runtime/SystemFiles.cxx
+  runtime/SystemMemory.cxx
+  runtime/SystemProcess.cxx
+  runtime/SystemSignals.cxx)
 cudafilters_build_by_folder(CudaFiltersDevice)
 set_source_files_properties(rank/Network.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(CudaFiltersDevice CudaFiltersNetworks)

@@ -2,7 +2,7 @@
 #define cudafilters_Transfer_cuh
 
 #include "cuda/core/View.h"
-#include "cuda/runtime/HostJob.h"
+#include "cuda/runtime/BackgroundWork.h"
 #include "cuda/runtime/Memory.h"
 #include "cuda/runtime/Queues.cuh"
 
@@ -74,10 +74,10 @@ protected:
   std::size_t m_EnqueuedChunks = 0;
 
 private:
-  std::byte *                                      m_Device;
-  std::size_t                                      m_EnqueuedBytes = 0;
-  Block                                            m_Slots;
-  std::array<std::optional<HostJob>, Queue::Depth> m_HostCopies;
+  std::byte *                                             m_Device;
+  std::size_t                                             m_EnqueuedBytes = 0;
+  Block                                                   m_Slots;
+  std::array<std::optional<BackgroundWork>, Queue::Depth> m_HostCopies;
 };
 
 class Upload final : public Transfer

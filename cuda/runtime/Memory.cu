@@ -1,10 +1,10 @@
 #include "cuda/runtime/Memory.h"
 
 #include "cuda/core/Geometry.h"
+#include "cuda/runtime/BackgroundWork.h"
 #include "cuda/runtime/Calls.cuh"
 #include "cuda/runtime/Context.h"
 #include "cuda/runtime/Device.h"
-#include "cuda/runtime/HostJob.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
 
@@ -48,7 +48,7 @@ TouchPages(std::byte * pages, std::size_t bytes)
       pages[offset] = {};
     }
   };
-  HostJob(bytes, HugePageBytes, touch).Finish();
+  BackgroundWork(bytes, HugePageBytes, touch).Finish();
 }
 
 cudaError_t

@@ -38,11 +38,12 @@ ProcessId();
 bool
 HasProgramStartedCuda();
 
-bool
-IsStandardInputATerminal();
+std::filesystem::path
+ProgramPath();
 
-bool
-IsStandardErrorATerminal();
+/** The file of the shared library that holds this address. */
+std::filesystem::path
+LibraryPath(const void * address);
 
 /** A file that no folder lists, and that goes with this object or with the process. */
 class UnnamedFile
@@ -67,6 +68,21 @@ private:
   int m_Descriptor = -1;
 };
 
+/** Gives `file` the owner and the group of `model`, as far as this process may. */
+void
+CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file);
+
+/** Makes a new folder that only this user may enter, named `prefix` and six random characters. Throws
+ * std::system_error. */
+std::filesystem::path
+MakeUniqueFolder(const std::filesystem::path & prefix);
+
+bool
+IsStandardInputATerminal();
+
+bool
+IsStandardErrorATerminal();
+
 /** For programs. Discards what anyone writes to the standard output and error streams, until every thread has called
  * the function that it got. */
 std::function<void()>
@@ -76,21 +92,10 @@ MuteStandardStreams();
 void
 Print(std::ostream & stream, const std::string & text);
 
-/** Gives `file` the owner and the group of `model`, as far as this process may. */
-void
-CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file);
-
 /** For programs, never for the library. Runs `cleanUp` on another thread before a signal ends the process, and
  * makes a limit on the size of files an error like any other. */
 void
 BeforeInterruption(void (*cleanUp)());
-
-std::filesystem::path
-ProgramPath();
-
-/** The file of the shared library that holds this address. */
-std::filesystem::path
-LibraryPath(const void * address);
 
 /** Sets environment variables, runs a command and returns its exit status as a shell does. The command gets this
  * process's signals. Throws std::system_error if it cannot start. */

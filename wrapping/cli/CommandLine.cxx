@@ -276,7 +276,7 @@ ParseSteps(Words::const_iterator begin, Words::const_iterator end, CommonOptions
     }
     catch (const std::exception & error)
     {
-      throw CLI::ValidationError(NameOfStep(calls.size(), *begin), error.what());
+      throw CLI::ValidationError(NameOfCall(calls.size(), *begin), error.what());
     }
     if (next == end)
     {

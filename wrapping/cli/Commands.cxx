@@ -5,7 +5,7 @@
 #include "itkVersion.h"
 #include "itksys/SystemTools.hxx"
 #include "wrapping/files/formats/TextHeader.h"
-#include "wrapping/jobs/Overlap.h"
+#include "wrapping/jobs/FilterFiles.h"
 #include "wrapping/jobs/Viewer.h"
 
 #include <iostream>

@@ -5,7 +5,7 @@
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
 #include "wrapping/catalog/TypedCatalog.h"
-#include "wrapping/files/PlainTwin.h"
+#include "wrapping/files/UncompressedCopy.h"
 
 #include <cstring>
 #include <utility>
@@ -14,14 +14,14 @@ namespace cudafilters::internal
 {
 namespace
 {
-using files::PlainTwin;
+using files::UncompressedCopy;
 
 /** Keeps its parent's name, by which programs choose it. */
 template <typename TParent>
-class ThroughTwin : public TParent
+class ThroughUncompressedCopy : public TParent
 {
 public:
-  using Self = ThroughTwin;
+  using Self = ThroughUncompressedCopy;
   using Pointer = itk::SmartPointer<Self>;
 
   itkFactorylessNewMacro(Self);
@@ -30,8 +30,9 @@ public:
   Read(void * buffer) override
   {
     // On disk, a pixel may be wider than in memory, and a tensor may have further entries.
-    const auto twin = IsUsual() ? PlainTwin::ForReading(this->m_FileName, 2 * this->GetImageSizeInBytes()) : nullptr;
-    if (!twin || !TryOn(*twin, [&] { TParent::Read(buffer); }))
+    const auto copy =
+      IsUsual() ? UncompressedCopy::ForReading(this->m_FileName, 2 * this->GetImageSizeInBytes()) : nullptr;
+    if (!copy || !TryOn(*copy, [&] { TParent::Read(buffer); }))
     {
       TParent::Read(buffer);
     }
@@ -40,9 +41,12 @@ public:
   void
   Write(const void * buffer) override
   {
-    const PlainTwin::Wish wish{ this->GetUseCompression(), this->GetCompressionLevel(), this->GetCompressor() };
-    const auto twin = IsUsual() ? PlainTwin::ForWriting(this->m_FileName, wish, this->GetImageSizeInBytes()) : nullptr;
-    if (!twin || !TryOn(*twin, [&] { TParent::Write(buffer); }) || !twin->Deflate())
+    const UncompressedCopy::WriterSettings settings{ this->GetUseCompression(),
+                                                     this->GetCompressionLevel(),
+                                                     this->GetCompressor() };
+    const auto                             copy =
+      IsUsual() ? UncompressedCopy::ForWriting(this->m_FileName, settings, this->GetImageSizeInBytes()) : nullptr;
+    if (!copy || !TryOn(*copy, [&] { TParent::Write(buffer); }) || !copy->Deflate())
     {
       TParent::Write(buffer);
     }
@@ -66,9 +70,9 @@ private:
 
   template <typename TWork>
   bool
-  TryOn(const PlainTwin & twin, TWork work)
+  TryOn(const UncompressedCopy & copy, TWork work)
   {
-    const std::string name = std::exchange(this->m_FileName, twin.Name().string());
+    const std::string name = std::exchange(this->m_FileName, copy.Name().string());
     const bool        compresses = std::exchange(this->m_UseCompression, false);
     const OnExit      restore([&] { std::tie(this->m_FileName, this->m_UseCompression) = std::tie(name, compresses); });
     try
@@ -120,10 +124,10 @@ private:
   Replace()
   {
     this->RegisterOverride(typeid(TParent).name(),
-                           typeid(ThroughTwin<TParent>).name(),
+                           typeid(ThroughUncompressedCopy<TParent>).name(),
                            "The same files, compressed on all cores",
                            true,
-                           itk::CreateObjectFunction<ThroughTwin<TParent>>::New());
+                           itk::CreateObjectFunction<ThroughUncompressedCopy<TParent>>::New());
   }
 };
 } // namespace

@@ -9,8 +9,8 @@ find_package(ITK CONFIG REQUIRED COMPONENTS ITKGDCM ITKJPEG ITKMetaIO ITKNIFTI I
 # What knows no image library, and so loads quickly into a script.
 add_library(CudaFiltersBytes SHARED
   Names.cxx
-  PlainTwin.cxx
   TemporaryFolder.cxx
+  UncompressedCopy.cxx
   bytes/Damage.cxx
   bytes/Deflate.cxx
   bytes/InputFile.cxx

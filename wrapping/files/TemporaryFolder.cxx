@@ -3,7 +3,6 @@
 #include "cuda/runtime/System.h"
 
 #include <mutex>
-#include <random>
 #include <set>
 
 namespace cudafilters::files
@@ -37,15 +36,7 @@ Remove(const fs::path & folder)
 TemporaryFolder::TemporaryFolder(const fs::path & parent)
 {
   const std::lock_guard lock(TheRegistry().mutex);
-  std::error_code       error;
-  while (!fs::create_directory(m_Path = parent / (".cudafilters-" + std::to_string(std::random_device()())), error))
-  {
-    if (error)
-    {
-      throw std::runtime_error(error.message());
-    }
-  }
-  fs::permissions(m_Path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
+  m_Path = internal::MakeUniqueFolder(parent / ".cudafilters-");
   TheRegistry().folders.insert(m_Path);
 }
 

@@ -3,12 +3,13 @@ find_package(Threads REQUIRED)
 # From files to files. The command, the viewer and the Slicer modules are fronts on this library.
 add_library(CudaFiltersJobs SHARED
   Batch.cxx
+  FileRecipe.cxx
   FilterFile.cxx
+  FilterFiles.cxx
+  FilterVolumes.cxx
   Installation.cxx
-  Job.cxx
   MaskFile.cxx
   Messages.cxx
-  Overlap.cxx
   Regridding.cxx
   Request.cxx)
 target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")

@@ -50,12 +50,12 @@ FileJob::FileJob(const Request & request)
   , m_Viewer(PreparePreview(request, m_PreviewWriter))
   , m_Started(StartDevice(request))
   , m_Reader(OpenInput(request))
-  , m_Job(request, m_Reader.Header(), m_Writer.Holds(m_Reader.Header().WithType(PixelType::Float32)))
+  , m_Filters(request, m_Reader.Header(), m_Writer.Holds(m_Reader.Header().WithType(PixelType::Float32)))
 {
   m_Writer.Spare(m_Reader.Files());
-  m_Writer.Spare(m_Job.OtherFiles());
-  m_Writer.CheckHolds(m_Job.DescribeOutput(m_Reader.Header()));
-  PlanMemory(m_Job.GetRecipe());
+  m_Writer.Spare(m_Filters.OtherFiles());
+  m_Writer.CheckHolds(m_Filters.DescribeOutput(m_Reader.Header()));
+  PlanMemory(m_Filters.GetRecipe());
 }
 
 /** Slabs are cut along the slowest axes first, where the file's pixels lie together. */
@@ -82,8 +82,8 @@ void
 FileJob::PlanMemory(const Recipe & reaching)
 {
   const ImageFile & header = m_Reader.Header();
-  const Recipe &    recipe = m_Job.GetRecipe();
-  const double      needed = 2 * std::max(header.Bytes(), m_Job.DescribeOutput(header).Bytes());
+  const Recipe &    recipe = m_Filters.GetRecipe();
+  const double      needed = 2 * std::max(header.Bytes(), m_Filters.DescribeOutput(header).Bytes());
   const std::size_t limit = HostMemoryLimit(m_Request);
   const bool        fits = needed <= static_cast<double>(limit);
   m_MemoryBytes = fits ? static_cast<std::size_t>(needed) : limit;
@@ -135,13 +135,13 @@ FileJob::Filter(const Progress & progress)
   m_Started.wait();
 
   // Filling gaps would seem to need the whole image, but only values within the filter's reach matter.
-  const Recipe withoutGaps = m_Job.GetRecipe();
+  const Recipe withoutGaps = m_Filters.GetRecipe();
   const auto   slabs = [this](const auto & visit) {
     ForEachSlab(*m_Slabs,
                 [&](const AnyImage & input, std::size_t volume, const Region &) { return visit(input, volume); });
   };
-  m_Job.Inspect(m_Slabs ? VolumeParts(slabs) : WholeVolumesOf(m_Input));
-  m_Writer.CheckHolds(m_Job.DescribeOutput(m_Reader.Header()));
+  m_Filters.Inspect(m_Slabs ? VolumeParts(slabs) : WholeVolumesOf(m_Input));
+  m_Writer.CheckHolds(m_Filters.DescribeOutput(m_Reader.Header()));
   PlanMemory(withoutGaps);
   if (m_Slabs)
   {
@@ -150,7 +150,8 @@ FileJob::Filter(const Progress & progress)
     return;
   }
   const bool keepsInput = m_Viewer != nullptr;
-  m_Output = m_Job.FilterVolumes(keepsInput ? m_Input : std::exchange(m_Input, {}), !keepsInput, progress);
+  m_Output =
+    FilterVolumes(m_Filters, keepsInput ? m_Input : std::exchange(m_Input, {}), !keepsInput, progress, m_Totals);
 }
 
 void
@@ -159,7 +160,7 @@ FileJob::ForEachSlab(const Slabs &                                              
 {
   const ImageFile & header = m_Reader.Header();
   const Region      whole = header.VolumeAt(0).region;
-  const Region      output = m_Job.GetRecipe()[m_Job.GetRecipe().Result()].region;
+  const Region      output = m_Filters.GetRecipe()[m_Filters.GetRecipe().Result()].region;
   bool              goesOn = true;
   for (std::size_t volume = 0; volume < header.VolumeCount(); ++volume)
   {
@@ -175,18 +176,18 @@ void
 FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
 {
   const ImageFile & header = m_Reader.Header();
-  const Region &    output = m_Job.GetRecipe()[m_Job.GetRecipe().Result()].region;
+  const Region &    output = m_Filters.GetRecipe()[m_Filters.GetRecipe().Result()].region;
   const double      total =
     static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(DivideUp(output.Size(), slabs.size)));
 
   double done = 0;
   ForEachSlab(slabs, [&](const AnyImage & input, std::size_t volume, const Region & wanted) {
     const AnyImage result =
-      m_Job.FilterVolume(input, volume, [&](double share) { return progress((done + share) / total); });
+      FilterVolume(m_Filters, input, volume, [&](double share) { return progress((done + share) / total); }, m_Totals);
     AnyImage part = AnyImage{ result.format, result.dimension, wanted }.Allocated();
     CopyOnHost(result.GetView(), part.GetView());
     part.region = { wanted.begin - output.begin, wanted.end - output.begin };
-    m_Writer.WritePart(m_Job.DescribeOutput(header), volume, part);
+    m_Writer.WritePart(m_Filters.DescribeOutput(header), volume, part);
     ++done;
     return true;
   });
@@ -195,7 +196,7 @@ FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
 Totals
 FileJob::Write()
 {
-  Totals          totals = m_Job.GetTotals();
+  Totals          totals = m_Totals;
   const ImageFile preview =
     m_Viewer != nullptr ? m_Viewer->DrawPreview(m_Request, m_Input, m_Output, totals) : ImageFile();
   const QuietLibraries quiet;

@@ -3,7 +3,7 @@
 
 #include "wrapping/files/ImageReader.h"
 #include "wrapping/files/ImageWriter.h"
-#include "wrapping/jobs/Job.h"
+#include "wrapping/jobs/FilterVolumes.h"
 
 namespace cudafilters::jobs
 {
@@ -64,11 +64,12 @@ private:
   const Viewer *             m_Viewer;
   std::future<void>          m_Started;
   ImageReader                m_Reader;
-  Job                        m_Job;
+  FileRecipe                 m_Filters;
   std::optional<Slabs>       m_Slabs;
   std::size_t                m_MemoryBytes = 0;
   ImageFile                  m_Input;
   ImageFile                  m_Output;
+  Totals                     m_Totals;
 };
 
 /** What the pixels of all files together may take. */

@@ -58,7 +58,7 @@ DirectionsOf(const ImageFile & file)
 } // namespace
 
 void
-AimAt(Call & call, const ImageFile & reference, const ImageFile & input)
+UseReferenceGrid(Call & call, const ImageFile & reference, const ImageFile & input)
 {
   const auto isTilted = [](const ImageFile & plane) {
     return plane.SpaceAxisCount() == 2 &&

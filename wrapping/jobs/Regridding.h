@@ -9,7 +9,7 @@ namespace cudafilters::jobs
 {
 /** Gives a call the grid of its reference file, and the way from there to the input if their headers name one. */
 void
-AimAt(catalog::Call & call, const files::ImageFile & reference, const files::ImageFile & input);
+UseReferenceGrid(catalog::Call & call, const files::ImageFile & reference, const files::ImageFile & input);
 
 /** The header of the call's result, which lies on `grid`. `reference` may be null. Throws std::invalid_argument if
  * directions that go with the input would become untrue. */

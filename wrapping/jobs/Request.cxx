@@ -1,5 +1,6 @@
 #include "wrapping/jobs/Request.h"
 
+#include "cuda/runtime/Device.h"
 #include "wrapping/jobs/Messages.h"
 
 namespace cudafilters::jobs
@@ -16,6 +17,17 @@ Request::TakesLabels() const
   return !calls.empty() && calls.front().GetFilter().TakesLabels(calls.front());
 }
 
+std::future<void>
+StartDevice(const Request & request)
+{
+  return std::async(std::launch::async, [mode = request.device.value_or(GetDefaultDeviceMode())] {
+    if (mode != DeviceMode::Cpu)
+    {
+      GetDeviceInfo();
+    }
+  });
+}
+
 ImageReader
 OpenInput(const Request & request)
 {
@@ -24,7 +36,7 @@ OpenInput(const Request & request)
 }
 
 std::string
-NameOfStep(std::size_t position, std::string_view command)
+NameOfCall(std::size_t position, std::string_view command)
 {
   return "step " + std::to_string(position + 1) + " (" + std::string(command) + ")";
 }

@@ -7,6 +7,7 @@
 #include "wrapping/files/ImageWriter.h"
 
 #include <filesystem>
+#include <future>
 
 namespace cudafilters::jobs
 {
@@ -49,13 +50,17 @@ struct Request
   TakesLabels() const;
 };
 
+/** Starts CUDA in the background, unless the request is for the CPU. */
+std::future<void>
+StartDevice(const Request & request);
+
 /** A filter of masks or labels takes a palette picture as its indices. */
 ImageReader
 OpenInput(const Request & request);
 
 /** Such as "step 2 (median)", for a position that counts from zero. */
 std::string
-NameOfStep(std::size_t position, std::string_view command);
+NameOfCall(std::size_t position, std::string_view command);
 } // namespace cudafilters::jobs
 
 #endif

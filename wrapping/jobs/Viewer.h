@@ -1,7 +1,7 @@
 #ifndef cudafilters_Viewer_h
 #define cudafilters_Viewer_h
 
-#include "wrapping/jobs/Job.h"
+#include "wrapping/jobs/FilterVolumes.h"
 
 namespace cudafilters::jobs
 {

@@ -4,7 +4,7 @@
 #include "wrapping/catalog/Errors.h"
 #include "wrapping/catalog/TypedCatalog.h"
 #include "wrapping/catalog/entries/Untyped.h"
-#include "wrapping/files/PlainTwin.h"
+#include "wrapping/files/UncompressedCopy.h"
 #include "wrapping/python/Arguments.h"
 #include "wrapping/python/Interpreter.h"
 #include "wrapping/python/Job.h"
@@ -378,21 +378,21 @@ BindRuntime(nb::module_ & module)
 void
 BindFiles(nb::module_ & module)
 {
-  using files::PlainTwin;
+  using files::UncompressedCopy;
   const auto pathOf = [](const nb::bytes & name) { return files::Path(std::string(name.c_str(), name.size())); };
-  nb::class_<PlainTwin>(module, "PlainTwin")
-    .def("name", [](const PlainTwin & twin) { return nb::bytes(twin.Name().string().c_str()); })
-    .def("deflate", &PlainTwin::Deflate, nb::call_guard<WithoutGil>());
+  nb::class_<UncompressedCopy>(module, "UncompressedCopy")
+    .def("name", [](const UncompressedCopy & twin) { return nb::bytes(twin.Name().string().c_str()); })
+    .def("deflate", &UncompressedCopy::Deflate, nb::call_guard<WithoutGil>());
   module.def("twin_for_reading", [pathOf](const nb::bytes & name, std::uint64_t pixelBytes) {
     const files::Path path = pathOf(name);
     const WithoutGil  released;
-    return PlainTwin::ForReading(path, pixelBytes);
+    return UncompressedCopy::ForReading(path, pixelBytes);
   });
   module.def(
     "twin_for_writing",
     [pathOf](
       const nb::bytes & name, bool isCompressed, int level, const std::string & compressor, std::uint64_t pixelBytes) {
-      return PlainTwin::ForWriting(pathOf(name), { isCompressed, level, compressor }, pixelBytes);
+      return UncompressedCopy::ForWriting(pathOf(name), { isCompressed, level, compressor }, pixelBytes);
     });
 }
 } // namespace

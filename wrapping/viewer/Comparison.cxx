@@ -182,8 +182,8 @@ Comparison::Draw(Canvas & canvas, const Box & box)
   }
 }
 
-Comparison::Lens
-Comparison::LensOf(const Panel & panel) const
+Comparison::PanelMapping
+Comparison::MappingOf(const Panel & panel) const
 {
   const Plane &        plane = *panel.plane;
   const Triple<double> size = Convert<double>(m_Before.region.Size()) * m_Before.spacing;
@@ -193,17 +193,17 @@ Comparison::LensOf(const Panel & panel) const
   const auto           step = [&](const ScreenAxis & along) {
     return (along.isReversed ? -unitsPerPixel : unitsPerPixel) / m_Before.spacing[along.axis];
   };
-  Lens lens{ m_Center, step(plane.across), step(plane.down) };
-  lens.center[plane.normal] = static_cast<double>(m_Cursor[plane.normal]);
-  return lens;
+  PanelMapping mapping{ m_Center, step(plane.across), step(plane.down) };
+  mapping.center[plane.normal] = static_cast<double>(m_Cursor[plane.normal]);
+  return mapping;
 }
 
 Triple<double>
-Comparison::PositionAt(const Panel & panel, const Lens & lens, double x, double y)
+Comparison::PositionAt(const Panel & panel, const PanelMapping & mapping, double x, double y)
 {
-  Triple<double> position = lens.center;
-  position[panel.plane->across.axis] += lens.stepAcross * (x - panel.box.Center().x);
-  position[panel.plane->down.axis] += lens.stepDown * (y - panel.box.Center().y);
+  Triple<double> position = mapping.center;
+  position[panel.plane->across.axis] += mapping.stepAcross * (x - panel.box.Center().x);
+  position[panel.plane->down.axis] += mapping.stepDown * (y - panel.box.Center().y);
   return position;
 }
 
@@ -215,12 +215,12 @@ Comparison::DrawPixels(Canvas & canvas, const Panel & panel) const
     canvas.Fill(panel.box, palette::Black);
     return;
   }
-  const Sampler sampler(panel.isAfter && m_After ? *m_After : m_Before);
-  const Lens    lens = LensOf(panel);
+  const Sampler      sampler(panel.isAfter && m_After ? *m_After : m_Before);
+  const PanelMapping mapping = MappingOf(panel);
 
   // A point that covers several pixels shows their mean, or a shrunken image would look noisier than it is.
   const int taps =
-    std::clamp(static_cast<int>(std::lround(std::max(std::abs(lens.stepAcross), std::abs(lens.stepDown)))), 1, 3);
+    std::clamp(static_cast<int>(std::lround(std::max(std::abs(mapping.stepAcross), std::abs(mapping.stepDown)))), 1, 3);
   const auto drawRow = [&](itk::SizeValueType row) {
     const int y = panel.box.top + static_cast<int>(row);
     for (int x = panel.box.left; x < panel.box.Right(); ++x)
@@ -229,7 +229,8 @@ Comparison::DrawPixels(Canvas & canvas, const Panel & panel) const
       for (int tap = 0; tap < taps * taps; ++tap)
       {
         const std::div_t     at = std::div(tap, taps);
-        const Triple<double> position = PositionAt(panel, lens, x + (at.rem + 0.5) / taps, y + (at.quot + 0.5) / taps);
+        const Triple<double> position =
+          PositionAt(panel, mapping, x + (at.rem + 0.5) / taps, y + (at.quot + 0.5) / taps);
         canvas.Blend(
           { x, y },
           sampler.Shade(position, panel.plane->across.axis, panel.plane->down.axis, ShadingOf(panel), checker),
@@ -243,12 +244,12 @@ Comparison::DrawPixels(Canvas & canvas, const Panel & panel) const
 void
 Comparison::Annotate(Canvas & canvas, const Panel & panel) const
 {
-  const Box &   box = panel.box;
-  const Plane & plane = *panel.plane;
-  const Point   middle = box.Center();
-  const Lens    lens = LensOf(panel);
-  const Font    letters{ 14, palette::Annotation, true, true };
-  const Font    notes{ 13, palette::Bright, false, true };
+  const Box &        box = panel.box;
+  const Plane &      plane = *panel.plane;
+  const Point        middle = box.Center();
+  const PanelMapping mapping = MappingOf(panel);
+  const Font         letters{ 14, palette::Annotation, true, true };
+  const Font         notes{ 13, palette::Bright, false, true };
 
   if (!plane.across.ends.empty())
   {
@@ -265,9 +266,9 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
     canvas.Write(slice, { box.Right() - 8, box.top + Margin / 2 + 1 }, Align::Right, notes);
 
     // The cursor is four ticks near the edges, which hide nothing.
-    const auto    offset = [&](int axis) { return static_cast<double>(m_Cursor[axis]) - lens.center[axis]; };
-    const Point   cursor{ middle.x + static_cast<int>(offset(plane.across.axis) / lens.stepAcross),
-                          middle.y + static_cast<int>(offset(plane.down.axis) / lens.stepDown) };
+    const auto    offset = [&](int axis) { return static_cast<double>(m_Cursor[axis]) - mapping.center[axis]; };
+    const Point   cursor{ middle.x + static_cast<int>(offset(plane.across.axis) / mapping.stepAcross),
+                          middle.y + static_cast<int>(offset(plane.down.axis) / mapping.stepDown) };
     constexpr int tick = 9;
     for (const Box & mark : { Box{ cursor.x, box.top + Margin, 1, tick },
                               Box{ cursor.x, box.Bottom() - Margin - tick, 1, tick },
@@ -293,7 +294,7 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
   }
   if (m_IsInMillimetres)
   {
-    DrawRuler(canvas, box, std::abs(lens.stepAcross) * m_Before.spacing[plane.across.axis], notes);
+    DrawRuler(canvas, box, std::abs(mapping.stepAcross) * m_Before.spacing[plane.across.axis], notes);
   }
 }
 
@@ -310,7 +311,7 @@ Comparison::MoveCursorTo(const Point & point)
 {
   if (const Panel * panel = PanelAt(point))
   {
-    const Triple<double> position = PositionAt(*panel, LensOf(*panel), point.x + 0.5, point.y + 0.5);
+    const Triple<double> position = PositionAt(*panel, MappingOf(*panel), point.x + 0.5, point.y + 0.5);
     m_Cursor = Max(
       Min(Convert<std::int64_t>(position + Triple<double>{ 0.5, 0.5, 0.5 }), m_Before.region.end - Extent{ 1, 1, 1 }),
       {});
@@ -330,9 +331,9 @@ Comparison::Zoom(const Point & point, double factor)
 {
   if (const Panel * panel = PanelAt(point))
   {
-    const Triple<double> held = PositionAt(*panel, LensOf(*panel), point.x, point.y);
+    const Triple<double> held = PositionAt(*panel, MappingOf(*panel), point.x, point.y);
     m_Zoom = std::clamp(m_Zoom * factor, 1.0, 256.0);
-    m_Center = m_Center + held - PositionAt(*panel, LensOf(*panel), point.x, point.y);
+    m_Center = m_Center + held - PositionAt(*panel, MappingOf(*panel), point.x, point.y);
 
     // Zooming out leads back to the whole image.
     const Triple<double> middle = MiddleOf(m_Before.region);

@@ -57,18 +57,18 @@ private:
   };
 
   /** A panel's mapping: the image's position at a point is `center` plus `step` times the offset from the middle. */
-  struct Lens
+  struct PanelMapping
   {
     Triple<double> center;
     double         stepAcross;
     double         stepDown;
   };
 
-  Lens
-  LensOf(const Panel & panel) const;
+  PanelMapping
+  MappingOf(const Panel & panel) const;
 
   static Triple<double>
-  PositionAt(const Panel & panel, const Lens & lens, double x, double y);
+  PositionAt(const Panel & panel, const PanelMapping & mapping, double x, double y);
 
   const Panel *
   PanelAt(const Point & point) const;

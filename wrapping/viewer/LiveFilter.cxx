@@ -49,13 +49,13 @@ LiveFilter::Run(Result result)
   const Clock::time_point patience = Clock::now() + std::chrono::milliseconds(300);
   try
   {
-    Job job(result.request, m_Input);
-    job.Inspect(WholeVolumesOf(m_Input));
-    result.image = job.FilterVolumes(m_Input, false, [&](double share) {
+    const auto progress = [&](double share) {
       m_Progress = share;
       return !m_IsOvertaken || Clock::now() < patience;
-    });
-    result.totals = job.GetTotals();
+    };
+    FileRecipe filters(result.request, m_Input);
+    filters.Inspect(WholeVolumesOf(m_Input));
+    result.image = FilterVolumes(filters, m_Input, false, progress, result.totals);
   }
   catch (const itk::ProcessAborted &)
   {

@@ -1,7 +1,7 @@
 #ifndef cudafilters_LiveFilter_h
 #define cudafilters_LiveFilter_h
 
-#include "wrapping/jobs/Job.h"
+#include "wrapping/jobs/FilterVolumes.h"
 
 #include <atomic>
 

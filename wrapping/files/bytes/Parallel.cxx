@@ -4,7 +4,6 @@
 #include "itkMultiThreaderBase.h"
 
 #include <atomic>
-#include <condition_variable>
 #include <future>
 #include <map>
 
@@ -54,28 +53,19 @@ ForEachInParallel(std::size_t count, const std::function<void(std::size_t)> & wo
 void
 ForEachInOrder(std::size_t count, const std::function<std::function<void()>(std::size_t)> & work)
 {
-  std::mutex              mutex;
-  std::condition_variable changed;
-  std::size_t             turn = 0;
-  bool                    hasFailed = false;
+  std::vector<std::promise<void>> turns(count + 1);
+  turns.front().set_value();
   ForEachInParallel(count, [&](std::size_t index) {
     try
     {
-      const std::function<void()> lastStep = work(index);
-      std::unique_lock            lock(mutex);
-      changed.wait(lock, [&] { return turn == index || hasFailed; });
-      if (!hasFailed)
-      {
-        lastStep();
-        ++turn;
-        changed.notify_all();
-      }
+      const std::function<void()> finish = work(index);
+      turns[index].get_future().get();
+      finish();
+      turns[index + 1].set_value();
     }
     catch (...)
     {
-      const std::lock_guard lock(mutex);
-      hasFailed = true;
-      changed.notify_all();
+      turns[index + 1].set_exception(std::current_exception());
       throw;
     }
   });

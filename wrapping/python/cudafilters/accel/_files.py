@@ -22,7 +22,7 @@ def is_observed(process: Any) -> bool:
 
 
 @contextlib.contextmanager
-def _turned_to(process: Any, twin: _native.PlainTwin) -> Iterator[None]:
+def _turned_to(process: Any, twin: _native.UncompressedCopy) -> Iterator[None]:
     """After an error, the caller tries the file itself, and so raises an error with that file's name."""
     name = process.GetFileName()
     process.SetFileName(os.fsdecode(twin.name()))

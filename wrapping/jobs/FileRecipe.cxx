@@ -1,12 +1,7 @@
-#include "wrapping/jobs/Job.h"
+#include "wrapping/jobs/FileRecipe.h"
 
-#include "cuda/runtime/Device.h"
+#include "wrapping/catalog/Run.h"
 #include "wrapping/jobs/Regridding.h"
-
-#include <charconv>
-#include <cmath>
-#include <cstring>
-#include <sstream>
 
 namespace cudafilters::jobs
 {
@@ -60,7 +55,7 @@ ForEachCall(Request & request, const std::function<void(Call &)> & work)
       {
         throw;
       }
-      throw std::invalid_argument(NameOfStep(position, call.GetFilter().command) + ": " + OneLine(error));
+      throw std::invalid_argument(NameOfCall(position, call.GetFilter().command) + ": " + OneLine(error));
     }
   }
 }
@@ -94,47 +89,7 @@ HeaderAfter(const ImageFile & header, const AnyImage & input, const AnyImage & r
   const Region part{ result.region.begin - input.region.begin, result.region.end - input.region.begin };
   return (result.IsPartOf(input) ? header.CroppedTo(part) : header.On(result.GetGrid())).WithType(result.format.type);
 }
-
-/** With the fewest digits that give the number back. */
-std::string
-DescribeMeasure(std::string_view name, Number value)
-{
-  std::array<char, 64> digits{};
-  const bool           isWhole = value == std::round(value) && std::abs(value) < 0x1p64;
-  isWhole ? std::to_chars(digits.data(), &digits.back(), value, std::chars_format::fixed)
-          : std::to_chars(digits.data(), &digits.back(), static_cast<double>(value));
-  return std::string(name) + ": " + digits.data();
-}
-
-void
-RestoreAlpha(const AnyImage & input, const AnyImage & output)
-{
-  const int      last = input.format.channels - 1;
-  const AnyImage alpha = input.Channel(last);
-  Recipe         cast({ alpha });
-  cast.SetResult(cast.Saturate(0, output.format.type));
-  CopyOnHost(RunWithItk(cast, { alpha }).GetView(), output.GetView().Channel(last));
-}
 } // namespace
-
-std::string
-DescribeRun(const Request & request, const Totals & totals)
-{
-  std::ostringstream text;
-  text << request.Name() << " ran on " << totals.lastRun << " in " << ToText(totals.time);
-  return text.str();
-}
-
-std::future<void>
-StartDevice(const Request & request)
-{
-  return std::async(std::launch::async, [mode = request.device.value_or(GetDefaultDeviceMode())] {
-    if (mode != DeviceMode::Cpu)
-    {
-      GetDeviceInfo();
-    }
-  });
-}
 
 VolumeParts
 WholeVolumesOf(const ImageFile & file)
@@ -146,7 +101,7 @@ WholeVolumesOf(const ImageFile & file)
   };
 }
 
-Job::Job(Request request, const ImageFile & header, bool mayBecomeReal)
+FileRecipe::FileRecipe(Request request, const ImageFile & header, bool mayBecomeReal)
   : m_Request(std::move(request))
   , m_Input(header)
   , m_MayBecomeReal(mayBecomeReal)
@@ -185,14 +140,14 @@ Job::Job(Request request, const ImageFile & header, bool mayBecomeReal)
 }
 
 void
-Job::Inspect(const VolumeParts & parts)
+FileRecipe::Inspect(const VolumeParts & parts)
 {
   WriteRecipe(parts);
   std::for_each(m_Recipe.Warnings().begin(), m_Recipe.Warnings().end(), PrintWarning);
 }
 
 Witness
-Job::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
+FileRecipe::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
 {
   Witness witness;
   witness.show = [&](Slot slot, const PartVisitor & visit) {
@@ -217,7 +172,7 @@ Job::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
 }
 
 Slots
-Job::PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe)
+FileRecipe::PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe)
 {
   Slots slots;
   for (const Parameter & parameter : ImageParametersOf(call))
@@ -236,7 +191,7 @@ Job::PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, U
 }
 
 void
-Job::WriteRecipe(const VolumeParts & parts, bool guessesMask)
+FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
 {
   Images inputs{ m_Input.VolumeAt(0) };
   std::transform(m_Masks.begin(), m_Masks.end(), std::back_inserter(inputs), std::mem_fn(&MaskFile::Describe));
@@ -259,7 +214,7 @@ Job::WriteRecipe(const VolumeParts & parts, bool guessesMask)
     const ImageFile * reference = file != m_References.end() ? &file->second.Header() : nullptr;
     if (reference != nullptr)
     {
-      AimAt(call, *reference, m_Output);
+      UseReferenceGrid(call, *reference, m_Output);
     }
     Slots operands = PlaceMasks(call, m_Output, lastMask, recipe);
     operands.insert(operands.begin(), recipe.Result());
@@ -275,7 +230,7 @@ Job::WriteRecipe(const VolumeParts & parts, bool guessesMask)
 }
 
 ImageFile
-Job::DescribeOutput(const ImageFile & input) const
+FileRecipe::DescribeOutput(const ImageFile & input) const
 {
   ImageFile output = HeaderAfter(input, m_Recipe[0], m_Recipe[m_Recipe.Result()]);
   output.spaces = m_Output.spaces;
@@ -285,7 +240,7 @@ Job::DescribeOutput(const ImageFile & input) const
 }
 
 std::vector<Path>
-Job::OtherFiles() const
+FileRecipe::OtherFiles() const
 {
   std::vector<Path> files;
   for (const auto & [name, reference] : m_References)
@@ -301,33 +256,8 @@ Job::OtherFiles() const
   return files;
 }
 
-ImageFile
-Job::FilterVolumes(const ImageFile & input, bool mayReplace, const Progress & progress)
-{
-  ImageFile         output = DescribeOutput(input);
-  const std::size_t count = input.VolumeCount();
-  if (count == 1)
-  {
-    output.pixels = FilterVolume(input.VolumeAt(0), 0, progress).pixels;
-    return output;
-  }
-
-  // A result that is no larger than its volume reaches no volume that is still to come.
-  const bool isInPlace = mayReplace && output.Bytes() <= input.Bytes();
-  output.pixels = isInPlace ? input.pixels : AllocateBytes(output.PixelBytes().size());
-  for (std::size_t index = 0; index < count; ++index)
-  {
-    const AnyImage    volume = FilterVolume(input.VolumeAt(index), index, [&](double share) {
-      return progress((static_cast<double>(index) + share) / static_cast<double>(count));
-    });
-    const std::size_t bytes = volume.GetView().Bytes();
-    std::memmove(output.pixels.get() + index * bytes, volume.pixels.get(), bytes);
-  }
-  return output;
-}
-
 Images
-Job::InputsFor(const AnyImage & part, std::size_t volume)
+FileRecipe::InputsFor(const AnyImage & part, std::size_t volume)
 {
   const bool isWhole = part.region == m_Input.VolumeAt(0).region;
   Images     inputs{ part };
@@ -336,33 +266,5 @@ Job::InputsFor(const AnyImage & part, std::size_t volume)
     inputs.push_back(mask.Read(volume, isWhole ? std::nullopt : std::optional(part.region)));
   }
   return inputs;
-}
-
-AnyImage
-Job::FilterVolume(const AnyImage & input, std::size_t volume, const Progress & progress)
-{
-  const Images            inputs = InputsFor(input, volume);
-  const Clock::time_point start = Clock::now();
-  const Recipe            recipe = m_Recipe.For(inputs);
-  const auto              note = [this](std::string_view name, Number value) {
-    m_Totals.measures.push_back(DescribeMeasure(name, value));
-  };
-  const auto [output, report] = Run(recipe, inputs, { m_Request.device, progress, nullptr, note });
-  m_Totals.time += Clock::now() - start;
-  m_Totals.lastRun = report;
-
-  if (m_Request.verify)
-  {
-    const Clock::time_point itkStart = Clock::now();
-    const AnyImage          reference = RunWithItk(recipe, inputs);
-    m_Totals.itkTime += Clock::now() - itkStart;
-    m_Totals.differences += CountDifferences(output, reference);
-  }
-  if (const int channels = input.format.channels;
-      m_Request.keepAlpha && output.IsPartOf(input) && (channels == 2 || channels == 4))
-  {
-    RestoreAlpha(input, output);
-  }
-  return output;
 }
 } // namespace cudafilters::jobs

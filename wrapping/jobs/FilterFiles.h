@@ -1,7 +1,7 @@
-#ifndef cudafilters_Overlap_h
-#define cudafilters_Overlap_h
+#ifndef cudafilters_FilterFiles_h
+#define cudafilters_FilterFiles_h
 
-#include "wrapping/jobs/Job.h"
+#include "wrapping/jobs/FilterVolumes.h"
 
 namespace cudafilters::jobs
 {

@@ -1,4 +1,4 @@
-#include "wrapping/jobs/Overlap.h"
+#include "wrapping/jobs/FilterFiles.h"
 
 #include "wrapping/jobs/FilterFile.h"
 

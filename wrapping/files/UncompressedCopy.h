@@ -1,5 +1,5 @@
-#ifndef cudafilters_PlainTwin_h
-#define cudafilters_PlainTwin_h
+#ifndef cudafilters_UncompressedCopy_h
+#define cudafilters_UncompressedCopy_h
 
 #include "cuda/runtime/System.h"
 #include "wrapping/files/Names.h"
@@ -10,14 +10,15 @@
 
 namespace cudafilters::files
 {
-/** A copy of a NIfTI, NRRD or MetaImage file that is not compressed. It lies in memory, and goes with the process; only
- * a link to it has a name. Any ITK reads or writes it in the file's place, and so decides all but the compression.
- * Whatever fails here, the caller should leave to that ITK. */
-class PlainTwin
+/** An uncompressed copy of a NIfTI, NRRD or MetaImage file, which the caller's own ITK reads or writes in the file's
+ * place. So that ITK decides everything about the file, and we only compress or decompress it faster. The copy lies in
+ * memory and ends with the process; only a link to it has a name. If anything fails here, the caller should let its ITK
+ * use the real file. */
+class UncompressedCopy
 {
 public:
-  /** As ITK's writer has it. NIfTI ignores it, and goes by the name. */
-  struct Wish
+  /** The compression that ITK's writer is set to. NIfTI ignores it, and goes by the file's name. */
+  struct WriterSettings
   {
     bool        isCompressed = false;
     int         level = -1;
@@ -26,23 +27,23 @@ public:
 
   /** Null unless the file is compressed in the usual way, and its pixels have at most about so many bytes and fit into
    * memory. */
-  static std::unique_ptr<PlainTwin>
+  static std::unique_ptr<UncompressedCopy>
   ForReading(const Path & file, std::uint64_t pixelBytes);
 
   /** Null unless ITK would deflate this file, at a level that ours stands for, and so many bytes of pixels fit into
    * memory. */
-  static std::unique_ptr<PlainTwin>
-  ForWriting(const Path & file, const Wish & wish, std::uint64_t pixelBytes);
+  static std::unique_ptr<UncompressedCopy>
+  ForWriting(const Path & file, const WriterSettings & settings, std::uint64_t pixelBytes);
 
-  PlainTwin(Path file, std::uint64_t pixelBytes);
+  UncompressedCopy(Path file, std::uint64_t pixelBytes);
 
   const Path &
   Name() const
   {
-    return m_Twin;
+    return m_Copy;
   }
 
-  /** Writes the file from the twin, and returns whether it could. */
+  /** Writes the file from the copy, and returns whether it could. */
   bool
   Deflate() const;
 
@@ -55,7 +56,7 @@ private:
   std::uint64_t                    m_PixelBytes;
   TemporaryFolder                  m_Folder;
   std::list<internal::UnnamedFile> m_Storage;
-  Path                             m_Twin;
+  Path                             m_Copy;
 
   /** For a detached header. */
   Path m_Pixels;

@@ -1,4 +1,4 @@
-#include "wrapping/files/PlainTwin.h"
+#include "wrapping/files/UncompressedCopy.h"
 
 #include "itksys/SystemTools.hxx"
 #include "wrapping/files/bytes/Damage.h"
@@ -169,13 +169,13 @@ IsUsuallyDeflated(const StorageLines & lines, const Dialect & dialect)
 }
 
 void
-DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect, std::uint64_t pixelBytes)
+DeflateWithHeader(const Path & copy, const Path & file, const Dialect & dialect, std::uint64_t pixelBytes)
 {
-  StorageLines lines(twin, dialect);
+  StorageLines lines(copy, dialect);
   Require(lines[dialect.encodingField] == dialect.plain && lines["BinaryData"] != "False");
   const Path          data = lines.DataFile();
   const Path          name = file.filename().replace_extension(dialect.deflatedExtension);
-  const Path          source = data.empty() ? twin : twin.parent_path() / data;
+  const Path          source = data.empty() ? copy : copy.parent_path() / data;
   const std::uint64_t offset = data.empty() ? lines.Bytes() : 0;
   Require(!data.has_parent_path() && file_size(source) == offset + pixelBytes);
 
@@ -210,23 +210,23 @@ DeflateWithHeader(const Path & twin, const Path & file, const Dialect & dialect,
 }
 } // namespace
 
-PlainTwin::PlainTwin(Path file, std::uint64_t pixelBytes)
+UncompressedCopy::UncompressedCopy(Path file, std::uint64_t pixelBytes)
   : m_File(std::move(file))
   , m_PixelBytes(pixelBytes)
-  , m_Twin(AddFile(IsGzippedNifti(m_File) ? ".nii" : m_File.extension()))
+  , m_Copy(AddFile(IsGzippedNifti(m_File) ? ".nii" : m_File.extension()))
   , m_Pixels(AddFile(".raw"))
 {}
 
 Path
-PlainTwin::AddFile(const Path & extension)
+UncompressedCopy::AddFile(const Path & extension)
 {
   Path link = (m_Folder.Path() / "image").replace_extension(extension);
   create_symlink(m_Storage.emplace_back().Path(), link);
   return link;
 }
 
-std::unique_ptr<PlainTwin>
-PlainTwin::ForReading(const Path & file, std::uint64_t pixelBytes)
+std::unique_ptr<UncompressedCopy>
+UncompressedCopy::ForReading(const Path & file, std::uint64_t pixelBytes)
 try
 {
   constexpr std::uint64_t roomForHeader = 64 << 20;
@@ -237,10 +237,10 @@ try
   // niftilib takes the pixels from x.nii if that lies beside x.nii.gz.
   if (IsGzippedNifti(file) && is_regular_file(file) && !exists(Path(file).replace_extension()))
   {
-    auto       twin = std::make_unique<PlainTwin>(file, pixelBytes);
-    OutputFile output(twin->Name());
+    auto       copy = std::make_unique<UncompressedCopy>(file, pixelBytes);
+    OutputFile output(copy->Name());
     CopyContent(InputFile(file, Compression::Deflate), output, mostBytes);
-    return twin;
+    return copy;
   }
   if (dialect == nullptr || !is_regular_file(file))
   {
@@ -252,9 +252,9 @@ try
   {
     return nullptr;
   }
-  auto       twin = std::make_unique<PlainTwin>(file, pixelBytes);
+  auto       copy = std::make_unique<UncompressedCopy>(file, pixelBytes);
   const Path data = lines.DataFile();
-  OutputFile output(data.empty() ? twin->Name() : twin->m_Pixels);
+  OutputFile output(data.empty() ? copy->Name() : copy->m_Pixels);
   lines.Set(dialect->encodingField, dialect->plain);
   if (data.empty())
   {
@@ -262,32 +262,32 @@ try
   }
   else
   {
-    lines.Set(dialect->dataField, twin->m_Pixels.filename().string());
-    WriteWholeFile(twin->Name(), lines.Text());
+    lines.Set(dialect->dataField, copy->m_Pixels.filename().string());
+    WriteWholeFile(copy->Name(), lines.Text());
   }
   CopyContent(
     InputFile(data.empty() ? file : file.parent_path() / data, Compression::Deflate, data.empty() ? lines.Bytes() : 0),
     output,
     mostBytes);
-  return twin;
+  return copy;
 }
 catch (const std::runtime_error &)
 {
   return nullptr;
 }
 
-std::unique_ptr<PlainTwin>
-PlainTwin::ForWriting(const Path & file, const Wish & wish, std::uint64_t pixelBytes)
+std::unique_ptr<UncompressedCopy>
+UncompressedCopy::ForWriting(const Path & file, const WriterSettings & settings, std::uint64_t pixelBytes)
 try
 {
   constexpr int     highestLevel = 6;
-  const std::string compressor = itksys::SystemTools::UpperCase(wish.compressor);
-  const bool        isUsual =
-    wish.isCompressed && wish.level != 0 && wish.level <= highestLevel && (compressor.empty() || compressor == "GZIP");
-  const bool isPattern = file.filename().string().find('%') != std::string::npos;
-  const bool fits = pixelBytes + pixelBytes / 8 < internal::UnnamedFile::RoomBytes();
+  const std::string compressor = itksys::SystemTools::UpperCase(settings.compressor);
+  const bool        isUsual = settings.isCompressed && settings.level != 0 && settings.level <= highestLevel &&
+                              (compressor.empty() || compressor == "GZIP");
+  const bool        isPattern = file.filename().string().find('%') != std::string::npos;
+  const bool        fits = pixelBytes + pixelBytes / 8 < internal::UnnamedFile::RoomBytes();
   return fits && (IsGzippedNifti(file) || (DialectOf(file) != nullptr && isUsual && !isPattern))
-           ? std::make_unique<PlainTwin>(file, pixelBytes)
+           ? std::make_unique<UncompressedCopy>(file, pixelBytes)
            : nullptr;
 }
 catch (const std::runtime_error &)
@@ -296,18 +296,18 @@ catch (const std::runtime_error &)
 }
 
 bool
-PlainTwin::Deflate() const
+UncompressedCopy::Deflate() const
 try
 {
   if (const Dialect * dialect = DialectOf(m_File))
   {
-    DeflateWithHeader(m_Twin, m_File, *dialect, m_PixelBytes);
+    DeflateWithHeader(m_Copy, m_File, *dialect, m_PixelBytes);
     return true;
   }
   constexpr std::uint64_t niftiHeaderBytes = 352;
-  Require(file_size(m_Twin) == niftiHeaderBytes + m_PixelBytes);
+  Require(file_size(m_Copy) == niftiHeaderBytes + m_PixelBytes);
   OutputFile output(m_File);
-  WriteDeflated(output, Wrapper::Gzip, m_Twin, 0);
+  WriteDeflated(output, Wrapper::Gzip, m_Copy, 0);
   output.Close();
   return true;
 }

@@ -1,40 +1,13 @@
-#ifndef cudafilters_Job_h
-#define cudafilters_Job_h
+#ifndef cudafilters_FileRecipe_h
+#define cudafilters_FileRecipe_h
 
-#include "wrapping/catalog/Run.h"
 #include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/jobs/MaskFile.h"
 #include "wrapping/jobs/Messages.h"
 #include "wrapping/jobs/Request.h"
 
-#include <future>
-
 namespace cudafilters::jobs
 {
-struct Totals
-{
-  RunReport       lastRun;
-  Clock::duration time{};
-
-  /** For --verify. */
-  Clock::duration itkTime{};
-  std::int64_t    differences = 0;
-
-  /** Such as "threshold: 117", for each volume in turn. */
-  std::vector<std::string> measures;
-
-  /** About the files. */
-  std::vector<std::string> warnings;
-};
-
-/** Such as "median ran on gpu (selection network) in 3.2 ms". */
-std::string
-DescribeRun(const Request & request, const Totals & totals);
-
-/** Starts CUDA in the background, unless the request is for the CPU. */
-std::future<void>
-StartDevice(const Request & request);
-
 /** Shows a file's volumes, or slabs of them, until the visitor returns false. */
 using VolumeParts = std::function<void(const std::function<bool(const AnyImage & part, std::size_t volume)> &)>;
 
@@ -42,15 +15,21 @@ VolumeParts
 WholeVolumesOf(const ImageFile & file);
 
 /** A request, resolved for the volumes of one file. */
-class Job
+class FileRecipe
 {
 public:
   /** `header` needs no pixels. See Provenance for `mayBecomeReal`. */
-  Job(Request request, const ImageFile & header, bool mayBecomeReal = true);
+  FileRecipe(Request request, const ImageFile & header, bool mayBecomeReal = true);
 
   /** Before any filtering. Settles the defaults that depend on the pixels, which may change the result's type. */
   void
   Inspect(const VolumeParts & parts);
+
+  const Request &
+  GetRequest() const
+  {
+    return m_Request;
+  }
 
   const Recipe &
   GetRecipe() const
@@ -66,19 +45,9 @@ public:
   std::vector<Path>
   OtherFiles() const;
 
-  /** If `mayReplace`, the results of a series may overwrite the input's pixels. */
-  ImageFile
-  FilterVolumes(const ImageFile & input, bool mayReplace, const Progress & progress);
-
-  /** Takes a part of a volume for a whole one. */
-  AnyImage
-  FilterVolume(const AnyImage & input, std::size_t volume, const Progress & progress);
-
-  const Totals &
-  GetTotals() const
-  {
-    return m_Totals;
-  }
+  /** The recipe's inputs for a volume or a slab of it: `part` itself, and the same region of each second image. */
+  Images
+  InputsFor(const AnyImage & part, std::size_t volume);
 
 private:
   /** Without `parts`, it takes integers for masks or for grey values. */
@@ -92,9 +61,6 @@ private:
   Slots
   PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe);
 
-  Images
-  InputsFor(const AnyImage & part, std::size_t volume);
-
   /** With the kernels read. */
   Request               m_Request;
   ImageFile             m_Input;
@@ -106,7 +72,6 @@ private:
 
   Recipe    m_Recipe{ {} };
   ImageFile m_Output;
-  Totals    m_Totals;
 };
 } // namespace cudafilters::jobs
 
