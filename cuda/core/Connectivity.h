@@ -17,7 +17,7 @@ ToConnectivity(bool isFull)
   return isFull ? Connectivity::Full : Connectivity::Faces;
 }
 
-/** A pixel and all that touch it. Opposite directions have numbers that add up to one less than this. */
+/** The 3x3x3 offsets around a pixel, its own included. The numbers of opposite directions add up to 26. */
 constexpr int DirectionCount = 27;
 
 constexpr Int3

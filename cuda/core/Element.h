@@ -44,7 +44,7 @@ public:
     return IsBox() || m_Mask[m_Mask.size() / 2] != 0;
   }
 
-  /** Empty for a box. */
+  /** Nonzero for the members, in memory order. It is empty if the element is a box. */
   const std::vector<std::uint8_t> &
   Mask() const
   {

@@ -25,7 +25,7 @@ public:
   using DeviceError::DeviceError;
 };
 
-/** The pixels admit no result, on any device. */
+/** The input's values allow no result on any device, as when there are more objects than the output type can number. */
 class BadPixels : public std::invalid_argument
 {
 public:

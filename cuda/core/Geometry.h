@@ -99,7 +99,7 @@ SwapAxes(Triple<T> triple, int a, int b)
   return triple;
 }
 
-/** Its value i is the given one's value `order[i]`. */
+/** Component i of the result is `triple[order[i]]`. */
 template <typename T>
 constexpr Triple<T>
 Permuted(const Triple<T> & triple, const Int3 & order)
@@ -107,7 +107,7 @@ Permuted(const Triple<T> & triple, const Int3 & order)
   return { triple[order.x], triple[order.y], triple[order.z] };
 }
 
-/** The order that undoes another. */
+/** The permutation that undoes `order`. */
 constexpr Int3
 Inverse(const Int3 & order)
 {
@@ -212,7 +212,7 @@ operator*(double factor, const Point & point)
   return { factor * point.x, factor * point.y, factor * point.z };
 }
 
-/** Its columns. */
+/** A 3x3 matrix, stored as its three columns. */
 using Matrix = Triple<Triple<double>>;
 
 constexpr Matrix IdentityMatrix{ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
@@ -230,8 +230,8 @@ struct Placement
   }
 };
 
-/** The part of a placement that an image of this dimension has. Axes that do not span its space, which ITK refuses,
- * become those of the space. */
+/** Restricts a placement to an image of this dimension. If the remaining directions are singular, which ITK refuses,
+ * they become the identity. */
 inline Placement
 InDimension(Placement placement, int dimension)
 {
@@ -260,7 +260,7 @@ struct Grid
   }
 };
 
-/** One step along an axis. */
+/** The unit vector of an axis. */
 template <typename T = int>
 constexpr Triple<T>
 Along(int axis)

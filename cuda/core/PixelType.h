@@ -106,7 +106,7 @@ IsSigned(PixelType type)
   return VisitPixelType(type, [](auto zero) { return std::is_signed_v<decltype(zero)>; });
 }
 
-/** Up to this number, a type holds every whole one. */
+/** The type represents every whole number from zero up to this one exactly. */
 constexpr std::uint64_t
 LargestLabel(PixelType type)
 {

@@ -35,7 +35,7 @@ struct Tuning
   /** The most work in one launch for each multiprocessor: some tens of milliseconds. */
   double launchInstructions = 1.5e9;
 
-  /** How much less that is on a card with slow doubles. */
+  /** On a card with slow doubles, `launchInstructions` is divided by this. */
   double slowDoublesFactor = 8;
 
   /** Steps that work side by side, each in a buffer of its own. Later ones wait, and reuse those buffers. */
@@ -47,16 +47,17 @@ struct Tuning
   /** An image of fewer pixels has its runs and labels numbered in 32 bits. */
   std::int64_t narrowIndexLimit = std::int64_t{ 1 } << 31;
 
-  /** What a block of a reconstruction settles at a time, if that fits its shared memory. */
+  /** The pixels in one tile of a reconstruction, if so many fit into a block's shared memory. */
   int floodTilePixels = 4096;
 
-  /** How long a kernel advances fronts before it lets the host look. */
+  /** How long one launch of a flood (see flood/Rounds.cuh) runs, before the host can check for an abort. */
   double sliceSeconds = 0.05;
 
-  /** Fronts give up after this share of ITK's usual time. On their worst inputs, ITK is about four times as fast. */
+  /** In `auto` mode, a flood leaves the work to ITK after this share of ITK's usual time. On the floods' worst inputs,
+   * ITK is about four times as fast. */
   double patience = 1.0 / 6;
 
-  /** But they always get as long as the rest of a small run takes. */
+  /** A flood always gets at least this long, which is what the rest of a small run takes. */
   double leastPatienceSeconds = 1e-3;
 
   /** When not zero, stands in for the card's own limit. */

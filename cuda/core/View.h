@@ -58,7 +58,7 @@ struct View
     return { data + channel * channelStride * SizeOf(format.type), { format.type }, region, stride };
   }
 
-  /** The first pixel, at every index of `bounds`. */
+  /** A view with strides of zero, which shows this one's first pixel at every index of `bounds`. */
   View
   RepeatedOver(const Region & bounds) const
   {

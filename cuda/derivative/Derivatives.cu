@@ -77,7 +77,8 @@ struct HessianEntry
   }
 };
 
-/** A value that, if it `clamps`, is compared in its own type with the ends of the output's. */
+/** A result that, if `clamps` is set, saturates to the output type's range. The comparison is made in TReal, as in
+ * ITK. */
 template <typename TReal>
 struct Clampable
 {

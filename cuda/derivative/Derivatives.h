@@ -42,19 +42,21 @@ struct ObjectnessRule
   int  objectDimension;
   bool isBright;
 
-  /** By the largest eigenvalue. */
+  /** Whether the measure is multiplied by the largest magnitude among the eigenvalues. */
   bool isScaled;
 };
 
-/** For three or six real channels. */
+/** The measure of Antiga, "Generalizing vesselness with respect to dimensionality and shape", 2007, for an image of
+ * symmetric tensors with three or six real channels. */
 Plan
 ObjectnessOfTensors(const Plan & tensors, const ObjectnessRule & rule, PixelType type);
 
-/** Of the Hessian by central differences, for real pixels. */
+/** The same for the Hessian of real pixels, which is computed by central differences. */
 Plan
 ObjectnessOfPixels(const Plan & input, int dimension, const ObjectnessRule & rule, PixelType type);
 
-/** Of the Hessian in `double`, wherever that exceeds `least`, an image or a scalar. Elsewhere the result is `least`. */
+/** The same for the Hessian that `terms` give, in `double`. The result is the larger of that and `least`, which is an
+ * image or a scalar. */
 Plan
 ObjectnessOfTerms(const Plans & terms, const ObjectnessRule & rule, const Plan & least);
 } // namespace cudafilters::internal

@@ -5,8 +5,8 @@
 #include "cuda/exact/Eigenvalues.h"
 #include "cuda/exact/Libm.cuh"
 
-/** Most pixels get zero for the signs of their eigenvalues, which a few products can show. A block sorts those out
- * first, so that whole warps solve for the rest. Tensors stay in registers. */
+/** Most pixels are zero because their eigenvalues have the wrong signs, which a few products can show. A block discards
+ * those first and compacts the rest, so that full warps solve for eigenvalues. Tensors stay in registers. */
 namespace cudafilters::internal
 {
 namespace
@@ -47,7 +47,7 @@ IsRuledOut(const Tensor<T, VDimension> & tensor, const ObjectnessRule & rule)
   }
   else
   {
-    // The tensor less its trace has the negated sums for its eigenvalues. None is negative unless an invariant is.
+    // Subtracting the trace from the diagonal negates those sums. None is negative unless an invariant is.
     const auto [xx, xy, xz, yy, yz, zz] = h;
     const Triple<float> d{ -(yy + zz), -(xx + zz), -(xx + yy) };
     const float         minors = d.x * d.y + d.x * d.z + d.y * d.z - xy * xy - xz * xz - yz * yz;
@@ -56,7 +56,7 @@ IsRuledOut(const Tensor<T, VDimension> & tensor, const ObjectnessRule & rule)
   }
 }
 
-/** By insertion, as `std::sort` treats so few. That settles ties and NaN. */
+/** An insertion sort, which is what `std::sort` uses for so few values. So ties and NaN end up as in ITK. */
 template <int VDimension>
 __device__ void
 SortByMagnitude(double (&values)[VDimension])
@@ -70,7 +70,7 @@ SortByMagnitude(double (&values)[VDimension])
   }
 }
 
-/** Out of line, since the kernels share it. */
+/** This is not inlined, so that all kernels share one copy. */
 template <int VDimension, typename T>
 __device__ __noinline__ double
 Objectness(Tensor<T, VDimension> tensor, ObjectnessRule rule, const Libm * libm)
@@ -125,8 +125,8 @@ Objectness(Tensor<T, VDimension> tensor, ObjectnessRule rule, const Libm * libm)
   return rule.isScaled ? measure * values[VDimension - 1] : measure;
 }
 
-/** Sources of tensors divide with one of these. The rough one serves to rule out. */
-struct Exactly
+/** The two ways to divide by the spacing. The approximate one is faster, and suffices for IsRuledOut. */
+struct ExactDivision
 {
   __device__ double
   operator()(double value, const Divisor & divisor) const
@@ -135,7 +135,7 @@ struct Exactly
   }
 };
 
-struct Roughly
+struct ApproximateDivision
 {
   __device__ double
   operator()(double value, const Divisor & divisor) const
@@ -256,7 +256,7 @@ __launch_bounds__(ObjectnessThreads)
   {
     if (const Int3 at = pixelOf(place); output.Has(at))
     {
-      if (IsRuledOut<VDimension, Component>(tensors(at, Roughly{}), rule))
+      if (IsRuledOut<VDimension, Component>(tensors(at, ApproximateDivision{}), rule))
       {
         store(at, 0);
       }
@@ -270,7 +270,7 @@ __launch_bounds__(ObjectnessThreads)
   for (int candidate = ThreadIndex(); candidate < count; candidate += ObjectnessThreads)
   {
     const Int3 at = pixelOf(candidates[candidate]);
-    store(at, Objectness<VDimension, Component>(tensors(at, Exactly{}), rule, libm));
+    store(at, Objectness<VDimension, Component>(tensors(at, ExactDivision{}), rule, libm));
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "cuda/device/Pixels.cuh"
 
-/** What global steps are made of. Their images are whole and dense, so they work on flat lists of items. */
+/** Helpers for global steps. Their images are whole and contiguous, so their kernels loop over flat arrays of items. */
 namespace cudafilters::internal
 {
 /** The type that CUDA's atomics have for 64 bits. */
@@ -23,7 +23,7 @@ struct Count
     return found != nullptr ? static_cast<std::int64_t>(*found) : most;
   }
 
-  /** For threads that take several items each: no more than the card runs at once. */
+  /** The blocks for a grid-stride loop: no more than the card can run at once. */
   std::int64_t
   ResidentBlocks(std::int64_t itemsPerBlock = ItemThreads) const
   {
@@ -81,7 +81,7 @@ PixelCount(const View & image)
   return Volume(image.region.Size());
 }
 
-/** Sets each pixel to `valueAt` its position in memory. */
+/** Sets each output pixel to `valueAt(i)`, where i is the pixel's index in memory order. */
 template <typename T, typename TValueAt>
 void
 MakePixels(Stream stream, const View & output, const TValueAt & valueAt)
@@ -138,7 +138,8 @@ private:
   std::size_t m_Bytes = 0;
 };
 
-/** Completes a global step. `carve(scratch)` gives its memory, for `enqueue(operands, memory)`. */
+/** Completes a global step. `carve(scratch)` takes the step's arrays from a Scratch and returns them, and
+ * `enqueue(operands, arrays)` launches its kernels. `carve` is also called without memory, to find the size. */
 template <typename TCarve, typename TEnqueue>
 Plan
 GlobalStep(Step                   step,

@@ -63,10 +63,10 @@ private:
   TBits m_FlipIfNegative;
 };
 
-/** Keys side by side in a register: two of up to 16 bits, or one wider one.
+/** Packs keys into the lanes of one register: two keys of up to 16 bits, or one wider key.
  *
- * Kernels fill the lanes from rows that lie a tile apart, so no window ever crosses between lanes
- * and the code for two lanes is the code for one. */
+ * Kernels fill the lanes from rows that lie a tile apart. So no window ever crosses between lanes, and the same code
+ * serves one lane or two. */
 template <typename TBits, bool VPaired = (sizeof(TBits) <= 2)>
 struct KeyLanes : KeyMap<TBits>
 {

@@ -92,7 +92,8 @@ ThreadCount()
   return static_cast<int>(blockDim.x);
 }
 
-/** Keeps the compiler from reasoning about how `value` came to be, where that leads to worse code. */
+/** Returns `value`, but hides from the optimizer how it was computed. Use it where that knowledge leads to slower
+ * code. */
 template <typename T>
 __device__ T
 Opaque(T value)

@@ -13,7 +13,7 @@ constexpr int LinesPerBlock = WarpSize;
 template <typename T>
 using Chunk = T[ChunkLength];
 
-/** Of shared memory. */
+/** The shared memory that the LineMovers of a block need. */
 constexpr std::size_t
 LineMoverBytes(int threads)
 {
@@ -46,7 +46,7 @@ public:
     ForEachPixel<T>(input, step, [&](int k, const T * pixel, bool present) { chunk[k] = present ? *pixel : T{}; });
   }
 
-  /** Completes a Load. Apart from it, so that a load can be in flight during the work on another chunk. */
+  /** Completes a Load. It is a separate call so that a load can be in flight during the work on another chunk. */
   template <typename T>
   __device__ void
   Distribute(Chunk<T> & chunk) const
@@ -94,7 +94,7 @@ private:
     }
   }
 
-  /** Free of branches, each of which would stall a warp that may be alone on its scheduler. */
+  /** This has no branches, since each would stall a warp that may be alone on its scheduler. */
   template <typename T, typename TVisit>
   __device__ void
   ForEachPixel(const Pixels & pixels, int step, TVisit visit) const
@@ -149,7 +149,8 @@ BundlesOf(const Extent & size)
   return { { size.x, 1, size.z }, { LinesPerBlock, 1, 1 } };
 }
 
-/** `prepare` gives a launcher, whose granule and block this sets. */
+/** A step that filters whole lines along `axis`. `prepare` returns its launcher, whose granule and block are set
+ * here. */
 template <typename TPrepare>
 Plan
 LineStep(const Plan & input, int axis, PixelType type, TPrepare prepare) // NOLINT(performance-unnecessary-value-param)

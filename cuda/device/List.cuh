@@ -5,7 +5,16 @@
 
 namespace cudafilters::internal
 {
-/** Items that kernels collect and sort. CUB's sorts need the host to know how many there are. */
+/** An array that kernels append to and sort, while only the device knows its size.
+ *
+ * The host cannot wait for that size, since the caller may be capturing a CUDA graph. So CUB would have to sort the
+ * whole capacity. Milliseconds on an H100, against CUB 2.8, for labels from a hash table with room for 2^27:
+ *
+ * | Labels | Append | DeviceSelect | Sort | DeviceMergeSort of the capacity | The same, after waiting for the size |
+ * | ------ | ------ | ------------ | ---- | ------------------------------- | ------------------------------------ |
+ * | 10^5   | 0.58   | 1.0          | 0.11 | 17                              | 0.09                                 |
+ * | 10^7   | 4.9    | 1.1          | 4.2  | 17                              | 1.3                                  |
+ */
 template <typename T>
 struct List
 {
@@ -39,7 +48,7 @@ struct List
     items[atomicAdd(size, Wide{ 1 })] = item;
   }
 
-  /** After Sort, each of whose passes moves the items to the other buffer. */
+  /** The buffer that holds the items after Sort, each of whose passes moves them from one buffer to the other. */
   __device__ const T *
   Sorted() const
   {

@@ -9,7 +9,7 @@ constexpr int PerPixelWidth = 64;
 constexpr int PerPixelRows = 4;
 constexpr int PerPixelThreads = PerPixelWidth * PerPixelRows;
 
-/** A value that is no plain number converts itself. */
+/** Casts a number to a pixel. Any other value must have a member `To<T>()` that does so. */
 template <typename T, typename TValue>
 __device__ T
 ToPixel(const TValue & value)
@@ -24,7 +24,7 @@ ToPixel(const TValue & value)
   }
 }
 
-/** How a block's threads lie: as wide as PerPixelWidth, unless the image is narrower, and then as tall as it is. */
+/** The shape of a thread block. It is PerPixelWidth wide, unless the image is narrower; then it becomes taller. */
 struct PerPixelBlock
 {
   int log2Width = 0;
@@ -101,7 +101,7 @@ LaunchPerPixel(const View & output, Stream stream, const TFunction & function)
 /** The cost of a step that only moves each pixel. */
 constexpr double PerPixelCost = 20;
 
-/** The same view, for a kernel whose results are pixels' bits. */
+/** The same view as unsigned integers of the same width, for a kernel that returns the bits of pixels. */
 inline View
 AsBits(View view)
 {

@@ -55,7 +55,7 @@ struct Pixels
     return Max(begin, Min(at, end - Int3{ 1, 1, 1 }));
   }
 
-  /** For any layout, as is the next. */
+  /** This and the next function follow the strides, so they serve any layout. */
   __host__ __device__ std::int64_t
   OffsetOf(const Int3 & at) const
   {
@@ -148,11 +148,11 @@ constexpr int QuadSize = 4;
 template <typename T>
 using Quad = Pack<T, QuadSize>;
 
-/** A pixel's bits, widened so that the compiler need not keep cutting them to size. */
+/** A pixel's bits in at least 32 bits, so that the compiler need not truncate them after each operation. */
 template <typename TBits>
 using Register = std::common_type_t<TBits, std::uint32_t>;
 
-/** A quad's bytes in whole registers. Given narrow pixels, the compiler would take them apart and join them again. */
+/** Four pixels as whole 32-bit words. With a narrow type, the compiler would unpack them and pack them again. */
 template <typename TBits>
 using RawQuad = std::conditional_t<sizeof(TBits) < 4, Pack<std::uint32_t, sizeof(TBits)>, Quad<TBits>>;
 

@@ -3,30 +3,30 @@
 
 #include "cuda/device/Items.cuh"
 
+#include <cub/warp/warp_scan.cuh>
+
 namespace cudafilters::internal
 {
 constexpr int ItemWarps = ItemThreads / WarpSize;
 
 struct BlockSums
 {
-  /** Over the block's earlier threads. */
+  /** The sum over the block's earlier threads. */
   Wide before;
   Wide total;
 };
 
-/** `sumsOfWarps` is shared memory with a sum for each warp. A barrier must lie between two calls. */
+/** An exclusive prefix sum over a block of any size; cub::BlockScan needs that size at compile time. `sumsOfWarps` is
+ * shared memory with room for a sum for each warp. A barrier must lie between two calls. */
 __device__ inline BlockSums
 SumOverBlock(Wide value, Wide * sumsOfWarps)
 {
-  const int lane = ThreadIndex() % WarpSize;
   const int warp = ThreadIndex() / WarpSize;
-  Wide      sum = value;
-  for (int distance = 1; distance < WarpSize; distance *= 2)
-  {
-    const Wide earlier = __shfl_up_sync(~0U, sum, distance);
-    sum += lane >= distance ? earlier : 0;
-  }
-  if (lane == WarpSize - 1)
+  Wide      sum = 0;
+
+  cub::WarpScan<Wide>::TempStorage unused; // A whole warp scans with shuffles, and needs no shared memory.
+  cub::WarpScan<Wide>(unused).InclusiveSum(value, sum);
+  if (ThreadIndex() % WarpSize == WarpSize - 1)
   {
     sumsOfWarps[warp] = sum;
   }

@@ -5,8 +5,8 @@
 
 namespace cudafilters::internal
 {
-/** Reads the pixels within one step of a few neighbouring ones, and repeats the edge beyond the border. The view must
- * be planar. With offsets that are constants, the compiler loads each pixel once. */
+/** Reads the 3x3x3 neighbourhoods of a few adjacent pixels, and repeats the edge beyond the border. The view must be
+ * planar. If the offsets are compile-time constants, the compiler loads each pixel only once. */
 template <typename T, int VWidth = 1, int VHeight = 1>
 class Stencil
 {

@@ -21,7 +21,7 @@ struct Tally
   Entry * entries;
   TTotals totals;
 
-  /** The key is not zero. */
+  /** `key` must not be zero, which marks an empty slot. */
   __device__ void
   Add(TWord key, TWord amount) const
   {

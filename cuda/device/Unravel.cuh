@@ -45,7 +45,7 @@ Unravel(unsigned int number, const Int3 & size)
   return Convert<int>(Triple<unsigned int>{ number % size.x, number / size.x % size.y, number / size.x / size.y });
 }
 
-/** The same, faster, for a size that the host knows. */
+/** Unravel without divisions, for a size that the host knows before the launch. */
 class Unraveler
 {
 public:

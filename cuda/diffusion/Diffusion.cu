@@ -35,7 +35,7 @@ struct Fluxes
     return (u(at + Along(axis)) - u(at)) * scales[axis];
   }
 
-  /** Its sign does not matter. */
+  /** The central difference along an axis. Its sign does not matter to the callers. */
   __device__ double
   Central(const Int3 & at, int axis) const
   {
@@ -43,7 +43,7 @@ struct Fluxes
                                                     : (u(at + Along(axis)) - u(at - Along(axis))) / 2);
   }
 
-  /** Towards the next pixel along the axis. */
+  /** The flux from this pixel to the next one along the axis. */
   __device__ double
   OutOf(const Int3 & at, int axis) const
   {

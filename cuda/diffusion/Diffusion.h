@@ -33,11 +33,12 @@ struct DiffusionRule
   double      timeStep;
 };
 
-/** One iteration. */
+/** One iteration of anisotropic diffusion; see Perona and Malik, "Scale-space and edge detection using anisotropic
+ * diffusion", 1990. */
 Plan
 Diffuse(const Plan & input, const Plan & meanSquaredGradient, const DiffusionRule & rule);
 
-/** One iteration. */
+/** One iteration of ITK's CurvatureFlowImageFilter. */
 Plan
 CurvatureFlow(const Plan & input, const Differences & differences, double timeStep);
 
@@ -47,11 +48,11 @@ struct RangeWeights
   /** From this difference on, a pixel does not count. */
   double limit;
 
-  /** In equal steps up to there. */
+  /** A lookup table of weights, for equally spaced differences from zero to `limit`. */
   std::vector<double> values;
 };
 
-/** What keeps a launch short, and the range's weights in shared memory. */
+/** Limits that keep a launch short, and let the table of range weights fit into shared memory. */
 constexpr std::int64_t MostBilateralTaps = 1 << 22;
 constexpr std::size_t  MostRangeWeights = 6000;
 

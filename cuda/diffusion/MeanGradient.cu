@@ -23,7 +23,7 @@ RunsIn(const Extent & box)
 template <typename T>
 struct GradientTerms
 {
-  Pixels       pixels; // They count from the box's first.
+  Pixels       pixels; // Coordinates count from the box's first pixel.
   Int3         size;
   Differences  differences;
   std::int64_t runs;
@@ -63,7 +63,8 @@ struct Quotient
   }
 };
 
-/** A line along the slowest axis. Its last pixel is the scalar `start` with the box's terms added. */
+/** An image of one line along the slowest axis, with the running sum after each slice of the box. The sum begins at the
+ * scalar `start`. */
 Plan
 RunningSum(const Plan & input, const Region & box, const Differences & differences, const Plan & start)
 {
@@ -103,7 +104,7 @@ RunningSum(const Plan & input, const Region & box, const Differences & differenc
   return ToPlan(step, launcher);
 }
 
-/** A scalar. */
+/** A scalar: the line's last pixel, divided by `divisor`. */
 Plan
 LastPixelOver(const Plan & line, double divisor)
 {
@@ -115,7 +116,7 @@ LastPixelOver(const Plan & line, double divisor)
   return ToPlan(ScalarStep({ line }, line->format), { "ordered sum", PerPixelCost, { 1, 1, 1 }, enqueue });
 }
 
-/** None is empty. */
+/** The boxes that ITK visits, in its order. Empty ones are left out. */
 std::vector<Region>
 InteriorAndFaces(Region interior, int dimension)
 {

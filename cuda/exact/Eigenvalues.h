@@ -24,7 +24,7 @@ SwapIf(bool condition, T & a, T & b)
   b = condition ? first : b;
 }
 
-/** Turns the vector (p, q) onto the first axis. */
+/** The Givens rotation that turns the vector (p, q) onto the first axis. */
 template <typename T>
 struct Rotation
 {
@@ -43,7 +43,7 @@ struct Rotation
     s = p == 0 ? (q < 0 ? 1 : -1) : isFlat ? minor : major;
   }
 
-  /** From both sides, to the matrix with the diagonal a, b. */
+  /** Rotates the symmetric 2x2 matrix [a, between; between, b] from both sides. */
   constexpr void
   Apply(T & a, T & between, T & b) const
   {
@@ -55,7 +55,7 @@ struct Rotation
   }
 };
 
-/** The eigenvalue nearer to b of the matrix with the diagonal a, b. `between` is not zero. */
+/** The eigenvalue of [a, between; between, b] that is nearer to b. `between` must not be zero. */
 template <typename T>
 constexpr T
 WilkinsonShift(T a, T between, T b)
@@ -82,13 +82,13 @@ DropIfNegligible(T a, T & between, T b)
     std::fabs(between) < std::numeric_limits<T>::min() || scaled * scaled <= std::fabs(a) + std::fabs(b) ? 0 : between;
 }
 
-/** The diagonal a, b, c, and the entries between. A matrix of two rows ends at b. */
+/** A symmetric tridiagonal matrix, with the diagonal a, b, c. A matrix of two rows ends at b. */
 template <typename T>
 struct Tridiagonal
 {
   T a, ab, b, bc, c;
 
-  /** By one reflection. */
+  /** Reduces a tensor with one Householder reflection. */
   static constexpr Tridiagonal
   Of(const Tensor<T, 3> & tensor)
   {
@@ -104,14 +104,14 @@ struct Tridiagonal
     return { xx, length, yy + z * q, yz - y * q, zz - z * q };
   }
 
-  /** Eigen's reflection changes nothing here, but spreads what is not finite. */
+  /** For two rows, Eigen's reflection changes no finite value, but it spreads infinities and NaN. */
   static constexpr Tridiagonal
   Of(const Tensor<T, 2> & tensor)
   {
     return { tensor[0], tensor[1], tensor[2] + 0 * tensor[2], 0, 0 };
   }
 
-  /** Whether it became diagonal. */
+  /** Runs the QR iteration, and returns whether it converged. */
   template <int VDimension>
   constexpr bool
   Diagonalize()

@@ -8,7 +8,7 @@
 
 namespace cudafilters::internal
 {
-/** A small number with 160 bits after the point, in two's complement. Results are cut off there. */
+/** A fixed-point number with 160 bits after the point, in two's complement. Results are truncated. */
 class Fixed
 {
 public:
@@ -23,7 +23,7 @@ public:
     *this = value < 0 ? -*this : *this;
   }
 
-  /** Within a last place, so that a second one can take up the difference. */
+  /** Correct within one ulp. A second `double` can hold the remainder. */
   double
   ToDouble() const
   {
@@ -65,7 +65,7 @@ public:
     return complement + lastPlace;
   }
 
-  /** Of numbers that are not negative, as is the quotient. */
+  /** Neither operand may be negative, here or in the division. */
   Fixed
   operator*(const Fixed & other) const
   {

@@ -11,7 +11,7 @@ namespace
 /** Enough for the series below to pass the last bit of a Fixed. */
 constexpr int SeriesTerms = 48;
 
-/** Of a ratio between a half and two. */
+/** The natural logarithm of a ratio between a half and two. */
 Fixed
 LogarithmOf(int numerator, int denominator)
 {
@@ -74,11 +74,11 @@ LogarithmEntry(int index)
   return { static_cast<double>(inverse) / unit, high, Nearest(exact + Fixed(-high)) };
 }
 
-/** The variants differ on about one argument in 1400. */
+/** Whether this variant gives the same bits as the host's C library. The two differ on about one argument in 1400. */
 bool
 IsTheHosts(const Libm & libm)
 {
-  volatile double  half = 0.5; // Or the compiler might take the root itself.
+  volatile double  half = 0.5; // Volatile, or the compiler might turn pow into sqrt.
   std::minstd_rand random;     // NOLINT(cert-msc32-c, cert-msc51-cpp): the same arguments in every run.
   for (int probe = 0; probe < 20'000; ++probe)
   {

@@ -28,7 +28,7 @@ struct Libm
   static constexpr int IndexBits = 7;
   static constexpr int Entries = 1 << IndexBits;
 
-  /** The bits of the least number that the logarithms cover. They end at its double. */
+  /** The bits of the least number that the table of logarithms covers. The table ends at twice that number. */
   static constexpr std::int64_t LeastReduced = 0x3fe69555'00000000;
 
   /** 2^(j / Entries) is `value * (1 + error)`. */
@@ -50,7 +50,7 @@ struct Libm
   Logarithm logarithms[Entries];
   bool      isFused;
 
-  /** With the host's variant. Throws GpuUnavailable if its C library has neither. */
+  /** The tables for the variant that the host runs. Throws GpuUnavailable if its C library matches neither. */
   static const Libm &
   OfHost();
 
@@ -63,7 +63,7 @@ struct Libm
     return internal::ToTable(std::vector{ *this });
   }
 
-  /** For no positive argument. */
+  /** `exp(x)`, where `x` must not be positive. */
   __host__ __device__ double
   Exp(double x) const
   {
@@ -85,7 +85,7 @@ private:
     return VFused ? std::fma(a, b, c) : a * b + c;
   }
 
-  /** Of `x + tail`, for an `x` below 512. */
+  /** `exp(x + tail)`, for an `x` below 512. */
   template <bool VFused>
   __host__ __device__ double
   Exponential(double x, double tail) const
@@ -108,7 +108,7 @@ private:
     return x > -1024 ? NearUnderflow(scaleBits, excess) : std::isnan(x) ? x : 0;
   }
 
-  /** Works 2^1022 times higher, where adding 1 rounds as a subnormal result must. */
+  /** Scales by 2^1022 first, so that adding 1 rounds at the same bit as a subnormal result must. */
   __host__ __device__ static double
   NearUnderflow(std::uint64_t scaleBits, double excess)
   {

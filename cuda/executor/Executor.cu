@@ -88,7 +88,7 @@ Execute(const Graph &             graph,
     images[source] = { inputs[source] };
   }
 
-  // A download brings all that a step makes. Where that is more than an output holds, it goes through a larger image.
+  // A download copies all that a step computed. If that exceeds the output, it goes through a larger image.
   for (std::size_t result = 0; result < outputs.size(); ++result)
   {
     if (const std::size_t step = graph.Results()[result]; step >= inputs.size() && regions[step] == wanted[result])

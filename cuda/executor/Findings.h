@@ -11,7 +11,7 @@ enum class Inspection : std::uint8_t
   Refusals ///< Only of the steps that may refuse their pixels.
 };
 
-/** Hands the steps of a stage their findings. If any wants them, that waits for `stream`, in which they ran. */
+/** Calls Findings::inspect for the steps of a stage. If any step needs that, it first waits for `stream`. */
 void
 Inspect(const Stage & stage, const Layout & layout, const std::byte * memory, Stream stream, Inspection inspection);
 } // namespace cudafilters::internal

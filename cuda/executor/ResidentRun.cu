@@ -9,8 +9,8 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** They travel as a kernel's parameters, of which CUDA takes 4 KiB. A captured graph keeps its own copy of those,
- * whereas it would replay a copy from memory that is long gone. */
+/** Constants travel as a kernel's parameters, of which CUDA takes 4 KiB. A captured CUDA graph keeps its own copy of
+ * parameters, whereas a captured memcpy would read host memory that has been freed by the time of a replay. */
 struct Constants
 {
   std::byte bytes[3840];

@@ -9,7 +9,7 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** While nothing can be computed yet, an abort is heard after this many chunks. */
+/** While only uploads are running, the host checks for an abort after every so many chunks. */
 constexpr int ChunksBetweenReports = 64;
 
 /** The rounds of bands that the host has enqueued ahead of the device. An abort waits for them, so they are few. */
@@ -60,7 +60,7 @@ private:
   static constexpr std::size_t MostRounds = 6;
   static_assert(MostRounds <= Queue::Depth);
 
-  /** In units of the longest launch. */
+  /** The most work that may be in flight, in units of the longest launch allowed. */
   static constexpr double MostWork = 3;
 
   struct Round

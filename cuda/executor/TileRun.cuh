@@ -7,8 +7,8 @@
 
 namespace cudafilters::internal
 {
-/** Overlaps one tile's uploads, kernels and downloads. The views are on the host, one for each source and result of
- * `graph`; the n-th of either travels through the n-th queues. Adds the bytes moved to `execution`. */
+/** Overlaps one tile's uploads, kernels and downloads. The views are on the host, one for each source and each result
+ * of `graph`. The n-th source and the n-th result use the n-th Queues. Adds the bytes moved to `execution`. */
 void
 RunTile(const Graph &                                graph,
         Wavefront &                                  wavefront,

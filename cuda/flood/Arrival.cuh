@@ -36,7 +36,8 @@ struct Arrival
 
   Wide bits;
 
-  /** A level of 64 bits is named by a pixel that has it. */
+  /** A level of up to 32 bits is stored itself. A 64-bit level does not fit, so `level` is then the index of a pixel
+   * that has this grey value. */
   static constexpr Arrival
   At(unsigned int level, unsigned int generation)
   {
@@ -73,7 +74,7 @@ struct Arrival
     return { (bits & ~Wide{ 1 }) | (isBlocked ? 1 : 0) };
   }
 
-  /** For the neighbours. */
+  /** The arrival as the neighbours see it: a pixel on a watershed line never passes the flood on. */
   constexpr Arrival
   Passed() const
   {
@@ -108,14 +109,15 @@ struct Lineage
     return std::numeric_limits<Pixel>::min() + marker;
   }
 
-  /** The last ancestor that was flooded at a lower level. Failing that it is negative, in the order of the markers. */
+  /** The nearest ancestor that was flooded at a lower level. If there is none, this is the marker's SourceOfMarker, a
+   * negative number that sorts as the markers lie in memory. */
   constexpr Pixel
   Source() const
   {
     return static_cast<Pixel>(bits >> 32);
   }
 
-  /** A pixel of the marker whose label it gets, unless it is negative. */
+  /** The index of the marker pixel whose label this pixel gets, or else NoBasin or Line. */
   constexpr Pixel
   Basin() const
   {

@@ -1,5 +1,6 @@
-// ITK does not raise a pixel that almost equals its mask. So its result depends on the order of its queue, which this
-// repeats a generation at a time. "Above" and "raise" are those of a dilation; an erosion is the dual.
+// ITK follows Vincent, "Morphological grayscale reconstruction in image analysis", 1993, but does not raise a pixel
+// that almost equals its mask. So its result depends on the order of its queue, which this file reproduces one
+// generation at a time. "Above" and "raise" describe a dilation; an erosion is the dual.
 #include "cuda/flood/RealReconstruction.cuh"
 
 #include "cuda/labels/Neighbors.cuh"
@@ -43,16 +44,16 @@ struct Generation
   int      capacity;
   Counts * counts;
 
-  /** By entry. The pixels have two sides, for this generation and the next. */
+  /** Indexed by entry. `pixels` is a double buffer, for this generation and the next. */
   Pixel *   pixels;
   T *       offers;
-  BitWord * raisedWays;
+  BitWord * raisedDirections;
   int *     nextOfPixel;
 
-  /** By pixel. */
+  /** Indexed by pixel: the head of the linked list of its entries, which goes on in `nextOfPixel`. */
   int * firstEntries;
 
-  /** The raises of each batch of entries, and of each ItemThreads batches. */
+  /** How many pixels each batch of entries raises, and each group of ItemThreads batches. */
   int * batchRaises;
   int * groupRaises;
 
@@ -62,7 +63,7 @@ struct Generation
     , counts(scratch.Take<Counts>(1))
     , pixels(scratch.Take<Pixel>(2 * std::int64_t{ capacity }))
     , offers(scratch.Take<T>(capacity))
-    , raisedWays(scratch.Take<BitWord>(capacity))
+    , raisedDirections(scratch.Take<BitWord>(capacity))
     , nextOfPixel(scratch.Take<int>(capacity))
     , firstEntries(scratch.Take<int>(count))
     , batchRaises(scratch.Take<int>(capacity / ItemThreads + 1))
@@ -91,31 +92,33 @@ struct Generation
     }
   }
 
-  /** By the whole block. Each raise will be an entry of the next generation. */
+  /** Records which neighbours an entry raises; each will be an entry of the next generation. The whole block calls
+   * this. */
   __device__ void
-  NoteRaises(const Turn & turn, BitWord ways) const
+  NoteRaises(const WorkItem & work, BitWord directions) const
   {
-    if (turn.item != Turn::None)
+    if (work.item != WorkItem::None)
     {
-      raisedWays[turn.item] = ways;
+      raisedDirections[work.item] = directions;
     }
-    const Wide total = __syncthreads_or(ways != 0) != 0 ? SumOverBlock(__popc(ways), ProgramMemory<Wide>()).total : 0;
+    const Wide total =
+      __syncthreads_or(directions != 0) != 0 ? SumOverBlock(__popc(directions), ProgramMemory<Wide>()).total : 0;
     if (ThreadIndex() == 0)
     {
-      batchRaises[turn.batch] = static_cast<int>(total);
+      batchRaises[work.batch] = static_cast<int>(total);
     }
     if (ThreadIndex() == 0 && total > 0)
     {
-      atomicAdd(&groupRaises[GroupOf(turn.batch)], static_cast<int>(total));
+      atomicAdd(&groupRaises[GroupOf(work.batch)], static_cast<int>(total));
       atomicAdd(&counts->raises, total);
     }
   }
 
-  /** By the whole block. Counts the raises of all earlier entries, if this batch has any of its own. */
+  /** Counts the raises of all earlier entries, if this batch has any of its own. The whole block calls this. */
   __device__ int
-  RaisesBefore(int batch, BitWord ways) const
+  RaisesBefore(int batch, BitWord directions) const
   {
-    if (__syncthreads_or(ways != 0) == 0)
+    if (__syncthreads_or(directions != 0) == 0)
     {
       return 0;
     }
@@ -125,7 +128,7 @@ struct Generation
     {
       earlier += groupRaises[group];
     }
-    const BlockSums sums = SumOverBlock(earlier << 32 | __popc(ways), ProgramMemory<Wide>());
+    const BlockSums sums = SumOverBlock(earlier << 32 | __popc(directions), ProgramMemory<Wide>());
     return static_cast<int>(sums.total >> 32) + static_cast<int>(sums.before);
   }
 };
@@ -135,7 +138,7 @@ struct RaisingQueue
 {
   static constexpr int BatchItems = ItemThreads;
 
-  /** The first ends with ITK's forward scan, and the second follows its backward scan. The last four repeat. */
+  /** The phases. The first completes ITK's forward scan, and the second its backward scan. The last four repeat. */
   enum : std::uint8_t
   {
     SignForwards,
@@ -153,7 +156,7 @@ struct RaisingQueue
   Generation<T> generation;
   T *           values = nullptr;
   const T *     mask = nullptr;
-  int *         halt = nullptr;
+  int *         failure = nullptr;
 
   constexpr bool
   IsAbove(T a, T b) const
@@ -161,14 +164,15 @@ struct RaisingQueue
     return isDilation ? a > b : a < b;
   }
 
-  /** The values before a scan. The queue is empty then. */
+  /** The pixels' values before a scan. They borrow the queue's memory, which is unused at that time. */
   constexpr T *
   Unscanned() const
   {
     return generation.offers;
   }
 
-  /** A scan's numbers do not depend on its order, but a zero has the sign of the first that it meets. */
+  /** Gives a zero the sign that ITK's scan would: that of the first zero that it meets. No other value depends on the
+   * scan's order. */
   __device__ void
   Sign(Pixel pixel, BitWord scanned, const Front & front) const
   {
@@ -177,9 +181,9 @@ struct RaisingQueue
     {
       return;
     }
-    const BitWord ways = neighbors.WaysFrom(pixel);
+    const BitWord directions = neighbors.DirectionsFrom(pixel);
     T             value = Unscanned()[pixel];
-    neighbors.ForEach(pixel, ways & scanned, [&](Pixel other) {
+    neighbors.ForEach(pixel, directions & scanned, [&](Pixel other) {
       const T seen = values[other];
       value = IsAbove(seen, value) ? seen : value;
     });
@@ -187,23 +191,25 @@ struct RaisingQueue
     if (std::signbit(value) != std::signbit(old))
     {
       values[pixel] = value;
-      neighbors.ForEach(pixel, ways & ~scanned, [&](Pixel other) { front.Add(other); });
+      neighbors.ForEach(pixel, directions & ~scanned, [&](Pixel other) { front.Add(other); });
     }
   }
 
-  /** The backward scan queues the pixels that could raise one which it has passed. Here each raises itself. */
+  /** ITK's backward scan queues each pixel that could raise an already scanned one. Here such a pixel is queued by
+   * counting it as raising itself. */
   __device__ BitWord
-  SeedWays(int entry) const
+  SeedDirections(int entry) const
   {
     const Pixel pixel = pixels - 1 - entry;
     const T     value = values[pixel];
     generation.PixelOf(entry) = pixel;
     generation.offers[entry] = value;
-    const BitWord lower = neighbors.Where(pixel, neighbors.WaysFrom(pixel) & ~neighbors.Backwards(), [&](Pixel other) {
-      const T seen = values[other];
-      const T limit = mask[other];
-      return IsAbove(value, seen) && IsAbove(limit, seen);
-    });
+    const BitWord lower =
+      neighbors.Where(pixel, neighbors.DirectionsFrom(pixel) & ~neighbors.Backwards(), [&](Pixel other) {
+        const T seen = values[other];
+        const T limit = mask[other];
+        return IsAbove(value, seen) && IsAbove(limit, seen);
+      });
     return lower != 0 ? Neighbors::Itself : 0;
   }
 
@@ -213,11 +219,11 @@ struct RaisingQueue
     return IsAbove(offer, value) && !AreAlmostEqual(limit, value);
   }
 
-  /** A pixel's value when the turn of entry `end` comes. */
+  /** The value that a pixel has when ITK takes entry `end` from the queue. */
   __device__ T
   Replay(Pixel pixel, int end) const
   {
-    const BitWord queued = neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
+    const BitWord queued = neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
       return generation.firstEntries[other] != Generation<T>::None;
     });
     const T       limit = mask[pixel];
@@ -242,7 +248,7 @@ struct RaisingQueue
     }
   }
 
-  /** An entry offers its pixel's value as earlier entries have left it. */
+  /** Computes the value that an entry offers its neighbours: its pixel's, as earlier entries have left it. */
   __device__ void
   SettleOffer(int entry, const Front & front) const
   {
@@ -250,7 +256,7 @@ struct RaisingQueue
     if (const T offer = Replay(pixel, entry); ToWord(offer) != ToWord(generation.offers[entry]))
     {
       generation.offers[entry] = offer;
-      neighbors.ForEach(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
+      neighbors.ForEach(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
         generation.ForEachEntryOf(other, [&](int later) {
           if (later > entry)
           {
@@ -262,17 +268,17 @@ struct RaisingQueue
   }
 
   __device__ BitWord
-  RaisedWays(int entry) const
+  RaisedDirections(int entry) const
   {
     const Pixel pixel = generation.PixelOf(entry);
     const T     offer = generation.offers[entry];
-    BitWord     ways = neighbors.Where(
-      pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return Raises(offer, values[other], mask[other]); });
-    ForEachBit(ways, [&](int way) {
-      const Pixel other = neighbors.Along(pixel, way);
-      ways ^= Raises(offer, Replay(other, entry), mask[other]) ? 0 : 1U << way;
+    BitWord     directions = neighbors.Where(
+      pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) { return Raises(offer, values[other], mask[other]); });
+    ForEachBit(directions, [&](int direction) {
+      const Pixel other = neighbors.Along(pixel, direction);
+      directions ^= Raises(offer, Replay(other, entry), mask[other]) ? 0 : 1U << direction;
     });
-    return ways;
+    return directions;
   }
 
   /** A pixel's last raise is its highest. */
@@ -291,20 +297,20 @@ struct RaisingQueue
     }
   }
 
-  /** By the whole block. Makes the raises, and queues their pixels by entry and then by way. */
+  /** Raises the pixels, and queues them by entry and then by direction, as ITK does. The whole block calls this. */
   __device__ void
-  MakeRaises(const Turn & turn) const
+  MakeRaises(const WorkItem & work) const
   {
-    const BitWord ways = turn.item != Turn::None ? generation.raisedWays[turn.item] : 0;
-    int           next = generation.RaisesBefore(turn.batch, ways);
-    if (turn.item == Turn::None)
+    const BitWord directions = work.item != WorkItem::None ? generation.raisedDirections[work.item] : 0;
+    int           next = generation.RaisesBefore(work.batch, directions);
+    if (work.item == WorkItem::None)
     {
       return;
     }
-    const Pixel pixel = generation.PixelOf(turn.item);
+    const Pixel pixel = generation.PixelOf(work.item);
     generation.firstEntries[pixel] = Generation<T>::None;
-    neighbors.ForEach(pixel, ways, [&](Pixel other) {
-      const T offer = generation.offers[turn.item];
+    neighbors.ForEach(pixel, directions, [&](Pixel other) {
+      const T offer = generation.offers[work.item];
       RaiseTo(other, IsAbove(mask[other], offer) ? offer : mask[other]);
       generation.PixelOf(next++, 1) = other;
     });
@@ -320,23 +326,26 @@ struct RaisingQueue
   }
 
   __device__ void
-  Visit(const Turn & turn) const
+  Visit(const WorkItem & work) const
   {
-    const bool hasItem = turn.item != Turn::None;
-    if (turn.phase == Advance)
+    const bool hasItem = work.item != WorkItem::None;
+    if (work.phase == Advance)
     {
-      MakeRaises(turn);
+      MakeRaises(work);
     }
-    else if (turn.phase == Seed || turn.phase == FindRaises)
+    else if (work.phase == Seed || work.phase == FindRaises)
     {
-      generation.NoteRaises(turn, !hasItem ? 0 : turn.phase == Seed ? SeedWays(turn.item) : RaisedWays(turn.item));
+      generation.NoteRaises(work,
+                            !hasItem             ? 0
+                            : work.phase == Seed ? SeedDirections(work.item)
+                                                 : RaisedDirections(work.item));
     }
     else if (hasItem)
     {
-      turn.phase == Link ? Enter(turn.item)
-      : turn.phase == Offer
-        ? SettleOffer(turn.item, turn.front)
-        : Sign(turn.item, turn.phase == SignForwards ? neighbors.Backwards() : ~neighbors.Backwards(), turn.front);
+      work.phase == Link ? Enter(work.item)
+      : work.phase == Offer
+        ? SettleOffer(work.item, work.front)
+        : Sign(work.item, work.phase == SignForwards ? neighbors.Backwards() : ~neighbors.Backwards(), work.front);
     }
   }
 
@@ -346,7 +355,7 @@ struct RaisingQueue
     auto & counts = *generation.counts;
     if (counts.raises > static_cast<Wide>(generation.capacity))
     {
-      *halt = QueueIsFull;
+      *failure = QueueIsFull;
       return {};
     }
     if (phase == Advance)
@@ -357,7 +366,7 @@ struct RaisingQueue
   }
 };
 
-/** ITK pads the image with the lowest finite number, which raises the infinity below it. */
+/** ITK pads the image with the lowest finite number. That padding raises pixels of minus infinity at the border. */
 template <typename T>
 void
 BeginScan(Stream stream, const RaisingQueue<T> & queue, const Raster & raster, const Region & untouched)
@@ -384,11 +393,11 @@ BeginScan(Stream stream, const RaisingQueue<T> & queue, const Raster & raster, c
 
 /** The pixels for which a scan meets no padding. */
 Region
-UntouchedBy(Ways scan, const Extent & size, int dimension, Connectivity connectivity)
+UntouchedBy(ScanDirection scan, const Extent & size, int dimension, Connectivity connectivity)
 {
   const Extent behind{ 1, dimension > 1, dimension > 2 };
   const Extent ahead = connectivity == Connectivity::Full ? Extent{ dimension > 1, dimension > 2, 0 } : Extent{};
-  return scan == Ways::Forwards ? Region{ behind, size - ahead } : Region{ ahead, size - behind };
+  return scan == ScanDirection::Forwards ? Region{ behind, size - ahead } : Region{ ahead, size - behind };
 }
 
 template <typename T>
@@ -402,12 +411,13 @@ Carve(Scratch & scratch, const Extent & size, Morphology operation, int dimensio
   return [=](const Operands & operands) mutable {
     queue.values = reinterpret_cast<T *>(operands.output.data);
     queue.mask = reinterpret_cast<const T *>(operands.input.data);
-    queue.halt = static_cast<int *>(operands.findings);
-    for (const Ways scan : { Ways::Forwards, Ways::Backwards })
+    queue.failure = static_cast<int *>(operands.findings);
+    for (const ScanDirection scan : { ScanDirection::Forwards, ScanDirection::Backwards })
     {
       BeginScan(operands.stream, queue, { size }, UntouchedBy(scan, size, dimension, connectivity));
       tiles.Enqueue(operands, scan);
-      const Phase first{ scan == Ways::Forwards ? RaisingQueue<T>::SignForwards : RaisingQueue<T>::SignBackwards,
+      const Phase first{ scan == ScanDirection::Forwards ? RaisingQueue<T>::SignForwards
+                                                         : RaisingQueue<T>::SignBackwards,
                          pixels };
       RunRounds(operands, rounds, queue, first, ItemWarps * sizeof(Wide));
     }

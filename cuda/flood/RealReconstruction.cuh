@@ -5,7 +5,8 @@
 
 namespace cudafilters::internal
 {
-/** Grows the output under the first input as ITK does it for real pixels. */
+/** Returns a function that reconstructs the output in place, under the mask in the first input, as ITK does for real
+ * pixels. */
 std::function<void(const Operands &)>
 CarveRealReconstruction(Scratch &      scratch,
                         const Extent & size,

@@ -8,12 +8,12 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** Of a real image. */
+/** The result of the search for an image's highest pixel. */
 struct Highest
 {
   Wide key;
 
-  /** Of zeros, ITK takes the first for the highest. */
+  /** The index of the first zero. If zero is the highest value, ITK takes this one, with its sign. */
   Wide firstZero;
 };
 
@@ -22,21 +22,21 @@ using Start = std::function<void(const Operands &, Highest *)>;
 
 template <typename T>
 void
-CheckMarker(const Operands & operands, Morphology operation, int * halt)
+CheckMarker(const Operands & operands, Morphology operation, int * failure)
 {
   const auto * const marker = reinterpret_cast<const T *>(operands.output.data);
   const auto * const mask = reinterpret_cast<const T *>(operands.input.data);
   const bool         isDilation = operation == Morphology::Dilate;
   ForEachItem(operands.stream, { PixelCount(operands.output) }, [=] __device__(std::int64_t pixel) {
-    const T    low = isDilation ? marker[pixel] : mask[pixel];
-    const T    high = isDilation ? mask[pixel] : marker[pixel];
-    const Halt cause = low <= high     ? NoHalt
-                       : !(low > high) ? NotANumber
-                       : isDilation    ? MarkerAboveMask
-                                       : MarkerBelowMask;
-    if (cause != NoHalt && cause > *halt)
+    const T       low = isDilation ? marker[pixel] : mask[pixel];
+    const T       high = isDilation ? mask[pixel] : marker[pixel];
+    const Failure cause = low <= high     ? NoFailure
+                          : !(low > high) ? NotANumber
+                          : isDilation    ? MarkerAboveMask
+                                          : MarkerBelowMask;
+    if (cause != NoFailure && cause > *failure)
     {
-      atomicMax(halt, int{ cause });
+      atomicMax(failure, int{ cause });
     }
   });
 }
@@ -56,7 +56,7 @@ ReconstructionStep(Step         step,
   {
     CountPixels(step.domain);
   }
-  step.findings = HaltFindings(mayPassMask || isReal);
+  step.findings = FailureFindings(mayPassMask || isReal);
   step.serialSeconds = 100e-9;
 
   using Memory = std::pair<Highest *, std::function<void(const Operands &)>>;
@@ -67,14 +67,14 @@ ReconstructionStep(Step         step,
       return { highest, CarveRealReconstruction(scratch, size, type, operation, dimension, connectivity) };
     }
     const TileFlood tiles(scratch, size, type, operation, connectivity);
-    return { highest, [tiles](const Operands & operands) { tiles.Enqueue(operands, Ways::All); } };
+    return { highest, [tiles](const Operands & operands) { tiles.Enqueue(operands, ScanDirection::All); } };
   };
   const auto enqueue = [=, start = std::move(start)](const Operands & operands, const Memory & memory) {
-    int * const halt = ClearHalt(operands);
+    int * const failure = ClearFailure(operands);
     start(operands, memory.first);
     if (mayPassMask || isReal)
     {
-      VisitPixelType(type, [&](auto zero) { CheckMarker<decltype(zero)>(operands, operation, halt); });
+      VisitPixelType(type, [&](auto zero) { CheckMarker<decltype(zero)>(operands, operation, failure); });
     }
     memory.second(operands);
   };
@@ -92,7 +92,7 @@ StartShifted(const Operands & operands, double shift)
   });
 }
 
-/** The pixels of an image, but `value` within `inner`. */
+/** An image whose pixels within `inner` are replaced by `value`. */
 template <typename TBits>
 struct Framed
 {
@@ -185,7 +185,7 @@ FillBasins(const Plan & input, int dimension, Connectivity connectivity)
     {
       (type == PixelType::Float32 ? FindHighest<float> : FindHighest<double>)(operands, highest);
     }
-    else // Any value will do that no pixel passes.
+    else // Any value will do that is at least as high as every pixel.
     {
       FillItems(operands.stream, { 1 }, highest, { NeutralValue(Morphology::Erode, type).bits, 0 });
     }

@@ -4,11 +4,12 @@
 #include "cuda/core/Connectivity.h"
 #include "cuda/morphology/Morphology.h"
 
-/** Grey reconstruction. On real pixels it stops short of the limit where ITK does, and running it on a NaN throws
- * GpuUnavailable. */
+/** Greyscale reconstruction. On real pixels ITK stops within a few ulps of the exact result, and these steps do the
+ * same. Running them on a NaN throws GpuUnavailable. */
 namespace cudafilters::internal
 {
-/** The limit of growing the marker without passing the mask. Running it throws BadPixels if it starts beyond. */
+/** Dilates or erodes the marker until it is stable, without passing the mask. Running it throws BadPixels if the marker
+ * is beyond the mask from the start. */
 Plan
 Reconstruct(const Plan & marker, const Plan & mask, Morphology operation, int dimension, Connectivity connectivity);
 
@@ -28,7 +29,7 @@ ReconstructFromUnchanged(const Plan & marker,
                          int          dimension,
                          Connectivity connectivity);
 
-/** What BadPixels says. */
+/** The message of that BadPixels. */
 const char *
 DescribeMarkerBeyondMask(Morphology operation);
 } // namespace cudafilters::internal

@@ -7,9 +7,9 @@ namespace cudafilters::internal
 namespace
 {
 void
-ThrowFor(int halt)
+ThrowFor(int failure)
 {
-  switch (halt)
+  switch (failure)
   {
     case MarkerAboveMask:
       throw BadPixels(DescribeMarkerBeyondMask(Morphology::Dilate));
@@ -35,17 +35,17 @@ Fetch(Stream stream, const T * onDevice)
 } // namespace
 
 Findings
-HaltFindings(bool mayHalt)
+FailureFindings(bool mayFail)
 {
-  return { sizeof(int), [](const FindingsReader & findings) { ThrowFor(findings.Get<int>()); }, mayHalt };
+  return { sizeof(int), [](const FindingsReader & findings) { ThrowFor(findings.Get<int>()); }, mayFail };
 }
 
 int *
-ClearHalt(const Operands & operands)
+ClearFailure(const Operands & operands)
 {
-  auto * const halt = static_cast<int *>(operands.findings);
-  FillItems<int>(operands.stream, { 1 }, halt, NoHalt);
-  return halt;
+  auto * const failure = static_cast<int *>(operands.findings);
+  FillItems<int>(operands.stream, { 1 }, failure, NoFailure);
+  return failure;
 }
 
 void
@@ -55,7 +55,7 @@ DriveRounds(const Operands &                       operands,
             int                                    batchItems,
             const std::function<void(int, Wide)> & launch)
 {
-  const auto * const halt = static_cast<const int *>(operands.findings);
+  const auto * const failure = static_cast<const int *>(operands.findings);
   const int          blocks =
     std::min((first.items - 1) / batchItems + 1, RoundsBlocksPerMultiprocessor * GetDeviceLimits().multiprocessors);
   ForEachItem(operands.stream, { 2 * rounds.SideWords() }, [=] __device__(std::int64_t word) {
@@ -63,7 +63,7 @@ DriveRounds(const Operands &                       operands,
     if (word == 0)
     {
       rounds.control->sliceBegin = 0;
-      rounds.Open({ *halt == NoHalt ? first : Phase{}, true, 0, 0 }, batchItems, blocks);
+      rounds.Open({ *failure == NoFailure ? first : Phase{}, true, 0, 0 }, batchItems, blocks);
     }
   });
 
@@ -79,7 +79,7 @@ DriveRounds(const Operands &                       operands,
     launch(blocks, static_cast<Wide>(seconds * 1e9));
     if (const RoundsControl control = Fetch(operands.stream, rounds.control); control.round.phase.items == 0)
     {
-      ThrowFor(Fetch(operands.stream, halt));
+      ThrowFor(Fetch(operands.stream, failure));
       patience -= 1e-9 * static_cast<double>(std::max(control.lastRoundEnd, control.sliceBegin) - control.sliceBegin);
       return;
     }

@@ -3,38 +3,39 @@
 
 #include "cuda/device/Scan.cuh"
 
-/** Advances fronts, for as many rounds as it takes, within one kernel.
+/** Runs a flood, or any other algorithm with a work list, for as many rounds as it takes within one persistent kernel.
  *
- * A program works in phases. The first round of a phase sweeps over all its items. Each further one visits the items
- * that the round before has added to the front, until there are none. A round sees all that earlier ones wrote.
+ * The algorithm is a *program*, which works in phases. The first round of a phase sweeps over all items. Each later
+ * round visits the *front*: the items that the round before has added. The phase ends when the front is empty. A round
+ * sees all that earlier ones wrote. A program has these members:
  *
  * \code
  * static constexpr int BatchItems;    // ItemThreads if each thread takes an item, or 1 if the block does.
- * void Visit(const Turn &) const;     // By all threads of a block.
- * Phase After(int phase) const;       // By one thread, while all others wait.
+ * void Visit(const WorkItem &) const; // Called by all threads of a block.
+ * Phase After(int phase) const;       // Returns the next phase. Called by one thread, while all others wait.
  * \endcode
  *
  * Blocks claim chunks of a round, and the one that finishes the last opens the next round. A block waits only for
  * blocks that hold a chunk, so any number of them may be resident, and a launch may end between any two chunks. */
 namespace cudafilters::internal
 {
-/** Why a step has no result. It is the step's findings, and the highest cause counts. */
-enum Halt : int // NOLINT(performance-enum-size): for atomics.
+/** Why a step has no result. Kernels store it in the step's findings, and the highest value wins. */
+enum Failure : int // NOLINT(performance-enum-size): for atomics.
 {
-  NoHalt,
+  NoFailure,
   MarkerAboveMask,
   MarkerBelowMask,
   NotANumber,
   QueueIsFull
 };
 
-/** Throw for a Halt. */
+/** Findings that hold a Failure, and throw the matching exception on the host. */
 Findings
-HaltFindings(bool mayHalt);
+FailureFindings(bool mayFail);
 
-/** Comes first in a step. */
+/** Resets the step's Failure, and returns its address on the device. Call it before the step's other kernels. */
 int *
-ClearHalt(const Operands & operands);
+ClearFailure(const Operands & operands);
 
 /** The card's clock. */
 __device__ inline Wide
@@ -49,7 +50,7 @@ Nanoseconds()
 #endif
 }
 
-/** One without items ends the program. */
+/** A phase of a program. One with no items ends the program. */
 struct Phase
 {
   int number;
@@ -61,7 +62,7 @@ struct Round
   Phase phase;
   bool  isSweep;
 
-  /** Which of the two lists has its items. It adds to the other. */
+  /** Which of the two work lists holds this round's items. The next round's go into the other. */
   int side;
 
   int chunkBatches;
@@ -72,14 +73,15 @@ struct RoundsControl
 {
   static constexpr int Over = std::numeric_limits<int>::min() / 2;
 
-  /** Chunks, until it is about Over. Blocks that come too late take it below zero. */
+  /** The chunks that are left, or about Over once the program has ended. Blocks that come too late make it negative. */
   alignas(128) int unclaimed;
   alignas(128) int unfinished;
   alignas(128) int added;
 
   alignas(128) Round round;
 
-  /** The first block of a launch sets it. So the time that CUDA takes to load the kernel does not count. */
+  /** When this launch began. Its first block sets this, so the time that CUDA takes to load the kernel does not
+   * count. */
   Wide sliceBegin;
   Wide lastRoundEnd;
 };
@@ -87,12 +89,12 @@ struct RoundsControl
 /** The memory for one program at a time. */
 struct Rounds
 {
-  /** Programs have no more items. */
+  /** The most items that a phase may have. */
   int capacity;
 
   RoundsControl * control;
 
-  /** Both have two sides. */
+  /** Both are double buffers, indexed by Round::side. `isListed` has one bit for each item. */
   int *          lists;
   unsigned int * isListed;
 
@@ -145,7 +147,8 @@ struct Rounds
     return (begin != 0 ? begin : now) + duration;
   }
 
-  /** Waits for a chunk. Negative once the program or this launch's time is over. */
+  /** Waits for a chunk, and returns its number. That is negative once the program has ended or the launch's time is
+   * up. */
   __device__ int
   Claim(Wide sliceEnd) const
   {
@@ -165,7 +168,7 @@ struct Rounds
     return -1;
   }
 
-  /** Whether that was the round's last chunk. */
+  /** Marks the block's chunk as done, and returns whether it was the round's last. */
   __device__ bool
   Finish() const
   {
@@ -210,7 +213,7 @@ public:
     }
   }
 
-  /** By the whole warp. Passes its items on, if it has so many. */
+  /** Moves the warp's items to the global list, if it has at least `least`. The whole warp calls this. */
   __device__ void
   Flush(int least) const
   {
@@ -240,7 +243,8 @@ private:
   Collected &    m_Collected;
 };
 
-struct Turn
+/** What one thread gets to visit in a round. */
+struct WorkItem
 {
   static constexpr int None = -1;
 
@@ -284,7 +288,7 @@ VisitChunk(const TProgram & program, const Rounds & rounds, const Round & round,
     int item = batch * TProgram::BatchItems + ThreadIndex() % TProgram::BatchItems;
     if (item >= round.phase.items)
     {
-      item = Turn::None;
+      item = WorkItem::None;
     }
     else if (!round.isSweep)
     {
@@ -341,7 +345,8 @@ DriveRounds(const Operands &                       operands,
             int                                    batchItems,
             const std::function<void(int, Wide)> & launch);
 
-/** Does nothing after a Halt. Throws for that, and GpuUnavailable if the supervisor loses patience. */
+/** Runs a program, unless the step has already failed. Throws for a Failure, and throws GpuUnavailable if the
+ * supervisor's time runs out. */
 template <typename TProgram>
 void
 RunRounds(const Operands & operands,

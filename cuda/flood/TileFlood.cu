@@ -1,5 +1,5 @@
-// A block settles a tile in shared memory, and adds the neighbours that it can raise to the front. An erosion is a
-// dilation of descending keys.
+// A block reconstructs one tile in shared memory until it is stable, and adds to the front each neighbouring tile in
+// which it can raise a pixel. An erosion is a dilation of descending keys.
 #include "cuda/flood/TileFlood.cuh"
 
 #include "cuda/device/Keys.cuh"
@@ -25,7 +25,7 @@ struct FloodTiles
   Int3 padded;
   Int3 strides;
 
-  /** As near to a cube as the image allows. */
+  /** Chooses tiles of about so many pixels, as near to a cube as the image allows. */
   FloodTiles(const Extent & imageSize, int pixels)
     : image(Convert<int>(imageSize))
     , size{ 1, 1, 1 }
@@ -47,9 +47,9 @@ struct FloodTiles
   }
 
   constexpr int
-  OffsetOf(const Int3 & way) const
+  OffsetOf(const Int3 & offset) const
   {
-    return way.x + way.y * strides.y + way.z * strides.z;
+    return offset.x + offset.y * strides.y + offset.z * strides.z;
   }
 
   constexpr int
@@ -58,7 +58,7 @@ struct FloodTiles
     return OffsetOf(at + halo);
   }
 
-  /** Towards the tile that a cell belongs to. */
+  /** The direction of the neighbouring tile that a cell of the halo belongs to; zero for the tile's own cells. */
   constexpr Int3
   SideOf(const Int3 & at) const
   {
@@ -66,7 +66,7 @@ struct FloodTiles
   }
 };
 
-/** What the threads of a block share, before the cells. */
+/** The block's state in shared memory. The cells follow it. */
 struct alignas(16) FloodState
 {
   unsigned int raisedSides;
@@ -175,7 +175,8 @@ struct Flood
     return hasChanged;
   }
 
-  /** A round lasts as long as its slowest tile, so that one stops early and comes again. */
+  /** Sweeps until the tile is stable. A round lasts as long as its slowest tile, so a slow tile stops early and is
+   * visited again in the next round. */
   __device__ Outcome
   Settle() const
   {
@@ -220,9 +221,9 @@ struct Flood
   }
 
   __device__ void
-  Visit(const Turn & turn) const
+  Visit(const WorkItem & work) const
   {
-    const Int3     origin = Unravel(turn.item, tiles.counts) * tiles.size;
+    const Int3     origin = Unravel(work.item, tiles.counts) * tiles.size;
     unsigned int & raisedSides = ProgramMemory<FloodState>()->raisedSides;
     if (ThreadIndex() == 0)
     {
@@ -244,7 +245,7 @@ struct Flood
     if (ThreadIndex() < DirectionCount && (raisedSides >> ThreadIndex() & 1) != 0)
     {
       const Int3 side = DirectionAt(ThreadIndex());
-      turn.front.Add(turn.item + side.x + tiles.counts.x * (side.y + tiles.counts.y * side.z));
+      work.front.Add(work.item + side.x + tiles.counts.x * (side.y + tiles.counts.y * side.z));
     }
   }
 
@@ -285,7 +286,7 @@ TileFlood::TileFlood(Scratch &      scratch,
 {}
 
 void
-TileFlood::Enqueue(const Operands & operands, Ways ways) const
+TileFlood::Enqueue(const Operands & operands, ScanDirection scan) const
 {
   const PixelType  type = operands.output.format.type;
   const FloodTiles tiles(operands.output.region.Size(), m_TilePixels);
@@ -300,8 +301,9 @@ TileFlood::Enqueue(const Operands & operands, Ways ways) const
     for (int number = 0; number < DirectionCount; ++number)
     {
       const Int3 direction = DirectionAt(number);
-      const bool isWay = ways == Ways::All || (ways == Ways::Forwards) == (number > DirectionCount / 2);
-      if (isWay && IsNeighbor(direction, m_Connectivity) && direction * tiles.halo == direction)
+      const bool isFollowed =
+        scan == ScanDirection::All || (scan == ScanDirection::Forwards) == (number > DirectionCount / 2);
+      if (isFollowed && IsNeighbor(direction, m_Connectivity) && direction * tiles.halo == direction)
       {
         flood.directions[flood.directionCount++] = direction;
       }

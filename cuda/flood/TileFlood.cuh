@@ -6,22 +6,23 @@
 
 namespace cudafilters::internal
 {
-/** Where in memory values may go. */
-enum class Ways : std::uint8_t
+/** Whether values spread to all neighbours, or only to the later or the earlier ones in memory, as in a raster scan. */
+enum class ScanDirection : std::uint8_t
 {
   All,
   Forwards,
   Backwards
 };
 
-/** Grows the output, to the limit that the first input sets. That limit does not depend on the order of updates. */
+/** Reconstructs the output in place, under the mask in the first input. The result does not depend on the order of
+ * updates. */
 class TileFlood
 {
 public:
   TileFlood(Scratch & scratch, const Extent & size, PixelType type, Morphology operation, Connectivity connectivity);
 
   void
-  Enqueue(const Operands & operands, Ways ways) const;
+  Enqueue(const Operands & operands, ScanDirection scan) const;
 
 private:
   Morphology   m_Operation;

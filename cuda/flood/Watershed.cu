@@ -16,7 +16,8 @@ struct Flooding
   static constexpr int  BatchItems = ItemThreads;
   static constexpr bool IsWide = sizeof(TLevel) > sizeof(unsigned int);
 
-  /** Without lines, the first two are all. With them, the last five repeat until no line changes. */
+  /** The phases. Without watershed lines only the first two run. With them, the last five repeat until no line
+   * changes. */
   enum : std::uint8_t
   {
     Arrive,
@@ -59,7 +60,7 @@ struct Flooding
     return TimeOf(arrivals[pixel]);
   }
 
-  /** The earliest that the pixel's own grey allows. */
+  /** The earliest arrival that the pixel's own grey value allows. */
   __device__ Arrival
   FloorAt(Pixel pixel) const
   {
@@ -76,20 +77,20 @@ struct Flooding
 
   /** When the flood first passes one of these neighbours. */
   __device__ Time<TLevel>
-  FirstPassing(Pixel pixel, BitWord ways) const
+  FirstPassing(Pixel pixel, BitWord directions) const
   {
     return neighbors.Least(
-      pixel, ways, TimeOf(Arrival::Unreached()), [&](Pixel other) { return TimeOf(arrivals[other].Passed()); });
+      pixel, directions, TimeOf(Arrival::Unreached()), [&](Pixel other) { return TimeOf(arrivals[other].Passed()); });
   }
 
   __device__ BitWord
-  PassingAt(Pixel pixel, BitWord ways, Time<TLevel> time) const
+  PassingAt(Pixel pixel, BitWord directions, Time<TLevel> time) const
   {
-    return neighbors.Where(pixel, ways, [&](Pixel other) { return TimeOf(arrivals[other].Passed()) == time; });
+    return neighbors.Where(pixel, directions, [&](Pixel other) { return TimeOf(arrivals[other].Passed()) == time; });
   }
 
-  /** Negative if ITK takes `a` first, and zero if both descend from one pixel, so that it does not matter.
-   * Nothing if this round has made an ancestor's lineage, and it is not in sight yet. */
+  /** Negative if ITK takes `a` first, positive if `b`, and zero if both descend from one pixel, so that the order does
+   * not matter. Empty if an ancestor's lineage was written in this round, and this thread cannot see it yet. */
   __device__ std::optional<int>
   Compare(Pixel a, Pixel b) const
   {
@@ -113,16 +114,17 @@ struct Flooding
     return a == b || (a >= 0 && b >= 0 && markers[a] == markers[b]);
   }
 
-  /** Starts a stale pixel from the neighbours that are not. One beside two markers is a line in any order. */
+  /** Recomputes a stale pixel's arrival from its neighbours that are not stale. A pixel that touches two different
+   * markers is on a line, whatever the order. */
   __device__ void
   Restart(Pixel pixel, const Front & front) const
   {
-    const BitWord ways =
-      neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return !lineages[other].IsStale(); });
+    const BitWord directions =
+      neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) { return !lineages[other].IsStale(); });
     Arrival first = Arrival::Unreached();
     Pixel   marker = Lineage::NoBasin;
     bool    isBlocked = arrivals[pixel].IsBlocked();
-    neighbors.ForEach(pixel, ways, [&](Pixel other) {
+    neighbors.ForEach(pixel, directions, [&](Pixel other) {
       const Arrival passed = arrivals[other].Passed();
       first = TimeOf(passed) < TimeOf(first) ? passed : first;
       if (passed.Generation() == Arrival::BeforeAll)
@@ -139,9 +141,10 @@ struct Flooding
     }
   }
 
-  /** Arrivals only become earlier, so any order of these steps leads to the same ones. */
+  /** Offers the neighbours an earlier arrival, as in a search for shortest paths. Arrivals only ever become earlier, so
+   * the order of these calls does not matter. */
   __device__ void
-  Hasten(Pixel pixel, bool makesStale, const Front & front) const
+  RelaxNeighbors(Pixel pixel, bool makesStale, const Front & front) const
   {
     const Arrival own = arrivals[pixel];
     if (own.IsBlocked())
@@ -149,7 +152,7 @@ struct Flooding
       return;
     }
     const Time<TLevel> next{ TimeOf(own).level, own.Generation() + 1 };
-    const BitWord      later = neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
+    const BitWord      later = neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
       const Time<TLevel> time = TimeAt(other);
       return next < time && time.generation != Arrival::First;
     });
@@ -181,16 +184,16 @@ struct Flooding
     {
       return;
     }
-    const BitWord ways = neighbors.WaysFrom(pixel);
+    const BitWord directions = neighbors.DirectionsFrom(pixel);
     Pixel         parent = -1;
     Lineage       inherited{};
-    for (BitWord rest = PassingAt(pixel, ways, FirstPassing(pixel, ways)); rest != 0; rest &= rest - 1)
+    for (BitWord rest = PassingAt(pixel, directions, FirstPassing(pixel, directions)); rest != 0; rest &= rest - 1)
     {
       const Pixel   candidate = neighbors.Along(pixel, LowestBit(rest));
       const Lineage lineage = lineages[candidate];
       if (lineage.IsStale())
       {
-        return; // It will add this pixel.
+        return; // That candidate adds this pixel to the front again, once it has a lineage.
       }
       const std::optional<int> order = parent < 0 ? -1 : Compare(lineage.Source(), inherited.Source());
       if (!order)
@@ -206,11 +209,12 @@ struct Flooding
 
     const Time<TLevel> time = TimeOf(own.Passed());
     neighbors.ForEach(pixel,
-                      neighbors.Where(pixel, ways, [&](Pixel other) { return time < TimeAt(other); }),
+                      neighbors.Where(pixel, directions, [&](Pixel other) { return time < TimeAt(other); }),
                       [&](Pixel other) { front.Add(other); });
   }
 
-  /** With the order held, a pixel gets the one label among its earlier neighbours. Several make it a line. */
+  /** Keeps the order fixed, and gives a pixel the label of its earlier neighbours. If they disagree, it becomes a
+   * line. */
   __device__ void
   Label(Pixel pixel, const Front & front) const
   {
@@ -220,21 +224,23 @@ struct Flooding
     {
       return;
     }
-    const BitWord ways = neighbors.WaysFrom(pixel);
+    const BitWord directions = neighbors.DirectionsFrom(pixel);
     Pixel         basin = Lineage::NoBasin;
-    neighbors.ForEach(
-      pixel, neighbors.Where(pixel, ways, [&](Pixel other) { return !(time < TimeAt(other)); }), [&](Pixel other) {
-        const Pixel seen = lineages[other].Basin();
-        if (seen >= 0 && basin != Lineage::Line && !IsSameBasin(seen, basin) && Compare(other, pixel).value_or(0) < 0)
-        {
-          basin = basin == Lineage::NoBasin ? seen : Lineage::Line;
-        }
-      });
+    neighbors.ForEach(pixel,
+                      neighbors.Where(pixel, directions, [&](Pixel other) { return !(time < TimeAt(other)); }),
+                      [&](Pixel other) {
+                        const Pixel seen = lineages[other].Basin();
+                        if (seen >= 0 && basin != Lineage::Line && !IsSameBasin(seen, basin) &&
+                            Compare(other, pixel).value_or(0) < 0)
+                        {
+                          basin = basin == Lineage::NoBasin ? seen : Lineage::Line;
+                        }
+                      });
     if (!IsSameBasin(basin, own.Basin()))
     {
       lineages[pixel] = Lineage::Of(own.Source(), basin);
       neighbors.ForEach(pixel,
-                        neighbors.Where(pixel, ways, [&](Pixel other) { return !(TimeAt(other) < time); }),
+                        neighbors.Where(pixel, directions, [&](Pixel other) { return !(TimeAt(other) < time); }),
                         [&](Pixel other) { front.Add(other); });
     }
   }
@@ -252,15 +258,15 @@ struct Flooding
     }
   }
 
-  /** A stale pixel makes all stale whose parent it could be. */
+  /** Marks as stale every neighbour whose parent this stale pixel could be. */
   __device__ void
   SpreadStaleness(Pixel pixel, const Front & front) const
   {
     const Time<TLevel> time = TimeAt(pixel);
     const BitWord      later =
-      neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) { return time < TimeAt(other); });
+      neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) { return time < TimeAt(other); });
     neighbors.ForEach(pixel, later, [&](Pixel other) {
-      if (!lineages[other].IsStale() && !(FirstPassing(other, neighbors.WaysFrom(other)) < time))
+      if (!lineages[other].IsStale() && !(FirstPassing(other, neighbors.DirectionsFrom(other)) < time))
       {
         lineages[other] = Lineage::Stale();
         front.Add(other);
@@ -269,31 +275,31 @@ struct Flooding
   }
 
   __device__ void
-  Visit(const Turn & turn) const
+  Visit(const WorkItem & work) const
   {
-    const Pixel pixel = turn.item;
-    const bool  arrives = turn.phase == Arrive || turn.phase == ArriveAgain;
-    if (pixel == Turn::None)
+    const Pixel pixel = work.item;
+    const bool  arrives = work.phase == Arrive || work.phase == ArriveAgain;
+    if (pixel == WorkItem::None)
     {
       return;
     }
-    if (arrives && !turn.isSweep)
+    if (arrives && !work.isSweep)
     {
-      Hasten(pixel, turn.phase == ArriveAgain, turn.front);
+      RelaxNeighbors(pixel, work.phase == ArriveAgain, work.front);
     }
-    else if (turn.phase == FindLines)
+    else if (work.phase == FindLines)
     {
-      Label(pixel, turn.front);
+      Label(pixel, work.front);
     }
-    else if (turn.phase == Block && turn.isSweep)
+    else if (work.phase == Block && work.isSweep)
     {
-      UpdateBlock(pixel, turn.front);
+      UpdateBlock(pixel, work.front);
     }
     else if (lineages[pixel].IsStale())
     {
-      arrives                 ? Restart(pixel, turn.front)
-      : turn.phase == Inherit ? ChooseParent(pixel, turn.front)
-                              : SpreadStaleness(pixel, turn.front);
+      arrives                 ? Restart(pixel, work.front)
+      : work.phase == Inherit ? ChooseParent(pixel, work.front)
+                              : SpreadStaleness(pixel, work.front);
     }
   }
 
@@ -306,10 +312,11 @@ struct Flooding
   }
 };
 
-/** Markers enter the queue of their own grey. With lines they enter none, and their neighbours come first. */
+/** A marker enters the queue of its own grey value. With lines, ITK queues its neighbours instead, so it precedes
+ * all. */
 template <typename TLevel>
 void
-PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int * halt)
+PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int * failure)
 {
   const View relief = operands.input;
   ForEachItem(operands.stream, { flooding.pixels }, [=] __device__(std::int64_t item) {
@@ -319,7 +326,7 @@ PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int *
       const T grey = reinterpret_cast<const T *>(relief.data)[pixel];
       if (grey != grey) // NOLINT(misc-redundant-expression)
       {
-        *halt = NotANumber;
+        *failure = NotANumber;
       }
       return static_cast<TLevel>(KeyRange::Between(grey, grey).upper);
     });
@@ -365,7 +372,7 @@ FloodingStep(const Step & step, Connectivity connectivity, bool marksLines)
     [](const Operands & operands, Memory memory) {
       Flooding<TLevel> & flooding = memory.second;
       flooding.markers = LabelPixels(operands.otherInputs.front());
-      PlaceMarkers(operands, flooding, ClearHalt(operands));
+      PlaceMarkers(operands, flooding, ClearFailure(operands));
       RunRounds(operands, memory.first, flooding, { Flooding<TLevel>::Arrive, flooding.pixels });
       VisitPixelBits(operands.output.format.type,
                      [&](auto zero) { PaintBasins<decltype(zero)>(operands, flooding.lineages); });
@@ -387,7 +394,7 @@ Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, 
   Step step = StepAfter(relief);
   step.inputs.push_back(markers);
   step.format.type = markers->format.type;
-  step.findings = HaltFindings(IsFloatingPoint(relief->format.type));
+  step.findings = FailureFindings(IsFloatingPoint(relief->format.type));
   step.serialSeconds = 100e-9; // On a plain image. It is several times that on a real one.
   return SizeOf(relief->format.type) == sizeof(Wide) ? FloodingStep<Wide>(step, connectivity, marksLines)
                                                      : FloodingStep<unsigned int>(step, connectivity, marksLines);

@@ -6,7 +6,7 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** A block for each group. It leaves the group's own count in `beforeGroup`. */
+/** Each block numbers the set bits within one group of words, and leaves the group's count in `beforeGroup`. */
 __global__ void
 __launch_bounds__(ItemThreads) RankWords(RankedMask mask, Count bits)
 {
@@ -41,7 +41,7 @@ __launch_bounds__(ItemThreads) RankWords(RankedMask mask, Count bits)
   }
 }
 
-/** One block. */
+/** A single block turns the groups' counts into their exclusive prefix sums. */
 __global__ void
 __launch_bounds__(ItemThreads) RankGroups(RankedMask mask, Count bits)
 {
@@ -67,7 +67,7 @@ __launch_bounds__(ItemThreads) RankGroups(RankedMask mask, Count bits)
   }
 }
 
-/** `found`, if there is one, replaces `given`. */
+/** Sets the bits of the pixels within a range. That is `*found` on the device, or `given` if the pointer is null. */
 template <typename TBits>
 void
 PackRange(Stream stream, const View & image, KeyRange given, const KeyRange * found, bool isInverted, BitMask mask)

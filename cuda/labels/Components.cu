@@ -28,7 +28,8 @@ NumberObjects(const Operands & operands, const Runs<TIndex> & runs, RankedMask r
   Rank(operands.stream, roots, runs.RunCount());
 }
 
-/** A negative background has bits beyond any number that its type holds, so none skips it. */
+/** Writes each object's number, skipping the background's value. A negative background is never reached, since its bits
+ * exceed every number that its type holds. */
 template <typename TBits, typename TIndex>
 void
 PaintNumbers(const Operands & operands, const Runs<TIndex> & runs, RankedMask roots, TBits background)

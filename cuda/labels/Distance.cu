@@ -1,4 +1,4 @@
-// ITK's rounding decides which sites win, so a thread repeats its steps for a whole line.
+// ITK's rounding decides which site is the nearest, so one thread repeats ITK's steps for a whole line.
 #include "cuda/labels/Distance.h"
 
 #include "cuda/labels/Bits.cuh"
@@ -20,9 +20,9 @@ struct alignas(2 * sizeof(TReal)) Site
   }
 };
 
-/** ITK rounds the places of sites and those of pixels differently. */
+/** Turns indices into physical positions. ITK rounds those of sites and those of pixels differently. */
 template <typename TReal>
-struct Ruler
+struct AxisPositions
 {
   double spacing;
 
@@ -78,7 +78,7 @@ FindContour(Stream stream, Raster raster, BitMask object, BitMask contour)
 /** A warp for each row. All heights are zero, so no site hides another, and the nearest on either side suffice. */
 template <typename TReal>
 void
-MeasureRows(Stream stream, Raster raster, BitMask contour, Ruler<TReal> ruler, TReal * distances)
+MeasureRows(Stream stream, Raster raster, BitMask contour, AxisPositions<TReal> positions, TReal * distances)
 {
   const auto width = static_cast<int>(raster.size.x);
   ForEachItem(stream, { raster.size.y * raster.size.z * WarpSize }, [=] __device__(std::int64_t item) {
@@ -101,8 +101,9 @@ MeasureRows(Stream stream, Raster raster, BitMask contour, Ruler<TReal> ruler, T
       const int     left = lower != 0 ? first + HighestBit(lower) : before;
       const int     right = sites >> lane != 0 ? first + lane + LowestBit(sites >> lane) : after;
       const auto    distanceTo = [&](int site) {
-        return site >= 0 && site < width ? Site<TReal>{ 0, ruler.OfSite(site) }.DistanceTo(ruler.OfPixel(first + lane))
-                                         : std::numeric_limits<TReal>::max();
+        return site >= 0 && site < width
+                 ? Site<TReal>{ 0, positions.OfSite(site) }.DistanceTo(positions.OfPixel(first + lane))
+                 : std::numeric_limits<TReal>::max();
       };
       distances[row + first + lane] = std::min(distanceTo(left), distanceTo(right));
       before = sites != 0 ? first + HighestBit(sites) : before;
@@ -110,18 +111,18 @@ MeasureRows(Stream stream, Raster raster, BitMask contour, Ruler<TReal> ruler, T
   });
 }
 
-/** One line along y or z. Its stack of sites lies like the line itself, so that neighbouring threads read together. */
+/** One line along y or z. Its stack of sites has the same strides as the line, so that a warp's accesses coalesce. */
 template <typename TReal>
 struct MaurerLine
 {
   static constexpr int Batch = 8;
 
-  std::int64_t  first;
-  std::int64_t  stride;
-  int           length;
-  Ruler<TReal>  ruler;
-  TReal *       values;
-  Site<TReal> * stack;
+  std::int64_t         first;
+  std::int64_t         stride;
+  int                  length;
+  AxisPositions<TReal> positions;
+  TReal *              values;
+  Site<TReal> *        stack;
 
   __device__ static bool
   IsHidden(const Site<TReal> & before, const Site<TReal> & site, const Site<TReal> & after)
@@ -160,7 +161,7 @@ struct MaurerLine
         {
           continue;
         }
-        const Site<TReal> site{ heights[i], ruler.OfSite(begin + i) };
+        const Site<TReal> site{ heights[i], positions.OfSite(begin + i) };
         while (count >= 2 && IsHidden(second, top, site))
         {
           --count;
@@ -198,7 +199,7 @@ struct MaurerLine
       }
       for (int index = begin; index < end; ++index, sides >>= 1)
       {
-        const TReal place = ruler.OfPixel(index);
+        const TReal place = positions.OfPixel(index);
         while (next.DistanceTo(place) < site.DistanceTo(place))
         {
           site = next;
@@ -215,12 +216,12 @@ template <typename TReal>
 void
 MeasureLines(Stream stream, DistanceMemory<TReal> memory, DistanceRule rule, int axis, bool isLast, TReal * distances)
 {
-  const std::int64_t stride = memory.raster.Strides()[axis];
-  const auto         length = static_cast<int>(memory.raster.size[axis]);
-  const Ruler<TReal> ruler{ rule.spacing[axis] };
+  const std::int64_t         stride = memory.raster.Strides()[axis];
+  const auto                 length = static_cast<int>(memory.raster.size[axis]);
+  const AxisPositions<TReal> positions{ rule.spacing[axis] };
   ForEachItem(stream, { Volume(memory.raster.size) / length }, [=] __device__(std::int64_t item) {
     const MaurerLine<TReal> line{
-      item % stride + item / stride * stride * length, stride, length, ruler, distances, memory.stacks
+      item % stride + item / stride * stride * length, stride, length, positions, distances, memory.stacks
     };
     // Without sites ITK leaves the largest number, and takes its root like any other.
     if (const int count = line.StackSites(); count > 0 || (isLast && !rule.isSquared))

@@ -13,7 +13,9 @@ struct DistanceRule
   bool       isInsidePositive;
 };
 
-/** Maurer's signed distance to the contour of what is not background, rounded as ITK rounds it in the real `type`. */
+/** The signed distance to the contour of what is not background, rounded as ITK rounds it in the real `type`. See
+ * Maurer, Qi and Raghavan, "A linear time algorithm for computing exact Euclidean distance transforms of binary images
+ * in arbitrary dimensions", 2003. */
 Plan
 SignedDistance(const Plan & input, PixelType type, const DistanceRule & rule);
 } // namespace cudafilters::internal

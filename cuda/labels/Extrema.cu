@@ -1,5 +1,5 @@
-// Two pixels that touch, and that have no higher neighbour, are equal. So such pixels form objects that lie within
-// plateaus, and an object is a maximum unless its plateau goes on beside it.
+// A *candidate* is a pixel without a higher neighbour. Candidates that touch are equal, so each connected component of
+// them lies within one plateau. It is a regional maximum unless it touches an equal pixel that is no candidate.
 #include "cuda/labels/Extrema.h"
 
 #include "cuda/labels/Marking.cuh"
@@ -10,18 +10,18 @@ namespace cudafilters::internal
 {
 namespace
 {
-enum class Standing : std::uint8_t
+enum class Candidacy : std::uint8_t
 {
-  Overtopped,
-  Top,
-  TopBesideOvertopped
+  None,
+  Candidate,
+  BesideEqualNonCandidate
 };
 
 struct Plateaus
 {
   Pixel                 pixels;
   Neighbors             neighbors;
-  Standing *            standings;
+  Candidacy *           candidacies;
   Marking<unsigned int> marking;
 };
 
@@ -38,33 +38,34 @@ struct Heights
   }
 };
 
-/** A NaN joins no plateau. */
+/** Finds each pixel's Candidacy. A NaN is never a candidate. */
 template <typename T>
 void
-FindStandings(Stream stream, const Plateaus & plateaus, Heights<T> heights, bool * isUneven)
+FindCandidates(Stream stream, const Plateaus & plateaus, Heights<T> heights, bool * isUneven)
 {
-  const Neighbors  neighbors = plateaus.neighbors;
-  Standing * const standings = plateaus.standings;
+  const Neighbors   neighbors = plateaus.neighbors;
+  Candidacy * const candidacies = plateaus.candidacies;
   ForEachItem(stream, { plateaus.pixels }, [=] __device__(std::int64_t item) {
     const auto pixel = static_cast<Pixel>(item);
     const T    grey = heights.greys[pixel];
     // NOLINTNEXTLINE(misc-redundant-expression)
-    const bool isTop = grey == grey && neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
+    const bool isCandidate = grey == grey && neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
       return heights.IsAbove(heights.greys[other], grey);
     }) == 0;
-    standings[pixel] = isTop ? Standing::Top : Standing::Overtopped;
-    if (!isTop && !*isUneven)
+    candidacies[pixel] = isCandidate ? Candidacy::Candidate : Candidacy::None;
+    if (!isCandidate && !*isUneven)
     {
       *isUneven = true;
     }
   });
   ForEachItem(stream, { plateaus.pixels }, [=] __device__(std::int64_t item) {
     const auto pixel = static_cast<Pixel>(item);
-    if (standings[pixel] != Standing::Overtopped && neighbors.Where(pixel, neighbors.WaysFrom(pixel), [&](Pixel other) {
-          return (standings[other] == Standing::Overtopped) & (heights.greys[other] == heights.greys[pixel]);
+    if (candidacies[pixel] != Candidacy::None &&
+        neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
+          return (candidacies[other] == Candidacy::None) & (heights.greys[other] == heights.greys[pixel]);
         }) != 0)
     {
-      standings[pixel] = Standing::TopBesideOvertopped;
+      candidacies[pixel] = Candidacy::BesideEqualNonCandidate;
     }
   });
 }
@@ -73,13 +74,13 @@ FindStandings(Stream stream, const Plateaus & plateaus, Heights<T> heights, bool
 void
 KeepWholePlateaus(Stream stream, const Plateaus & plateaus)
 {
-  const Standing * const standings = plateaus.standings;
-  for (const Standing least : { Standing::Top, Standing::TopBesideOvertopped })
+  const Candidacy * const candidacies = plateaus.candidacies;
+  for (const Candidacy least : { Candidacy::Candidate, Candidacy::BesideEqualNonCandidate })
   {
     PackBits(stream,
              { plateaus.pixels },
-             least == Standing::Top ? plateaus.marking.runs.pixels : plateaus.marking.markers,
-             [=] __device__(std::int64_t pixel) { return standings[pixel] >= least; });
+             least == Candidacy::Candidate ? plateaus.marking.runs.pixels : plateaus.marking.markers,
+             [=] __device__(std::int64_t pixel) { return candidacies[pixel] >= least; });
   }
   KeepByMarkers(stream, plateaus.marking, false);
 }
@@ -117,7 +118,7 @@ ExtremaStep(const Step &                        step,
     "union-find of runs",
     [=](Scratch & scratch) {
       return Plateaus{
-        pixels, { size, connectivity }, scratch.Take<Standing>(pixels), { scratch, size, connectivity }
+        pixels, { size, connectivity }, scratch.Take<Candidacy>(pixels), { scratch, size, connectivity }
       };
     },
     [=](const Operands & operands, const Plateaus & plateaus) {
@@ -126,7 +127,7 @@ ExtremaStep(const Step &                        step,
       VisitPixelType(operands.input.format.type, [&](auto zero) {
         using T = decltype(zero);
         const Heights<T> heights{ reinterpret_cast<const T *>(operands.input.data), extremum == Extremum::Maximum };
-        FindStandings(operands.stream, plateaus, heights, isUneven);
+        FindCandidates(operands.stream, plateaus, heights, isUneven);
         KeepWholePlateaus(operands.stream, plateaus);
         SelectPixels(operands.stream,
                      plateaus,

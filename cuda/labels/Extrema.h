@@ -13,8 +13,8 @@ enum class Extremum : std::uint8_t
   Minimum
 };
 
-/** The input, with `elsewhere` on all other plateaus that are higher than that. `onFlat` hears whether all pixels are
- * equal. */
+/** Keeps the regional extrema, and sets to `elsewhere` all other plateaus that are higher than that value. `onFlat` is
+ * told whether all pixels are equal. */
 Plan
 KeepExtrema(const Plan &              input,
             Extremum                  extremum,

@@ -6,7 +6,8 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** By each object's first run. A tally's keys are one more. */
+/** The size of each object, indexed by its first run. A Tally's key is that index plus one, since it must not be
+ * zero. */
 template <typename TIndex>
 struct ObjectSizes
 {
@@ -20,14 +21,14 @@ struct ObjectSizes
 };
 
 template <typename TIndex>
-struct Survey
+struct IslandMemory
 {
   Runs<TIndex> runs;
   TIndex *     sizes;
   List<TIndex> objects;
   TIndex *     firstPixels;
 
-  Survey(Scratch & scratch, const Extent & size, Connectivity connectivity, const IslandRule & rule)
+  IslandMemory(Scratch & scratch, const Extent & size, Connectivity connectivity, const IslandRule & rule)
     : runs(scratch, size, connectivity, rule.isByLabel ? Joining::EqualValues : Joining::AnyValues)
     , sizes(scratch.Take<TIndex>(runs.capacity))
     , objects(scratch, rule.largestKept > 0 ? runs.capacity : 0)
@@ -65,51 +66,51 @@ MeasureObjects(Stream stream, const Runs<TIndex> & runs, TIndex * sizes)
 /** Sets to zero the sizes of all but each label's largest objects. */
 template <typename TIndex>
 void
-ForgetSmaller(Stream stream, const Survey<TIndex> & survey, LabelPixels labels, IslandRule rule)
+ForgetSmaller(Stream stream, const IslandMemory<TIndex> & memory, LabelPixels labels, IslandRule rule)
 {
   const auto labelOf = [=] __device__(TIndex object) {
-    return rule.isByLabel ? labels[static_cast<std::int64_t>(survey.firstPixels[object])] : 0;
+    return rule.isByLabel ? labels[static_cast<std::int64_t>(memory.firstPixels[object])] : 0;
   };
   if (rule.isByLabel)
   {
-    FindFirstPixels(stream, survey.runs, survey.firstPixels);
+    FindFirstPixels(stream, memory.runs, memory.firstPixels);
   }
-  survey.objects.Clear(stream);
-  ForEachItem(stream, survey.runs.RunCount(), [=] __device__(std::int64_t run) {
-    if (survey.sizes[run] >= rule.leastSize)
+  memory.objects.Clear(stream);
+  ForEachItem(stream, memory.runs.RunCount(), [=] __device__(std::int64_t run) {
+    if (memory.sizes[run] >= rule.leastSize)
     {
-      survey.objects.Append(static_cast<TIndex>(run));
+      memory.objects.Append(static_cast<TIndex>(run));
     }
   });
-  Sort(stream, survey.objects, [=] __device__(TIndex a, TIndex b) {
-    const TIndex * sizes = survey.sizes;
+  Sort(stream, memory.objects, [=] __device__(TIndex a, TIndex b) {
+    const TIndex * sizes = memory.sizes;
     return labelOf(a) != labelOf(b) ? labelOf(a) < labelOf(b) : sizes[a] != sizes[b] ? sizes[a] > sizes[b] : a < b;
   });
-  ForEachItem(stream, survey.objects.GetCount(), [=] __device__(std::uint64_t rank) {
-    const TIndex * sorted = survey.objects.Sorted();
+  ForEachItem(stream, memory.objects.GetCount(), [=] __device__(std::uint64_t rank) {
+    const TIndex * sorted = memory.objects.Sorted();
     if (rank >= rule.largestKept && labelOf(sorted[rank]) == labelOf(sorted[rank - rule.largestKept]))
     {
-      survey.sizes[sorted[rank]] = 0;
+      memory.sizes[sorted[rank]] = 0;
     }
   });
 }
 
 template <typename TIndex>
 void
-EnqueueIslands(const Operands & operands, const Survey<TIndex> & survey, IslandRule rule)
+EnqueueIslands(const Operands & operands, const IslandMemory<TIndex> & memory, IslandRule rule)
 {
   const LabelPixels labels = rule.isByLabel ? LabelPixels(operands.input) : LabelPixels();
-  const TIndex *    sizes = survey.sizes;
+  const TIndex *    sizes = memory.sizes;
   rule.leastSize = std::max<std::uint64_t>(rule.leastSize, 1);
-  PackPixels(operands.stream, operands.input, PixelChoice::OtherThan({}), survey.runs.pixels);
-  Connect(operands.stream, survey.runs, labels);
-  MeasureObjects(operands.stream, survey.runs, survey.sizes);
+  PackPixels(operands.stream, operands.input, PixelChoice::OtherThan({}), memory.runs.pixels);
+  Connect(operands.stream, memory.runs, labels);
+  MeasureObjects(operands.stream, memory.runs, memory.sizes);
   if (rule.largestKept > 0)
   {
-    ForgetSmaller(operands.stream, survey, labels, rule);
+    ForgetSmaller(operands.stream, memory, labels, rule);
   }
-  KeepObjects(operands.stream, survey.runs, [=] __device__(TIndex object) { return sizes[object] >= rule.leastSize; });
-  PaintPixels(operands.stream, survey.runs.pixels, { operands.input.data }, {}, operands.output);
+  KeepObjects(operands.stream, memory.runs, [=] __device__(TIndex object) { return sizes[object] >= rule.leastSize; });
+  PaintPixels(operands.stream, memory.runs.pixels, { operands.input.data }, {}, operands.output);
 }
 } // namespace
 
@@ -117,7 +118,7 @@ Plan
 Islands(const Plan & input, Connectivity connectivity, const IslandRule & rule)
 {
   return VisitIndexType(input, [&](auto index) {
-    using Memory = Survey<decltype(index)>;
+    using Memory = IslandMemory<decltype(index)>;
     return GlobalStep(
       StepAfter(input),
       "union-find of runs",

@@ -11,7 +11,7 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** A region's number is one more than that of its first run, and its branch has the same. */
+/** A region's number is that of its first run plus one. The branch that it heads has the same number. */
 template <typename TIndex>
 struct RegionTree
 {

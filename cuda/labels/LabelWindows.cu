@@ -34,15 +34,15 @@ OnEitherDevice(Step step, const char * algorithm, double cost, TMake make)
   return ToPlan(std::move(step));
 }
 
-/** The way from a pixel to the nearest site within its row or slice, as one pass hands it to the next. */
-struct Way
+/** The offset from a pixel to the nearest site within its row or slice, packed as one pass hands it to the next. */
+struct SiteOffset
 {
   static constexpr std::uint32_t None = 0x8000;
 
   static constexpr std::uint32_t
-  Pack(const Int3 & way)
+  Pack(const Int3 & offset)
   {
-    return static_cast<std::uint16_t>(way.x) | static_cast<std::uint32_t>(way.y) << 16;
+    return static_cast<std::uint16_t>(offset.x) | static_cast<std::uint32_t>(offset.y) << 16;
   }
 
   static constexpr Int3
@@ -93,14 +93,14 @@ struct Pass
 };
 
 /** A site is a labelled pixel for growing, and one of another value for shrinking. The least distance and label are
- * found axis by axis. The last pass gives the new label, and the others give ways. */
+ * found axis by axis. The last pass gives the new label, and the others give a SiteOffset. */
 template <typename TBits>
 struct NearestSite
 {
   using Result = std::conditional_t<sizeof(TBits) == 8, TBits, std::uint32_t>;
 
   Pixels        labels;
-  Pixels        ways; // The labels again in the first pass.
+  Pixels        offsets; // The labels again in the first pass.
   Pass          pass;
   KeyMap<TBits> keys;
 
@@ -116,19 +116,20 @@ struct NearestSite
     // Counts and not signed bounds, since ptxas drops the sign in max(max(-a, b), c).
     const int  axis = pass.axis;
     const Int3 unit{ axis == 0, axis == 1, axis == 2 };
-    const int  before = std::min(pass.vicinity.reach[axis], at[axis] - ways.begin[axis]);
-    const int  after = std::min(pass.vicinity.reach[axis], ways.end[axis] - 1 - at[axis]);
+    const int  before = std::min(pass.vicinity.reach[axis], at[axis] - offsets.begin[axis]);
+    const int  after = std::min(pass.vicinity.reach[axis], offsets.end[axis] - 1 - at[axis]);
 
     const Line<TBits>         labelLine(labels, at, axis);
-    const Line<std::uint32_t> wayLine(ways, at, axis);
+    const Line<std::uint32_t> offsetLine(offsets, at, axis);
     const bool                readsLabels = axis == 0 || !pass.grows;
 
     // Most pixels have no site within reach, which plain scans show soonest.
-    const bool hasSite = ways.HasRow(at.y, at.z) && ((readsLabels && labelLine.HasOtherThan(own, before, after)) ||
-                                                     (axis > 0 && wayLine.HasOtherThan(Way::None, before, after)));
+    const bool hasSite =
+      offsets.HasRow(at.y, at.z) && ((readsLabels && labelLine.HasOtherThan(own, before, after)) ||
+                                     (axis > 0 && offsetLine.HasOtherThan(SiteOffset::None, before, after)));
     if (!hasSite)
     {
-      return pass.isLast ? own : Way::None;
+      return pass.isLast ? own : SiteOffset::None;
     }
 
     const int    step = pass.vicinity.step[axis];
@@ -136,18 +137,19 @@ struct NearestSite
     Int3         best;
     std::int64_t least = pass.vicinity.limit;
     const auto   consider = [&](int k) {
-      const std::uint32_t bits = readsLabels && labelLine[k] != own ? 0 : axis > 0 ? wayLine[k] : Way::None;
-      if (bits == Way::None || (pass.vicinity.isCross && k != 0 && bits != 0))
+      const std::uint32_t bits = readsLabels && labelLine[k] != own ? 0 : axis > 0 ? offsetLine[k] : SiteOffset::None;
+      if (bits == SiteOffset::None || (pass.vicinity.isCross && k != 0 && bits != 0))
       {
         return;
       }
-      const Int3         way = Way::Unpack(bits) + unit * Int3{ k, k, k };
-      const Int3         length = way * pass.vicinity.step;
+      const Int3         offset = SiteOffset::Unpack(bits) + unit * Int3{ k, k, k };
+      const Int3         length = offset * pass.vicinity.step;
       const std::int64_t distance = Square(length.x) + Square(length.y) + Square(length.z);
-      if (distance < least || (distance == least && (!isFound || (pass.grows && KeyAt(at + way) < KeyAt(at + best)))))
+      if (distance < least ||
+          (distance == least && (!isFound || (pass.grows && KeyAt(at + offset) < KeyAt(at + best)))))
       {
         isFound = true;
-        best = way;
+        best = offset;
         least = distance;
       }
     };
@@ -164,7 +166,7 @@ struct NearestSite
     }
     if (!pass.isLast)
     {
-      return isFound ? Way::Pack(best) : Way::None;
+      return isFound ? SiteOffset::Pack(best) : SiteOffset::None;
     }
     return !isFound ? own : pass.grows ? labels.At<TBits>(at + best) : 0;
   }
@@ -186,27 +188,28 @@ Plan
 FindSites(const Plan & labels, const Vicinity & vicinity, bool grows, const Extent & growth)
 {
   const int lastAxis = vicinity.reach.z > 0 ? 2 : 1;
-  Plan      ways = labels;
+  Plan      offsets = labels;
   Extent    searched;
   for (int axis = 0; axis <= lastAxis; ++axis)
   {
     const Pass pass{ vicinity, axis, grows, axis == lastAxis };
     searched[axis] = vicinity.reach[axis];
-    Step step = StepAfter(labels, searched); // Growing looks up the labels at the ends of the ways.
-    step.inputs.push_back(ways);
+    Step step = StepAfter(labels, searched); // Growing looks up the labels at the ends of the offsets.
+    step.inputs.push_back(offsets);
     step.domain = labels->domain.Padded(growth);
     step.format.type = pass.isLast ? labels->format.type : PixelType::UInt32;
-    ways = OnEitherDevice(step,
-                          "nearest labels",
-                          PerPixelCost * (2 + 2 * vicinity.reach[axis]),
-                          [pass](const Operands & operands, auto zero) {
-                            return NearestSite<decltype(zero)>{ Pixels(operands.input, operands.output),
-                                                                Pixels(operands.otherInputs.front(), operands.output),
-                                                                pass,
-                                                                KeyMap<decltype(zero)>(operands.input.format.type) };
-                          });
+    offsets =
+      OnEitherDevice(step,
+                     "nearest labels",
+                     PerPixelCost * (2 + 2 * vicinity.reach[axis]),
+                     [pass](const Operands & operands, auto zero) {
+                       return NearestSite<decltype(zero)>{ Pixels(operands.input, operands.output),
+                                                           Pixels(operands.otherInputs.front(), operands.output),
+                                                           pass,
+                                                           KeyMap<decltype(zero)>(operands.input.format.type) };
+                     });
   }
-  return ways;
+  return offsets;
 }
 
 template <typename TBits>
@@ -224,7 +227,7 @@ struct Overlaid
 
 /** Counts one value at a time, the pixel's own first, until the rest of the window cannot beat the best. */
 template <typename TBits>
-struct Commonest
+struct MostFrequent
 {
   Pixels        input;
   Int3          radius;
@@ -305,9 +308,9 @@ Majority(const Plan & input, const Extent & radius)
 {
   const double cost = PerPixelCost * Volume(Convert<double>(WindowSize(radius)));
   return OnEitherDevice(StepAfter(input, radius), "majority", cost, [radius](const Operands & operands, auto zero) {
-    return Commonest<decltype(zero)>{ Pixels(operands.input, operands.output),
-                                      Convert<int>(radius),
-                                      KeyMap<decltype(zero)>(operands.input.format.type) };
+    return MostFrequent<decltype(zero)>{ Pixels(operands.input, operands.output),
+                                         Convert<int>(radius),
+                                         KeyMap<decltype(zero)>(operands.input.format.type) };
   });
 }
 } // namespace cudafilters::internal

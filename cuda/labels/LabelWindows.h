@@ -12,7 +12,7 @@ struct Vicinity
 {
   static constexpr std::int64_t LongestReach = 32'767;
 
-  /** Of any `k * step`. */
+  /** The limit on the length of any `k * step`. */
   static constexpr std::int64_t LongestLength = 1 << 30;
 
   Int3         reach;

@@ -26,8 +26,8 @@ struct PixelChoice
   }
 };
 
-/** Numbers the objects of nonzero pixels in the order of their first pixels: from zero on, but for `background`.
- * `onCount` hears how many there are. Running it throws BadPixels if `type` cannot hold them. */
+/** Labels the connected components of nonzero pixels in the order of their first pixels, counting from zero and
+ * skipping `background`. `onCount` is told their number. Running it throws BadPixels if `type` cannot hold them. */
 Plan
 Components(const Plan &                       input,
            Connectivity                       connectivity,
@@ -37,10 +37,10 @@ Components(const Plan &                       input,
 
 struct Census
 {
-  /** Including those that were too small. */
+  /** The number of the input's labels, including those that were dropped as too small. */
   std::uint64_t labels = 0;
 
-  /** In the order of the new labels. */
+  /** The pixels of each label that was kept, in the order of the new labels. */
   std::vector<std::uint64_t> sizes;
 };
 
@@ -65,10 +65,11 @@ struct IslandRule
 {
   std::uint64_t leastSize = 0;
 
-  /** Zero keeps any number. Of two equal islands, the one that begins first is the larger. */
+  /** How many of the largest islands to keep, or zero for all. Of two equal ones, the first in memory counts as
+   * larger. */
   std::uint64_t largestKept = 0;
 
-  /** Otherwise all labels are one. */
+  /** Whether each label has islands of its own. Otherwise all nonzero pixels count as one label. */
   bool isByLabel = false;
 };
 
@@ -76,11 +77,12 @@ struct IslandRule
 Plan
 Islands(const Plan & input, Connectivity connectivity, const IslandRule & rule);
 
-/** Sets to `foreground` whatever it cuts off from the image's faces. A 2-D image has none along z. */
+/** Sets to `foreground` all pixels that the foreground cuts off from the image's faces. A 2-D image has no faces along
+ * z. */
 Plan
 FillHoles(const Plan & input, int dimension, Connectivity ofHoles, PixelValue foreground);
 
-/** The same for each label, on background pixels alone. Of several holes around a pixel, the last to begin wins. */
+/** The same for each label, on background pixels alone. A pixel in nested holes gets the label of the innermost. */
 Plan
 FillLabelHoles(const Plan & input, int dimension, Connectivity ofHoles);
 

@@ -29,7 +29,8 @@ struct MarkedObjects
 
   std::function<void(const Operands &, const BitMask &)> mark;
 
-  /** Whether the marked objects get `value`, and all else zero. Otherwise the unmarked get it, and all else stays. */
+  /** If set, the marked objects get `value` and all else zero. Otherwise the unmarked objects get it, and all else
+   * stays. */
   bool       paintsMarked;
   PixelValue value;
 };

@@ -19,11 +19,12 @@ CountPixels(const Region & domain)
   return static_cast<Pixel>(Volume(domain.Size()));
 }
 
-/** The ways from a pixel to those that touch it, in memory order. A set of ways has a bit for each. */
+/** The directions from a pixel to those that touch it, in memory order. A set of directions is a word with a bit for
+ * each. */
 class Neighbors
 {
 public:
-  /** The way that stays where it is. */
+  /** The direction that leads to the pixel itself. */
   static constexpr BitWord Itself = 1U << 31;
 
   Neighbors(const Extent & size, Connectivity connectivity)
@@ -45,47 +46,48 @@ public:
     }
   }
 
-  /** The ways to lower positions in memory. */
+  /** The directions to lower positions in memory. */
   constexpr BitWord
   Backwards() const
   {
     return (1U << m_Count / 2) - 1;
   }
 
-  /** The ways that do not leave the image. */
+  /** The directions that do not leave the image. */
   __device__ BitWord
-  WaysFrom(Pixel pixel) const
+  DirectionsFrom(Pixel pixel) const
   {
     const unsigned int         row = pixel / m_Size.x;
     const Triple<unsigned int> at{ pixel % m_Size.x, row % m_Size.y, row / m_Size.y };
-    BitWord                    ways = (1U << m_Count) - 1;
+    BitWord                    directions = (1U << m_Count) - 1;
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis)
     {
-      ways &= ~((at[axis] == 0 ? m_Falling[axis] : 0) | (at[axis] + 1 == m_Size[axis] ? m_Rising[axis] : 0));
+      directions &= ~((at[axis] == 0 ? m_Falling[axis] : 0) | (at[axis] + 1 == m_Size[axis] ? m_Rising[axis] : 0));
     }
-    return ways;
+    return directions;
   }
 
-  /** The ways to a neighbour that passes `test`. So that its loads go out together, the test also meets the pixel
-   * itself in place of the ways that are not asked for. */
+  /** Those of `directions` whose neighbour passes `test`. To avoid branches between the loads, `test` is called with
+   * the pixel itself for the directions that are not in the set, and that answer is ignored. */
   template <typename TTest>
   __device__ BitWord
-  Where(Pixel pixel, BitWord ways, TTest test) const
+  Where(Pixel pixel, BitWord directions, TTest test) const
   {
     BitWord found = 0;
-    Gather(pixel, ways, [&](Pixel neighbor, BitWord way) { found |= test(neighbor) ? way : 0; });
+    Gather(pixel, directions, [&](Pixel neighbor, BitWord direction) { found |= test(neighbor) ? direction : 0; });
     return found;
   }
 
-  /** The least of `bound` and the neighbours' values. The same holds for `valueOf`. */
+  /** The minimum of `bound` and the neighbours' values. As in Where, `valueOf` may also be called with the pixel
+   * itself. */
   template <typename T, typename TValueOf>
   __device__ T
-  Least(Pixel pixel, BitWord ways, T bound, TValueOf valueOf) const
+  Least(Pixel pixel, BitWord directions, T bound, TValueOf valueOf) const
   {
-    Gather(pixel, ways, [&](Pixel neighbor, BitWord way) {
+    Gather(pixel, directions, [&](Pixel neighbor, BitWord direction) {
       const T value = valueOf(neighbor);
-      bound = way != 0 && value < bound ? value : bound;
+      bound = direction != 0 && value < bound ? value : bound;
     });
     return bound;
   }
@@ -93,21 +95,21 @@ public:
   /** Calls `visit(neighbor)` in memory order. */
   template <typename TVisit>
   __device__ void
-  ForEach(Pixel pixel, BitWord ways, TVisit visit) const
+  ForEach(Pixel pixel, BitWord directions, TVisit visit) const
   {
-    ForEachBit(ways, [&](int way) { visit(Along(pixel, way)); });
+    ForEachBit(directions, [&](int direction) { visit(Along(pixel, direction)); });
   }
 
   __device__ Pixel
-  Along(Pixel pixel, int way) const
+  Along(Pixel pixel, int direction) const
   {
-    return pixel + m_Offsets[way];
+    return pixel + m_Offsets[direction];
   }
 
 private:
   template <typename TVisit>
   __device__ void
-  Gather(Pixel pixel, BitWord ways, TVisit visit) const
+  Gather(Pixel pixel, BitWord directions, TVisit visit) const
   {
     constexpr int together = 6;
 #pragma unroll 1
@@ -116,8 +118,8 @@ private:
 #pragma unroll
       for (int i = 0; i < together; ++i)
       {
-        const BitWord way = ways & 1U << (first + i);
-        visit(way != 0 ? Along(pixel, first + i) : pixel, way);
+        const BitWord direction = directions & 1U << (first + i);
+        visit(direction != 0 ? Along(pixel, first + i) : pixel, direction);
       }
     }
   }

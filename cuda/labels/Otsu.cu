@@ -71,7 +71,7 @@ struct Samples
   }
 };
 
-/** Takes and gives keys. NaNs do not count. */
+/** Finds the lowest and the highest value, as keys from KeyOfReal. NaNs do not count. */
 __global__ void
 __launch_bounds__(ItemThreads) FindBounds(Samples samples, KeyRange * bounds)
 {
@@ -93,7 +93,7 @@ __launch_bounds__(ItemThreads) FindBounds(Samples samples, KeyRange * bounds)
   }
 }
 
-/** Those of itk::Statistics::Histogram, whose width is a `float`. */
+/** The bins of itk::Statistics::Histogram, which computes their width in `float`. */
 class Bins
 {
 public:
@@ -147,7 +147,7 @@ public:
   }
 
 private:
-  /** Where edges coincide or are no numbers, the order of ITK's comparisons decides. */
+  /** ITK's binary search. Where bin edges coincide or are NaN, the order of its comparisons decides the bin. */
   __device__ int
   Search(double value) const
   {
@@ -284,7 +284,7 @@ ChooseThreshold(OtsuMemory memory, OtsuRule rule, PixelType type, PixelValue * t
   });
 }
 
-/** The type's whole range, or else where the search for the pixels' own starts. */
+/** The type's whole range, or with `spansValues` the initial value for FindBounds. */
 KeyRange
 FirstBounds(PixelType type, bool spansValues)
 {

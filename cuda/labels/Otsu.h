@@ -20,8 +20,9 @@ struct OtsuRule
   PixelValue outside;
 };
 
-/** ITK's histogram and its choice of threshold, which `onThreshold` hears. `counted` may be null; otherwise only the
- * pixels where its bytes are not zero go into the histogram. */
+/** Thresholds as ITK does, after Otsu, "A threshold selection method from gray-level histograms", 1979. `onThreshold`
+ * is told the threshold. If `counted` is not null, only the pixels where its bytes are not zero go into the
+ * histogram. */
 Plan
 Otsu(const Plan &                    input,
      const Plan &                    counted,

@@ -49,20 +49,21 @@ struct LabelTable
   }
 };
 
-/** The head of the findings, which the sizes follow. */
+/** The start of the step's findings. The sizes of the kept labels follow it. */
 struct LabelCounts
 {
   Wide all;
   Wide kept;
 };
 
+/** The table of all labels, and the list of those that are large enough to keep. */
 template <typename TWord>
-struct Register
+struct RelabelMemory
 {
   LabelTable<TWord>                       table;
   List<typename LabelTable<TWord>::Entry> kept;
 
-  Register(Scratch & scratch, std::int64_t labels)
+  RelabelMemory(Scratch & scratch, std::int64_t labels)
     : table(scratch, labels)
     , kept(scratch, labels)
   {}
@@ -97,7 +98,7 @@ CountLabels(const Operands & operands, const LabelTable<TWord> & table)
 
 template <typename TWord>
 void
-OrderLabels(const Operands & operands, const Register<TWord> & labels, std::uint64_t leastSize, bool sortsBySize)
+OrderLabels(const Operands & operands, const RelabelMemory<TWord> & labels, std::uint64_t leastSize, bool sortsBySize)
 {
   using Entry = typename LabelTable<TWord>::Entry;
   auto * const    counts = static_cast<LabelCounts *>(operands.findings);
@@ -164,8 +165,8 @@ RelabelWith(Step step, std::uint64_t leastSize, bool sortsBySize, std::function<
   return GlobalStep(
     step,
     "hash table of labels",
-    [most](Scratch & scratch) { return Register<TWord>(scratch, most); },
-    [=](const Operands & operands, const Register<TWord> & labels) {
+    [most](Scratch & scratch) { return RelabelMemory<TWord>(scratch, most); },
+    [=](const Operands & operands, const RelabelMemory<TWord> & labels) {
       CountLabels(operands, labels.table);
       OrderLabels(operands, labels, leastSize, sortsBySize);
       LaunchPerPixel<2>(

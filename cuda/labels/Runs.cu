@@ -35,8 +35,9 @@ MayJoin(const LabelPixels & labels, std::int64_t a, std::int64_t b)
   return labels.data == nullptr || labels[a] == labels[b];
 }
 
-/** Hangs each run from the one behind its first pixel, or else the one above. That settles most contacts with no
- * atomic, and the paths are short to flatten, since the card works on few slices at a time. */
+/** Makes each run a child of the run that touches its first pixel in the previous slice, or else in the previous row.
+ * That settles most contacts without atomics. The paths are quick to flatten, since the card works on few slices at a
+ * time. */
 template <typename TIndex>
 void
 PlantForest(Stream stream, const Runs<TIndex> & runs, LabelPixels labels)

@@ -9,7 +9,7 @@
  * of objects, however the threads take turns. */
 namespace cudafilters::internal
 {
-/** A parent that is read too early is still an ancestor, so only the change of a root needs an atomic. */
+/** A union-find forest. A stale parent is still an ancestor, so only the change of a root needs an atomic. */
 template <typename TIndex>
 struct Forest
 {
@@ -43,7 +43,8 @@ struct Forest
     }
   }
 
-  /** Points a node at its root, while no sets unite. Each step is stored, as a short cut for other threads. */
+  /** Points a node at its root; no sets may be united meanwhile. Each step is stored, as a short cut for other
+   * threads. */
   __device__ void
   Flatten(TIndex node) const
   {
@@ -54,7 +55,7 @@ struct Forest
       static_cast<volatile TIndex *>(parents)[node] = next;
     }
 
-    // This multiprocessor's cache does not see others' short cuts, and would send each sibling the long way.
+    // This multiprocessor's L1 cache would hide the short cuts that other multiprocessors have stored.
     if (parents[parent] != root)
     {
       parents[parent] = root;

@@ -48,8 +48,8 @@ struct FusedShape
   int  tileWidth;
 };
 
-/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order.
- * Knowing that neither slides beyond one span saves enough registers for another block. */
+/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order. If the compiler
+ * knows that neither window is longer than one span, it saves enough registers for another resident block. */
 template <typename T, bool VShort>
 __global__ void
 __launch_bounds__(TileThreads, VShort ? 4 : 3)
@@ -129,7 +129,7 @@ struct LineSumAt
   }
 };
 
-/** A thread that sums for one pixel shares no loads. That costs less than tiles which are this empty. */
+/** Whether tiles would be so empty that one thread for each pixel is faster, although such threads share no loads. */
 bool
 IsNarrow(const Plan & image)
 {

@@ -54,7 +54,8 @@ struct Recursion
   std::array<double, 4> boundary;
 };
 
-/** The sum of a causal and an anticausal recursion along whole lines. */
+/** The sum of a causal and an anticausal recursion along whole lines; see Deriche, "Recursively implementing the
+ * Gaussian and its derivatives", 1993. */
 Plan
 RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Recursion & anticausal, PixelType type);
 } // namespace cudafilters::internal

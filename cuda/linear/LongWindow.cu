@@ -10,7 +10,7 @@ using Result = LongWindow::Result;
 
 constexpr std::int64_t TapsPerPhase = 1 << 15;
 
-/** Carries one sum on by the taps of a phase. */
+/** Adds the taps of one phase to a pixel's running sum. */
 struct AddTaps
 {
   Pixels         input;
@@ -70,7 +70,7 @@ struct Conclude
 bool
 IsLongWindow(const Extent & radius, const DeviceLimits & limits)
 {
-  // Either takes a block about a tenth of a second.
+  // At these limits, one block of the tiled kernels takes about a tenth of a second.
   return Volume(WindowSize(radius)) > (limits.hasSlowDoubles ? 1 << 17 : 1 << 21);
 }
 

@@ -2,8 +2,8 @@
 
 #include "cuda/device/Lines.cuh"
 
-/** Splitting a recursion would reorder ITK's arithmetic, so threads take whole lines. With few lines the length of one
- * decides the time, and with many the traffic to memory. Each case has its kernel. */
+/** Splitting a recursion would reorder ITK's arithmetic, so threads take whole lines. With few lines, the time is the
+ * latency of one line; with many, it is the traffic to memory. Each case has its own kernel. */
 namespace cudafilters::internal
 {
 namespace
@@ -35,7 +35,7 @@ struct RecursionState
 
   /** The output that lies `done` samples from the start of the recursion. Before the start, nothing changes. */
   __device__ double
-  Step(const Recursion & recursion, double input, int done)
+  Advance(const Recursion & recursion, double input, int done)
   {
     const auto dot = [](const double (&values)[Taps], auto weight) {
       return values[0] * weight(0) + values[1] * weight(1) + values[2] * weight(2) + values[3] * weight(3);
@@ -110,7 +110,7 @@ __launch_bounds__(Threads)
     const auto    run = [&](auto done) {
 #pragma unroll
       for (int i = 0; i < ChunkLength; ++i)
-        results[i] = state.Step(recursion, static_cast<double>(done(i) > 0 ? samples[i] : edge), done(i));
+        results[i] = state.Advance(recursion, static_cast<double>(done(i) > 0 ? samples[i] : edge), done(i));
     };
     if (step - idleSteps >= Taps)
     {
@@ -141,8 +141,8 @@ __launch_bounds__(Threads)
   }
 }
 
-/** For lines of `float`, a thread each. The way up keeps only the state before each chunk. The way down repeats the
- * chunk from that, beside the anticausal recursion. */
+/** For many lines of `float`, with one thread for each. The forward pass stores only the causal state before each
+ * chunk. The backward pass recomputes the chunk from that state, and adds the anticausal recursion. */
 template <bool VLinesAreRows>
 __global__ void
 __launch_bounds__(LinesPerBlock, 12)
@@ -188,7 +188,7 @@ __launch_bounds__(LinesPerBlock, 12)
     const auto rise = [&](auto done) {
 #pragma unroll
       for (int i = 0; i < ChunkLength; ++i)
-        rising.Step(causal, next[i], done(i));
+        rising.Advance(causal, next[i], done(i));
     };
     chunk == 0 ? rise([](int i) { return i; }) : rise([](int) { return Taps; });
   }
@@ -218,10 +218,10 @@ __launch_bounds__(LinesPerBlock, 12)
     const auto    run = [&](auto risen, auto fallen) {
 #pragma unroll
       for (int i = 0; i < ChunkLength; ++i)
-        results[i] = rising.Step(causal, current[i], risen(i));
+        results[i] = rising.Advance(causal, current[i], risen(i));
 #pragma unroll
       for (int i = ChunkLength - 1; i >= 0; above = current[i--])
-        results[i] += falling.Step(anticausal, fallen(i) > 0 ? above : last, fallen(i));
+        results[i] += falling.Advance(anticausal, fallen(i) > 0 ? above : last, fallen(i));
     };
     const int position = chunk * ChunkLength;
     if (chunk > 0 && position + ChunkLength + Taps <= length)

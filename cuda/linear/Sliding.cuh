@@ -18,8 +18,8 @@ TilesOf(const View & output, int width = TileWidth, int depth = 1)
   return { output.region.Size(), { width, TileHeight, depth } };
 }
 
-/** The width of tile for FillTableByColumns. One that leaves room for the halo fills its table in one
- * round of the threads rather than two, which is worth up to `extraTiles` as a share of more tiles. */
+/** The tile width for FillTableByColumns. A narrower tile leaves room for the halo, so that the threads fill the table
+ * in one round instead of two. It is chosen if it adds no more than the share `extraTiles` to the number of tiles. */
 inline int
 TileWidthFor(const View & output, int radius, double extraTiles)
 {
@@ -44,7 +44,7 @@ TableBytes(int taps, int rows = TileHeight)
 
 using SpanValues = double[Span];
 
-/** Terms fold one sample into each sum of a span. These add weighted samples, tap by tap. */
+/** A *terms* class says how a sample is added to each sum of a span. This one adds weighted samples, tap by tap. */
 struct WeightedSums
 {
   const double * weights;
@@ -224,7 +224,7 @@ StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & ori
     for (int i = 0; i < Span; ++i)
       table[own.y * pitch + own.x + i] = CastPixel<T>(values[i]);
     __syncthreads();
-    T pixels[Span]{}; // Read apart from the stores, which would otherwise each branch and wait.
+    T pixels[Span]{}; // All are read before any is stored, or each store would branch and wait.
 #pragma unroll
     for (int i = 0; i < Span; ++i)
       pixels[i] = table[(offset.y + i * rowsAtOnce) * pitch + offset.x];

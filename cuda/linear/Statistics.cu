@@ -55,7 +55,7 @@ struct Divisor
 class ExponentRange
 {
 public:
-  /** Every thread of the block must call this, with its range empty. */
+  /** Every thread of the block must construct one. The range starts empty. */
   __device__ explicit ExponentRange(unsigned int * shared)
     : m_Shared(shared)
   {
@@ -163,9 +163,9 @@ RunningSums(int taps, TEnter enter, TLeave leave, SpanValues & sums)
   }
 }
 
-/** Running sums along all axes. A block marches through `tile.z` planes: each adds the 2-D sums of the
- * plane that enters the window minus the one that leaves it. Floats that turn out to need ITK's order
- * get it from there on. A window of one plane needs no march, and then half the registers. */
+/** Running sums along all axes. A block goes through `tile.z` planes. For each it adds the 2-D sums of the plane that
+ * enters the window, and subtracts those of the plane that leaves. Once float sums may be inexact, it goes on in ITK's
+ * order. A window of one plane needs no such loop, and then half the registers. */
 template <typename T, bool VMarches>
 __global__ void
 __launch_bounds__(TileThreads, VMarches ? 2 : 4)
@@ -328,7 +328,7 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const
                            Convert<int>(counted.begin - output.region.begin),
                            Convert<int>(counted.end - output.region.begin),
                            1 / Volume(taps) };
-    // A march starts with a window's depth of planes that give no output, so it should be some times deeper.
+    // A block first reads a window's depth of planes without output, so its tile should be several times deeper.
     const Int3 tile =
       kernel == OrderedMeanKernel<T>
         ? Int3{ TileWidth, TileHeight, 1 }

@@ -40,7 +40,7 @@ struct Summand
   T    height;
 };
 
-/** The input is padded, so every offset lies inside it. A later phase goes on from the output of the one before. */
+/** The input is padded, so every offset lies inside it. Each phase continues from the output of the one before. */
 template <typename T>
 struct ExtremeOfSums
 {

@@ -62,7 +62,7 @@ struct Labels
   Register<TBits> foreground;
   Register<TBits> background;
 
-  /** The bits that tell a pixel from the foreground: not the sign, if that is a floating-point zero. */
+  /** The bits to compare with the foreground value. They leave out the sign if that value is a floating-point zero. */
   Register<TBits> significant;
 
   TBits boundary;
@@ -150,7 +150,7 @@ __launch_bounds__(Threads, 8)
 /** The packed images of an output region, before and after the dilation. Rows are whole quads. */
 struct Packing
 {
-  /** The one that is cut into slabs. */
+  /** The axis that is cut into slabs. */
   int    axis;
   Region source;
   Region result;
@@ -186,7 +186,7 @@ ScratchBytes(const Extent & size, const Extent & radius)
   return Packing({ {}, size }, radius, 1).Bytes() * (size.z > 1 ? 2 : 1);
 }
 
-/** Slabs of few rows leave the table mostly halo. */
+/** Chooses between slabs of rows and slabs of planes. With few rows in a slab, the table would hold mostly halo. */
 Packing
 ChoosePacking(const Region & output, const Extent & radius, const TableDilator & dilator)
 {

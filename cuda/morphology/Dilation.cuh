@@ -7,13 +7,13 @@
 /** What the kernels for flat elements share. */
 namespace cudafilters::internal
 {
-/** Reads a NaN as the finite value that loses to all others, since ITK's BASIC algorithm passes over it. */
+/** Reads a NaN as the finite NeutralValue, since ITK's BASIC algorithm ignores it. */
 template <typename TBits>
 struct LanesWithoutNan : KeyLanes<TBits>
 {
   using Word = typename KeyLanes<TBits>::Word;
 
-  /** The key of the losing infinity: those of NaNs lie within this many of either end. Zero for integers. */
+  /** The key of the neutral infinity. The keys of NaNs lie within this distance of either end. Zero for integers. */
   Word nanKeys;
 
   __device__ Word

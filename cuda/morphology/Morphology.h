@@ -18,14 +18,15 @@ Opposite(Morphology operation)
   return operation == Morphology::Dilate ? Morphology::Erode : Morphology::Dilate;
 }
 
-/** ITK's algorithms disagree on a window full of the losing infinity. */
+/** What a window gives that holds only minus infinity (in an erosion, plus infinity). ITK's algorithms disagree on
+ * that. */
 enum class Infinity : std::uint8_t
 {
   Kept,
   MadeFinite
 };
 
-/** The value that no other loses to: the lowest for a dilation, the highest for an erosion. */
+/** The value that never changes a result: the lowest for a dilation, the highest for an erosion. */
 PixelValue
 NeutralValue(Morphology operation, PixelType type, Infinity infinity = Infinity::MadeFinite);
 

@@ -23,7 +23,7 @@ struct SpreadPixels
   }
 };
 
-/** The same as one quad, which takes a quarter of the instructions. Only where all rows consist of aligned quads. */
+/** A thread's share of a row as one quad, which takes a quarter of the instructions. All rows must be aligned quads. */
 template <typename TBits>
 struct OneQuad
 {
@@ -40,8 +40,8 @@ struct OneQuad
   }
 };
 
-/** A thread's shares of `VRows` neighbouring rows, for each of `VLanes` lanes. Comparing pixels is so cheap that
- * finding them would cost more, so the stack tests as little as it can. */
+/** A thread's shares of `VRows` neighbouring rows, for each of `VLanes` lanes. Comparing pixels is so cheap that bounds
+ * checks would cost more, so this class makes as few as it can. */
 template <typename TShare, int VRows, int VLanes = 1>
 class Stack
 {

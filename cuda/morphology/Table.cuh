@@ -34,8 +34,8 @@ struct Patch
   }
 };
 
-/** A thread's place in the table. Its words lie a warp apart, so no shift meets a bank conflict. Shifts that leave a
- * row read other words, but only on behalf of the halo. */
+/** A thread's position in the table. Its words lie a warp apart, so no shift causes a bank conflict. A shift beyond the
+ * end of a row reads unrelated words, but those reach only the halo, whose results are discarded. */
 template <typename TLanes>
 class TableCursor
 {

@@ -11,7 +11,7 @@ namespace cudafilters::internal
 template <typename TWord>
 constexpr int MostTableRows = sizeof(TWord) <= 4 ? 96 : 60;
 
-/** Hands out a program's operands, each loaded while the one before it is at work. */
+/** Reads a program's operands in order, and prefetches each while the one before it is in use. */
 class OperandReader
 {
 public:
@@ -173,8 +173,8 @@ public:
   }
 
 private:
-  /** Small tables let more blocks run at once, and large ones waste less on the halo. Only whole shares of the largest
-   * fill a multiprocessor. */
+  /** Small tables let more blocks run at once, and large ones waste less on the halo. A table fills a multiprocessor
+   * only if its size divides that of the largest. */
   template <typename TLanes>
   Int3
   TileFor(const Extent & size) const

@@ -9,11 +9,12 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** In table reads. Growing a table reads two and writes one, over the halo too, between two barriers. */
+/** Costs are counted in reads of the table. Growing it takes two reads and a write, also in the halo, and two
+ * barriers. */
 constexpr double GrowCost = 5;
 constexpr double GatherCost = 4;
 
-/** Of a shift just below another. */
+/** The cost of a shift that lies one row below another, and so shares most of its reads. */
 constexpr double SharedReadCost = 1.0 / RowsPerWarp;
 
 /** Rows of the input are fetched four pixels at a time, so pieces start at multiples of four. */
@@ -153,7 +154,7 @@ private:
     }
   }
 
-  /** Those that are as long as the table's, and shorter than the next one's. */
+  /** Emits the shifts that cover all runs at least as long as `table`, and shorter than `nextTable`. */
   void
   CoverRuns(const std::vector<Run> & runs, int table, int nextTable)
   {

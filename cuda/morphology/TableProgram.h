@@ -10,7 +10,7 @@ namespace cudafilters::internal
 /** The words in a row of the table: four for each thread of a warp. */
 constexpr int TableWidth = 128;
 
-/** A thread reads so many rows of the table together. Shifts below one another share all but one of them. */
+/** The rows of the table that a thread reads together. Two shifts that are one row apart share all but one of them. */
 constexpr int RowsPerWarp = 4;
 
 /** A program for the kernel that dilates by any flat element is a list of rounds.
@@ -23,11 +23,11 @@ struct alignas(16) TableRound
   /** Whether the column starts afresh. */
   int restarts = 0;
 
-  /** The new table is the column, after that has taken in this many shifted planes of the input; */
+  /** If not zero, the column takes in this many shifted planes of the input, and becomes the new table. */
   int planes = 0;
 
-  /** or else the maximum of this many shifts of the old table. A thread keeps its own part of a table that has grown,
-   * so only the first growth after the column lists the shift of zero. */
+  /** Otherwise the new table is the maximum of this many shifts of the old one. A thread keeps its own part of a grown
+   * table in registers, so only the first growth after a column lists the shift of zero. */
   int growShifts = 0;
 
   int resultShifts = 0;
@@ -38,7 +38,7 @@ struct alignas(16) TableOperand
 {
   Int3 offset;
 
-  /** Stands for so many shifts below one another. */
+  /** The operand stands for this many shifts, each one row below the last. */
   int height = 1;
 };
 
@@ -46,7 +46,7 @@ struct TableProgram
 {
   std::vector<TableRound> rounds;
 
-  /** Of all rounds, in the order of their use. One more follows, since the kernel reads ahead. */
+  /** The operands of all rounds, in the order of their use. One spare follows, since the kernel reads ahead. */
   std::vector<TableOperand> operands;
 
   /** The columns and rows by which the table exceeds the tile. */
@@ -63,9 +63,10 @@ struct TableProgram
 
 /** Compiles an element for a table of at most `tableRows` rows.
  *
- * Along z, the element falls into *layers* of equally long runs, and a longer run extends the column
- * of a shorter one. Within a layer, tables of ever longer x-runs let a few shifts cover each run
- * (Urbach and Wilkinson). An element too wide for the table is cut into pieces. */
+ * Along z, the element falls into *layers* of equally long runs, and a longer run extends the column of a shorter one.
+ * Within a layer, tables of ever longer x-runs let a few shifts cover each run; see Urbach and Wilkinson, "Efficient
+ * 2-D grayscale morphological transformations with arbitrary flat structuring elements", 2008. An element too wide for
+ * the table is cut into pieces. */
 TableProgram
 CompileElement(const Element & element, int tableRows);
 } // namespace cudafilters::internal

@@ -112,7 +112,7 @@ Crop(const Plan & input, const Region & domain)
   {
     return CopyInto(input, input->format.type, domain);
   }
-  Step step = *input; // No pixel of a local step depends on its own domain, so it can simply make fewer.
+  Step step = *input; // A local step's pixels do not depend on its domain, so it can compute just fewer of them.
   step.domain = domain;
   return ToPlan(step);
 }

@@ -25,18 +25,18 @@ struct Folding
 {
   int axis;
 
-  /** Along x and y. */
+  /** The number of pieces along x and y of the folded image, and the distance between them. */
   Int3 pieces;
   Int3 pitch;
 
-  /** 2^31 over the pitch, or zero for one piece. */
+  /** 2^31 divided by the pitch, to divide by multiplying. It is zero along an axis with one piece. */
   Triple<unsigned int> inverse;
 
-  /** Of a piece. */
+  /** The size of one piece, and of its halo. */
   Int3 size;
   Int3 radius;
 
-  /** Two pieces share a border along the axes where that is 1. */
+  /** Neighbouring pieces share their border along the axes where `sharesBorder` is 1. */
   Folding(int            lengthAxis,
           const Extent & counts,
           const Extent & output,
@@ -55,7 +55,7 @@ struct Folding
     }
   }
 
-  /** Its rows are whole quads. */
+  /** The output region of the folded image. Its width is a multiple of QuadSize. */
   Region
   Output() const
   {
@@ -118,7 +118,7 @@ struct ReadFolded
   }
 };
 
-/** The input and the output of the launcher. */
+/** Takes the folded input and the folded output from the scratch memory. */
 std::pair<View, View>
 CarveFolded(Scratch & scratch, const Folding & folding, PixelType input, PixelType output)
 {
@@ -182,7 +182,7 @@ Folded(Launcher       launcher,
   Extent             pieces{ std::clamp<std::int64_t>(FoldedWidth / padded.x, 1, mostPieces), 1, 1 };
   pieces.y = axis == 2 ? std::clamp<std::int64_t>(FoldedHeight / padded.y, 1, mostPieces / pieces.x) : 1;
 
-  constexpr double copies = 2; // Beside the cheapest kernels.
+  constexpr double copies = 2; // The cost of folding and unfolding, relative to the cheapest kernels.
   const double     growth = static_cast<double>(Volume(Folding(axis, pieces, imageSize, radius, {}).Input().Size())) /
                             static_cast<double>(Volume(imageSize));
   if (launcher.scratchBytes || (growth + copies) * TileFill(imageSize) >= 1)

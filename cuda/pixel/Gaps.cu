@@ -1,4 +1,4 @@
-// The distance in steps along the axes is separable: one sweep in each direction along every line finds the nearest.
+// The city-block distance is separable: one sweep in each direction along every line finds the nearest valid pixel.
 #include "cuda/pixel/Gaps.h"
 
 #include "cuda/device/Items.cuh"

@@ -90,17 +90,17 @@ enum class Operation : std::uint8_t
   Add,
   Subtract,
   Multiply,
-  Divide, ///< Of real numbers.
-  And,    ///< Of the bits of integers, as are the next two.
+  Divide, ///< For real numbers only.
+  And,    ///< Bitwise, for integers only, as are the next two.
   Or,
   Xor,
-  RoundToHalf, ///< Of the first real number alone, which keeps its type, as does the next.
+  RoundToHalf, ///< Rounds the first operand, a real number, and keeps its type. So does the next.
   RoundToBfloat,
   Less,
   LessOrEqual,
   Equal,
   NotEqual,
-  IsFinite ///< Of the first real number alone.
+  IsFinite ///< Tests the first operand, a real number.
 };
 
 /** Comparisons give `uint8` 0 and 1. */

@@ -15,22 +15,24 @@ public:
   {
     Plan step;
 
-    /** These count, not the step's own: a source has none, whatever made its image. */
+    /** The numbers of its inputs. Use these and not Step::inputs, since a source of this graph has none, even if a step
+     * outside the graph made its image. */
     std::vector<std::size_t> inputs{};
 
-    /** The last step that reads this one's image, or else this one. */
+    /** The number of the last step that reads this step's image, or its own number if none does. */
     std::size_t lastReader = 0;
   };
 
-  /** The sources come first, in their order. Throws std::logic_error if a result needs another. */
+  /** The sources get the first numbers, in their order. Throws std::logic_error if a result needs a source that is not
+   * listed. */
   Graph(const Plans & sources, const Plans & results);
 
   /** Gives each result a step of its own, and puts `copy` between the steps and any source or result with several
    * channels: transfers carry those interleaved, and kernels read them planar. */
   Graph ForTransfers(Plan (*copy)(const Plan &)) const;
 
-  /** Steps [begin, end), with what they read of earlier steps as its sources, and what outlives them as its results.
-   * `sources` and `results` get the numbers that those have here. */
+  /** The subgraph of steps [begin, end). Its sources are the earlier images that these steps read, and its results are
+   * the images that are needed afterwards. `sources` and `results` receive their numbers in this graph. */
   Graph
   Part(std::size_t                begin,
        std::size_t                end,
@@ -64,7 +66,7 @@ public:
   bool
   IsResult(std::size_t step) const;
 
-  /** All that the results have. */
+  /** The full domain of each result. */
   Regions
   WholeResults() const;
 
@@ -72,7 +74,8 @@ public:
   Regions
   NeededRegions(const Regions & outputs) const;
 
-  /** At least that, and as large wherever the outputs lie: edges and the rounding of grids do not shrink it. */
+  /** Upper bounds on NeededRegions whose sizes do not depend on where the outputs lie: they are not cropped at the
+   * image's edges, nor rounded down between grids. */
   Regions
   UnboundedRegions(const Regions & outputs) const;
 

@@ -16,13 +16,14 @@ namespace cudafilters::internal
 {
 using Stream = CUstream_st *;
 
-/** The host that waits for a run. A step whose time depends on its pixels answers to it now and then. */
+/** Connects a running step to the host thread that waits for it. A step whose time depends on the pixels, such as a
+ * flood, consults it between launches. */
 struct Supervisor
 {
   /** Throws if the caller wants to abort. */
   std::function<void()> report;
 
-  /** What such steps may still spend, before it is better to leave the work to ITK. */
+  /** The time that such steps may still take. When it runs out, they give up and ITK does the work. */
   double & patienceSeconds;
 };
 
@@ -74,7 +75,8 @@ struct Launcher
   /** Optional. Must not shrink as the output grows. */
   std::function<std::size_t(const Extent & outputSize)> scratchBytes{};
 
-  /** Otherwise the executor calls `enqueue` once per channel, and an input of one channel serves them all. */
+  /** Whether `enqueue` takes all channels at once. Otherwise the executor calls it once for each channel, and passes a
+   * single-channel input to every call. */
   bool mixesChannels = false;
 
   /** About the output that one multiprocessor works on at a time. Launches are not cut finer. */
@@ -143,21 +145,24 @@ struct FindingsReader
 /** What a global step learns besides its image: the values of getters, or that its pixels admit no result. */
 struct Findings
 {
-  /** For Operands::findings. A local step whose image is one line, and is read only whole, makes it from its start on
-   * and only once. It may carry a state here from launch to launch, and from tile to tile. */
+  /** The size of Operands::findings, which is device memory.
+   *
+   * A local step may use it too, to carry state from launch to launch and from tile to tile. That requires an output
+   * of one line, which later steps read only as a whole: the executor then computes each pixel exactly once, in
+   * order. */
   std::size_t bytes = 0;
 
   /** Called for each channel once the step has run. */
   std::function<void(const FindingsReader &)> inspect{};
 
-  /** Whether that may throw. Otherwise a run on the caller's device arrays does not wait for it. */
+  /** Whether `inspect` may throw. If it cannot, a run on the caller's device arrays returns without waiting for it. */
   bool mayRefuse = false;
 };
 
 struct Step;
 
-/** A recipe for an image: its last step, which leads back through the others to the sources.
- * To iterate is to append the same steps again; they share a few buffers. */
+/** How to compute an image: its last step, whose inputs lead back through all the others to the sources. An iteration
+ * is written by appending the same steps again; the executor reuses a few buffers for them. */
 using Plan = std::shared_ptr<const Step>;
 using Plans = std::vector<Plan>;
 
@@ -178,7 +183,7 @@ struct Step
 
   Scope scope = Scope::Local;
 
-  /** If the inputs lie on another grid than the output. */
+  /** Set only if the inputs lie on another grid than the output. */
   std::optional<GridMap> toInputs{};
 
   Findings findings{};
@@ -188,10 +193,11 @@ struct Step
 
   Placement placement{};
 
-  /** Only where ITK takes pixels from a queue, on one thread: its usual time for each. */
+  /** For a filter that ITK runs serially from a queue: ITK's usual time for each pixel. It guides the choice of
+   * device. */
   double serialSeconds = 0;
 
-  /** Only where it must sum a window or a line in `double`: its operations on those for each pixel. */
+  /** For a step that must sum in `double`: the operations on doubles for each pixel. It guides the choice of device. */
   double doubleOperations = 0;
 
   Grid

@@ -22,7 +22,7 @@ struct TiledStage
   Tiles  tiles;
   Layout layout;
 
-  /** As the whole graph numbers them. The next stage begins at `end`. */
+  /** The numbers of its sources and results in the whole graph. The next stage begins at step `end`. */
   std::vector<std::size_t> sources;
   std::vector<std::size_t> results;
   std::size_t              end;

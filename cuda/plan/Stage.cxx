@@ -6,7 +6,7 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** Memory that one image after another lives in. */
+/** A buffer that several images use, one after another. */
 struct Slot
 {
   std::size_t bytes = 0;

@@ -11,11 +11,11 @@ struct Tiles
   Regions outputs;
   Extent  counts{ 1, 1, 1 };
 
-  /** Of a small result, the later tiles are empty. */
+  /** The regions of the tile at this position. They may be empty for a result that is smaller than the others. */
   Regions
   At(const Index & position) const;
 
-  /** All of one size, and so they may overhang. */
+  /** The same without cropping, so all tiles have one size and may extend beyond the results. */
   Regions
   UncroppedAt(const Index & position) const;
 };
@@ -30,7 +30,7 @@ struct Layout
   {
     std::size_t offset = 0;
 
-    /** Until this many steps are complete, the buffer holds an earlier image. */
+    /** The buffer still holds an earlier image until this many steps are complete, so its step must wait for them. */
     std::size_t awaitedSteps = 0;
 
     std::size_t findingsOffset = 0;
@@ -73,7 +73,7 @@ public:
     Outside
   };
 
-  /** Takes a graph that is ready for transfers. */
+  /** `graph` must come from Graph::ForTransfers. */
   Stage(Graph graph, const DeviceLimits & limits);
 
   const Graph &
@@ -94,7 +94,7 @@ public:
     return m_Limits;
   }
 
-  /** What belongs at the start of the block. */
+  /** The constant tables of all steps, to be copied to the start of the Layout's block. */
   const std::vector<std::byte> &
   Tables() const
   {

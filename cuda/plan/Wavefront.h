@@ -24,7 +24,7 @@ public:
     return m_Buffers[step];
   }
 
-  /** For a source or a result that lies outside the block. */
+  /** Makes a source or a result use the caller's device memory, instead of a buffer in the block. */
   void
   UseBuffer(std::size_t step, const View & image);
 
@@ -32,8 +32,8 @@ public:
   void
   Receive(std::size_t source, std::size_t bytes);
 
-  /** Enqueues at most one band of each step; of a band that would take long, only a part.
-   * Returns that work in units of the longest launch: zero if there was none. */
+  /** Enqueues at most one band of each step, or only a part of a band that would take long. Returns the amount of work,
+   * in units of the longest launch allowed, or zero if no step could advance. */
   double
   Advance(Stream stream, Supervisor * supervisor = nullptr);
 
@@ -52,7 +52,7 @@ public:
   Progress() const;
 
 private:
-  /** A band on its way. Its launches go piece by piece, within a piece channel by channel, and then phase by phase. */
+  /** A band that is being enqueued. The loops over its launches nest as pieces, then channels, then phases. */
   struct Band
   {
     std::size_t  step;
@@ -77,7 +77,7 @@ private:
   Region
   Slices(std::size_t step, std::int64_t count) const;
 
-  /** How many of them have their input. */
+  /** How many of a step's next slices have all their input. */
   std::int64_t
   ReadySlices(std::size_t step) const;
 
@@ -88,7 +88,7 @@ private:
   Band
   CutIntoLaunches(std::size_t step, const Region & region) const;
 
-  /** Returns the launch's instructions. */
+  /** Enqueues the band's next launch, and returns an estimate of its instructions. */
   double
   LaunchNext(Band & band, Stream stream, Supervisor * supervisor) const;
 
@@ -105,7 +105,7 @@ private:
   std::vector<std::int64_t> m_Fronts; // Per step, the first slice not yet enqueued.
   mutable std::size_t       m_CompleteSteps = 0;
 
-  /** No other step may launch meanwhile, since all share the scratch. */
+  /** A band that is only partly enqueued. No other step may launch until it is done, since all share the scratch. */
   std::optional<Band> m_Unfinished;
 };
 } // namespace cudafilters::internal

@@ -10,7 +10,7 @@ namespace cudafilters::internal::sets
 constexpr int BandThreads = 256;
 constexpr int MostBands = 255;
 
-/** The samples follow it in shared memory, and then the sets. */
+/** The block's state in shared memory. The samples follow it, and then the sets. */
 template <typename TBits>
 struct alignas(16) BandState
 {
@@ -50,7 +50,8 @@ struct BandSearch
     return shape.outputs + radius + radius;
   }
 
-  /** By an output's column, and the position of a sample's row and plane. They lie where the sets will. */
+  /** The words for the counts, which are indexed by an output's column and a sample's row and plane. They share their
+   * memory with the sets. */
   constexpr int
   CountWords() const
   {
@@ -122,14 +123,14 @@ struct BandSearch
     __syncthreads();
   }
 
-  /** The samples of a tile that count, from its corner. */
+  /** The bounds of the tile's samples that count, relative to its corner. */
   struct Present
   {
     Int3 begin;
     Int3 end;
   };
 
-  /** By a warp, for a few rows of one plane. Each lane counts for one column of outputs. */
+  /** A warp reads a few rows of one plane. Each lane counts for one column of outputs. */
   template <int VRows>
   __device__ void
   ReadRows(const Int3 & corner, const Present & present, int firstY, int z, const Band<TBits> & band) const
@@ -220,8 +221,8 @@ struct BandSearch
     return State().listed;
   }
 
-  /** How many of its window's samples in the band, or above it, come before an output's own. Negative if that is below.
-   */
+  /** The rank of an output's result among its window's samples in and above the band. It is negative if the result lies
+   * below the band. */
   __device__ int
   PlaceInBand(const Int3 & origin, const Int3 & offset) const
   {
@@ -239,7 +240,7 @@ struct BandSearch
     return place;
   }
 
-  /** Returns the shape of their sets. */
+  /** Sorts the listed samples, and returns the shape that their sets will have. */
   __device__ TileShape
   SortListed(int listed) const
   {

@@ -23,7 +23,7 @@ struct Tally
 };
 
 /** One thread visits a whole window. */
-struct Alone
+struct OneThread
 {
   static constexpr int Groups = 1;
   static constexpr int Lanes = 1;
@@ -153,7 +153,7 @@ __launch_bounds__(WholeBlock::Threads)
 
 template <typename TBits>
 void
-Enqueue(const Operands & operands, const Bisect<TBits, Alone> & bisect)
+Enqueue(const Operands & operands, const Bisect<TBits, OneThread> & bisect)
 {
   LaunchPerPixel<1>(AsBits(operands.output), operands.stream, bisect);
 }
@@ -206,7 +206,7 @@ PrepareBisection(const Selection & selection)
   {
     launcher.granule.y = PerPixelRows;
     launcher.block = { PerPixelWidth, std::int64_t{ 4 } * PerPixelRows, 1 };
-    launcher.enqueue = EnqueueWith<Alone>(selection, runCount);
+    launcher.enqueue = EnqueueWith<OneThread>(selection, runCount);
   }
   else
   {

@@ -3,8 +3,8 @@
 
 #include "cuda/device/Launch.cuh"
 
-/** A bitonic sort in shared memory, which does four stages in registers between barriers.
- * Entries need only `<`. */
+/** A bitonic sort in shared memory (Batcher, "Sorting networks and their applications", 1968), which does four stages
+ * in registers between barriers. Entries need only `<`. SampleSort.cuh compares its speed with CUB's. */
 namespace cudafilters::internal
 {
 constexpr int SortStagesPerRound = 4;

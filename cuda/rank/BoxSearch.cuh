@@ -13,7 +13,7 @@ constexpr int PatchColumns = 8;
 constexpr int PatchRows = 16;
 constexpr int GroupQuads = 2;
 
-/** Between two looks at whether the warp is done. A tile holds a multiple of so many. */
+/** The groups to count between two checks whether the warp is done. A tile holds a multiple of this many. */
 constexpr int GroupsAtOnce = 2;
 
 /** A thread's four outputs in a patch: two columns of two rows. */
@@ -45,8 +45,8 @@ public:
     return m_Offsets[i];
   }
 
-  /** By a whole warp. Turns the number of each box's members before a sample into that sample's index. A box that may
-   * be empty takes -1, and gets any index. */
+  /** On entry, `places` holds the rank to find in each output's box. On return, it holds that sample's index among the
+   * sorted ones. Pass -1 for a box that may be empty; it gets an arbitrary index. The whole warp calls this. */
   __device__ void
   Find(int (&places)[Outputs]) const
   {

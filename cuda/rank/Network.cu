@@ -23,7 +23,8 @@ struct Layout
     return TNetwork::Outputs();
   }
 
-  /** Warps that start together fetch the network together. A long one gets all that its registers allow. */
+  /** Warps that start together share the fetches of instructions. So a long network gets as many threads as its
+   * registers allow. */
   static constexpr Int3
   Threads()
   {
@@ -168,8 +169,9 @@ StoreWords(const TLanes & lanes,
   }
 }
 
-/** Minima and maxima share one pipe of the card, and leave the multiplier idle. Of two words, the larger is also their
- * sum less the smaller, in each lane. The compiler must not know the factors, or it would add in that same pipe. */
+/** Minima and maxima share one pipeline of the card, and leave the integer multiplier idle. But max(a, b) is also a + b
+ * - min(a, b) in each lane, which two multiply-adds by 1 and -1 compute. The compiler must not know these factors, or
+ * it would use additions, which run in the busy pipeline. */
 struct Multiplier
 {
   std::uint32_t one = 1;

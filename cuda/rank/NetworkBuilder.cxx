@@ -10,7 +10,7 @@ namespace
 using Operation = Network::Operation;
 using Node = Network::Node;
 
-/** Nodes whose values ascend. */
+/** The numbers of some nodes, in ascending order of their values. */
 using Sorted = std::vector<int>;
 
 Sorted
@@ -32,7 +32,8 @@ SplitAt(const Region & region, int axis, std::int64_t position)
   return parts;
 }
 
-/** Builds freely: equal nodes are shared as they are made, and unused ones are dropped afterwards. */
+/** Builds a network without regard to waste: equal nodes are merged as they are made, and unused ones dropped at the
+ * end. */
 class Builder
 {
 public:
@@ -82,7 +83,7 @@ private:
     return known->second;
   }
 
-  /** Batcher's odd-even merge, for lists of any lengths. */
+  /** The odd-even merge of Batcher, "Sorting networks and their applications", 1968, for lists of any lengths. */
   Sorted
   Merge(const Sorted & a, const Sorted & b)
   {
@@ -262,7 +263,7 @@ FuseIntoThreeInputs(Network & network)
 void
 ShareWithMultiplier(Network & network)
 {
-  // Each takes two instructions in place of one. A long network waits for those to be fetched, so it gives fewer.
+  // Each takes two instructions instead of one. A long network is limited by fetching them, so it converts fewer.
   const double share = network.IsLong() ? 0.2 : 0.75;
   double       credit = 0;
   for (std::size_t i = 1; i < network.nodes.size(); ++i)

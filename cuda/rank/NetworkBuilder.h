@@ -16,7 +16,7 @@ struct Network
     Min,
     Max,
     Xor,
-    MaxByMin ///< Of two nodes, given their minimum as a third.
+    MaxByMin ///< The maximum of two nodes, computed from their minimum, which is the third operand.
   };
 
   struct Node
@@ -40,9 +40,9 @@ struct Network
   }
 };
 
-/** Shares work between windows as Adams (2021) and Sugy (2025) do: sorts the samples that all
- * windows hold, drops those that cannot be a median, halves the tile, and merges in what each half
- * gains. */
+/** Shares work between windows: sorts the samples that all windows hold, drops those that cannot be a median, halves
+ * the tile, and merges in what each half gains. See Adams, "Fast median filters using separable sorting networks",
+ * 2021, and Sugy, "A fast parallel median filtering algorithm using hierarchical tiling", 2025. */
 Network
 BuildMedianNetwork(const Extent & radius, const Extent & tile);
 } // namespace cudafilters::internal

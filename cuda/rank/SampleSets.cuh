@@ -9,16 +9,16 @@ namespace cudafilters::internal::sets
 {
 constexpr int WordBits = 32;
 
-/** A tile has at most so many outputs along an axis: one word tells in which of them a sample lies. */
+/** The most outputs of a tile along one axis, so that one word has a bit for each. */
 constexpr int LongestSide = WordBits;
 
 struct TileShape
 {
-  /** An output's window ends so many positions after it begins. */
+  /** The window's size minus one, along each axis. */
   Int3 diameter;
   Int3 outputs;
 
-  /** Whole quads of words in a set. */
+  /** The number of samples, padded so that a set consists of whole quads of words. */
   int samples;
 
   constexpr Int3
@@ -243,7 +243,7 @@ FindInQuad(const Quad<unsigned int> & members, int skip)
   return (isInUpperHalf ? 3 * WordBits : WordBits) + (isInNextWord ? WordBits : 0) - above;
 }
 
-/** The same among `quads`; negative if they hold too few. */
+/** The same search through `quads` quads. Returns a negative number if they hold too few set bits. */
 template <typename TMembers>
 __device__ int
 FindMember(TMembers membersOfQuad, int quads, int skip)

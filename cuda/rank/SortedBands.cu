@@ -10,7 +10,7 @@ namespace
 {
 constexpr int OutputsPerThread = 4;
 
-/** Bands are planned from a few samples, so they leave room. */
+/** Bands are planned from a few samples, so they aim to fill only this share of the list. */
 constexpr double BandFill = 0.75;
 
 /** A thread's outputs that have no result yet. */
@@ -85,8 +85,8 @@ private:
   int                       m_Places[OutputsPerThread]{};
 };
 
-/** The key at which a band ends belongs to none. So any number of samples may have it, and the next band's counts tell
- * whether it is a result. */
+/** Samples equal to the key at which a band ends are listed in no band. So any number of them may exist, and the next
+ * band's counts tell whether that key is a result. */
 template <typename TBits>
 __global__ void
 __launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
@@ -151,7 +151,7 @@ __launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
   }
 }
 
-/** A volume's tile is a little narrower if that saves a warp a turn for each row of samples. */
+/** A volume's tile is a little narrower if a warp then needs one iteration less for each row of samples. */
 Extent
 BandTile(const Extent & radius)
 {

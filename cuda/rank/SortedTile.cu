@@ -19,7 +19,7 @@ struct SortedTile
   Choice        choice;
   KeyMap<TBits> keys;
 
-  /** The element's offsets. */
+  /** The number of offsets in the element. */
   int members;
 
   Coordinates unravelInput{ shape.Inputs() };
@@ -213,7 +213,7 @@ BlockFor(const TileShape & shape)
                     sampleBytes * SortSlot(1 << Log2Up(shape.samples))) };
 }
 
-/** For each output. */
+/** The estimated instructions for each output pixel. */
 template <typename TBits>
 double
 CostOf(const TileShape & shape, bool isBox, const DeviceLimits & limits)

@@ -22,7 +22,7 @@ public:
   operator=(const BackgroundWork &) = delete;
   ~BackgroundWork();
 
-  /** Lends a hand, and returns when every piece is done. */
+  /** Works on the remaining pieces on this thread too, and returns when every piece is done. */
   void
   Finish();
 

@@ -18,7 +18,7 @@ BlockPool::TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::millise
   }
   const auto lent = LendLocked(FindIdleLocked(bytes, limit));
 
-  // A Block that cannot be made gives its memory back at once, which takes the lock.
+  // If a Block's constructor throws, it returns the memory at once, and that takes the lock.
   lock.unlock();
   return { lent->data, [this, lent](std::byte *) { TakeBack(lent); } };
 }

@@ -10,7 +10,7 @@
 
 namespace cudafilters::internal
 {
-/** Memory that goes back to where it came from with its last owner. */
+/** Memory that returns to its pool when its last owner releases it. */
 using Block = std::shared_ptr<std::byte>;
 
 /** Keeps blocks that are slow to allocate for the next run. Must outlive its blocks. */
@@ -31,8 +31,8 @@ public:
     , m_Mark(mark)
   {}
 
-  /** Null if the blocks in use leave no room under `limit`, nor make it within `patience`.
-   * Idle blocks make way as needed. */
+  /** Returns a block, and frees idle ones as needed to stay under `limit`. If the blocks in use leave no room, it waits
+   * up to `patience` for them, and then returns null. */
   Block
   TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::milliseconds patience = {});
 

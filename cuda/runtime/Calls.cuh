@@ -23,7 +23,7 @@ SelectCardOfHelper(int card);
 void
 EnterCardOfHelper();
 
-/** A call that has failed leaves its error behind, for the next to stumble over. */
+/** CUDA keeps the error of a failed call and reports it again later. This clears it, and returns `status`. */
 inline cudaError_t
 ClearError(cudaError_t status)
 {

@@ -30,7 +30,7 @@ public:
   operator=(const CardProcess &) = delete;
   ~CardProcess();
 
-  /** That of this thread's DeviceScope; null if CUDA runs in this process. */
+  /** The helper of this thread's DeviceScope, or null if CUDA runs in this process. */
   static CardProcess *&
   OfThisThread();
 
@@ -53,7 +53,8 @@ public:
   void *
   AddressInHelper(const void * address) const;
 
-  /** Where this process has loaded the library. Code lies at the same distance from it in both. */
+  /** The address at which this process has loaded the library. A function has the same offset from it in both
+   * processes. */
   static std::ptrdiff_t
   LoadAddress();
 

@@ -6,8 +6,8 @@
 
 namespace cudafilters::internal
 {
-/** Of this thread's DeviceScope, or else of the latest. It changes when the program resets the card, and with each new
- * process for the card. */
+/** Identifies the CUDA context of this thread's DeviceScope, or else of the latest one. It changes when the program
+ * resets the card, and with each new CardProcess. */
 unsigned long long
 ContextId();
 
@@ -16,8 +16,8 @@ ContextId();
 void
 WaitForCallersWork();
 
-/** The one T for what a CUDA context owns. None is ever destroyed: a reset has freed its streams and memory
- * already, and at exit CUDA may shut down first. */
+/** The one instance of T for the current CUDA context, to hold its streams or memory. None is ever destroyed: a reset
+ * has freed those already, and at exit CUDA may shut down first. */
 template <typename T>
 T &
 OfThisContext()

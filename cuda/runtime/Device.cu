@@ -47,7 +47,8 @@ FindInDriver(const char * name)
   return reinterpret_cast<TFunction *>(function);
 }
 
-/** The runtime could restore a caller's card only by starting a context on it, which takes its memory. */
+/** Saves and restores the caller's context through the driver API. The runtime API could restore the caller's card only
+ * by creating a context on it, which takes device memory. */
 struct Contexts
 {
   int (*getCurrent)(void **) = FindInDriver<int(void **)>("cuCtxGetCurrent");
@@ -69,7 +70,7 @@ TheContexts()
   return contexts;
 }
 
-/** Makes the card current in this process, and returns the context that was. */
+/** Makes the card current in this process, and returns the context that was current before. */
 void *
 Enter(int card)
 {
@@ -84,7 +85,7 @@ Enter(int card)
   return callers;
 }
 
-/** Loads only if the library holds code that this card can run. */
+/** An empty kernel, which loads only if the library holds code that this card can run. */
 __global__ void
 Probe()
 {}
@@ -142,7 +143,7 @@ struct internal::Card
   /** Whether a later start may succeed where this one failed, as when other programs filled the card. */
   bool mayRecover = false;
 
-  /** Only for a card's process. CUDA's own numbers of contexts stay below these. */
+  /** Used only with a CardProcess. CUDA's own context ids stay below these. */
   unsigned long long         contextId = 0;
   std::optional<std::string> visibleCards{};
 };

@@ -38,7 +38,7 @@ FreeOnDevice(std::byte * data, std::size_t)
   }
 }
 
-/** On all cores, which the driver would not do. */
+/** Faults the pages in on all cores. The driver would do that on one. */
 void
 TouchPages(std::byte * pages, std::size_t bytes)
 {
@@ -98,7 +98,7 @@ FreePinnedImage(std::byte * pages, std::size_t bytes)
   FreePinned(pages, bytes);
 }
 
-/** If the driver refuses to pin it, it serves all the same. */
+/** If the driver refuses to pin the memory, it is used unpinned. */
 std::byte *
 AllocateSharedStaging(std::size_t bytes)
 {
@@ -152,7 +152,7 @@ struct HostPools
   BlockPool images{ AllocatePinned, FreePinnedImage, ShowPagesToChildren };
   BlockPool staging{ AllocateStaging, FreePinned };
 
-  /** Beside a card's process. Pages that are used again cause no faults. */
+  /** Used with a CardProcess. Pooling still pays, since reused pages cause no page faults. */
   BlockPool unpinnedImages{ MapPages, UnmapPages, ShowPagesToChildren };
 };
 

@@ -99,7 +99,7 @@ public:
     return m_Stream;
   }
 
-  /** The event for the work with this serial number, shared with the work `Depth` earlier. */
+  /** The event for the work with this serial number. Events form a ring, so it also served the work `Depth` earlier. */
   Event &
   EventOf(std::size_t serial)
   {

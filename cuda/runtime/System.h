@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-/** Every call to the operating system. */
+/** Every call to the operating system. Each System*.cxx implements one group, for POSIX and for Windows. */
 namespace cudafilters::internal
 {
 constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
@@ -19,7 +19,7 @@ MapPages(std::size_t bytes);
 void
 UnmapPages(std::byte * pages, std::size_t bytes);
 
-/** Whether a forked child gets these pages. */
+/** Sets whether a forked child inherits these pages. */
 void
 ShowPagesToChildren(std::byte * pages, std::size_t bytes, bool areShown);
 
@@ -49,18 +49,19 @@ LibraryPath(const void * address);
 class UnnamedFile
 {
 public:
-  /** In memory. Throws std::system_error. */
+  /** Creates the file in memory. Throws std::system_error. */
   UnnamedFile();
   UnnamedFile(const UnnamedFile &) = delete;
   UnnamedFile &
   operator=(const UnnamedFile &) = delete;
   ~UnnamedFile();
 
-  /** What such files may hold, without risk of running out of memory or of a signal for their size. */
+  /** How many bytes such files may hold, without risk of running out of memory or of exceeding the limit on file
+   * sizes. */
   static std::size_t
   RoomBytes();
 
-  /** Opens it, as long as this object lives. */
+  /** A path that opens the file, as long as this object lives. */
   std::filesystem::path
   Path() const;
 
@@ -83,8 +84,8 @@ IsStandardInputATerminal();
 bool
 IsStandardErrorATerminal();
 
-/** For programs. Discards what anyone writes to the standard output and error streams, until every thread has called
- * the function that it got. */
+/** For programs, never for the library. Discards all output to the standard output and error streams, and returns a
+ * function that ends this. Calls may overlap; the streams return when the last one ends. */
 std::function<void()>
 MuteStandardStreams();
 

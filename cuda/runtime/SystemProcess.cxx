@@ -32,7 +32,7 @@ ProcessId()
 bool
 HasProgramStartedCuda()
 {
-  return true; // No fork can suffer.
+  return true; // Windows has no fork, so there is no need for a CardProcess.
 }
 
 std::filesystem::path

@@ -27,7 +27,7 @@ ReadKernel(const Call & call)
   });
 }
 
-/** A series of pictures takes a 0 for the axis that counts them. */
+/** For a series of 2-D images, users may give a third length of 0 for the series' axis. This removes it. */
 void
 DropThirdZero(Call & call, const Key<Lengths> & key)
 {
@@ -38,7 +38,7 @@ DropThirdZero(Call & call, const Key<Lengths> & key)
   }
 }
 
-/** Adds the step's name to what `work` throws, if there are several. */
+/** Calls `work` for each filter. In a chain of several, an exception's message gets the filter's position and name. */
 void
 ForEachCall(Request & request, const std::function<void(Call &)> & work)
 {
@@ -82,7 +82,7 @@ UseOf(const Call & call, const Parameter & parameter)
   return parameter.name == key::Mask.name ? Use::Mask : call.GetFilter().TakesLabels(call) ? Use::Labels : Use::Values;
 }
 
-/** Of a step's result, from that of its input. */
+/** The header of a filter's result, given `header` for its input. */
 ImageFile
 HeaderAfter(const ImageFile & header, const AnyImage & input, const AnyImage & result)
 {

@@ -14,14 +14,16 @@ using VolumeParts = std::function<void(const std::function<bool(const AnyImage &
 VolumeParts
 WholeVolumesOf(const ImageFile & file);
 
-/** A request, resolved for the volumes of one file. */
+/** Writes the recipe of a request for the volumes of one file, and opens the kernels, masks and references that it
+ * names. */
 class FileRecipe
 {
 public:
   /** `header` needs no pixels. See Provenance for `mayBecomeReal`. */
   FileRecipe(Request request, const ImageFile & header, bool mayBecomeReal = true);
 
-  /** Before any filtering. Settles the defaults that depend on the pixels, which may change the result's type. */
+  /** Call this before any filtering. It settles the defaults that depend on the pixels, and may change the result's
+   * type. */
   void
   Inspect(const VolumeParts & parts);
 
@@ -37,11 +39,11 @@ public:
     return m_Recipe;
   }
 
-  /** Without pixels. */
+  /** The header of the output, without pixels. */
   ImageFile
   DescribeOutput(const ImageFile & input) const;
 
-  /** Those that it reads besides the input's. */
+  /** The files that it reads besides the input: masks, second images and references. */
   std::vector<Path>
   OtherFiles() const;
 
@@ -50,24 +52,24 @@ public:
   InputsFor(const AnyImage & part, std::size_t volume);
 
 private:
-  /** Without `parts`, it takes integers for masks or for grey values. */
+  /** Without `parts` the pixels are unknown, and `guessesMask` says whether to take an integer image for a mask. */
   void
   WriteRecipe(const VolumeParts & parts, bool guessesMask = false);
 
   Witness
   MakeWitness(const UserRecipe & recipe, const VolumeParts & parts);
 
-  /** Returns their slots. `current` is the header of the call's first input. */
+  /** Checks that a call's second images match its first, whose header is `current`, and returns their slots. */
   Slots
   PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe);
 
-  /** With the kernels read. */
+  /** Its calls hold the kernels' values, which the constructor has read. */
   Request               m_Request;
   ImageFile             m_Input;
   bool                  m_MayBecomeReal;
   std::vector<MaskFile> m_Masks;
 
-  /** By the names in key::Like. */
+  /** The reference images of resampling, by the file names in key::Like. */
   std::map<std::string, ImageReader> m_References;
 
   Recipe    m_Recipe{ {} };

@@ -9,14 +9,14 @@ namespace cudafilters::jobs
 {
 class Viewer;
 
-/** One input on its way to its output. A batch runs the steps of successive files side by side. */
+/** Reads, filters and writes one file. FilterFiles overlaps these three stages for successive files. */
 class FileJob
 {
 public:
-  /** Reads the header, and fails on all that can be known from that. */
+  /** Reads the header, and throws for every error that can be found without the pixels. */
   explicit FileJob(const Request & request);
 
-  /** For pixels, from Read until this object goes. */
+  /** The host memory that its pixels take, from Read until this object is destroyed. */
   std::size_t
   MemoryBytes() const
   {
@@ -30,7 +30,7 @@ public:
   void
   Filter(const Progress & progress);
 
-  /** Puts the output in place. */
+  /** Writes the output, and moves it to its final name. */
   Totals
   Write();
 
@@ -45,7 +45,7 @@ private:
   static std::optional<Slabs>
   ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t limit);
 
-  /** Throws if the image fits neither whole nor in slabs. `reaching` tells how far the filters read. */
+  /** Throws if the image fits neither whole nor in slabs. The halo of a slab is the reach of the recipe `reaching`. */
   void
   PlanMemory(const Recipe & reaching);
 
@@ -76,7 +76,7 @@ private:
 std::size_t
 HostMemoryLimit(const Request & request);
 
-/** All steps of a FileJob. Prints its warnings. */
+/** Reads, filters and writes one file, and prints its warnings. */
 Totals
 FilterFile(const Request & request, const Progress & progress);
 } // namespace cudafilters::jobs

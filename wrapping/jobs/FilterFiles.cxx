@@ -15,7 +15,7 @@ public:
     : m_Bytes(bytes)
   {}
 
-  /** Waits until earlier jobs leave enough, and takes that back when the result goes. */
+  /** Waits until the budget has room for the job. Its share returns when the last copy of the pointer is destroyed. */
   std::shared_ptr<FileJob>
   Admit(std::unique_ptr<FileJob> job)
   {
@@ -73,7 +73,7 @@ FilterFiles(const std::vector<Request> & requests, const Outcome & outcome)
 {
   const std::size_t limit = HostMemoryLimit(requests.front());
   MemoryBudget      budget(limit);
-  SetPinnedMemoryLimit(std::min(GetPinnedMemoryLimit(), limit / 2)); // It keeps the memory of earlier results.
+  SetPinnedMemoryLimit(std::min(GetPinnedMemoryLimit(), limit / 2)); // The pinned pool keeps freed results.
   const auto startReading = [&](std::size_t index) {
     return std::async(std::launch::async, [&, index] {
       std::shared_ptr<FileJob> job = budget.Admit(std::make_unique<FileJob>(requests[index]));

@@ -9,7 +9,7 @@ namespace cudafilters::jobs
 {
 namespace
 {
-/** With the fewest digits that give the number back. */
+/** Such as "threshold: 117", with the fewest digits that read back as the same number. */
 std::string
 DescribeMeasure(std::string_view name, Number value)
 {
@@ -54,7 +54,7 @@ FilterVolumes(FileRecipe &      filters,
     return output;
   }
 
-  // A result that is no larger than its volume reaches no volume that is still to come.
+  // A result that is no larger than its input volume cannot overwrite a volume that is still to be filtered.
   const bool isInPlace = mayReplace && output.Bytes() <= input.Bytes();
   output.pixels = isInPlace ? input.pixels : AllocateBytes(output.PixelBytes().size());
   for (std::size_t index = 0; index < count; ++index)

@@ -12,14 +12,14 @@ struct Totals
   RunReport       lastRun;
   Clock::duration time{};
 
-  /** For --verify. */
+  /** Only with --verify: the time of ITK's run, and the pixels in which its result differs. */
   Clock::duration itkTime{};
   std::int64_t    differences = 0;
 
   /** Such as "threshold: 117", for each volume in turn. */
   std::vector<std::string> measures;
 
-  /** About the files. */
+  /** The warnings from reading and writing the files. */
   std::vector<std::string> warnings;
 };
 

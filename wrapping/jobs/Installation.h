@@ -5,7 +5,8 @@
 
 namespace cudafilters::jobs
 {
-/** An optional part of the build, among the libraries beside this program. Empty if it is missing, as is the next. */
+/** These find optional parts of the installation, relative to this program. They return an empty path for a missing
+ * one. */
 std::filesystem::path
 FindLibrary(const std::string & name);
 

@@ -15,7 +15,7 @@ OpenQuietly(const Path & path, const ReadOptions & options)
   return ImageReader(path, options);
 }
 
-/** To a hundredth of a pixel, since headers round. A picture has no place. */
+/** Whether two grids agree to a hundredth of a pixel, since headers round. A picture has no position to compare. */
 bool
 LieTogether(const ImageFile & first, const ImageFile & second)
 {

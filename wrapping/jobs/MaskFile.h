@@ -5,7 +5,7 @@
 
 namespace cudafilters::jobs
 {
-/** The file that an option names as a second image for a step. */
+/** A file that an option names as a filter's second image, such as a mask or markers. */
 class MaskFile
 {
 public:
@@ -19,15 +19,15 @@ public:
   /** Reads the header. */
   MaskFile(const files::Path & path, Use use, files::UnevenSlices unevenSlices);
 
-  /** Empty if its pixels lie where those of a file do. Otherwise it says how they differ. */
+  /** Says how its grid differs from that of `other`, or returns an empty string if they match. */
   std::string
   FindMismatch(const files::ImageFile & other) const;
 
-  /** Gives it the very grid of an image that it lies on. */
+  /** Takes over the exact grid of an image that it matches, so that rounding in the headers makes no difference. */
   void
   Adopt(const catalog::AnyImage & image);
 
-  /** Without pixels. */
+  /** Its format and grid, without pixels. */
   const catalog::AnyImage &
   Describe() const
   {
@@ -40,7 +40,8 @@ public:
     return m_Reader;
   }
 
-  /** All, or at least this region, for one of the input's volumes. A mask of one volume serves them all. */
+  /** Reads the pixels for one of the input's volumes: at least `region`, or else all. A mask with one volume serves
+   * all. */
   catalog::AnyImage
   Read(std::size_t volume, const std::optional<catalog::Region> & region);
 

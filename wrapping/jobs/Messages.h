@@ -22,8 +22,8 @@ PrintError(const std::exception & error);
 void
 PrintWarning(const std::string & text);
 
-/** While one exists, what the libraries print is lost. Warnings, ours and ITK's, wait until it ends without an error.
- */
+/** While one exists, whatever the image libraries print is discarded. Our warnings and ITK's are held back, and are
+ * printed when it ends without an exception. */
 class QuietLibraries
 {
 public:

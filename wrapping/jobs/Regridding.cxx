@@ -9,7 +9,7 @@ using namespace files; // NOLINT(google-build-using-namespace)
 
 namespace
 {
-/** Of maps and turns that headers hold as floats. */
+/** The tolerance for transforms and rotations, which headers store as floats. */
 constexpr double HeaderRounding = 1e-4;
 
 /** The space in which a file meets another: that of its sform if it was aligned to something, unless that is a template
@@ -23,7 +23,7 @@ MeetingSpace(const ImageFile & file, const ImageFile & other)
   return file.spaces && takesSform ? file.spaces->back() : NamedSpace();
 }
 
-/** From the output's points to the input's. */
+/** The transform from the output's points to the input's. */
 PointMap
 MapOf(const Call & call, int dimension)
 {
@@ -36,7 +36,7 @@ MapOf(const Call & call, int dimension)
   return map;
 }
 
-/** Without the stretching and shearing. */
+/** The rotation nearest to a matrix: what remains without its scaling and shear. */
 Turn
 NearestTurn(const vnl_matrix<double> & matrix)
 {

@@ -4,10 +4,10 @@
 #include "wrapping/catalog/Call.h"
 #include "wrapping/files/ImageFile.h"
 
-/** What a resampling does to the meaning of a file. */
+/** How resampling changes a file's header: its coordinate systems, and the directions that go with its pixels. */
 namespace cudafilters::jobs
 {
-/** Gives a call the grid of its reference file, and the way from there to the input if their headers name one. */
+/** Sets a call's output grid to that of its reference file. If the two headers imply a transform, it sets that too. */
 void
 UseReferenceGrid(catalog::Call & call, const files::ImageFile & reference, const files::ImageFile & input);
 

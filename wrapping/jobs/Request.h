@@ -20,10 +20,10 @@ struct GreyWindow
   double level = 0;
 };
 
-/** What to do with one input. */
+/** What the user asked for one input file: the filters, the output and the options. */
 struct Request
 {
-  /** One after another. Their kernels and masks are still the names of files. */
+  /** The filters, in the order in which they run. Their kernels and masks are still the names of files. */
   std::vector<Call> calls;
 
   std::filesystem::path      input;
@@ -54,7 +54,7 @@ struct Request
 std::future<void>
 StartDevice(const Request & request);
 
-/** A filter of masks or labels takes a palette picture as its indices. */
+/** Opens the input. For a filter of masks or labels, a picture with a palette is read as its indices. */
 ImageReader
 OpenInput(const Request & request);
 
