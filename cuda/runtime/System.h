@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-/** Every call to the operating system. */
+/** Every call to the operating system. Each System*.cxx implements one group, for POSIX and for Windows. */
 namespace cudafilters::internal
 {
 constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
@@ -19,7 +19,7 @@ MapPages(std::size_t bytes);
 void
 UnmapPages(std::byte * pages, std::size_t bytes);
 
-/** Whether a forked child gets these pages. */
+/** Sets whether a forked child inherits these pages. */
 void
 ShowPagesToChildren(std::byte * pages, std::size_t bytes, bool areShown);
 
@@ -38,28 +38,30 @@ ProcessId();
 bool
 HasProgramStartedCuda();
 
-bool
-IsStandardInputATerminal();
+std::filesystem::path
+ProgramPath();
 
-bool
-IsStandardErrorATerminal();
+/** The file of the shared library that holds this address. */
+std::filesystem::path
+LibraryPath(const void * address);
 
 /** A file that no folder lists, and that goes with this object or with the process. */
 class UnnamedFile
 {
 public:
-  /** In memory. Throws std::system_error. */
+  /** Creates the file in memory. Throws std::system_error. */
   UnnamedFile();
   UnnamedFile(const UnnamedFile &) = delete;
   UnnamedFile &
   operator=(const UnnamedFile &) = delete;
   ~UnnamedFile();
 
-  /** What such files may hold, without risk of running out of memory or of a signal for their size. */
+  /** How many bytes such files may hold, without risk of running out of memory or of exceeding the limit on file
+   * sizes. */
   static std::size_t
   RoomBytes();
 
-  /** Opens it, as long as this object lives. */
+  /** A path that opens the file, as long as this object lives. */
   std::filesystem::path
   Path() const;
 
@@ -67,8 +69,23 @@ private:
   int m_Descriptor = -1;
 };
 
-/** For programs. Discards what anyone writes to the standard output and error streams, until every thread has called
- * the function that it got. */
+/** Gives `file` the owner and the group of `model`, as far as this process may. */
+void
+CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file);
+
+/** Makes a new folder that only this user may enter, named `prefix` and six random characters. Throws
+ * std::system_error. */
+std::filesystem::path
+MakeUniqueFolder(const std::filesystem::path & prefix);
+
+bool
+IsStandardInputATerminal();
+
+bool
+IsStandardErrorATerminal();
+
+/** For programs, never for the library. Discards all output to the standard output and error streams, and returns a
+ * function that ends this. Calls may overlap; the streams return when the last one ends. */
 std::function<void()>
 MuteStandardStreams();
 
@@ -76,21 +93,10 @@ MuteStandardStreams();
 void
 Print(std::ostream & stream, const std::string & text);
 
-/** Gives `file` the owner and the group of `model`, as far as this process may. */
-void
-CopyOwner(const std::filesystem::path & model, const std::filesystem::path & file);
-
 /** For programs, never for the library. Runs `cleanUp` on another thread before a signal ends the process, and
  * makes a limit on the size of files an error like any other. */
 void
 BeforeInterruption(void (*cleanUp)());
-
-std::filesystem::path
-ProgramPath();
-
-/** The file of the shared library that holds this address. */
-std::filesystem::path
-LibraryPath(const void * address);
 
 /** Sets environment variables, runs a command and returns its exit status as a shell does. The command gets this
  * process's signals. Throws std::system_error if it cannot start. */

@@ -7,6 +7,7 @@
 #include "wrapping/files/ImageWriter.h"
 
 #include <filesystem>
+#include <future>
 
 namespace cudafilters::jobs
 {
@@ -19,10 +20,10 @@ struct GreyWindow
   double level = 0;
 };
 
-/** What to do with one input. */
+/** What the user asked for one input file: the filters, the output and the options. */
 struct Request
 {
-  /** One after another. Their kernels and masks are still the names of files. */
+  /** The filters, in the order in which they run. Their kernels and masks are still the names of files. */
   std::vector<Call> calls;
 
   std::filesystem::path      input;
@@ -49,13 +50,17 @@ struct Request
   TakesLabels() const;
 };
 
-/** A filter of masks or labels takes a palette picture as its indices. */
+/** Starts CUDA in the background, unless the request is for the CPU. */
+std::future<void>
+StartDevice(const Request & request);
+
+/** Opens the input. For a filter of masks or labels, a picture with a palette is read as its indices. */
 ImageReader
 OpenInput(const Request & request);
 
 /** Such as "step 2 (median)", for a position that counts from zero. */
 std::string
-NameOfStep(std::size_t position, std::string_view command);
+NameOfCall(std::size_t position, std::string_view command);
 } // namespace cudafilters::jobs
 
 #endif

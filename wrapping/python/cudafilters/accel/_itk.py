@@ -71,7 +71,7 @@ def _updated_inputs(name: str, process: Any) -> list[Any]:
 def _type_of(image: Any) -> np.dtype[Any]:
     template, (pixel, dimension) = itk.template(image)
     require(template is itk.Image and hasattr(pixel, "dtype"), "the GPU takes only itk's scalar images")
-    require(dimension in (2, 3), "the GPU takes two or pad_to_three dimensions")
+    require(dimension in (2, 3), "the GPU takes two or three dimensions")
     return np.dtype(pixel.dtype)
 
 

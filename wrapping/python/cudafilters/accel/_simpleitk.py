@@ -139,7 +139,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
     )
     require(not process.GetDebug(), "the filter's debugging is on")
     image = images[0]
-    require(image.GetDimension() <= 3, "the GPU takes two or pad_to_three dimensions")
+    require(image.GetDimension() <= 3, "the GPU takes two or three dimensions")
     dtype, is_vector = _TYPES.get(image.GetPixelID(), (np.dtype(object), False))
     if dtype.kind not in entry.kinds or is_vector > entry.takes_vectors:
         raise Declined(f"the GPU takes no {image.GetPixelIDTypeAsString()} here")
