@@ -93,7 +93,8 @@ GLOBAL_CALLS = {
     ),
     "split": lambda image, **common: cf.chain(image, lambda x: cf.split(cf.mean(x) > 60), **common),
 }
-ALL_CALLS = CALLS | GLOBAL_CALLS
+# A filter that neither of them lists is called with its defaults.
+ALL_CALLS = {name: getattr(cf, name) for name in cf._native.table()} | CALLS | GLOBAL_CALLS
 
 
 def assert_same(actual, expected):

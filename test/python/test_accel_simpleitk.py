@@ -119,15 +119,25 @@ ARGUMENTS = {
 }
 
 
+def with_other_values(name):
+    """For a filter that the list above lacks: values for its flags and numbers that are not the defaults."""
+    process = getattr(sitk, f"{name}ImageFilter")()
+    defaults = [getattr(process, f"Get{option}")() for option in TABLE[name].options]
+    return lambda x: (x, *(not each if isinstance(each, bool) else type(each)(each * 0.3 + 2) for each in defaults))
+
+
+ARGUMENTS |= {name: with_other_values(name) for name in TABLE.keys() - ARGUMENTS.keys()}
+
+
 def test_the_table_has_every_filter_that_simpleitk_shares_with_us():
     ours = {name for classes, _ in cf._native.table().values() for name in classes} | {"ObjectnessMeasure"}
-    assert {name for name in ours if hasattr(sitk, f"{name}ImageFilter")} == TABLE.keys() == ARGUMENTS.keys()
+    assert {name for name in ours if hasattr(sitk, f"{name}ImageFilter")} == TABLE.keys()
 
 
 @pytest.mark.parametrize("name", sorted(TABLE.keys() - {"DiscreteGaussian", "Resample", "Cast"}))
 def test_the_table_has_the_parameters_of_the_function(name):
     signatures = re.findall(r"\((.*)\) -> Image", inspect.getdoc(getattr(sitk.SimpleITK, name)))
-    expected = TABLE[name].images.split() + [each[0].lower() + each[1:] for each in TABLE[name].options.split()]
+    expected = TABLE[name].images + [each[0].lower() + each[1:] for each in TABLE[name].options]
     assert expected in [re.findall(r"(?<= )([a-z]\w*)(?==|, [a-zA-Z]|$)", each) for each in signatures]
 
 

@@ -47,7 +47,7 @@ def test_case(name, case):
     images, process = [read(each) for each in case["inputs"]], getattr(sitk, f"{name}ImageFilter")()
     for setting in case.get("settings", []):
         getattr(process, f"Set{setting['parameter']}")(parse(setting.get("python_value", setting["value"]), process))
-    options = [getattr(process, f"Get{option}")() for option in TABLE[name].options.split()]
+    options = [getattr(process, f"Get{option}")() for option in TABLE[name].options]
     if name == "DiscreteGaussian":
         options[2] = options[2][0]
 

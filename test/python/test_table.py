@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cases import ALL_CALLS
 
 import cudafilters as cf
 
@@ -40,7 +39,6 @@ def test_the_function_has_the_parameters_and_their_defaults(name):
     assert spelled | {"type": ""} == defaults
     assert all(f"{key}:" in function.__doc__ for key in own)
     assert name in cf.__all__ or name == "open"
-    assert name in ALL_CALLS
 
 
 @pytest.mark.parametrize("name", TABLE)

@@ -163,7 +163,7 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 }
 
 void
-Filter::ChooseDefaults(Call & call, const Subject & input) const
+Filter::ChooseDefaults(Call & call, const InputImage & input) const
 {
   if (blurs && call.Find(key::Type) == nullptr && input.IsMask())
   {

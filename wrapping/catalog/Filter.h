@@ -6,7 +6,7 @@
 
 namespace cudafilters::catalog
 {
-class Subject;
+class InputImage;
 
 /** What a filter's pixels are. It decides the type that the filter works in if another is asked for. */
 enum class Gives : std::uint8_t
@@ -179,7 +179,7 @@ public:
 
   /** For a UserRecipe, before Resolve: settles what the call leaves open, and refuses what has no right result. */
   virtual void
-  ChooseDefaults(Call & call, const Subject & input) const;
+  ChooseDefaults(Call & call, const InputImage & input) const;
 
   /** For a UserRecipe: AppendTo, but without ITK's overflows and limits. */
   virtual Slot

@@ -51,7 +51,7 @@ SetWhereInvalid(Recipe & recipe, Slot image, Slot valid, Number value)
 } // namespace
 
 bool
-UserRecipe::MayHoldNonFinite(const Witness & witness) const
+UserRecipe::MayHoldNonFinite(const PixelSource & pixelSource) const
 {
   const auto isPlainDivisor = [this](Slot slot) {
     const Call * maker = slot < InputCount() ? nullptr : &Lines()[slot - InputCount()].call;
@@ -65,7 +65,7 @@ UserRecipe::MayHoldNonFinite(const Witness & witness) const
     return isNonFinite(key::Constant) || isNonFinite(key::Outside) ||
            (divides && !isPlainDivisor(line.operands.back()));
   };
-  return std::any_of(Lines().begin(), Lines().end(), makesSome) || !witness.areInputsFinite();
+  return std::any_of(Lines().begin(), Lines().end(), makesSome) || !pixelSource.areInputsFinite();
 }
 
 Slot
@@ -96,7 +96,7 @@ UserRecipe::WhereMeasured(Slot image)
 }
 
 Slot
-UserRecipe::AddAroundGaps(const Call & call, Slots operands, const Witness & witness)
+UserRecipe::AddAroundGaps(const Call & call, Slots operands, const PixelSource & pixelSource)
 {
   const Filter & filter = call.GetFilter();
   const Gaps     gaps = filter.GapsOf(call);
@@ -114,7 +114,7 @@ UserRecipe::AddAroundGaps(const Call & call, Slots operands, const Witness & wit
   Validity          numbers;
   for (std::size_t i = 0; i < greyCount && gaps != Gaps::StayNear; ++i)
   {
-    if (const Slot image = operands[i]; IsFloatingPoint((*this)[image].format.type) && MayHoldNonFinite(witness))
+    if (const Slot image = operands[i]; IsFloatingPoint((*this)[image].format.type) && MayHoldNonFinite(pixelSource))
     {
       const bool ordersInfinities = gaps == Gaps::Vanish || gaps == Gaps::StopFronts;
       numbers = Both(*this, numbers, Combine(ordersInfinities ? Operation::Equal : Operation::IsFinite, image, image));

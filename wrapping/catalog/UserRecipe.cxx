@@ -66,14 +66,14 @@ UserRecipe::UserRecipe(const Images & inputs, const Provenance & provenance)
 {}
 
 Slot
-UserRecipe::AddForUser(Call call, const Slots & operands, const Witness & witness)
+UserRecipe::AddForUser(Call call, const Slots & operands, const PixelSource & pixelSource)
 {
   const Filter & filter = call.GetFilter();
   const Slot     input = operands.front();
   const bool     isFirst = Lines().empty();
   CheckUnits(call);
-  filter.ChooseDefaults(call, { *this, input, witness });
-  const Slot result = AddAroundGaps(call, operands, witness);
+  filter.ChooseDefaults(call, { *this, input, pixelSource });
+  const Slot result = AddAroundGaps(call, operands, pixelSource);
   if (result == input)
   {
     return result;
@@ -151,18 +151,18 @@ UserRecipe::AddInWorkingType(Call call, Slots operands)
 }
 
 Parts
-Subject::GetParts() const
+InputImage::GetParts() const
 {
   return [this](const PartVisitor & visit) {
-    if (m_Witness.show)
+    if (m_Pixels.show)
     {
-      m_Witness.show(m_Slot, visit);
+      m_Pixels.show(m_Slot, visit);
     }
   };
 }
 
 bool
-Subject::DescendsFromGrey() const
+InputImage::DescendsFromGrey() const
 {
   const auto origin = m_Recipe.m_Origins.find(m_Slot);
   if (origin == m_Recipe.m_Origins.end())
@@ -170,20 +170,20 @@ Subject::DescendsFromGrey() const
     return false;
   }
   const auto & [call, slot] = origin->second;
-  const Filter & filter = call.GetFilter();
-  const Subject  input(m_Recipe, slot, m_Witness);
+  const Filter &   filter = call.GetFilter();
+  const InputImage input(m_Recipe, slot, m_Pixels);
   return filter.gives != Gives::Labels && !call.Takes(key::Binary) && !filter.IsPointwise(call) &&
          !IsFloatingPoint(input.Image().format.type) && !input.SaysLabels() && !input.LooksLikeLabels();
 }
 
 bool
-Subject::LooksLikeLabels() const
+InputImage::LooksLikeLabels() const
 {
   return !IsFloatingPoint(Image().format.type) && !DescendsFromGrey() && catalog::LooksLikeLabels(GetParts());
 }
 
 bool
-Subject::IsMask() const
+InputImage::IsMask() const
 {
   const Format format = Image().format;
   if (IsFloatingPoint(format.type))
@@ -194,9 +194,9 @@ Subject::IsMask() const
   {
     return true;
   }
-  if (!m_Witness.show)
+  if (!m_Pixels.show)
   {
-    return m_Witness.guessesMask;
+    return m_Pixels.guessesMask;
   }
 
   // A picture in black and white has its shades of grey to blur into.
@@ -205,13 +205,13 @@ Subject::IsMask() const
 }
 
 Number
-Subject::Lowest() const
+InputImage::Lowest() const
 {
   return FindLowest(GetParts());
 }
 
 void
-Subject::PreferReals(Call & call) const
+InputImage::PreferReals(Call & call) const
 {
   if (const PixelType type = Image().format.type; call.Find(key::Type) == nullptr && !IsFloatingPoint(type))
   {
@@ -220,7 +220,7 @@ Subject::PreferReals(Call & call) const
 }
 
 void
-Subject::DemandRightAngles(const Call & call) const
+InputImage::DemandRightAngles(const Call & call) const
 {
   constexpr double roundedCosine = 2e-3;
   const AnyImage & image = Image();

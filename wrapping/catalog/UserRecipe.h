@@ -23,7 +23,7 @@ struct Provenance
 };
 
 /** Shows a recipe the pixels that its defaults depend on. */
-struct Witness
+struct PixelSource
 {
   /** Empty while there are no pixels. */
   std::function<void(Slot image, const PartVisitor &)> show{};
@@ -49,7 +49,7 @@ public:
   explicit UserRecipe(const Images & inputs, const Provenance & provenance = {});
 
   Slot
-  AddForUser(Call call, const Slots & operands, const Witness & witness);
+  AddForUser(Call call, const Slots & operands, const PixelSource & pixelSource);
 
   /** For an image whose file or type says what it holds. */
   void
@@ -59,7 +59,7 @@ public:
   }
 
 private:
-  friend class Subject;
+  friend class InputImage;
 
   /** The call that made an image, and its first input. */
   struct Origin
@@ -73,7 +73,7 @@ private:
 
   /** Keeps what is no value away from the pixels that have one. These four are in UserGaps.cxx. */
   Slot
-  AddAroundGaps(const Call & call, Slots operands, const Witness & witness);
+  AddAroundGaps(const Call & call, Slots operands, const PixelSource & pixelSource);
 
   /** Bytes that are 0 on the padding or the hidden pixels, and 1 elsewhere. */
   Slot
@@ -84,7 +84,7 @@ private:
   Follow(Slot bytes, Call call, Number outside);
 
   bool
-  MayHoldNonFinite(const Witness & witness) const;
+  MayHoldNonFinite(const PixelSource & pixelSource) const;
 
   /** A volume of one slice is filtered in two dimensions. */
   Slot
@@ -99,13 +99,13 @@ private:
 };
 
 /** A call's first input, as Filter::ChooseDefaults sees it. Questions about its values may read all pixels. */
-class Subject
+class InputImage
 {
 public:
-  Subject(const UserRecipe & recipe, Slot slot, const Witness & witness)
+  InputImage(const UserRecipe & recipe, Slot slot, const PixelSource & pixelSource)
     : m_Recipe(recipe)
     , m_Slot(slot)
-    , m_Witness(witness)
+    , m_Pixels(pixelSource)
   {}
 
   const Recipe &
@@ -152,9 +152,9 @@ private:
   Parts
   GetParts() const;
 
-  const UserRecipe & m_Recipe;
-  Slot               m_Slot;
-  const Witness &    m_Witness;
+  const UserRecipe &  m_Recipe;
+  Slot                m_Slot;
+  const PixelSource & m_Pixels;
 };
 } // namespace cudafilters::catalog
 

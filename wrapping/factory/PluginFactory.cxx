@@ -4,7 +4,7 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/LibraryFolder.h"
 #include "wrapping/files/UncompressedCopy.h"
 
 #include <cstring>

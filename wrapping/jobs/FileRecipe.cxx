@@ -146,11 +146,11 @@ FileRecipe::Inspect(const VolumeParts & parts)
   std::for_each(m_Recipe.Warnings().begin(), m_Recipe.Warnings().end(), PrintWarning);
 }
 
-Witness
-FileRecipe::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
+PixelSource
+FileRecipe::MakePixelSource(const UserRecipe & recipe, const VolumeParts & parts)
 {
-  Witness witness;
-  witness.show = [&](Slot slot, const PartVisitor & visit) {
+  PixelSource pixelSource;
+  pixelSource.show = [&](Slot slot, const PartVisitor & visit) {
     Recipe upToSlot = recipe.WithReliableAlgorithms();
     upToSlot.SetResult(slot);
     parts([&](const AnyImage & part, std::size_t volume) {
@@ -158,7 +158,7 @@ FileRecipe::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
       return visit(slot == 0 ? part : Run(upToSlot.For(inputs), inputs, { m_Request.device }).image);
     });
   };
-  witness.areInputsFinite = [&, areFinite = std::optional<bool>()]() mutable {
+  pixelSource.areInputsFinite = [&, areFinite = std::optional<bool>()]() mutable {
     if (!areFinite)
     {
       parts([&](const AnyImage & part, std::size_t volume) {
@@ -168,7 +168,7 @@ FileRecipe::MakeWitness(const UserRecipe & recipe, const VolumeParts & parts)
     }
     return areFinite == true;
   };
-  return witness;
+  return pixelSource;
 }
 
 Slots
@@ -204,8 +204,8 @@ FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
   {
     recipe.Declare(0, Meaning::Labels);
   }
-  Witness witness = parts ? MakeWitness(recipe, parts) : Witness();
-  witness.guessesMask = guessesMask;
+  PixelSource pixelSource = parts ? MakePixelSource(recipe, parts) : PixelSource();
+  pixelSource.guessesMask = guessesMask;
 
   Slot lastMask = 0;
   m_Output = m_Input;
@@ -218,14 +218,14 @@ FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
     }
     Slots operands = PlaceMasks(call, m_Output, lastMask, recipe);
     operands.insert(operands.begin(), recipe.Result());
-    recipe.SetResult(recipe.AddForUser(call, operands, witness));
+    recipe.SetResult(recipe.AddForUser(call, operands, pixelSource));
 
     const AnyImage & result = recipe[recipe.Result()];
     m_Output = call.Takes(key::Like)
                  ? Regridded(call, reference, m_Output, result.GetGrid()).WithType(result.format.type)
                  : HeaderAfter(m_Output, recipe[operands.front()], result);
   });
-  m_Output.holdsLabels = m_Input.holdsLabels && Subject(recipe, recipe.Result(), witness).SaysLabels();
+  m_Output.holdsLabels = m_Input.holdsLabels && InputImage(recipe, recipe.Result(), pixelSource).SaysLabels();
   m_Recipe = recipe.WithReliableAlgorithms();
 }
 

@@ -56,8 +56,8 @@ private:
   void
   WriteRecipe(const VolumeParts & parts, bool guessesMask = false);
 
-  Witness
-  MakeWitness(const UserRecipe & recipe, const VolumeParts & parts);
+  PixelSource
+  MakePixelSource(const UserRecipe & recipe, const VolumeParts & parts);
 
   /** Checks that a call's second images match its first, whose header is `current`, and returns their slots. */
   Slots

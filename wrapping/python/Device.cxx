@@ -1,7 +1,7 @@
 // The card, its memory and the log.
 #include "itkCudaFilterBase.h"
 #include "itkCudaWork.h"
-#include "wrapping/catalog/TypedCatalog.h"
+#include "wrapping/catalog/LibraryFolder.h"
 #include "wrapping/python/Bindings.h"
 #include "wrapping/python/Interpreter.h"
 

@@ -1,7 +1,6 @@
 // Writes recipes. Only the Python class `Recipe` calls these functions.
 #include "wrapping/catalog/Run.h"
 #include "wrapping/catalog/UserRecipe.h"
-#include "wrapping/catalog/entries/Untyped.h"
 #include "wrapping/python/Arguments.h"
 
 namespace cudafilters::python

@@ -67,7 +67,7 @@ TryHostArraysOnGpu(const UserRecipe &             recipe,
     const nb::gil_scoped_acquire gil;
     return WithPixels(recipe[recipe.Result()], nb::cast<HostOutput>(allocate(), false)).pixels;
   };
-  Attempt attempt;
+  Outcome attempt;
   RunInterruptibly([&](const Progress & progress) { attempt = TryOnGpu(recipe, inputs, className, target, progress); });
 
   std::map<std::string, std::vector<double>> measures;

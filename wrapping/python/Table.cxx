@@ -16,8 +16,8 @@ DescribeTable()
     nb::dict defaults;
     for (const Filter * filter : command.filters)
     {
-      if (dynamic_cast<const UntypedFilter *>(filter) == nullptr ||
-          filter->name == "Cast") // Cast is untyped, but has a class.
+      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr ||
+          filter->name == "Cast") // Cast has a class, which the table does without.
       {
         classes.append(filter->name);
       }
@@ -30,12 +30,50 @@ DescribeTable()
   }
   return table;
 }
+
+/** For each filter that the accelerator takes, the fields of `accel._table.Entry`. */
+nb::dict
+DescribeAccelerated()
+{
+  using namespace nb::literals; // NOLINT(google-build-using-namespace)
+  const nb::object newDict = nb::builtins()["dict"];
+  nb::dict         table;
+  for (const Filter * filter : Filters())
+  {
+    const Accelerator & own = filter->accelerator;
+    if (own.options.empty())
+    {
+      continue;
+    }
+    nb::list pixelValues;
+    for (const Parameter & parameter : filter->parameters)
+    {
+      if (parameter.range == Range::Pixel)
+      {
+        pixelValues.append(parameter.name);
+      }
+    }
+    const std::optional<PixelType> output = own.output ? own.output : filter->outputType;
+    table[nb::cast(filter->name)] = newDict("options"_a = own.options,
+                                            "itk_options"_a = own.itkOptions,
+                                            "getters"_a = own.getters,
+                                            "pixel_values"_a = pixelValues,
+                                            "pays"_a = filter->paysForTransfers,
+                                            "images"_a = own.images,
+                                            "second"_a = own.second,
+                                            "kinds"_a = own.pixels,
+                                            "takes_vectors"_a = own.takesVectors,
+                                            "output"_a = output ? NameOf(*output) : "");
+  }
+  return table;
+}
 } // namespace
 
 void
 BindTable(nb::module_ & module)
 {
   module.def("table", DescribeTable);
+  module.def("accelerated", DescribeAccelerated);
   module.def("gives_labels",
              [](const std::string & function) { return CommandOf(function).filters.front()->gives == Gives::Labels; });
   module.def("spans_all_axes",

@@ -319,7 +319,7 @@ struct RecursiveGaussian : Filter
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     call[key::Order] > 0 ? input.PreferReals(call) : Filter::ChooseDefaults(call, input);
   }

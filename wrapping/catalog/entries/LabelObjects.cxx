@@ -213,7 +213,7 @@ struct Split : Filter
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     input.DemandRightAngles(call);
   }

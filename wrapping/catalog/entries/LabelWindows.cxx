@@ -197,7 +197,7 @@ struct Margin : LabelWindow
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     if (call[key::Distance].front().unit != Unit::Pixels)
     {

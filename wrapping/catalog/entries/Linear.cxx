@@ -78,7 +78,7 @@ struct Noise : BoxStatistic
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     input.PreferReals(call);
   }
@@ -110,7 +110,7 @@ struct WithWeights : Filter
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     Averages(call) ? Filter::ChooseDefaults(call, input) : input.PreferReals(call);
   }

@@ -161,7 +161,7 @@ struct SignedMaurerDistanceMap : OnLabels
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     input.DemandRightAngles(call);
   }

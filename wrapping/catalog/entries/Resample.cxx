@@ -91,7 +91,7 @@ struct Resample : Filter
   }
 
   void
-  ChooseDefaults(Call & call, const Subject & input) const override
+  ChooseDefaults(Call & call, const InputImage & input) const override
   {
     const AnyImage & image = input.Image();
     const bool       isOpen = call.Find(key::Interpolation) == nullptr && call.Find(key::SincWindow) == nullptr;

@@ -14,7 +14,7 @@ from .._recipe.grid import Grid
 from .._runtime import last_run
 from . import _profile
 from ._table import TABLE
-from ._writers import ItkCall
+from ._writers import WRITERS, ItkCall, directly
 
 NO_FILTER = "we have no such filter"
 
@@ -35,7 +35,7 @@ def run(
     require(all(each.dtype.kind in "iuf" and each.size for each in arrays), "the GPU takes no such pixels")
     require(call.output.kind in "iuf", f"the GPU makes no {call.output} pixels")
     recipe = Recipe(arrays, grid)
-    result = TABLE[name].write(recipe, call)
+    result = WRITERS.get(name, directly)(recipe, call)
     require(result.dtype == call.output, f"the GPU does not make {call.output} of {arrays[0].dtype} here")
     outcome = run_on_gpu(recipe, name, result, allocate)
     for warning in recipe.native.warnings() if warns else ():

@@ -77,12 +77,12 @@ def _type_of(image: Any) -> np.dtype[Any]:
 
 def _filter(name: str, process: Any, images: list[Any], keywords: Mapping[str, Any]) -> Any:
     entry = TABLE[name]
-    options = f"{entry.options} {entry.itk_options}".split()
+    options = entry.options + entry.itk_options
     known = {*_INDIRECT, *map(str.lower, options)} - {"boundarycondition"}
     for keyword in keywords:
         require(keyword.replace("_", "").lower() in known, f"the accelerator does not know {keyword}")
     require(
-        len(images) == len(entry.images.split()) or name in ("OtsuThreshold", "ConnectedComponent"),
+        len(images) == len(entry.images) or name in ("OtsuThreshold", "ConnectedComponent"),
         "an image is missing",
     )
 

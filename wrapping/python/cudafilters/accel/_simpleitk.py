@@ -58,8 +58,8 @@ def _hook_filters_and_files(private: dict[str, Any], replace: Callable[..., None
     for name, entry in TABLE.items():
         replace(name, _call_function, name)
         replace(f"{name}ImageFilter_Execute", _execute, name)
-        for getter, measure in entry.getters.items():
-            replace(f"{name}ImageFilter_Get{getter}", _get_measure, measure)
+        for getter in entry.getters:
+            replace(f"{name}ImageFilter_Get{getter}", _get_measure, getter)
     replace("ProcessObject_GetProgress", _get_measure, "progress")
     replace("ImageFileReader_Execute", _simpleitk_io.read)
     replace("ImageFileWriter_Execute", _simpleitk_io.write)
@@ -92,7 +92,7 @@ def _get_measure(original: Original, measure: str, process: Any, /) -> Any:
     if values is None:
         return stale
     if isinstance(stale, tuple):
-        return tuple(map(int if measure == "sizes" else float, values))
+        return tuple(map(int if measure == "SizeOfObjectsInPixels" else float, values))
     return type(stale)(values[0])
 
 
@@ -111,8 +111,8 @@ def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) 
         entry = TABLE[name]
         count = next((index for index, each in enumerate(args) if not isinstance(each, sitk.Image)), len(args))
         named = dict(kwargs)
-        images = [*args[:count], *(named.pop(key) for key in entry.images.split()[count:] if key in named)]
-        options = entry.options.split()
+        images = [*args[:count], *(named.pop(key) for key in entry.images[count:] if key in named)]
+        options = entry.options
         given = dict(zip(options, args[count:], strict=False))
         require(len(given) == len(args) - count and (len(images) == count or not given), "the arguments are unusual")
         for key, value in named.items():
@@ -131,7 +131,7 @@ def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) 
 
 def _filter(name: str, process: Any, images: Any) -> Any:
     entry = TABLE[name]
-    most = len(entry.images.split())
+    most = len(entry.images)
     fewest = 1 if name in ("OtsuThreshold", "ConnectedComponent") else most
     require(
         fewest <= len(images) <= most and all(isinstance(each, sitk.Image) for each in images),
@@ -146,7 +146,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
     for other in images[1:]:
         _check_second_image(name, image, other)
 
-    settings = {option: getattr(process, f"Get{option}")() for option in entry.options.split()}
+    settings = {option: getattr(process, f"Get{option}")() for option in entry.options}
     output = _TYPES[images[1].GetPixelID()][0] if entry.second == "labels" else np.dtype(entry.output or dtype)
     if (pixel_id := settings.pop("OutputPixelType", sitk.sitkUnknown)) != sitk.sitkUnknown:
         require(pixel_id in _TYPES and _TYPES[pixel_id][1] == is_vector, "the output is another kind of image")

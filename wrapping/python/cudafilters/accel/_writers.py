@@ -9,25 +9,7 @@ import numpy as np
 from .._recipe.builder import Recipe, Slot
 from .._recipe.fallback import as_pixel, require
 from .._recipe.grid import pad_to_three
-
-# The other parameters of the table have ITK's names.
-_RENAMED = {
-    "BackgroundValue": "background",
-    "Boundary": "boundary_value",
-    "ConductanceParameter": "conductance",
-    "Direction": "axis",
-    "DomainSigma": "sigma",
-    "ForegroundValue": "binary",
-    "KernelRadius": "radius",
-    "KernelType": "shape",
-    "MarkWatershedLine": "lines",
-    "MinimumObjectSize": "min_size",
-    "NumberOfHistogramBins": "bins",
-    "NumberOfIterations": "iterations",
-    "Sigmas": "sigma",
-    "SquaredDistance": "squared",
-}
-_PIXELS = ("background", "binary", "boundary_value", "height", "level", "lower", "upper")
+from ._table import TABLE
 
 
 @dataclass
@@ -50,12 +32,12 @@ def _per_axis(recipe: Recipe, values: Any) -> list[Any]:
 
 def _add(recipe: Recipe, call: ItkCall, *operands: Slot, **more: Any) -> Slot:
     """Adds the call's own filter, with those of its settings that the caller has not popped."""
-    arguments = {}
+    arguments, entry = {}, TABLE[call.name]
     for name, value in call.settings.items():
-        key = _RENAMED.get(name) or re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
-        if key in _PIXELS:
+        key = entry.parameters.get(name) or re.sub("(?<=[a-z])(?=[A-Z])", "-", name).lower()
+        if key in entry.pixel_values:
             value = as_pixel(value, operands[0].dtype)
-        arguments[key] = _per_axis(recipe, value) if key in ("radius", "sigma") else value
+        arguments[key.replace("-", "_")] = _per_axis(recipe, value) if key in ("radius", "sigma") else value
     return recipe.add(call.name, *operands, **arguments, **more)
 
 
@@ -90,19 +72,9 @@ def discrete_gaussian(recipe: Recipe, call: ItkCall) -> Slot:
 
 
 def smoothing_recursive_gaussian(recipe: Recipe, call: ItkCall) -> Slot:
+    require(min(_per_axis(recipe, call.settings["Sigma"])) > 0, "a sigma is not positive")
     image = recipe.inputs[0]
-    sigma = _per_axis(recipe, call.settings["Sigma"])
-    require(min(sigma) > 0, "a sigma is not positive")
-    if image.dtype in (call.output, np.float64):
-        return _to_output(recipe, call, _add(recipe, call, image))
-    if np.can_cast(image.dtype, np.float32):
-        return _to_output(recipe, call, _add(recipe, call, recipe.cast(image, np.float32)))
-
-    # The first pass, along the last axis, reads wide integers exactly. All passes give floats.
-    image, call.name = recipe.cast(image, np.float64), "RecursiveGaussian"
-    for axis in (len(sigma) - 1, *range(len(sigma) - 1)):
-        image = recipe.cast(_add(recipe, call, image, axis=axis), np.float32)
-    return _to_output(recipe, call, image)
+    return _to_output(recipe, call, _add(recipe, call, image, stays_real=image.dtype != call.output))
 
 
 def convolution(recipe: Recipe, call: ItkCall) -> Slot:
@@ -126,6 +98,8 @@ def connected_threshold(recipe: Recipe, call: ItkCall) -> Slot:
         np.subtract(_per_axis(recipe, seed), recipe.grid.begin[: recipe.grid.dimension]).tolist()
         for seed in call.settings.pop("SeedList")
     ]
+    for end in ("Lower", "Upper"):
+        call.settings[end] = as_pixel(call.settings[end], recipe.inputs[0].dtype)
     value, is_full = call.settings.pop("ReplaceValue"), call.settings.pop("Connectivity") == 1
     return recipe.choose(_add(recipe, call, *recipe.inputs, seed=seeds, fully_connected=is_full), value, 0, call.output)
 
@@ -203,3 +177,28 @@ def mask(recipe: Recipe, call: ItkCall) -> Slot:
     image, where = recipe.inputs
     kept = recipe.combine("not_equal", where, as_pixel(call.settings["MaskingValue"], where.dtype))
     return recipe.add("Mask", image, kept, outside=as_pixel(call.settings["OutsideValue"], image.dtype))
+
+
+# Any other filter is written directly.
+WRITERS = {
+    "BinaryThreshold": threshold,
+    "Cast": cast,
+    "Clamp": clamp,
+    "ConnectedThreshold": connected_threshold,
+    "Convolution": convolution,
+    "CurvatureFlow": in_output_type,
+    "DiscreteGaussian": discrete_gaussian,
+    "Mask": mask,
+    "ObjectnessMeasure": objectness,
+    "OtsuThreshold": otsu,
+    "Resample": resample,
+    "SignedMaurerDistanceMap": distance,
+    "SmoothingRecursiveGaussian": smoothing_recursive_gaussian,
+    **dict.fromkeys(["ConnectedComponent", "MorphologicalWatershed", "RelabelComponent"], labels),
+    **dict.fromkeys(["GradientMagnitude", "GradientMagnitudeRecursiveGaussian"], in_real_numbers),
+    **dict.fromkeys(["LaplacianRecursiveGaussian", "RecursiveGaussian"], in_real_numbers),
+    **dict.fromkeys(
+        ["BinaryReconstructionByDilation", "ReconstructionByDilation", "ReconstructionByErosion"], reconstruction
+    ),
+    **dict.fromkeys(["RegionalMaxima", "RegionalMinima"], extrema),
+}
