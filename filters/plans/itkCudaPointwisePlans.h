@@ -3,7 +3,7 @@
 
 #include "cuda/core/Errors.h"
 #include "cuda/pixel/Copy.h"
-#include "cuda/pixel/Pointwise.h"
+#include "cuda/pixel/Rescale.h"
 
 namespace cudafilters::internal::plans
 {
@@ -18,6 +18,20 @@ BinaryThreshold(const Plan & input, const Interval & range, PixelValue inside, P
     throw GpuUnavailable("the lower threshold is greater than the upper one");
   }
   return Threshold(input, range, output, inside, outside);
+}
+
+/** The range is of the output's type. */
+inline Plan
+RescaleIntensity(const Plan &                           input,
+                 const Interval &                       range,
+                 PixelType                              output,
+                 std::function<void(const Rescaling &)> onRescaling)
+{
+  if (range.IsEmpty(output))
+  {
+    throw GpuUnavailable("the output's minimum is greater than its maximum");
+  }
+  return Rescale(input, range, output, std::move(onRescaling));
 }
 
 /** `masking` is of the mask's type, and `outside` of the output's. */

@@ -86,6 +86,11 @@ def sharpened(image, *options):
     return sitk.Clamp(sitk.UnsharpMask(as_float(image), *options), image.GetPixelID())
 
 
+def rescaled(image, lower, upper, pixel_id):
+    """SimpleITK keeps the type, and ITK computes in double anyway."""
+    return sitk.Cast(sitk.RescaleIntensity(sitk.Cast(image, sitk.sitkFloat64), lower, upper), pixel_id)
+
+
 def vesselness(image, scales, **options):
     """SimpleITK has no Hessian of Gaussians, so this follows ITK's passes. The eigenvalues are NumPy's."""
     best = 0
@@ -229,6 +234,9 @@ CASES = [
     ("cast", {"dtype": "int8"}, lambda image: sitk.Cast(image, sitk.sitkInt8)),
     ("clamp", {"lower": -1, "upper": 1}, lambda image: sitk.Clamp(image, lowerBound=-1, upperBound=1)),
     ("clamp", {"dtype": "uint8"}, lambda image: sitk.Clamp(image, sitk.sitkUInt8)),
+    ("rescale", {}, lambda image: sitk.RescaleIntensity(as_float(image), 0, 1)),
+    ("rescale", {"lower": -7, "upper": 90, "dtype": "int16"}, lambda image: rescaled(image, -7, 90, sitk.sitkInt16)),
+    ("rescale", {"dtype": "uint8"}, lambda image: rescaled(image, 0, 255, sitk.sitkUInt8)),
     ("mask", {"mask": make_image("int16"), "outside": 5}, lambda image: sitk.Mask(image, make_image("int16") != 0, 5)),
     ("resample", {"spacing": (0.3, 1.5, 1), "outside": 0}, lambda image: resampled(image, (0.3, 1.5, 1))),
     (

@@ -1,5 +1,6 @@
 #include "plans/itkCudaPointwisePlans.h"
 #include "wrapping/catalog/MaskSteps.h"
+#include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/catalog/entries/Entries.h"
 
 namespace cudafilters::catalog::entry
@@ -94,6 +95,63 @@ struct Clamp : Pointwise
   }
 };
 
+struct RescaleIntensity : Filter
+{
+  static constexpr auto Lower =
+    key::Lower.Help("What the lowest pixel becomes").Default("0").Within(Range::Pixel).Samples("0 0..20");
+  static constexpr auto Upper =
+    key::Upper.Help("What the highest becomes; by default 1, or the largest value of an integer --type")
+      .Within(Range::Pixel)
+      .Samples("20..127");
+
+  RescaleIntensity()
+    : Filter({ "RescaleIntensity",
+               "rescale",
+               "Stretch the range of the pixels to another",
+               Gives::OtherUnits,
+               { Lower, Upper } },
+             Span::WholeImage)
+  {
+    gaps = Gaps::Spread;
+    accelerator.options = "OutputMinimum:lower OutputMaximum:upper";
+  }
+
+  void
+  ChooseDefaults(Call & call, const InputImage & input) const override
+  {
+    input.PreferReals(call);
+    const PixelType type = call.Or(key::Type, input.Image().format.type);
+    if (call.Find(Upper) == nullptr)
+    {
+      const std::uint64_t upper = IsFloatingPoint(type) ? 1 : LargestLabel(type);
+      Check(call.SetArgument(Upper, Upper.Parse(std::to_string(upper))));
+    }
+    CheckPixel(call, Lower, call[Lower], type);
+    CheckPixel(call, Upper, call[Upper], type);
+  }
+
+  /** ITK cuts the fraction off a `double`. Rounding to `float` first could reach the next integer. */
+  Slot
+  AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
+  {
+    const PixelType type = recipe[operands.front()].format.type;
+    const bool      makesIntegers = IsFloatingPoint(type) && !IsFloatingPoint(call.Or(key::Type, type));
+    return recipe.Append(call, { recipe.Cast(operands.front(), makesIntegers ? PixelType::Float64 : type) });
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return plans::RescaleIntensity(
+      in.Image(), RangeOf(call, in), in.output, [report = in.report, type = in.Type()](const Rescaling & map) {
+        report({ { "InputMinimum", { ToNumber(map.lowest, type) } },
+                 { "InputMaximum", { ToNumber(map.highest, type) } },
+                 { "Scale", { map.scale } },
+                 { "Shift", { map.shift } } });
+      });
+  }
+};
+
 struct Mask : Pointwise
 {
   Mask()
@@ -129,6 +187,6 @@ struct Mask : Pointwise
 Entries
 PointwiseEntries()
 {
-  return { new BinaryThreshold, new Clamp, new Mask };
+  return { new BinaryThreshold, new Clamp, new RescaleIntensity, new Mask };
 }
 } // namespace cudafilters::catalog::entry

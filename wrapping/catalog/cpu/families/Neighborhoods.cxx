@@ -23,6 +23,7 @@
 #include "itkCudaNoiseImageFilter.h"
 #include "itkCudaOpeningByReconstructionImageFilter.h"
 #include "itkCudaRecursiveGaussianImageFilter.h"
+#include "itkCudaRescaleIntensityImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaWhiteTopHatImageFilter.h"
 #include "wrapping/catalog/cpu/TypedCall.h"
@@ -198,6 +199,19 @@ AddPointwise(ItkClasses & classes)
     filter.SetBounds(call.PixelOr(key::Lower, filter.GetLowerBound()),
                      call.PixelOr(key::Upper, filter.GetUpperBound()));
   });
+  Add<itk::CudaRescaleIntensityImageFilter<TImage>>(
+    classes,
+    "RescaleIntensity",
+    [](auto & filter, auto & call) {
+      filter.SetOutputMinimum(call.PixelOr(key::Lower, filter.GetOutputMinimum()));
+      filter.SetOutputMaximum(call.PixelOr(key::Upper, filter.GetOutputMaximum()));
+    },
+    [](const auto & filter) -> Measures {
+      return { { "InputMinimum", { static_cast<Number>(filter.GetInputMinimum()) } },
+               { "InputMaximum", { static_cast<Number>(filter.GetInputMaximum()) } },
+               { "Scale", { filter.GetScale() } },
+               { "Shift", { filter.GetShift() } } };
+    });
   Add<itk::CudaMaskImageFilter<TImage, Bytes, TImage>>(classes, "Mask", [](auto & filter, auto & call) {
     filter.SetMaskImage(call.template ImageOrNull<Bytes>(key::Mask));
     filter.SetOutsideValue(call.PixelOr(key::Outside, 0));

@@ -8,7 +8,7 @@ from .._images.dispatch import run
 from .._options import Common, Options, Unpack
 from ._apply import Image, apply
 
-__all__ = ["cast", "clamp", "mask", "threshold"]
+__all__ = ["cast", "clamp", "mask", "rescale", "threshold"]
 
 
 def threshold(
@@ -42,6 +42,15 @@ def clamp(image: Image, lower: float | None = None, upper: float | None = None, 
     upper: The highest.
     """
     return apply("clamp", image, **locals())
+
+
+def rescale(image: Image, lower: float = 0, upper: float | None = None, **options: Unpack[Options]) -> Image:
+    """Stretches the range of the pixels to another, and makes real numbers of integers: RescaleIntensityImageFilter.
+
+    lower: What the lowest pixel becomes.
+    upper: What the highest becomes; by default 1, or the largest value of an integer `dtype`.
+    """
+    return apply("rescale", image, **locals())
 
 
 def mask(image: Image, mask: Any, *, outside: float = 0, **options: Unpack[Options]) -> Image:
