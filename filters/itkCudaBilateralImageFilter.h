@@ -16,7 +16,6 @@ class ITK_TEMPLATE_EXPORT CudaBilateralImageFilter
   : public CudaAcceleratedFilter<BilateralImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = BilateralImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaBilateralImageFilter);
 
   CudaDetail::Plan

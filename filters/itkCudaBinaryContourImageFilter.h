@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryContourImageFilter
   : public CudaAcceleratedFilter<BinaryContourImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = BinaryContourImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaBinaryContourImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryDilateImageFilter
   : public CudaKernelFilter<BinaryDilateImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = BinaryDilateImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaBinaryDilateImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryErodeImageFilter
   : public CudaKernelFilter<BinaryErodeImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = BinaryErodeImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaBinaryErodeImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryFillholeImageFilter
   : public CudaAcceleratedFilter<BinaryFillholeImageFilter<TInputImage>>
 {
 public:
-  using Superclass = BinaryFillholeImageFilter<TInputImage>;
   itkCudaFilterMacro(CudaBinaryFillholeImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryMedianImageFilter
   : public CudaAcceleratedFilter<BinaryMedianImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = BinaryMedianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaBinaryMedianImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryMorphologicalClosingImageFilter
   : public CudaKernelFilter<BinaryMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = BinaryMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaBinaryMorphologicalClosingImageFilter);
 
   CudaDetail::Plan

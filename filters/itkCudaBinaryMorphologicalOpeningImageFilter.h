@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryMorphologicalOpeningImageFilter
   : public CudaKernelFilter<BinaryMorphologicalOpeningImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = BinaryMorphologicalOpeningImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaBinaryMorphologicalOpeningImageFilter);
 
   CudaDetail::Plan

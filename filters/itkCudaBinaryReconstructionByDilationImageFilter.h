@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryReconstructionByDilationImageFilter
   : public CudaAcceleratedFilter<BinaryReconstructionByDilationImageFilter<TInputImage>>
 {
 public:
-  using Superclass = BinaryReconstructionByDilationImageFilter<TInputImage>;
   itkCudaFilterMacro(CudaBinaryReconstructionByDilationImageFilter);
 
   CudaDetail::Plan

@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaBinaryThresholdImageFilter
   : public CudaAcceleratedFilter<BinaryThresholdImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = BinaryThresholdImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaBinaryThresholdImageFilter);
 
   CudaDetail::Plan

@@ -17,7 +17,6 @@ class ITK_TEMPLATE_EXPORT CudaBlackTopHatImageFilter
                             CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = BlackTopHatImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaBlackTopHatImageFilter);
 };
 } // namespace itk

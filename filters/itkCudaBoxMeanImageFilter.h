@@ -21,7 +21,6 @@ class ITK_TEMPLATE_EXPORT CudaBoxMeanImageFilter
   : public CudaAcceleratedFilter<BoxMeanImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = BoxMeanImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaBoxMeanImageFilter);
 
   CudaDetail::Plan

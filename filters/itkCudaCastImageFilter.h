@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaCastImageFilter
   : public CudaAcceleratedFilter<CastImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = CastImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaCastImageFilter);
 
   CudaDetail::Plan

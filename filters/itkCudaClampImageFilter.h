@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaClampImageFilter
   : public CudaAcceleratedFilter<ClampImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = ClampImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaClampImageFilter);
 
   CudaDetail::Plan

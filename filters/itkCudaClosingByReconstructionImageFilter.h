@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaClosingByReconstructionImageFilter
                                       CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = ClosingByReconstructionImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaClosingByReconstructionImageFilter);
 };
 } // namespace itk

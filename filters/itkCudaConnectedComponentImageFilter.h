@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaConnectedComponentImageFilter
   : public CudaAcceleratedFilter<ConnectedComponentImageFilter<TInputImage, TOutputImage, TMaskImage>>
 {
 public:
-  using Superclass = ConnectedComponentImageFilter<TInputImage, TOutputImage, TMaskImage>;
   itkCudaFilterMacro(CudaConnectedComponentImageFilter);
 
   CudaDetail::Plan

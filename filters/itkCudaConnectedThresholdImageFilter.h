@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaConnectedThresholdImageFilter
   : public CudaAcceleratedFilter<ConnectedThresholdImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = ConnectedThresholdImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaConnectedThresholdImageFilter);
 
   CudaDetail::Plan

@@ -19,7 +19,6 @@ class ITK_TEMPLATE_EXPORT CudaConvolutionImageFilter
   : public CudaAcceleratedFilter<ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>>
 {
 public:
-  using Superclass = ConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>;
   itkCudaFilterMacro(CudaConvolutionImageFilter);
 
   CudaDetail::Plan

@@ -19,7 +19,6 @@ class ITK_TEMPLATE_EXPORT CudaCurvatureAnisotropicDiffusionImageFilter
                                           CudaDetail::Flux::Curvature>
 {
 public:
-  using Superclass = CurvatureAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaCurvatureAnisotropicDiffusionImageFilter);
 };
 } // namespace itk

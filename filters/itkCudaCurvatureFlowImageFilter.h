@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaCurvatureFlowImageFilter
                                       CurvatureFlowFunction<TOutputImage>>
 {
 public:
-  using Superclass = CurvatureFlowImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaCurvatureFlowImageFilter);
 
   CudaDetail::Plan

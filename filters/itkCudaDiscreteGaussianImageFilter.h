@@ -16,7 +16,6 @@ class ITK_TEMPLATE_EXPORT CudaDiscreteGaussianImageFilter
   : public CudaAcceleratedFilter<DiscreteGaussianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = DiscreteGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaDiscreteGaussianImageFilter);
 
   CudaDetail::Plan

@@ -19,7 +19,6 @@ class ITK_TEMPLATE_EXPORT CudaGradientAnisotropicDiffusionImageFilter
                                           CudaDetail::Flux::Gradient>
 {
 public:
-  using Superclass = GradientAnisotropicDiffusionImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaGradientAnisotropicDiffusionImageFilter);
 };
 } // namespace itk

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGradientMagnitudeImageFilter
   : public CudaAcceleratedFilter<GradientMagnitudeImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = GradientMagnitudeImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaGradientMagnitudeImageFilter);
 
   CudaDetail::Plan

@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaGradientMagnitudeRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<GradientMagnitudeRecursiveGaussianImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = GradientMagnitudeRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaGradientMagnitudeRecursiveGaussianImageFilter);
 
   CudaDetail::Plan

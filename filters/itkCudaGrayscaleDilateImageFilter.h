@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleDilateImageFilter
                                          CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = GrayscaleDilateImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleDilateImageFilter);
 
   CudaDetail::Plan

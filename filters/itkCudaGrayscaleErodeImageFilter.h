@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleErodeImageFilter
                                          CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = GrayscaleErodeImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleErodeImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFillholeImageFilter
   : public CudaAcceleratedFilter<GrayscaleFillholeImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = GrayscaleFillholeImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaGrayscaleFillholeImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFunctionDilateImageFilter
                                         CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = GrayscaleFunctionDilateImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleFunctionDilateImageFilter);
 };
 } // namespace itk

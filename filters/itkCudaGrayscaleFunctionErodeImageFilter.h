@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleFunctionErodeImageFilter
                                         CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = GrayscaleFunctionErodeImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleFunctionErodeImageFilter);
 };
 } // namespace itk

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleMorphologicalClosingImageFilter
                                          CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = GrayscaleMorphologicalClosingImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleMorphologicalClosingImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaGrayscaleMorphologicalOpeningImageFilter
                                          CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = GrayscaleMorphologicalOpeningImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaGrayscaleMorphologicalOpeningImageFilter);
 
   CudaDetail::Plan

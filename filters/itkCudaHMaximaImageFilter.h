@@ -14,7 +14,6 @@ class ITK_TEMPLATE_EXPORT CudaHMaximaImageFilter
   : public CudaReconstructionFilter<HMaximaImageFilter<TInputImage, TOutputImage>, CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = HMaximaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaHMaximaImageFilter);
 
   CudaDetail::Plan

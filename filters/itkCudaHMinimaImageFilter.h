@@ -14,7 +14,6 @@ class ITK_TEMPLATE_EXPORT CudaHMinimaImageFilter
   : public CudaReconstructionFilter<HMinimaImageFilter<TInputImage, TOutputImage>, CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = HMinimaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaHMinimaImageFilter);
 
   CudaDetail::Plan

@@ -20,7 +20,6 @@ class ITK_TEMPLATE_EXPORT CudaHessianRecursiveGaussianImageFilter
                                  CudaDetail::Accepts::Tensors>
 {
 public:
-  using Superclass = HessianRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaHessianRecursiveGaussianImageFilter);
 
   CudaDetail::Plan

@@ -16,7 +16,6 @@ class ITK_TEMPLATE_EXPORT CudaHessianToObjectnessMeasureImageFilter
                                  CudaDetail::Accepts::Tensors>
 {
 public:
-  using Superclass = HessianToObjectnessMeasureImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaHessianToObjectnessMeasureImageFilter);
 
   CudaDetail::Plan

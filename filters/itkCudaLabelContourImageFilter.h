@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaLabelContourImageFilter
   : public CudaAcceleratedFilter<LabelContourImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = LabelContourImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaLabelContourImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaLaplacianRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<LaplacianRecursiveGaussianImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = LaplacianRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaLaplacianRecursiveGaussianImageFilter);
 
   CudaDetail::Plan

@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaMaskImageFilter
   : public CudaAcceleratedFilter<MaskImageFilter<TInputImage, TMaskImage, TOutputImage>>
 {
 public:
-  using Superclass = MaskImageFilter<TInputImage, TMaskImage, TOutputImage>;
   itkCudaFilterMacro(CudaMaskImageFilter);
 
   CudaDetail::Plan

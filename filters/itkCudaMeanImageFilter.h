@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaMeanImageFilter
   : public CudaAcceleratedFilter<MeanImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = MeanImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaMeanImageFilter);
 
   CudaDetail::Plan

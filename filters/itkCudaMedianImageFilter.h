@@ -19,7 +19,6 @@ class ITK_TEMPLATE_EXPORT CudaMedianImageFilter
   : public CudaAcceleratedFilter<MedianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = MedianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaMedianImageFilter);
 
   CudaDetail::Plan

@@ -14,7 +14,6 @@ class ITK_TEMPLATE_EXPORT CudaMorphologicalGradientImageFilter
   : public CudaGrayscaleMorphologyFilter<MorphologicalGradientImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = MorphologicalGradientImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaMorphologicalGradientImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaMorphologicalWatershedFromMarkersImageFilter
   : public CudaAcceleratedFilter<MorphologicalWatershedFromMarkersImageFilter<TInputImage, TLabelImage>>
 {
 public:
-  using Superclass = MorphologicalWatershedFromMarkersImageFilter<TInputImage, TLabelImage>;
   itkCudaFilterMacro(CudaMorphologicalWatershedFromMarkersImageFilter);
 
   CudaDetail::Plan

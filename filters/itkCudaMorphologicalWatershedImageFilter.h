@@ -16,7 +16,6 @@ class ITK_TEMPLATE_EXPORT CudaMorphologicalWatershedImageFilter
                                     CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = MorphologicalWatershedImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaMorphologicalWatershedImageFilter);
 
   CudaDetail::Plan

@@ -17,7 +17,6 @@ class ITK_TEMPLATE_EXPORT CudaNeighborhoodOperatorImageFilter
                                  CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = NeighborhoodOperatorImageFilter<TInputImage, TOutputImage, TOperatorValueType>;
   itkCudaFilterMacro(CudaNeighborhoodOperatorImageFilter);
 
   CudaDetail::Plan

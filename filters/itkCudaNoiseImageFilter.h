@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaNoiseImageFilter
   : public CudaAcceleratedFilter<NoiseImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = NoiseImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaNoiseImageFilter);
 
   CudaDetail::Plan

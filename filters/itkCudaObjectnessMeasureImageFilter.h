@@ -21,7 +21,6 @@ class ITK_TEMPLATE_EXPORT CudaObjectnessMeasureImageFilter
   : public CudaAcceleratedFilter<ObjectnessMeasureImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = ObjectnessMeasureImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaObjectnessMeasureImageFilter);
 
   CudaDetail::Plan

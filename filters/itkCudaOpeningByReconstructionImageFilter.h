@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaOpeningByReconstructionImageFilter
                                       CudaDetail::Morphology::Dilate>
 {
 public:
-  using Superclass = OpeningByReconstructionImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaOpeningByReconstructionImageFilter);
 };
 } // namespace itk

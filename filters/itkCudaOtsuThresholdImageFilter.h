@@ -17,7 +17,6 @@ class ITK_TEMPLATE_EXPORT CudaOtsuThresholdImageFilter
   : public CudaAcceleratedFilter<OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>>
 {
 public:
-  using Superclass = OtsuThresholdImageFilter<TInputImage, TOutputImage, TMaskImage>;
   itkCudaFilterMacro(CudaOtsuThresholdImageFilter);
 
   using typename Superclass::InputPixelType;

@@ -20,7 +20,6 @@ class ITK_TEMPLATE_EXPORT CudaRankImageFilter
   : public CudaKernelFilter<RankImageFilter<TInputImage, TOutputImage, TKernel>>
 {
 public:
-  using Superclass = RankImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaRankImageFilter);
 
   CudaDetail::Plan

@@ -3,7 +3,6 @@
 
 #include "detail/itkCudaReconstructionFilter.h"
 #include "itkReconstructionByErosionImageFilter.h"
-#include "plans/itkCudaFloodPlans.h"
 
 namespace itk
 {
@@ -12,29 +11,11 @@ namespace itk
  * \ingroup CudaFilters */
 template <typename TInputImage, typename TOutputImage>
 class ITK_TEMPLATE_EXPORT CudaReconstructionByErosionImageFilter
-  : public CudaReconstructionFilter<ReconstructionByErosionImageFilter<TInputImage, TOutputImage>,
-                                    CudaDetail::Morphology::Erode>
+  : public CudaFromMarkerFilter<ReconstructionByErosionImageFilter<TInputImage, TOutputImage>,
+                                CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = ReconstructionByErosionImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaReconstructionByErosionImageFilter);
-
-  CudaDetail::Plan
-  MakePlan(const CudaDetail::Plans & inputs) const override
-  {
-    return CudaPlans::Reconstruct(inputs.front(),
-                                  inputs.back(),
-                                  CudaDetail::Morphology::Erode,
-                                  TInputImage::ImageDimension,
-                                  CudaDetail::ToConnectivity(this->GetFullyConnected()));
-  }
-
-protected:
-  std::vector<CudaDetail::OtherInput>
-  GetOtherInputs() const override
-  {
-    return CudaDetail::OtherInputsOf(this->GetMaskImage());
-  }
 };
 } // namespace itk
 

@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaRecursiveGaussianImageFilter
   : public CudaAcceleratedFilter<RecursiveGaussianImageFilter<TInputImage, TOutputImage>, CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = RecursiveGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaRecursiveGaussianImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaRegionalMaximaImageFilter
   : public CudaAcceleratedFilter<RegionalMaximaImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = RegionalMaximaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaRegionalMaximaImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaRegionalMinimaImageFilter
   : public CudaAcceleratedFilter<RegionalMinimaImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = RegionalMinimaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaRegionalMinimaImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaRelabelComponentImageFilter
   : public CudaAcceleratedFilter<RelabelComponentImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = RelabelComponentImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaRelabelComponentImageFilter);
 
   SizeValueType

@@ -24,8 +24,6 @@ class ITK_TEMPLATE_EXPORT CudaResampleImageFilter
       ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>>
 {
 public:
-  using Superclass =
-    ResampleImageFilter<TInputImage, TOutputImage, TInterpolatorPrecisionType, TTransformPrecisionType>;
   itkCudaFilterMacro(CudaResampleImageFilter);
 
   CudaDetail::Plan

@@ -18,7 +18,6 @@ class ITK_TEMPLATE_EXPORT CudaRescaleIntensityImageFilter
   : public CudaAcceleratedFilter<RescaleIntensityImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = RescaleIntensityImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaRescaleIntensityImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaSignedMaurerDistanceMapImageFilter
   : public CudaAcceleratedFilter<SignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>>
 {
 public:
-  using Superclass = SignedMaurerDistanceMapImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaSignedMaurerDistanceMapImageFilter);
 
   CudaDetail::Plan

@@ -22,7 +22,6 @@ class ITK_TEMPLATE_EXPORT CudaSmoothingRecursiveGaussianImageFilter
                                  CudaDetail::Accepts::Channels>
 {
 public:
-  using Superclass = SmoothingRecursiveGaussianImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaSmoothingRecursiveGaussianImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaUnsharpMaskImageFilter
   : public CudaAcceleratedFilter<UnsharpMaskImageFilter<TInputImage, TOutputImage, TInternalPrecision>>
 {
 public:
-  using Superclass = UnsharpMaskImageFilter<TInputImage, TOutputImage, TInternalPrecision>;
   itkCudaFilterMacro(CudaUnsharpMaskImageFilter);
 
   CudaDetail::Plan

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaValuedRegionalMaximaImageFilter
                                    CudaDetail::Extremum::Maximum>
 {
 public:
-  using Superclass = ValuedRegionalMaximaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaValuedRegionalMaximaImageFilter);
 };
 } // namespace itk

@@ -15,7 +15,6 @@ class ITK_TEMPLATE_EXPORT CudaValuedRegionalMinimaImageFilter
                                    CudaDetail::Extremum::Minimum>
 {
 public:
-  using Superclass = ValuedRegionalMinimaImageFilter<TInputImage, TOutputImage>;
   itkCudaFilterMacro(CudaValuedRegionalMinimaImageFilter);
 };
 } // namespace itk

@@ -17,7 +17,6 @@ class ITK_TEMPLATE_EXPORT CudaWhiteTopHatImageFilter
                             CudaDetail::Morphology::Erode>
 {
 public:
-  using Superclass = WhiteTopHatImageFilter<TInputImage, TOutputImage, TKernel>;
   itkCudaFilterMacro(CudaWhiteTopHatImageFilter);
 };
 } // namespace itk

@@ -3,8 +3,8 @@
 
 #include "detail/itkCudaPorts.h"
 
-/** The members that ITK expects of every filter: Self, Pointer, ConstPointer, New and GetNameOfClass, no copies, and a
- * protected constructor and destructor. What follows it is public. */
+/** The members that ITK expects of every filter: Self, Superclass, Pointer, ConstPointer, New and GetNameOfClass, no
+ * copies, and a protected constructor and destructor. What follows it is public. */
 #define itkCudaFilterMacro(thisClass)                                                                                  \
 protected:                                                                                                             \
   thisClass() = default;                                                                                               \
@@ -13,6 +13,7 @@ protected:                                                                      
 public:                                                                                                                \
   ITK_DISALLOW_COPY_AND_MOVE(thisClass);                                                                               \
   using Self = thisClass;                                                                                              \
+  using Superclass = typename Self::ParentType;                                                                        \
   using Pointer = itk::SmartPointer<Self>;                                                                             \
   using ConstPointer = itk::SmartPointer<const Self>;                                                                  \
   itkNewMacro(Self);                                                                                                   \
@@ -30,6 +31,8 @@ class ITK_TEMPLATE_EXPORT CudaAcceleratedFilter
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(CudaAcceleratedFilter);
+
+  using ParentType = TParent;
 
   void
   GenerateInputRequestedRegion() override

@@ -13,8 +13,6 @@ template <typename TParent, typename TFunction, CudaDetail::Flux VFlux>
 class ITK_TEMPLATE_EXPORT CudaAnisotropicDiffusionFilter : public CudaFiniteDifferenceFilter<TParent, TFunction>
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaAnisotropicDiffusionFilter);
-
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
@@ -33,9 +31,6 @@ public:
   }
 
 protected:
-  CudaAnisotropicDiffusionFilter() = default;
-  ~CudaAnisotropicDiffusionFilter() override = default;
-
   void
   EnlargeOutputRequestedRegion(DataObject * output) override
   {

@@ -12,13 +12,7 @@ namespace itk
 template <typename TParent, typename TFunction>
 class ITK_TEMPLATE_EXPORT CudaFiniteDifferenceFilter : public CudaAcceleratedFilter<TParent>
 {
-public:
-  ITK_DISALLOW_COPY_AND_MOVE(CudaFiniteDifferenceFilter);
-
 protected:
-  CudaFiniteDifferenceFilter() = default;
-  ~CudaFiniteDifferenceFilter() override = default;
-
   /** Throws GpuUnavailable unless the iterations can run unwatched on the device. */
   CudaDetail::Iterations
   DescribeIterations(IdentifierType count) const

@@ -30,6 +30,29 @@ protected:
     }
   }
 };
+
+/** \class CudaFromMarkerFilter
+ * \brief Internal. The base of the reconstructions by dilation and by erosion.
+ * \ingroup CudaFilters */
+template <typename TParent, CudaDetail::Morphology VOperation>
+class ITK_TEMPLATE_EXPORT CudaFromMarkerFilter : public CudaReconstructionFilter<TParent, VOperation>
+{
+public:
+  CudaDetail::Plan
+  MakePlan(const CudaDetail::Plans & inputs) const override
+  {
+    const auto connectivity = CudaDetail::ToConnectivity(this->GetFullyConnected());
+    return CudaPlans::Reconstruct(
+      inputs.front(), inputs.back(), VOperation, TParent::OutputImageDimension, connectivity);
+  }
+
+protected:
+  std::vector<CudaDetail::OtherInput>
+  GetOtherInputs() const override
+  {
+    return CudaDetail::OtherInputsOf(this->GetMaskImage());
+  }
+};
 } // namespace itk
 
 #endif

@@ -2,6 +2,7 @@
 #define itkCudaMorphologyAlgorithms_h
 
 #include "cuda/morphology/Morphology.h"
+#include "detail/itkCudaHostPixels.h"
 #include "itkMathematicalMorphologyEnums.h"
 
 #include <string_view>
@@ -21,8 +22,20 @@ FollowsLines(MorphologyAlgorithm algorithm)
 
 /** What a new filter of ITK's takes for an element that is not decomposable. Dilation and erosion are single passes;
  * the other filters weigh the element a little differently. */
-MorphologyAlgorithm
-DefaultAlgorithm(const Element & element, PixelType type, int dimension, bool isSinglePass);
+inline MorphologyAlgorithm
+DefaultAlgorithm(const Element & element, PixelType type, int dimension, bool isSinglePass)
+{
+  // A moving histogram gains and loses one pixel for each run of the element. ITK compares that with the size of the
+  // element that the filter had before, which for a new filter is a box of radius 1.
+  const double boxSize = dimension == 2 ? 9 : 27;
+  const double weight = !isSinglePass ? 4 : dimension == 2 ? 5.4 : 4.5;
+  bool         takesHistogram = SizeOf(type) == 1;
+  for (int axis = 0; axis < dimension && !takesHistogram; ++axis)
+  {
+    takesHistogram = 2 * static_cast<double>(element.RunsAlong(axis).size()) * weight <= boxSize;
+  }
+  return takesHistogram ? MorphologyAlgorithm::HISTO : MorphologyAlgorithm::BASIC;
+}
 
 /** The window that gives an algorithm's pixels. Only BASIC makes infinities finite. */
 inline FlatWindow
@@ -87,12 +100,33 @@ ReliableAlgorithm(MorphologyAlgorithm chosen,
 }
 
 /** Why an algorithm of ITK's might give other pixels for this whole image than ours; empty if it cannot. */
-std::string_view
-FindMorphologyDifference(const View & input, int dimension, const Extent & radius, MorphologyAlgorithm algorithm);
+inline std::string_view
+FindMorphologyDifference(const View & input, int dimension, const Extent & radius, MorphologyAlgorithm algorithm)
+{
+  const Extent size = input.region.Size();
+  if (FollowsLines(algorithm) ? !AreLinesReliable(radius, size, dimension)
+                              : !IsHistogramReliable(size, size, dimension))
+  {
+    return "the image or the box is thin";
+  }
+  const std::string_view unordered = FindUnorderedValues(input);
+  if (unordered.empty() && FollowsLines(algorithm) && IsFloatingPoint(input.format.type))
+  {
+    // ANCHOR takes numbers for equal that lie within 4 steps of rounding, or within a tenth of epsilon.
+    const auto [lowest, highest] = FindRange(input);
+    const bool areApart = std::max({ -lowest, highest, 1.0L }) < 0x1p20L * FindQuantum(input);
+    return areApart && !FindSpecialValues(input).hasInfinity ? "" : "values may be almost equal";
+  }
+  return unordered;
+}
 
 /** The same for the rank filter, which always moves a histogram. */
-std::string_view
-FindRankDifference(const View & input, int dimension);
+inline std::string_view
+FindRankDifference(const View & input, int dimension)
+{
+  const Extent size = input.region.Size();
+  return IsHistogramReliable(size, size, dimension) ? FindUnorderedValues(input) : "the image is thin";
+}
 } // namespace cudafilters::internal
 
 #endif

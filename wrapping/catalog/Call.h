@@ -28,6 +28,13 @@ public:
   bool
   Takes(const Parameter & parameter) const;
 
+  /** Whether the filter takes this parameter, and it has a value. */
+  bool
+  Has(const Parameter & parameter) const
+  {
+    return Takes(parameter) && ArgumentOf(parameter).value.has_value();
+  }
+
   /** Null if there is no value. */
   template <typename T>
   const T *

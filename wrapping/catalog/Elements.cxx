@@ -54,7 +54,7 @@ MakeElement(Shape shape, const Extent & radius, int dimension)
 std::optional<Kernel>
 ElementOf(const Call & call, int dimension)
 {
-  if (call.Find(key::Kernel) != nullptr || !call.Takes(key::Shape))
+  if (call.Has(key::Kernel) || !call.Takes(key::Shape))
   {
     return call[key::Kernel];
   }
@@ -85,7 +85,7 @@ ElementRadiusOf(const Call & call, int dimension)
 MorphologyAlgorithm
 AlgorithmOf(const Call & call, PixelType type, int dimension)
 {
-  if (call.Takes(key::Algorithm) && call.Find(key::Algorithm) != nullptr)
+  if (call.Has(key::Algorithm))
   {
     return call[key::Algorithm];
   }
@@ -95,7 +95,7 @@ AlgorithmOf(const Call & call, PixelType type, int dimension)
   const std::string_view name = call.GetFilter().name;
   const bool             keepsBox = name.find("TopHat") != std::string_view::npos && element.IsBox() &&
                                     element.Radius() == Extent{ 1, 1, dimension - 2 };
-  if (keepsBox || (call.Find(key::Kernel) == nullptr && call[key::Shape] == Shape::Box))
+  if (keepsBox || (!call.Has(key::Kernel) && call[key::Shape] == Shape::Box))
   {
     return MorphologyAlgorithm::ANCHOR;
   }

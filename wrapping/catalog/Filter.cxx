@@ -63,7 +63,7 @@ CheckLengths(const Call & call, const Key<Lengths> & key, const char * expected,
   const auto isWrong = [&](const Length & length) {
     return !std::isfinite(length.number) || length.number < 0 || !isRight(length);
   };
-  if (call.Takes(key) && call.Find(key) != nullptr && std::any_of(call[key].begin(), call[key].end(), isWrong))
+  if (call.Has(key) && std::any_of(call[key].begin(), call[key].end(), isWrong))
   {
     call.Refuse(key, std::string("expected ") + expected);
   }
@@ -84,6 +84,17 @@ CheckRange(const Call & call, const Parameter & parameter)
                 range == Range::Positive ? "expected a positive number"
                 : range == Range::Finite ? "expected a finite number"
                                          : "expected zero or a positive number");
+  }
+  if (const auto * number = std::any_cast<Number>(&value))
+  {
+    const int least = range == Range::PositiveCount ? 1 : 0;
+    if (range == Range::NotNegative ? *number < 0
+                                    : *number < least || *number >= 0x1p63 || *number != std::round(*number))
+    {
+      call.Refuse(parameter,
+                  range == Range::NotNegative ? "expected zero or more"
+                                              : "expected a whole number, " + std::to_string(least) + " or more");
+    }
   }
   if (const auto * lengths = std::any_cast<Lengths>(&value);
       lengths != nullptr &&
@@ -126,8 +137,7 @@ Filter::Check(const Call & call) const
       return length.unit == Unit::Millimetres || length.number == std::round(length.number);
     });
   CheckLengths(call, key::Sigma, "a positive length, such as 1.5, 1,1,2.5, 2px or 1.5mm", [](Length) { return true; });
-  if (call.Takes(key::Lower) && call.Find(key::Lower) != nullptr && call.Find(key::Upper) != nullptr &&
-      call[key::Lower] > call[key::Upper])
+  if (call.Has(key::Lower) && call.Has(key::Upper) && call[key::Lower] > call[key::Upper])
   {
     call.Refuse(key::Lower, "that is above --upper " + call.ArgumentOf(key::Upper).spelling);
   }
@@ -140,7 +150,7 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   {
     ResolveRadius(call, image, recipe);
   }
-  if (call.Takes(key::Sigma) && call.Find(key::Sigma) != nullptr)
+  if (call.Has(key::Sigma))
   {
     call.Set(key::Sigma, LengthsOf(ToSpacingUnits(call, key::Sigma, image, recipe, Unit::None)));
   }
@@ -151,12 +161,12 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   for (const Parameter & parameter : parameters)
   {
     if (const auto * number = std::any_cast<Number>(&call.ArgumentOf(parameter).value);
-        number != nullptr && parameter.range == Range::Pixel)
+        number != nullptr && parameter.isPixel)
     {
       CheckPixel(call, parameter, *number, image.format.type);
     }
   }
-  if (call.Takes(key::Boundary) && call.Find(key::Boundary) != nullptr)
+  if (call.Has(key::Boundary))
   {
     CheckPixel(call, key::Boundary, call[key::Boundary].constant, image.format.type);
   }
@@ -165,7 +175,7 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
 void
 Filter::ChooseDefaults(Call & call, const InputImage & input) const
 {
-  if (blurs && call.Find(key::Type) == nullptr && input.IsMask())
+  if (blurs && !call.Has(key::Type) && input.IsMask())
   {
     call.Set(key::Type, PixelType::Float32);
   }
@@ -203,8 +213,8 @@ PixelsInRange(const Call & call, PixelType type)
 {
   return VisitPixelType(type, [&](auto zero) -> std::pair<Number, Number> {
     using Limits = std::numeric_limits<decltype(zero)>;
-    const Number lower = call.Find(key::Lower) != nullptr ? call[key::Lower] : -INFINITY;
-    const Number upper = call.Find(key::Upper) != nullptr ? call[key::Upper] : INFINITY;
+    const Number lower = call.Has(key::Lower) ? call[key::Lower] : -INFINITY;
+    const Number upper = call.Has(key::Upper) ? call[key::Upper] : INFINITY;
     if (!Limits::is_integer)
     {
       return { lower, upper };

@@ -1,6 +1,7 @@
 #ifndef cudafilters_Filter_h
 #define cudafilters_Filter_h
 
+#include "cuda/core/Connectivity.h"
 #include "cuda/pixel/Pointwise.h"
 #include "wrapping/catalog/Recipe.h"
 
@@ -135,6 +136,8 @@ public:
 
   /** If it is not the input's. */
   std::optional<PixelType> outputType;
+  /** See TakesLabels. */
+  bool takesLabels = false;
   /** Whether it gives 0 and 1 alone. */
   bool makesMask = false;
 
@@ -204,14 +207,16 @@ public:
   virtual AnyImage
   DescribeOutput(const Call & /*call*/, const Images & inputs) const
   {
-    return inputs.front().WithType(outputType.value_or(inputs.front().format.type));
+    AnyImage output = inputs.front().WithType(outputType.value_or(inputs.front().format.type));
+    output.format.channels = std::max(output.format.channels, inputs.back().format.channels);
+    return output;
   }
 
   /** Whether the input's values are names, and so a palette picture's indices. */
   virtual bool
   TakesLabels(const Call & call) const
   {
-    return call.Takes(key::Binary);
+    return takesLabels || call.Takes(key::Binary);
   }
 
   /** Whether the input's grey window suits the output. */
@@ -248,6 +253,12 @@ PixelsInRange(const Call & call, PixelType type);
 /** From key::Lower to key::Upper, or else to the ends of the input's type. */
 Interval
 RangeOf(const Call & call, const PlanInputs & in);
+
+inline Connectivity
+ConnectivityOf(const Call & call)
+{
+  return ToConnectivity(call[key::FullyConnected]);
+}
 
 /** That of key::Boundary, if it is set. */
 Border

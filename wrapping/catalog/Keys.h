@@ -20,12 +20,12 @@ constexpr auto Element =
   Kernel.Help("An image whose nonzero pixels are the structuring element").Excludes(Radius, Shape);
 
 constexpr auto Binary =
-  Key<Number>("binary", "VALUE", "Use the binary filter, with this foreground").Samples("1 1 2 0").Within(Range::Pixel);
+  Key<Number>("binary", "VALUE", "Use the binary filter, with this foreground").Samples("1 1 2 0").AsPixel();
 constexpr auto Background = Key<Number>("background", "VALUE", "What replaces lost foreground")
                               .Default("0")
                               .Needs(Binary)
                               .Samples("0 0 1 3 9")
-                              .Within(Range::Pixel);
+                              .AsPixel();
 constexpr auto SafeBorder = Key<bool>("safe-border", "", "Do not pad the image between the two passes").Default("true");
 constexpr auto Boundary =
   Key<catalog::Boundary>("boundary", "B", "What lies beyond the edge: zero-flux, periodic or a pixel value");
@@ -45,20 +45,23 @@ constexpr auto Upper =
 constexpr auto Mask =
   Key<AnyImage>("mask", "IMAGE", "On the input's grid; the pixels where it is not zero stay").Required();
 constexpr auto Outside =
-  Key<Number>("outside", "VALUE", "What replaces the other pixels").Default("0").Samples("0..127").Within(Range::Pixel);
+  Key<Number>("outside", "VALUE", "What replaces the other pixels").Default("0").Samples("0..127").AsPixel();
 
 constexpr auto FullyConnected =
   Key<bool>("fully-connected", "", "Pixels that share only an edge or a corner touch too").Default("false");
 constexpr auto Labels =
   Key<bool>("labels", "", "Treat every label of a label map by itself").Default("false").NotSampled();
 constexpr auto Seed = Key<Seeds>("seed", "X,Y,Z", "A pixel's index, counting from 0; may be repeated").Required();
-constexpr auto MinSize =
-  Key<Number>("min-size", "PIXELS", "Remove objects of fewer pixels").Default("0").Samples("0 1 2 5 200");
+constexpr auto MinSize = Key<Number>("min-size", "PIXELS", "Remove objects of fewer pixels")
+                           .Default("0")
+                           .Samples("0 1 2 5 200")
+                           .Within(Range::Count);
 constexpr auto Marker =
   Key<AnyImage>("marker", "IMAGE", "On the input's grid; nowhere above it, or for an erosion below")
     .Required()
     .NotSampled();
-constexpr auto Height = Key<Number>("height", "VALUE", "In the pixels' own unit").Default("2").Within(Range::Pixel);
+constexpr auto Height =
+  Key<Number>("height", "VALUE", "In the pixels' own unit").Default("2").Within(Range::NotNegative).AsPixel();
 constexpr auto Lines = Key<bool>("lines", "", "Do not leave lines of 0 between the basins").Default("true");
 
 constexpr auto Scales = Key<Lengths>("scales", "S,S,...", "The sigmas to look at, about the vessels' radii")

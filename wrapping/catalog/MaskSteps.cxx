@@ -1,7 +1,5 @@
 #include "wrapping/catalog/MaskSteps.h"
 
-#include <cmath>
-
 namespace cudafilters::catalog
 {
 Slot
@@ -69,52 +67,4 @@ DemandLabels(const Call & call, const AnyImage & image)
   }
 }
 
-void
-CheckCount(const Call & call, const Key<Number> & key, int least)
-{
-  const Number * count = call.Find(key);
-  if (count != nullptr && (*count < least || *count >= 0x1p63 || *count != std::round(*count)))
-  {
-    call.Refuse(key, "expected a whole number, " + std::to_string(least) + " or more");
-  }
-}
-
-void
-CheckNotNegative(const Call & call, const Key<Number> & key)
-{
-  if (!(call[key] >= 0))
-  {
-    call.Refuse(key, "expected zero or more");
-  }
-}
-
-void
-ResolveSeeds(Call & call, const AnyImage & image)
-{
-  const Extent size = image.region.Size();
-  Seeds        seeds = call[key::Seed];
-  for (std::vector<std::int64_t> & seed : seeds)
-  {
-    std::string text;
-    for (const std::int64_t coordinate : seed)
-    {
-      text += (text.empty() ? "" : ",") + std::to_string(coordinate);
-    }
-    if (static_cast<int>(seed.size()) < image.dimension || seed.size() > 3)
-    {
-      key::Seed.Refuse(text, "give an index for each of the image's " + std::to_string(image.dimension) + " axes");
-    }
-    seed.resize(3);
-    const Index index = image.region.begin + Min(Index{ seed[0], seed[1], seed[2] }, size);
-    if (!image.region.Has(index))
-    {
-      const std::string depth = image.dimension == 3 ? "," + std::to_string(size.z - 1) : "";
-      key::Seed.Refuse(text,
-                       "that lies outside the image, whose indices along x,y" + std::string(depth.empty() ? "" : ",z") +
-                         " go from 0 to " + std::to_string(size.x - 1) + "," + std::to_string(size.y - 1) + depth);
-    }
-    seed = { index.x, index.y, index.z };
-  }
-  call.Set(key::Seed, std::move(seeds));
-}
 } // namespace cudafilters::catalog

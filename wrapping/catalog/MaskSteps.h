@@ -35,17 +35,6 @@ CastLabels(Recipe & recipe, const Call & call, Slot labels);
 void
 DemandLabels(const Call & call, const AnyImage & image);
 
-/** Refuses what is no whole number from `least` on. */
-void
-CheckCount(const Call & call, const Key<Number> & key, int least);
-
-/** Refuses seeds outside the image, and gives the others as its indices. */
-void
-ResolveSeeds(Call & call, const AnyImage & image);
-
-void
-CheckNotNegative(const Call & call, const Key<Number> & key);
-
 /** Adds key::FullyConnected to the description's parameters. */
 struct Flooding : Filter
 {
@@ -59,12 +48,10 @@ struct Flooding : Filter
 
 struct OnAllLabels : FilterWithoutClass
 {
-  using FilterWithoutClass::FilterWithoutClass;
-
-  bool
-  TakesLabels(const Call & /*call*/) const override
+  explicit OnAllLabels(Description description, Span reads = Span::Given)
+    : FilterWithoutClass(std::move(description), reads)
   {
-    return true;
+    takesLabels = true;
   }
 
   void

@@ -111,9 +111,10 @@ enum class Range : std::uint8_t
 {
   Any,
   Finite,
-  NotNegative, ///< And finite, as is the next.
+  NotNegative,
   Positive,
-  Pixel ///< Those that the image's pixels can hold.
+  Count, ///< A whole number from 0 on, as the next is from 1 on.
+  PositiveCount
 };
 
 struct Parameter
@@ -138,6 +139,8 @@ struct Parameter
   /** If positive, a number lies between zero and this. */
   int   most = 0;
   Range range = Range::Any;
+  /** Whether the image's pixels must be able to hold the value. */
+  bool isPixel = false;
 
   /** The values that random tests draw from, with spaces between them: a value, `low..high`, or `-` for none. Without
    * any, a flag is drawn from both of its values, and the tests must choose others to suit the image. */
@@ -213,6 +216,12 @@ struct Key : Parameter
   Within(Range accepted) const
   {
     return With(&Parameter::range, accepted);
+  }
+
+  constexpr Key
+  AsPixel() const
+  {
+    return With(&Parameter::isPixel, true);
   }
 
   constexpr Key

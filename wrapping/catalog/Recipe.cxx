@@ -61,7 +61,7 @@ Recipe::Add(Call call, Slots operands)
 {
   Prepare(call, operands);
   const Slot result = call.GetFilter().AppendTo(*this, call, operands);
-  return call.Find(key::Type) != nullptr ? Cast(result, call[key::Type]) : result;
+  return call.Has(key::Type) ? Cast(result, call[key::Type]) : result;
 }
 
 Slot
@@ -92,6 +92,14 @@ Recipe::Saturate(Slot image, PixelType type)
 {
   return Holds(type, m_Images.at(image).format.type) ? Cast(image, type)
                                                      : Append(Call("Saturate").Set(key::Type, type), { image });
+}
+
+Slot
+Recipe::ClampToType(Slot image, const Call & call)
+{
+  const PixelType own = m_Images.at(image).format.type;
+  return call.Or(key::Type, own) == own ? image
+                                        : Append(Call("ClampToType").Set(key::Type, call[key::Type]), { image });
 }
 
 void

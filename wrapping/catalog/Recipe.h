@@ -41,6 +41,10 @@ public:
   Slot
   Saturate(Slot image, PixelType type);
 
+  /** ITK's clamp to the whole range of key::Type, if the call has one. */
+  Slot
+  ClampToType(Slot image, const Call & call);
+
   /** For Combine. The type must hold the number. */
   Slot
   Constant(PixelType type, Number number);

@@ -59,7 +59,7 @@ UserRecipe::MayHoldNonFinite(const PixelSource & pixelSource) const
   };
   const auto makesSome = [&](const Line & line) {
     const auto isNonFinite = [&](const Key<Number> & key) {
-      return line.call.Takes(key) && line.call.Find(key) != nullptr && !std::isfinite(line.call[key]);
+      return line.call.Has(key) && !std::isfinite(line.call[key]);
     };
     const bool divides = line.call.Takes(key::Operation) && line.call[key::Operation] == Operation::Divide;
     return isNonFinite(key::Constant) || isNonFinite(key::Outside) ||

@@ -32,23 +32,23 @@ FindIdleAxis(const Call & call, const Images & images)
 void
 DropIdleAxis(Call & call, const Int3 & order)
 {
-  const auto has = [&](const auto & key) { return call.Takes(key) && call.Find(key) != nullptr; };
+
   for (const Key<Lengths> & key : { key::Radius, key::Sigma })
   {
-    if (has(key) && call[key].size() == 3)
+    if (call.Has(key) && call[key].size() == 3)
     {
       call.Set(key, { call[key][order.x], call[key][order.y] });
     }
   }
-  if (has(key::Kernel))
+  if (call.Has(key::Kernel))
   {
     call.Set(key::Kernel, { Permuted(call[key::Kernel].size, order), call[key::Kernel].values });
   }
-  if (has(key::Axis))
+  if (call.Has(key::Axis))
   {
     call.Set(key::Axis, Inverse(order)[call[key::Axis]]);
   }
-  if (has(key::Seed))
+  if (call.Has(key::Seed))
   {
     Seeds seeds = call[key::Seed];
     for (std::vector<std::int64_t> & seed : seeds)
@@ -147,7 +147,7 @@ UserRecipe::AddInWorkingType(Call call, Slots operands)
 {
   Prepare(call, operands);
   const Slot result = call.GetFilter().AppendForUser(*this, call, operands);
-  return call.Find(key::Type) != nullptr ? Saturate(result, call[key::Type]) : result;
+  return call.Has(key::Type) ? Saturate(result, call[key::Type]) : result;
 }
 
 Parts
@@ -213,7 +213,7 @@ InputImage::Lowest() const
 void
 InputImage::PreferReals(Call & call) const
 {
-  if (const PixelType type = Image().format.type; call.Find(key::Type) == nullptr && !IsFloatingPoint(type))
+  if (const PixelType type = Image().format.type; !call.Has(key::Type) && !IsFloatingPoint(type))
   {
     call.Set(key::Type, CommonType(type, PixelType::Float32));
   }

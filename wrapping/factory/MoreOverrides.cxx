@@ -8,50 +8,114 @@
 #include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
 #include "itkCudaBoxMeanImageFilter.h"
 #include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
+#include "itkCudaCurvatureFlowImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
+#include "itkCudaGradientMagnitudeImageFilter.h"
+#include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkCudaGrayscaleDilateImageFilter.h"
 #include "itkCudaGrayscaleErodeImageFilter.h"
 #include "itkCudaGrayscaleMorphologicalClosingImageFilter.h"
 #include "itkCudaGrayscaleMorphologicalOpeningImageFilter.h"
+#include "itkCudaHessianRecursiveGaussianImageFilter.h"
+#include "itkCudaHessianToObjectnessMeasureImageFilter.h"
+#include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
+#include "itkCudaMorphologicalWatershedFromMarkersImageFilter.h"
 #include "itkCudaNeighborhoodOperatorImageFilter.h"
 #include "itkCudaNoiseImageFilter.h"
 #include "itkCudaRecursiveGaussianImageFilter.h"
+#include "itkCudaRegionalMaximaImageFilter.h"
+#include "itkCudaRegionalMinimaImageFilter.h"
+#include "itkCudaResampleImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 
 namespace cudafilters::catalog
 {
-template <>
+template <typename... TCuda>
 void
-AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> & overrides)
+AddOverrides(std::vector<Override> & overrides)
 {
-  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
-  using Floats = itk::Image<float, CATALOG_DIMENSION>;
-  using Ball = itk::BinaryBallStructuringElement<CATALOG_PIXEL, CATALOG_DIMENSION>;
+  (overrides.push_back(Override::With<TCuda>()), ...);
+}
 
-  AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>,
-               itk::CudaConvolutionImageFilter<Image>>(overrides);
+template <typename TImage, typename TLabel>
+using Watershed =
+  itk::CudaMorphologicalWatershedFromMarkersImageFilter<TImage, itk::Image<TLabel, TImage::ImageDimension>>;
+
+template <typename TPixel, unsigned int VDimension>
+void
+AddMoreOverrides(std::vector<Override> & overrides)
+{
+  using Image = itk::Image<TPixel, VDimension>;
+  using Floats = itk::Image<float, VDimension>;
+  if constexpr (!std::is_same_v<TPixel, double>)
+  {
+    using Ball = itk::BinaryBallStructuringElement<TPixel, VDimension>;
+
+    AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
+                 itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
+                 itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
+                 itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
+                 itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
+                 itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
+                 itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
+                 itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>,
+                 itk::CudaConvolutionImageFilter<Image>>(overrides);
+    if constexpr (!std::is_same_v<Image, Floats>)
+    {
+      AddOverrides<itk::CudaBoxMeanImageFilter<Image, Floats>,
+                   itk::CudaDiscreteGaussianImageFilter<Image, Floats>,
+                   itk::CudaMeanImageFilter<Image, Floats>,
+                   itk::CudaMedianImageFilter<Image, Floats>,
+                   itk::CudaNoiseImageFilter<Image, Floats>,
+                   itk::CudaRecursiveGaussianImageFilter<Image, Floats>,
+                   itk::CudaSmoothingRecursiveGaussianImageFilter<Image, Floats>>(overrides);
+    }
+    else
+    {
+      AddOverrides<itk::CudaNeighborhoodOperatorImageFilter<Floats, Floats>>(overrides);
+    }
+  }
+
+  using Doubles = itk::Image<double, VDimension>;
+  using Hessian = itk::CudaHessianRecursiveGaussianImageFilter<Image>;
+
+  AddOverrides<Hessian>(overrides);
   if constexpr (!std::is_same_v<Image, Floats>)
   {
-    AddOverrides<itk::CudaBoxMeanImageFilter<Image, Floats>,
-                 itk::CudaDiscreteGaussianImageFilter<Image, Floats>,
-                 itk::CudaMeanImageFilter<Image, Floats>,
-                 itk::CudaMedianImageFilter<Image, Floats>,
-                 itk::CudaNoiseImageFilter<Image, Floats>,
-                 itk::CudaRecursiveGaussianImageFilter<Image, Floats>,
-                 itk::CudaSmoothingRecursiveGaussianImageFilter<Image, Floats>>(overrides);
+    AddOverrides<itk::CudaGradientMagnitudeImageFilter<Image, Floats>,
+                 itk::CudaGradientMagnitudeRecursiveGaussianImageFilter<Image, Floats>,
+                 itk::CudaLaplacianRecursiveGaussianImageFilter<Image, Floats>,
+                 itk::CudaResampleImageFilter<Image, Floats>>(overrides);
+  }
+  if constexpr (!std::is_same_v<Image, Doubles>)
+  {
+    AddOverrides<itk::CudaCurvatureFlowImageFilter<Image, Doubles>>(overrides);
+  }
+  if constexpr (std::is_floating_point_v<TPixel>)
+  {
+    AddOverrides<itk::CudaHessianToObjectnessMeasureImageFilter<typename Hessian::OutputImageType, Image>>(overrides);
   }
   else
   {
-    AddOverrides<itk::CudaNeighborhoodOperatorImageFilter<Floats, Floats>>(overrides);
+    AddOverrides<itk::CudaCurvatureAnisotropicDiffusionImageFilter<Image, Floats>,
+                 itk::CudaGradientAnisotropicDiffusionImageFilter<Image, Floats>>(overrides);
   }
+
+  using Labels = itk::Image<std::uint32_t, VDimension>;
+
+  AddOverrides<itk::CudaRegionalMaximaImageFilter<Image, Labels>,
+               itk::CudaRegionalMinimaImageFilter<Image, Labels>,
+               Watershed<Image, std::uint8_t>,
+               Watershed<Image, std::int16_t>,
+               Watershed<Image, std::uint16_t>,
+               Watershed<Image, std::int32_t>,
+               Watershed<Image, std::int64_t>>(overrides);
 }
+
+template void
+AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> &);
 } // namespace cudafilters::catalog

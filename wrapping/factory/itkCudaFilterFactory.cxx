@@ -48,10 +48,7 @@ AllOverrides()
   std::vector<Override> all;
   (catalog::AddMoreOverrides<TCommon, 2>(all), ...);
   (catalog::AddMoreOverrides<TCommon, 3>(all), ...);
-  (catalog::AddGreyOverrides<TCommon, 2>(all), ..., catalog::AddGreyOverrides<double, 2>(all));
-  (catalog::AddGreyOverrides<TCommon, 3>(all), ..., catalog::AddGreyOverrides<double, 3>(all));
-  (catalog::AddFloodOverrides<TCommon, 2>(all), ..., catalog::AddFloodOverrides<double, 2>(all));
-  (catalog::AddFloodOverrides<TCommon, 3>(all), ..., catalog::AddFloodOverrides<double, 3>(all));
+
   for (const CudaDetail::PixelType type : catalog::AllPixelTypes)
   {
     for (int dimension = 2; dimension <= 3; ++dimension)

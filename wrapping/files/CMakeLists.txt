@@ -7,58 +7,17 @@ find_package(ITK CONFIG REQUIRED COMPONENTS ITKGDCM ITKJPEG ITKMetaIO ITKNIFTI I
   ITKIOBMP ITKIOGDCM ITKIONIFTI ITKIOVTK ITKIOXML)
 
 # What knows no image library, and so loads quickly into a script.
-add_library(CudaFiltersBytes SHARED
-  Names.cxx
-  TemporaryFolder.cxx
-  UncompressedCopy.cxx
-  bytes/Damage.cxx
-  bytes/Deflate.cxx
-  bytes/InputFile.cxx
-  bytes/OutputFile.cxx
-  bytes/Parallel.cxx
-  bytes/Samples.cxx
-  formats/TextHeader.cxx)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cxx)
+set(byte_sources ${sources})
+list(FILTER byte_sources INCLUDE REGEX "^bytes/|^(Names|TemporaryFolder|UncompressedCopy|formats/TextHeader)\\.")
+list(REMOVE_ITEM byte_sources bytes/StoredPixels.cxx)
+list(REMOVE_ITEM sources ${byte_sources})
+add_library(CudaFiltersBytes SHARED ${byte_sources})
 target_include_directories(CudaFiltersBytes SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(CudaFiltersBytes PUBLIC CudaFiltersCatalog
   PRIVATE ${ISAL_LIBRARY} BZip2::BZip2 Threads::Threads zlib-ng::zlib)
 
-add_library(CudaFiltersFiles SHARED
-  Draft.cxx
-  FileFormat.cxx
-  ImageFile.cxx
-  ImageReader.cxx
-  ImageWriter.cxx
-  Pictures.cxx
-  bytes/StoredPixels.cxx
-  formats/Bmp.cxx
-  formats/Jpeg.cxx
-  formats/MetaImage.cxx
-  formats/Png.cxx
-  formats/ThroughItk.cxx
-  formats/Vtk.cxx
-  formats/VtkHeader.cxx
-  formats/dicom/Dicom.cxx
-  formats/dicom/DicomClasses.cxx
-  formats/dicom/DicomFolder.cxx
-  formats/dicom/DicomInstance.cxx
-  formats/dicom/DicomMosaic.cxx
-  formats/dicom/DicomPixels.cxx
-  formats/dicom/DicomSlices.cxx
-  formats/dicom/DicomTimes.cxx
-  formats/dicom/DicomStack.cxx
-  formats/dicom/DicomTags.cxx
-  formats/nifti/Nifti.cxx
-  formats/nifti/NiftiFiles.cxx
-  formats/nifti/NiftiText.cxx
-  formats/nrrd/Nrrd.cxx
-  formats/nrrd/NrrdHeader.cxx
-  formats/nrrd/Segments.cxx
-  formats/tiff/Ome.cxx
-  formats/tiff/Tiff.cxx
-  formats/tiff/TiffDirectory.cxx
-  formats/tiff/TiffPage.cxx
-  formats/tiff/TiffStack.cxx
-  formats/tiff/TiffWriter.cxx)
+add_library(CudaFiltersFiles SHARED ${sources})
 target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersBytes PRIVATE ${ITK_LIBRARIES})
 

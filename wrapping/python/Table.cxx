@@ -48,7 +48,7 @@ DescribeAccelerated()
     nb::list pixelValues;
     for (const Parameter & parameter : filter->parameters)
     {
-      if (parameter.range == Range::Pixel)
+      if (parameter.isPixel)
       {
         pixelValues.append(parameter.name);
       }

@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Binary Morphology</title>
   <description>Grows, shrinks or smooths one label with ITK's binary morphology, on an NVIDIA GPU. A growing label covers its neighbours.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the size of the filter</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Denoising</category>
   <title>CUDA Curvature Anisotropic Diffusion</title>
   <description>Smooths within regions and keeps fine detail, on an NVIDIA GPU. The result equals Curvature Anisotropic Diffusion's.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the settings of the filter</description>

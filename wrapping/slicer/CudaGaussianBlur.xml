@@ -3,9 +3,7 @@
   <category>Filtering.Denoising</category>
   <title>CUDA Gaussian Blur</title>
   <description>Blurs with a recursive Gaussian, on an NVIDIA GPU. The result equals Gaussian Blur Image Filter's.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the size of the filter</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Denoising</category>
   <title>CUDA Gradient Anisotropic Diffusion</title>
   <description>Smooths within regions and keeps their edges, on an NVIDIA GPU. The result equals Gradient Anisotropic Diffusion's.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the settings of the filter</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Grayscale Morphology</title>
   <description>Grows, shrinks or extracts bright and dark structures with ITK's grayscale morphology, on an NVIDIA GPU.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the size of the filter</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Islands</title>
   <description>Removes the small islands of every label, or keeps its largest, on an NVIDIA GPU.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The label maps and the settings</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Margin</title>
   <description>Grows or shrinks every label by a true distance, on an NVIDIA GPU. No label covers another.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The label maps and the settings</description>

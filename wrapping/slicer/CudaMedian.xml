@@ -3,9 +3,7 @@
   <category>Filtering.Denoising</category>
   <title>CUDA Median</title>
   <description>Replaces each voxel by the median of a box around it, on an NVIDIA GPU. The result equals Median Image Filter's.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the size of the filter</description>

@@ -3,9 +3,7 @@
   <category>Filtering</category>
   <title>CUDA Resample Scalar Volume</title>
   <description>Changes the spacing, on an NVIDIA GPU. The result equals Resample Scalar Volume's, but repeats the edge where that ends in zeros.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the settings of the filter</description>

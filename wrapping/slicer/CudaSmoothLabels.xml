@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Smooth Labels</title>
   <description>Smooths all labels together, on an NVIDIA GPU. Labels that touch stay without a gap under median.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The label maps and the settings</description>

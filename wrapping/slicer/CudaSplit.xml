@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Split</title>
   <description>Numbers the objects of a mask, and splits those that touch, on an NVIDIA GPU.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the settings</description>

@@ -3,9 +3,7 @@
   <category>Filtering.Morphology</category>
   <title>CUDA Watershed</title>
   <description>Numbers the basins that fill from the minima of a volume, on an NVIDIA GPU.</description>
-  <version>@PROJECT_VERSION@</version>
-  <license>Apache-2.0</license>
-  <contributor>ITKCudaFilters contributors</contributor>
+  @credits@
   <parameters>
     <label>Filter</label>
     <description>The volumes and the settings</description>

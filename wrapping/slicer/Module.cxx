@@ -169,28 +169,8 @@ FilterVolume(const Description & description, const Values & values, const Call 
 }
 } // namespace
 
-std::string
-FullyConnected(const Values & values)
-{
-  constexpr catalog::Key<catalog::Choice> connectivity("connectivity", "faces|full");
-  return connectivity.Parse(values.at("connectivity")).spelling == "full" ? "true" : "false";
-}
-
-Call
-DiffusionCall(const std::string & method, const Values & values)
-{
-  std::map<std::string, std::string> options{ { "method", method },
-                                              { "conductance", values.at("conductance") },
-                                              { "iterations", values.at("numberOfIterations") } };
-  if (const std::string & step = values.at("timeStep"); ToNumber(step) != 0.0)
-  {
-    options["time-step"] = step;
-  }
-  return ParseCall("diffuse", options).Set(key::KeepsType, true);
-}
-
 int
-RunModule(const std::vector<std::string> & arguments, const char * description, decltype(Translate) translate)
+RunModule(const std::vector<std::string> & arguments, std::string_view module, const char * description)
 {
   const auto has = [&](const char * flag) { return std::count(arguments.begin(), arguments.end(), flag) > 0; };
   if (has("--xml"))
@@ -210,7 +190,7 @@ RunModule(const std::vector<std::string> & arguments, const char * description, 
       return EXIT_SUCCESS;
     }
     const Values values = parsed.Parse(arguments);
-    FilterVolume(parsed, values, translate(values));
+    FilterVolume(parsed, values, Translate(module, values));
     return EXIT_SUCCESS;
   }
   catch (const std::exception & error)

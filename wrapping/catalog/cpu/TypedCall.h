@@ -54,7 +54,7 @@ Connect(itk::ProcessObject & filter, const itk::DataObject & input)
 /** A resolved call's values, in the types that ITK's setters take for one type of image. A parameter whose key stands
  * beside its entry is named again here, as in `call[Key<int>("bins")]`. */
 template <typename TImage>
-class TypedCall
+class TypedCall : public Call
 {
 public:
   static constexpr unsigned int Dimension = TImage::ImageDimension;
@@ -63,7 +63,7 @@ public:
 
   /** `condition` gets the boundary condition, if one is made. */
   TypedCall(const Call & call, bool isForCuda, std::shared_ptr<void> & condition)
-    : m_Call(call)
+    : Call(call)
     , m_IsForCuda(isForCuda)
     , m_Condition(condition)
   {}
@@ -74,75 +74,48 @@ public:
     return m_IsForCuda;
   }
 
-  template <typename T>
-  const T &
-  operator[](const Key<T> & key) const
-  {
-    return m_Call[key];
-  }
-
-  template <typename T>
-  bool
-  Has(const Key<T> & key) const
-  {
-    return m_Call.Find(key) != nullptr;
-  }
-
-  const Call &
-  Untyped() const
-  {
-    return m_Call;
-  }
-
-  template <typename T>
-  T
-  Or(const Key<T> & key, typename Key<T>::Value otherwise) const
-  {
-    return m_Call.Or(key, std::move(otherwise));
-  }
-
   Pixel
   PixelOr(const Key<Number> & key, Pixel otherwise) const
   {
-    return Has(key) ? static_cast<Pixel>(m_Call[key]) : otherwise;
+    return Has(key) ? static_cast<Pixel>((*this)[key]) : otherwise;
   }
 
   template <typename TOther>
   typename TOther::Pointer
   ImageOrNull(const Key<AnyImage> & key) const
   {
-    return Has(key) && m_Call[key].pixels ? ToItk<TOther>(m_Call[key]) : nullptr;
+    return Has(key) && (*this)[key].pixels ? ToItk<TOther>((*this)[key]) : nullptr;
   }
 
   itk::Size<Dimension>
   Radius() const
   {
-    return ToSize(RadiusOf(m_Call, Dimension));
+    return ToSize(RadiusOf(*this, Dimension));
   }
 
   Triple<double>
   Sigma() const
   {
-    return NumbersOf(m_Call[key::Sigma], Dimension);
+    return NumbersOf((*this)[key::Sigma], Dimension);
   }
 
   Flat
   Element() const
   {
-    const std::optional<Kernel> element = ElementOf(m_Call, Dimension);
+    const std::optional<Kernel> element = ElementOf(*this, Dimension);
     return element ? ToNeighborhood<Flat>(*element) : Flat::Box(Radius());
   }
 
   itk::Neighborhood<double, Dimension>
   KernelValues() const
   {
-    return ToNeighborhood<itk::Neighborhood<double, Dimension>>(m_Call[key::Kernel]);
+    return ToNeighborhood<itk::Neighborhood<double, Dimension>>((*this)[key::Kernel]);
   }
 
   typename itk::Image<double, Dimension>::Pointer
   KernelImage() const
   {
-    const auto & [size, values] = m_Call[key::Kernel];
+    const auto & [size, values] = (*this)[key::Kernel];
     const AnyImage image = AnyImage{ { PixelType::Float64 }, Dimension, { {}, size } }.Allocated();
     std::copy(values.begin(), values.end(), image.Data<double>());
     return ToItk<itk::Image<double, Dimension>>(image);
@@ -151,7 +124,7 @@ public:
   itk::ImageBoundaryCondition<TImage> *
   NewBoundaryCondition()
   {
-    const auto & [kind, value] = m_Call[key::Boundary];
+    const auto & [kind, value] = (*this)[key::Boundary];
     std::shared_ptr<itk::ImageBoundaryCondition<TImage>> condition =
       std::make_shared<itk::ZeroFluxNeumannBoundaryCondition<TImage>>();
     if (kind == Border::Kind::Periodic)
@@ -195,7 +168,6 @@ private:
     return neighborhood;
   }
 
-  const Call &            m_Call;
   bool                    m_IsForCuda;
   std::shared_ptr<void> & m_Condition;
 };

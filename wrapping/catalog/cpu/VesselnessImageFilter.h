@@ -109,12 +109,7 @@ template <typename TImage>
 class CudaVesselnessImageFilter : public itk::CudaAcceleratedFilter<VesselnessImageFilter<TImage>>
 {
 public:
-  using Self = CudaVesselnessImageFilter;
-  using Superclass = VesselnessImageFilter<TImage>;
-  using Pointer = itk::SmartPointer<Self>;
-
-  itkFactorylessNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(CudaVesselnessImageFilter);
+  itkCudaFilterMacro(CudaVesselnessImageFilter);
 
   internal::Plan
   MakePlan(const internal::Plans & inputs) const override

@@ -136,7 +136,7 @@ struct AnisotropicDiffusion : Iterating
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
   {
     const double stable = StableTimeStep(image.spacing, image.dimension, call[key::UseImageSpacing]);
-    if (call.Find(key::TimeStep) == nullptr)
+    if (!call.Has(key::TimeStep))
     {
       constexpr double slicersStep = 0.0625;
       const double     step = stable * std::min(Finest(image.spacing, image.dimension), 1.0);
@@ -198,7 +198,7 @@ struct CurvatureFlow : Iterating
       stiffness += 2 / (image.spacing[axis] * image.spacing[axis]);
     }
     Call stepped = call;
-    if (call.Find(key::TimeStep) == nullptr)
+    if (!call.Has(key::TimeStep))
     {
       stepped.Set(key::TimeStep, std::min(itksStep, 1 / stiffness));
     }

@@ -213,14 +213,6 @@ struct FillGaps : FilterWithoutClass
     : FilterWithoutClass({ "FillGaps", "", "", Gives::Selection, { key::Axes } })
   {}
 
-  AnyImage
-  DescribeOutput(const Call & /*call*/, const Images & inputs) const override
-  {
-    AnyImage output = inputs.front().WithoutPixels();
-    output.format.channels = std::max(output.format.channels, inputs.back().format.channels);
-    return output;
-  }
-
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {

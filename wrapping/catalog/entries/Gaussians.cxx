@@ -147,7 +147,7 @@ struct DiscreteGaussian : Filter
     }
     Filter::Resolve(call, grid, recipe);
 
-    const bool isCutAsItks = call.Find(key::MaximumKernelWidth) != nullptr;
+    const bool isCutAsItks = call.Has(key::MaximumKernelWidth);
     for (int axis = 0; axis < image.dimension; ++axis)
     {
       if (SigmaInPixels(call, image, axis) > (isCutAsItks ? 26.6 : 1e4))
@@ -166,7 +166,7 @@ struct DiscreteGaussian : Filter
 
     const AnyImage                      image = recipe[operands.front()];
     std::vector<std::optional<Weights>> itks;
-    for (int axis = 0; axis < image.dimension && call.Find(key::MaximumKernelWidth) == nullptr; ++axis)
+    for (int axis = 0; axis < image.dimension && !call.Has(key::MaximumKernelWidth); ++axis)
     {
       itks.push_back(WholeItkWeights(call, SigmaInPixels(call, image, axis), ItksWidest));
     }
@@ -175,7 +175,7 @@ struct DiscreteGaussian : Filter
       return recipe.Append(call, operands);
     }
 
-    const bool isPeriodic = call.Find(key::Boundary) != nullptr && call[key::Boundary].kind == Border::Kind::Periodic;
+    const bool isPeriodic = call.Has(key::Boundary) && call[key::Boundary].kind == Border::Kind::Periodic;
     Slot       slot = recipe.Cast(operands.front(), CommonType(image.format.type, PixelType::Float32));
     for (int axis = image.dimension - 1; axis >= 0; --axis)
     {

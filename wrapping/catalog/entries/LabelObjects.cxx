@@ -10,7 +10,7 @@
 
 namespace cudafilters::catalog::key
 {
-constexpr auto KeepLargest = Key<Number>("keep-largest", "N", "Keep only so many objects");
+constexpr auto KeepLargest = Key<Number>("keep-largest", "N", "Keep only so many objects").Within(Range::PositiveCount);
 } // namespace cudafilters::catalog::key
 
 /** What ITK lacks: filters on the whole objects of a mask or a label map. */
@@ -105,17 +105,10 @@ struct Islands : OnAllLabels
   {}
 
   void
-  Check(const Call & call) const override
-  {
-    CheckCount(call, key::KeepLargest, 1);
-    CheckCount(call, key::MinSize, 0);
-  }
-
-  void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
   {
     DemandLabels(call, image);
-    if (call.Find(key::KeepLargest) == nullptr && call[key::MinSize] == 0)
+    if (!call.Has(key::KeepLargest) && call[key::MinSize] == 0)
     {
       recipe.Warn("islands removes nothing without a size or a number of objects to keep");
     }
@@ -126,7 +119,7 @@ struct Islands : OnAllLabels
   {
     const Number * largest = call.Find(key::KeepLargest);
     return internal::Islands(in.Image(),
-                             ToConnectivity(call[key::FullyConnected]),
+                             ConnectivityOf(call),
                              { static_cast<std::uint64_t>(call[key::MinSize]),
                                largest != nullptr ? static_cast<std::uint64_t>(*largest) : 0,
                                call[key::Labels] });
@@ -142,8 +135,8 @@ struct Islands : OnAllLabels
       return found.objects[a].size > found.objects[b].size;
     });
 
-    const Number most = call.Find(key::KeepLargest) != nullptr ? call[key::KeepLargest] : INFINITY;
-    const Number least = call[key::MinSize];
+    const Number                              most = call.Has(key::KeepLargest) ? call[key::KeepLargest] : INFINITY;
+    const Number                              least = call[key::MinSize];
     std::unordered_map<std::uint64_t, Number> countOfLabel;
     std::vector<bool>                         stays(bySize.size());
     for (const std::size_t number : bySize)
@@ -181,7 +174,7 @@ struct LabelFillhole : OnAllLabels
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return FillLabelHoles(in.Image(), in.dimension, ToConnectivity(call[key::FullyConnected]));
+    return FillLabelHoles(in.Image(), in.dimension, ConnectivityOf(call));
   }
 
   void
@@ -198,30 +191,21 @@ struct Split : Filter
 {
   static constexpr auto Height =
     Key<Number>("height", "VALUE", "In the spacing's unit; a neck must be this much narrower than both sides")
-      .Default("0.5");
+      .Default("0.5")
+      .Within(Range::NotNegative);
 
   Split()
     : Filter(
         { "Split", "split", "Number the objects of a mask, and split those that touch", Gives::Labels, { Height } },
         Span::WholeImage)
-  {}
-
-  void
-  Check(const Call & call) const override
   {
-    CheckNotNegative(call, Height);
+    takesLabels = true;
   }
 
   void
   ChooseDefaults(Call & call, const InputImage & input) const override
   {
     input.DemandRightAngles(call);
-  }
-
-  bool
-  TakesLabels(const Call & /*call*/) const override
-  {
-    return true;
   }
 
   /** The outline lies at a depth of zero. So a levelled peak above that lies inside one object, and any other covers

@@ -9,7 +9,7 @@ constexpr auto ByReconstruction =
 constexpr auto PreserveIntensities = Key<bool>("preserve-intensities", "", "Also restore the peaks of what stays")
                                        .Default("false")
                                        .Needs(ByReconstruction);
-constexpr auto BoundaryValue = Key<Number>("boundary-value").Samples("- 0..127").Within(Range::Pixel);
+constexpr auto BoundaryValue = Key<Number>("boundary-value").Samples("- 0..127").AsPixel();
 constexpr auto BoundaryToForeground = Key<bool>("boundary-to-foreground").Samples("- - true false");
 } // namespace cudafilters::catalog::key
 
@@ -48,7 +48,7 @@ Slot
 AppendWithHeights(Recipe & recipe, Call call, Slot input, bool dilates)
 {
   const PixelType type = recipe[input].format.type;
-  if (call.Find(key::Boundary) == nullptr && !IsFloatingPoint(type))
+  if (!call.Has(key::Boundary) && !IsFloatingPoint(type))
   {
     const auto [lowest, highest] = PixelsInRange(Call("Clamp"), type);
     call.Set(key::Boundary, { Border::Kind::Constant, dilates ? lowest : highest });
@@ -155,12 +155,8 @@ struct ByReconstruction : Grayscale
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::OpenOrCloseByReconstruction(in.Image(),
-                                              first,
-                                              WindowOf(call, in),
-                                              in.dimension,
-                                              ToConnectivity(call[key::FullyConnected]),
-                                              call[key::PreserveIntensities]);
+    return plans::OpenOrCloseByReconstruction(
+      in.Image(), first, WindowOf(call, in), in.dimension, ConnectivityOf(call), call[key::PreserveIntensities]);
   }
 };
 

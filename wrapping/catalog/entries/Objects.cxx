@@ -21,13 +21,8 @@ struct OnLabels : Filter
   OnLabels(Description description, Span reads)
     : Filter(std::move(description), reads)
   {
+    takesLabels = true;
     accelerator.pixels = Accelerator::Integers;
-  }
-
-  bool
-  TakesLabels(const Call & /*call*/) const override
-  {
-    return true;
   }
 };
 
@@ -104,6 +99,37 @@ struct OtsuThreshold : Filter
   }
 };
 
+/** Refuses seeds outside the image, and gives the others as its indices. */
+void
+ResolveSeeds(Call & call, const AnyImage & image)
+{
+  const Extent size = image.region.Size();
+  Seeds        seeds = call[key::Seed];
+  for (std::vector<std::int64_t> & seed : seeds)
+  {
+    std::string text;
+    for (const std::int64_t coordinate : seed)
+    {
+      text += (text.empty() ? "" : ",") + std::to_string(coordinate);
+    }
+    if (static_cast<int>(seed.size()) < image.dimension || seed.size() > 3)
+    {
+      key::Seed.Refuse(text, "give an index for each of the image's " + std::to_string(image.dimension) + " axes");
+    }
+    seed.resize(3);
+    const Index index = image.region.begin + Min(Index{ seed[0], seed[1], seed[2] }, size);
+    if (!image.region.Has(index))
+    {
+      const std::string depth = image.dimension == 3 ? "," + std::to_string(size.z - 1) : "";
+      key::Seed.Refuse(text,
+                       "that lies outside the image, whose indices along x,y" + std::string(depth.empty() ? "" : ",z") +
+                         " go from 0 to " + std::to_string(size.x - 1) + "," + std::to_string(size.y - 1) + depth);
+    }
+    seed = { index.x, index.y, index.z };
+  }
+  call.Set(key::Seed, std::move(seeds));
+}
+
 struct ConnectedThreshold : Filter
 {
   ConnectedThreshold()
@@ -135,12 +161,8 @@ struct ConnectedThreshold : Filter
     {
       seeds.push_back({ seed[0], seed[1], in.dimension == 3 ? seed[2] : 0 });
     }
-    return plans::GrowRegions(in.Image(),
-                              ToConnectivity(call[key::FullyConnected]),
-                              RangeOf(call, in),
-                              seeds,
-                              in.output,
-                              ToPixel(1, in.output));
+    return plans::GrowRegions(
+      in.Image(), ConnectivityOf(call), RangeOf(call, in), seeds, in.output, ToPixel(1, in.output));
   }
 };
 
@@ -212,11 +234,8 @@ struct ConnectedComponent : OnLabels
     const auto onCount = [report = in.report](std::uint64_t count) {
       report({ { "ObjectCount", { static_cast<Number>(count) } } });
     };
-    return plans::ConnectedComponent(in.images,
-                                     ToConnectivity(call[key::FullyConnected]),
-                                     ToPixel(call[key::Background], in.output),
-                                     in.output,
-                                     onCount);
+    return plans::ConnectedComponent(
+      in.images, ConnectivityOf(call), ToPixel(call[key::Background], in.output), in.output, onCount);
   }
 };
 
@@ -234,12 +253,6 @@ struct RelabelComponent : OnLabels
   {
     accelerator.options = "MinimumObjectSize:min-size SortByObjectSize";
     accelerator.getters = "NumberOfObjects OriginalNumberOfObjects SizeOfObjectsInPixels SizeOfObjectsInPhysicalUnits";
-  }
-
-  void
-  Check(const Call & call) const override
-  {
-    CheckCount(call, key::MinSize, 0);
   }
 
   /** Negative labels may be more than their own type can number, and fewer than that of key::Type. */
@@ -294,8 +307,7 @@ struct LabelContour : OnLabels
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::Contour(
-      in.Image(), ToConnectivity(call[key::FullyConnected]), std::nullopt, in.Pixel(call[key::Background]), in.output);
+    return plans::Contour(in.Image(), ConnectivityOf(call), std::nullopt, in.Pixel(call[key::Background]), in.output);
   }
 };
 
@@ -323,11 +335,8 @@ struct BinaryContour : OnLabels
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::Contour(in.Image(),
-                          ToConnectivity(call[key::FullyConnected]),
-                          in.Pixel(call[key::Binary]),
-                          in.Pixel(call[key::Background]),
-                          in.output);
+    return plans::Contour(
+      in.Image(), ConnectivityOf(call), in.Pixel(call[key::Binary]), in.Pixel(call[key::Background]), in.output);
   }
 };
 } // namespace

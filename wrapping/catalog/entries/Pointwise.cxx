@@ -75,11 +75,7 @@ struct Clamp : Pointwise
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
-    const Slot        clamped = recipe.Append(call, operands);
-    const PixelType * type = call.Find(key::Type);
-    return type == nullptr || *type == recipe[clamped].format.type
-             ? clamped
-             : recipe.Append(Call("ClampToType").Set(key::Type, *type), { clamped });
+    return recipe.ClampToType(recipe.Append(call, operands), call);
   }
 
   Slot
@@ -98,10 +94,10 @@ struct Clamp : Pointwise
 struct RescaleIntensity : Filter
 {
   static constexpr auto Lower =
-    key::Lower.Help("What the lowest pixel becomes").Default("0").Within(Range::Pixel).Samples("0 0..20");
+    key::Lower.Help("What the lowest pixel becomes").Default("0").AsPixel().Samples("0 0..20");
   static constexpr auto Upper =
     key::Upper.Help("What the highest becomes; by default 1, or the largest value of an integer --type")
-      .Within(Range::Pixel)
+      .AsPixel()
       .Samples("20..127");
 
   RescaleIntensity()
@@ -121,7 +117,7 @@ struct RescaleIntensity : Filter
   {
     input.PreferReals(call);
     const PixelType type = call.Or(key::Type, input.Image().format.type);
-    if (call.Find(Upper) == nullptr)
+    if (!call.Has(Upper))
     {
       const std::uint64_t upper = IsFloatingPoint(type) ? 1 : LargestLabel(type);
       Check(call.SetArgument(Upper, Upper.Parse(std::to_string(upper))));

@@ -31,7 +31,7 @@ struct GrayscaleFillhole : Flooding
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::FillBasins(in.Image(), in.dimension, ToConnectivity(call[key::FullyConnected]));
+    return plans::FillBasins(in.Image(), in.dimension, ConnectivityOf(call));
   }
 };
 
@@ -55,8 +55,7 @@ struct BinaryFillhole : Flooding
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::BinaryFillhole(
-      in.Image(), in.dimension, ToConnectivity(call[key::FullyConnected]), in.Pixel(call[key::Binary]));
+    return plans::BinaryFillhole(in.Image(), in.dimension, ConnectivityOf(call), in.Pixel(call[key::Binary]));
   }
 };
 
@@ -80,19 +79,13 @@ struct FromMarker : Flooding
     recipe.DemandSameGrid(call, key::Marker, operands);
     const Slot result =
       AppendSwapped(recipe, call, { recipe.Cast(operands.back(), common), recipe.Cast(operands.front(), common) });
-    return call.Find(key::Type) != nullptr ? result : recipe.Saturate(result, own);
+    return call.Has(key::Type) ? result : recipe.Saturate(result, own);
   }
 
   virtual Slot
   AppendSwapped(Recipe & recipe, const Call & call, const Slots & operands) const
   {
     return recipe.Append(call, operands);
-  }
-
-  AnyImage
-  DescribeOutput(const Call & /*call*/, const Images & inputs) const override
-  {
-    return inputs.back().WithoutPixels();
   }
 };
 
@@ -106,8 +99,7 @@ struct ReconstructionByDilation : FromMarker
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::Reconstruct(
-      in.Image(), in.images.back(), Morphology::Dilate, in.dimension, ToConnectivity(call[key::FullyConnected]));
+    return plans::Reconstruct(in.Image(), in.images.back(), Morphology::Dilate, in.dimension, ConnectivityOf(call));
   }
 };
 
@@ -120,8 +112,7 @@ struct ReconstructionByErosion : FromMarker
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::Reconstruct(
-      in.Image(), in.images.back(), Morphology::Erode, in.dimension, ToConnectivity(call[key::FullyConnected]));
+    return plans::Reconstruct(in.Image(), in.images.back(), Morphology::Erode, in.dimension, ConnectivityOf(call));
   }
 };
 
@@ -150,11 +141,8 @@ struct BinaryReconstruction : FromMarker
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::BinaryReconstructionByDilation(in.Image(),
-                                                 in.images.back(),
-                                                 ToConnectivity(call[key::FullyConnected]),
-                                                 in.Pixel(call[key::Binary]),
-                                                 in.Pixel(call[key::Background]));
+    return plans::BinaryReconstructionByDilation(
+      in.Image(), in.images.back(), ConnectivityOf(call), in.Pixel(call[key::Binary]), in.Pixel(call[key::Background]));
   }
 };
 
@@ -164,18 +152,11 @@ struct WithHeight : Flooding
     : Flooding({ name, command, help, Gives::SameUnits, { key::Height } })
   {}
 
-  void
-  Check(const Call & call) const override
-  {
-    CheckNotNegative(call, key::Height);
-  }
-
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
     const Morphology operation = command == "h-maxima" ? Morphology::Dilate : Morphology::Erode;
-    return plans::HExtrema(
-      in.Image(), operation, in.AsDouble(call[key::Height]), in.dimension, ToConnectivity(call[key::FullyConnected]));
+    return plans::HExtrema(in.Image(), operation, in.AsDouble(call[key::Height]), in.dimension, ConnectivityOf(call));
   }
 };
 

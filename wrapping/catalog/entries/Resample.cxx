@@ -43,13 +43,12 @@ struct Resample : Filter
   Check(const Call & call) const override
   {
     Filter::Check(call);
-    const bool hasLike = call.Find(key::Like) != nullptr;
-    if (hasLike == (call.Find(key::Spacing) != nullptr || call[key::Straighten]) &&
-        (hasLike || call.Find(key::Affine) == nullptr))
+    const bool hasLike = call.Has(key::Like);
+    if (hasLike == (call.Has(key::Spacing) || call[key::Straighten]) && (hasLike || !call.Has(key::Affine)))
     {
       throw std::invalid_argument("resample takes either --spacing or --like");
     }
-    if (call[key::Labels] && call.Find(key::Interpolation) != nullptr && !Interpolates(call, "nearest"))
+    if (call[key::Labels] && call.Has(key::Interpolation) && !Interpolates(call, "nearest"))
     {
       call.Refuse(key::Interpolation, "that would invent labels, and does not go with --labels");
     }
@@ -60,7 +59,7 @@ struct Resample : Filter
   {
     Filter::Resolve(call, image, recipe);
     ResolveOutputGrid(call, image, recipe);
-    if (call.Find(key::Interpolation) == nullptr)
+    if (!call.Has(key::Interpolation))
     {
       call.Set(key::Interpolation, { "linear" });
     }
@@ -73,7 +72,7 @@ struct Resample : Filter
                       " along " + "xyz"[axis] + "; take linear");
       }
     }
-    if (call.Find(key::SincWindow) != nullptr && image.dimension != 3)
+    if (call.Has(key::SincWindow) && image.dimension != 3)
     {
       throw std::invalid_argument("a windowed sinc takes only volumes");
     }
@@ -83,20 +82,15 @@ struct Resample : Filter
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
-    const Slot        result = recipe.Append(call, operands);
-    const PixelType * type = call.Find(key::Type);
-    return type == nullptr || *type == recipe[result].format.type
-             ? result
-             : recipe.Append(Call("ClampToType").Set(key::Type, *type), { result });
+    return recipe.ClampToType(recipe.Append(call, operands), call);
   }
 
   void
   ChooseDefaults(Call & call, const InputImage & input) const override
   {
     const AnyImage & image = input.Image();
-    const bool       isOpen = call.Find(key::Interpolation) == nullptr && call.Find(key::SincWindow) == nullptr;
-    const bool       onlyRespaces =
-      call.Find(key::Like) == nullptr && call.Find(key::Affine) == nullptr && !call[key::Straighten];
+    const bool       isOpen = !call.Has(key::Interpolation) && !call.Has(key::SincWindow);
+    const bool       onlyRespaces = !call.Has(key::Like) && !call.Has(key::Affine) && !call[key::Straighten];
     ResolveOutputGrid(call, image, input.GetRecipe());
     const Overlap overlap = OverlapOf(call, image);
     if (overlap == Overlap::None)
@@ -120,11 +114,11 @@ struct Resample : Filter
       Filter::ChooseDefaults(call, input);
     }
 
-    if (call.Find(key::Outside) == nullptr && onlyRespaces)
+    if (!call.Has(key::Outside) && onlyRespaces)
     {
       call.Set(Covered, CoveredPart(call, image));
     }
-    else if (call.Find(key::Outside) == nullptr && overlap == Overlap::Some && !holdsLabels)
+    else if (!call.Has(key::Outside) && overlap == Overlap::Some && !holdsLabels)
     {
       call.Set(key::Outside, input.Lowest());
     }
@@ -135,7 +129,7 @@ struct Resample : Filter
   {
     const PixelType type = recipe[operands.front()].format.type;
     const Slot      result =
-      call.Find(key::SincWindow) != nullptr
+      call.Has(key::SincWindow)
         ? recipe.Saturate(recipe.Append(call, { recipe.Cast(operands.front(), PixelType::Float64) }), type)
         : recipe.Append(call, operands);
     const Region * covered = call.Find(Covered);
@@ -164,7 +158,7 @@ struct Resample : Filter
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    if (call.Find(key::SincWindow) != nullptr)
+    if (call.Has(key::SincWindow))
     {
       throw GpuUnavailable("the GPU takes only ITK's nearest, linear and cubic B-spline interpolators");
     }
@@ -184,7 +178,7 @@ private:
   static bool
   Interpolates(const Call & call, std::string_view how)
   {
-    return call.Find(key::Interpolation) != nullptr && call[key::Interpolation].word == how;
+    return call.Has(key::Interpolation) && call[key::Interpolation].word == how;
   }
 };
 } // namespace

@@ -106,7 +106,7 @@ AffineOf(const Call & call, int dimension)
 {
   Matrix matrix = IdentityMatrix;
   Point  shift;
-  for (int row = 0; row < dimension && call.Find(key::Affine) != nullptr; ++row)
+  for (int row = 0; row < dimension && call.Has(key::Affine); ++row)
   {
     for (int column = 0; column <= dimension; ++column)
     {
@@ -175,9 +175,8 @@ ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe)
       output = { image.format, image.dimension, grid.region, grid.spacing, nullptr, grid.placement };
       CheckOutputSize(call, key::Straighten, Convert<double>(grid.region.Size()), image);
     }
-    call.Set(
-      key::Like,
-      { image.dimension, call.Find(key::Spacing) != nullptr ? Respaced(call, output, recipe) : output.GetGrid() });
+    call.Set(key::Like,
+             { image.dimension, call.Has(key::Spacing) ? Respaced(call, output, recipe) : output.GetGrid() });
   }
   else if (like->dimension != image.dimension)
   {

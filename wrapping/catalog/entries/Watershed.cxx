@@ -11,7 +11,10 @@ constexpr auto Markers =
   Key<AnyImage>("markers", "IMAGE", "On the input's grid; flood from these labels instead of the minima");
 constexpr auto Level = Key<Number>("level", "VALUE", "Minima no deeper than this get no basin of their own")
                          .Default("0")
-                         .Within(Range::Pixel);
+                         .Within(Range::NotNegative)
+                         .AsPixel();
+constexpr auto FlatIsMaxima = Key<bool>("flat-is-maxima").Default("true");
+constexpr auto FlatIsMinima = Key<bool>("flat-is-minima").Default("true");
 } // namespace cudafilters::catalog::key
 
 /** The watershed, and the extrema that it floods from. */
@@ -21,62 +24,25 @@ namespace
 {
 struct MarkedExtrema : Flooding
 {
-  explicit MarkedExtrema(Description description)
-    : Flooding(std::move(description))
+  MarkedExtrema(Extremum extremum, const Description & description, std::string_view options)
+    : Flooding(description)
+    , extremum(extremum)
   {
     makesMask = true;
     outputType = PixelType::UInt8;
-  }
-};
-
-struct RegionalMaxima : MarkedExtrema
-{
-  static constexpr auto FlatIsMaxima = Key<bool>("flat-is-maxima").Default("true");
-
-  RegionalMaxima()
-    : MarkedExtrema({ "RegionalMaxima",
-                      "regional-maxima",
-                      "1 on the plateaus that have no higher neighbour",
-                      Gives::Labels,
-                      { FlatIsMaxima } })
-  {
-    accelerator.options = "BackgroundValue ForegroundValue FullyConnected FlatIsMaxima";
+    accelerator.options = options;
     accelerator.output = PixelType::UInt32;
   }
 
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::MarkExtrema(in.Image(),
-                              Extremum::Maximum,
-                              ToConnectivity(call[key::FullyConnected]),
-                              { in.output, ToPixel(1, in.output), {}, call[FlatIsMaxima] });
-  }
-};
-
-struct RegionalMinima : MarkedExtrema
-{
-  static constexpr auto FlatIsMinima = Key<bool>("flat-is-minima").Default("true");
-
-  RegionalMinima()
-    : MarkedExtrema({ "RegionalMinima",
-                      "regional-minima",
-                      "1 on the plateaus that have no lower neighbour",
-                      Gives::Labels,
-                      { FlatIsMinima } })
-  {
-    accelerator.options = "BackgroundValue ForegroundValue FullyConnected FlatIsMinima";
-    accelerator.output = PixelType::UInt32;
+    const bool isFlatAnExtremum = call[extremum == Extremum::Maximum ? key::FlatIsMaxima : key::FlatIsMinima];
+    return plans::MarkExtrema(
+      in.Image(), extremum, ConnectivityOf(call), { in.output, ToPixel(1, in.output), {}, isFlatAnExtremum });
   }
 
-  Plan
-  MakePlan(const Call & call, const PlanInputs & in) const override
-  {
-    return plans::MarkExtrema(in.Image(),
-                              Extremum::Minimum,
-                              ToConnectivity(call[key::FullyConnected]),
-                              { in.output, ToPixel(1, in.output), {}, call[FlatIsMinima] });
-  }
+  Extremum extremum;
 };
 
 struct ValuedExtrema : Flooding
@@ -94,11 +60,8 @@ struct ValuedExtrema : Flooding
     const bool       findsMaxima = command == "regional-maxima";
     const PixelValue elsewhere = NeutralValue(findsMaxima ? Morphology::Dilate : Morphology::Erode, in.Type());
     const auto onFlat = [report = in.report](bool isFlat) { report({ { "Flat", { static_cast<Number>(isFlat) } } }); };
-    return plans::KeepExtrema(in.Image(),
-                              findsMaxima ? Extremum::Maximum : Extremum::Minimum,
-                              ToConnectivity(call[key::FullyConnected]),
-                              elsewhere,
-                              onFlat);
+    return plans::KeepExtrema(
+      in.Image(), findsMaxima ? Extremum::Maximum : Extremum::Minimum, ConnectivityOf(call), elsewhere, onFlat);
   }
 };
 
@@ -115,12 +78,6 @@ struct MorphologicalWatershed : Flooding
     outputType = PixelType::UInt32;
   }
 
-  void
-  Check(const Call & call) const override
-  {
-    CheckNotNegative(call, key::Level);
-  }
-
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
@@ -130,12 +87,8 @@ struct MorphologicalWatershed : Flooding
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::WatershedFromMinima(in.Image(),
-                                      in.AsDouble(call[key::Level]),
-                                      in.dimension,
-                                      ToConnectivity(call[key::FullyConnected]),
-                                      call[key::Lines],
-                                      in.output);
+    return plans::WatershedFromMinima(
+      in.Image(), in.AsDouble(call[key::Level]), in.dimension, ConnectivityOf(call), call[key::Lines], in.output);
   }
 };
 
@@ -147,18 +100,10 @@ struct WithMarkers : Flooding
     outputType = labels;
   }
 
-  AnyImage
-  DescribeOutput(const Call & /*call*/, const Images & inputs) const override
-  {
-    AnyImage output = inputs.front().WithType(*outputType);
-    output.format.channels = std::max(output.format.channels, inputs.back().format.channels);
-    return output;
-  }
-
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    return plans::Watershed(in.Image(), in.images.back(), ToConnectivity(call[key::FullyConnected]), call[key::Lines]);
+    return plans::Watershed(in.Image(), in.images.back(), ConnectivityOf(call), call[key::Lines]);
   }
 };
 
@@ -204,9 +149,21 @@ struct WatershedFromMarkers : WithMarkers
 Entries
 WatershedEntries()
 {
-  return { new RegionalMaxima,
+  return { new MarkedExtrema(Extremum::Maximum,
+                             { "RegionalMaxima",
+                               "regional-maxima",
+                               "1 on the plateaus that have no higher neighbour",
+                               Gives::Labels,
+                               { key::FlatIsMaxima } },
+                             "BackgroundValue ForegroundValue FullyConnected FlatIsMaxima"),
            new ValuedExtrema("ValuedRegionalMaxima", "regional-maxima"),
-           new RegionalMinima,
+           new MarkedExtrema(Extremum::Minimum,
+                             { "RegionalMinima",
+                               "regional-minima",
+                               "1 on the plateaus that have no lower neighbour",
+                               Gives::Labels,
+                               { key::FlatIsMinima } },
+                             "BackgroundValue ForegroundValue FullyConnected FlatIsMinima"),
            new ValuedExtrema("ValuedRegionalMinima", "regional-minima"),
            new MorphologicalWatershed,
            new WatershedFromMarkers,

@@ -58,7 +58,7 @@ AddForAnyPixels(ItkClasses & classes)
     filter.SetInterpolator(
       NewInterpolator<TImage>(call[call.Has(key::SincWindow) ? key::SincWindow : key::Interpolation].word));
     filter.SetTransform(
-      &dynamic_cast<itk::Transform<double, dimension, dimension> &>(*entry::TransformOf(call.Untyped(), dimension)));
+      &dynamic_cast<itk::Transform<double, dimension, dimension> &>(*entry::TransformOf(call, dimension)));
   });
   Add<itk::CudaBilateralImageFilter<TImage, TImage>>(classes, "Bilateral", [](auto & filter, auto & call) {
     filter.SetDomainSigma(call.ToArray(call.Sigma()));

@@ -1,7 +1,0 @@
-#include "wrapping/slicer/Module.h"
-
-cudafilters::catalog::Call
-cudafilters::slicer::Translate(const Values & values)
-{
-  return catalog::ParseCall("median", { { "radius", values.at("neighborhood") } });
-}
