@@ -52,5 +52,6 @@ nav:
       - Building.md
       - Testing.md
       - Internals.md
+      - Algorithms.md
       - AddingAFilter.md
       - EditingTheManual.md

@@ -1,4 +1,5 @@
 // From the parameters of each module's description to a filter of the table.
+#include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/slicer/Module.h"
 
 namespace cudafilters::slicer
@@ -21,7 +22,7 @@ DiffusionCall(const std::string & method, const Values & values)
                                               { "conductance", values.at("conductance") },
                                               { "iterations", values.at("numberOfIterations") } };
   if (const std::string & step = values.at("timeStep");
-      std::any_cast<double>(Key<double>("time-step").Parse(step).value) != 0)
+      files::ToNumber(step) != 0.0)
   {
     options["time-step"] = step;
   }

@@ -24,7 +24,10 @@ _replaced: list[Any] = []
 
 
 def enable() -> None:
-    """Needs VTK. Margin, Hollow and Islands also need Slicer's libraries."""
+    """Runs the filters of the Segment Editor's effects on the GPU from now on.
+
+    It needs VTK. Margin, Hollow and Islands also need Slicer's libraries.
+    """
     if not _replaced:
         for parent, subclass in _subclasses().items():
             parent.override(subclass)
@@ -32,12 +35,13 @@ def enable() -> None:
 
 
 def disable() -> None:
-    """Filters that were made earlier also run VTK's own code again."""
+    """Gives the effects VTK's own code again, also in filters that were made earlier."""
     while _replaced:
         _replaced.pop().override(None)
 
 
 def is_enabled() -> bool:
+    """Whether `enable` is in force."""
     return bool(_replaced)
 
 
