@@ -91,6 +91,23 @@ TEST(Masks, RelabelAnswersThroughItsParentAndInAChain)
   EXPECT_EQ(parent.GetSizeOfObjectInPixels(1), 3U);
   EXPECT_EQ(parent.GetSizeOfObjectInPhysicalUnits(2), 3.0F);
   EXPECT_EQ(parent.GetSizeOfObjectInPixels(3), 0U);
+
+  // Filling the getters leaves the filter as it was, and up to date.
+  EXPECT_EQ(relabel->GetMinimumObjectSize(), 2U);
+  EXPECT_EQ(relabel->GetInput(), nullptr);
+  const itk::ModifiedTimeType updated = chain->GetOutput()->GetUpdateMTime();
+  chain->Update();
+  EXPECT_EQ(chain->GetOutput()->GetUpdateMTime(), updated);
+
+  relabel->SetInput(chain->GetInput());
+  relabel->SetMinimumObjectSize(3);
+  relabel->Update();
+  const itk::ModifiedTimeType alone = relabel->GetOutput()->GetUpdateMTime();
+  relabel->Update();
+  EXPECT_EQ(relabel->GetOutput()->GetUpdateMTime(), alone);
+  EXPECT_EQ(parent.GetNumberOfObjects(), 1U);
+  EXPECT_EQ(parent.GetSizeOfObjectInPixels(2), 0U);
+  EXPECT_EQ(PixelsOf<std::uint8_t>(AsAny(*relabel->GetOutput())), (std::vector<std::uint8_t>{ 0, 0, 0, 0, 1, 1, 1 }));
 }
 
 TEST(Masks, RelabelThrowsForMoreLabelsThanItsTypeNumbers)

@@ -8,6 +8,7 @@
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkCudaMorphologicalGradientImageFilter.h"
+#include "itkCudaRescaleIntensityImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaWhiteTopHatImageFilter.h"
 #include "test/support/TypedImages.h"
@@ -38,6 +39,14 @@ TEST(MixedTypes, MedianAndMean)
   Check<itk::CudaMeanImageFilter<Bytes, Floats>>(radiusTwo);
   Check<itk::CudaMeanImageFilter<Floats, Shorts>>(radiusTwo);
   Check<itk::CudaMedianImageFilter<itk::Image<long long, 3>, itk::Image<char, 3>>>(radiusTwo);
+}
+
+TEST(MixedTypes, RescaleToTheWholeRangeOfTheOutput)
+{
+  const auto defaults = [](auto & /*filter*/) {};
+  Check<itk::CudaRescaleIntensityImageFilter<Floats, Bytes>>(defaults);
+  Check<itk::CudaRescaleIntensityImageFilter<Shorts, Floats>>(defaults);
+  Check<itk::CudaRescaleIntensityImageFilter<Bytes, itk::Image<std::int64_t, 2>>>(defaults);
 }
 
 TEST(MixedTypes, Gaussians)

@@ -170,6 +170,27 @@ def test_the_class_with_its_defaults(name):
     assert compare(lambda: getattr(sitk, f"{name}ImageFilter")().Execute(*images)).ran_on_gpu
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "values",
+    [
+        (0, 0),
+        (5, 5),
+        (-5, -5),
+        (1e-9, 2e-9),
+        (1e-20, 2e-20),
+        (1, 1 + 4e-7),
+        (1, 1 + 7e-7),
+        (1, 1 + 8e-16),
+        (np.nan, 2, 7),
+        (np.inf, 2, 7),
+    ],
+)
+def test_rescaling_of_a_range_that_is_almost_none(values, dtype):
+    image = sitk.GetImageFromArray(np.array([values], dtype))
+    assert compare(lambda: sitk.RescaleIntensity(image, -1, 9)).ran_on_gpu
+
+
 def test_keywords_and_a_name_imported_earlier():
     dilate = sitk.BinaryDilate
     assert compare(lambda: dilate(labels(VOLUME), foregroundValue=2, kernelRadius=(1, 0, 2, 9))).ran_on_gpu

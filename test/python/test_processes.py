@@ -1,10 +1,20 @@
-"""How the package and `cudafilters exec` end."""
+"""What a process of the package loads, and how it and `cudafilters exec` end."""
 
 import signal
 import subprocess
 import sys
 
 import pytest
+
+
+def test_only_the_cpu_loads_a_module_for_the_pixel_type():
+    program = """
+import cudafilters, numpy
+for device in ("gpu", "cpu"):
+    cudafilters.chain(numpy.ones((9, 9), "uint8"), cudafilters.open, cudafilters.otsu, device=device)
+    print("cudafilters-types" in open("/proc/self/maps").read())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False", "True"]
 
 
 @pytest.mark.parametrize(("device", "radius"), [("cpu", 1), ("cpu", 40), ("gpu", 1)])

@@ -47,11 +47,11 @@ def derivative(image):
     return sitk.RecursiveGaussian(as_float(image), 0.8, False, 2, 1)
 
 
-def heights(image, sign):
+def heights(image, sign, weights=WEIGHTS, boundary=1):
     pixels = sitk.GetArrayFromImage(image)
-    padded = np.pad(pixels.astype(float), [(1, 1), (2, 2), (1, 1)], constant_values=1)
-    windows = np.lib.stride_tricks.sliding_window_view(padded, WEIGHTS.shape)[..., WEIGHTS > 0]
-    best = sign * (sign * windows + WEIGHTS[WEIGHTS > 0].astype(pixels.dtype)).max(axis=-1)
+    padded = np.pad(pixels.astype(float), [(1, 1), (2, 2), (1, 1)], constant_values=boundary)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, weights.shape)[..., weights > 0]
+    best = sign * (sign * windows + weights[weights > 0].astype(pixels.dtype)).max(axis=-1)
     return image_of(best.astype(pixels.dtype))
 
 
@@ -318,3 +318,20 @@ def test_the_bits_are_simpleitks(name, options, reference, device):
         sitk.WriteImage(image, "in.nrrd")
         succeed(name.replace("_", "-"), "in.nrrd", "out.nrrd", "--device", device, *words_for(options))
         assert_same_bits(sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd")), expected)
+
+
+# test_accel_simpleitk.py has every pixel type of the filters that SimpleITK shares with us. These are the others.
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"])
+def test_every_pixel_type_of_the_filters_that_simpleitk_lacks(dtype):
+    pixels = np.random.default_rng(0).integers(3, 9, (7, 12, 17)).astype(dtype)
+    image, speckle = image_of(pixels), image_of(pixels * (pixels > 6))
+    weights = np.abs(WEIGHTS) / 40
+    for actual, expected in (
+        (cf.correlate(image, weights, dtype=pixels.dtype), convolved(image, np.flip(weights))),
+        (cf.function_dilate(image, WEIGHTS, boundary=1), heights(image, 1)),
+        (cf.function_erode(image, WEIGHTS / 2, boundary=9), heights(image, -1, WEIGHTS / 2, 9)),
+        (cf.vesselness(image, (1,), dtype="float32"), vesselness(image, (1,))),
+        (cf.margin(speckle, "1mm"), distance(speckle, True) <= 1),
+        (cf.split(speckle), split(as_mask(speckle), 0.5)),
+    ):
+        assert_same_bits(sitk.GetArrayFromImage(actual), sitk.GetArrayFromImage(expected))
