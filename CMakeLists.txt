@@ -18,19 +18,17 @@ if(Slicer_DIR)
   include(cmake/AsSlicerExtension.cmake)
 endif()
 
-set(CudaFilters_ITK_MODULES
-  ITKCommon ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKConnectedComponents ITKConvolution
-  ITKCurvatureFlow ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction ITKImageGradient ITKImageGrid
-  ITKImageIntensity ITKImageLabel ITKLabelMap ITKLabelVoting ITKMathematicalMorphology ITKRegionGrowing ITKSmoothing
-  ITKThresholding ITKTransform ITKWatersheds)
 if(NOT ITK_SOURCE_DIR)
-  find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ${CudaFilters_ITK_MODULES})
+  include(itk-module.cmake)
+  find_package(ITK 5.4 CONFIG REQUIRED COMPONENTS ${CudaFilters_ITK_MODULES})
   set(BUILD_SHARED_LIBS ${ITK_BUILD_SHARED})
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+elseif("${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR}" VERSION_LESS 5.4)
+  message(FATAL_ERROR "CudaFilters needs ITK 5.4 or later.")
 endif()
 
 # An installed ITK lacks the macros for modules; its source and build trees have them.

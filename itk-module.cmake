@@ -1,28 +1,14 @@
-itk_module(CudaFilters
-  ENABLE_SHARED
-  DEPENDS
-    ITKAnisotropicSmoothing
-    ITKBinaryMathematicalMorphology
-    ITKCommon
-    ITKConnectedComponents
-    ITKConvolution
-    ITKCurvatureFlow
-    ITKDistanceMap
-    ITKImageFeature
-    ITKImageFilterBase
-    ITKImageFunction
-    ITKImageGradient
-    ITKImageGrid
-    ITKImageIntensity
-    ITKImageLabel
-    ITKLabelMap
-    ITKLabelVoting
-    ITKMathematicalMorphology
-    ITKRegionGrowing
-    ITKSmoothing
-    ITKThresholding
-    ITKTransform
-    ITKWatersheds
-  EXCLUDE_FROM_DEFAULT
-  DESCRIPTION "ITK's median, morphology, smoothing, resampling and label filters on NVIDIA GPUs, with the same pixels."
-)
+set(CudaFilters_ITK_MODULES
+  ITKCommon ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKConnectedComponents ITKConvolution
+  ITKCurvatureFlow ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction ITKImageGradient ITKImageGrid
+  ITKImageIntensity ITKImageLabel ITKLabelMap ITKLabelVoting ITKMathematicalMorphology ITKRegionGrowing ITKSmoothing
+  ITKThresholding ITKTransform ITKWatersheds)
+
+# A build against an installed ITK reads this file for the list alone.
+if(COMMAND itk_module)
+  itk_module(CudaFilters
+    ENABLE_SHARED
+    DEPENDS ${CudaFilters_ITK_MODULES}
+    EXCLUDE_FROM_DEFAULT
+    DESCRIPTION "ITK's median, morphology, smoothing, resampling and label filters on NVIDIA GPUs, with the same pixels.")
+endif()

@@ -4,6 +4,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
 set(CMAKE_CXX_VISIBILITY_PRESET default)
+set(THREADS_PREFER_PTHREAD_FLAG ON) # VTK sets it too. Builds with and without VTK can then share their objects in ccache.
 
 option(CudaFilters_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -21,6 +22,19 @@ function(cudafilters_build_by_folder target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP in_${folder})
+
+    # CMake joins CUDA sources only from version 3.31 on.
+    get_source_file_property(stays_apart ${source} SKIP_UNITY_BUILD_INCLUSION)
+    get_source_file_property(language ${source} LANGUAGE)
+    if(CMAKE_VERSION VERSION_LESS 3.31 AND language STREQUAL CUDA AND NOT stays_apart)
+      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
+      string(APPEND includes_in_${folder} "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
+      list(APPEND cuda_folders ${folder})
+    endif()
+  endforeach()
+  foreach(folder IN LISTS cuda_folders)
+    file(CONFIGURE OUTPUT in_${folder}.cu CONTENT "${includes_in_${folder}}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/in_${folder}.cu)
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()

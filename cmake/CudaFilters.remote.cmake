@@ -7,7 +7,7 @@ if(Module_CudaFilters AND NOT CudaFilters_GIT_REPOSITORY)
 endif()
 
 itk_fetch_module(CudaFilters
-  "ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels. Needs CMake 3.25 and CUDA 12."
+  "ITK's median, morphology and smoothing filters on NVIDIA GPUs, with the same pixels. Needs ITK 5.4, CMake 3.25 and CUDA 12."
   MODULE_COMPLIANCE_LEVEL 2
   GIT_REPOSITORY "${CudaFilters_GIT_REPOSITORY}"
   GIT_TAG "${CudaFilters_GIT_TAG}"

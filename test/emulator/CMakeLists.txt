@@ -1,8 +1,7 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(Threads REQUIRED)
 
-get_target_property(device_sources CudaFiltersDevice SOURCES)
-list(TRANSFORM device_sources PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
+list(TRANSFORM CudaFilters_DEVICE_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/cuda/ OUTPUT_VARIABLE device_sources)
 set_source_files_properties(${device_sources} PROPERTIES LANGUAGE CXX)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cuda/rank/Network.cu Runtime.cxx PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,6 +1,11 @@
 // The test of a build within ITK's module system, which has neither GoogleTest nor the catalog.
+#include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaGrayscaleDilateImageFilter.h"
+#include "itkCudaHMaximaImageFilter.h"
+#include "itkCudaMedianImageFilter.h"
+#include "itkCudaRelabelComponentImageFilter.h"
+#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkImageBufferRange.h"
-#include "wrapping/itkCudaWrapping.h" // Every class.
 
 #include <iostream>
 #include <random>

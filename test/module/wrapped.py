@@ -3,11 +3,8 @@
 import os
 from pathlib import Path
 
+import itk
 import numpy as np
-
-np.bool = bool  # ITK 5.2 uses this name, which NumPy 1.24 lacks.
-
-import itk  # noqa: E402
 
 ON_GPU = os.environ.get("CUDAFILTERS_DEVICE") == "gpu"
 if not ON_GPU:
