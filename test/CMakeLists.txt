@@ -78,6 +78,7 @@ add_test(NAME Sanitized.KernelLibrary COMMAND ${on_device} sanitized $<TARGET_FI
 add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
   --gtest_filter=Random*:Soak.*)
 set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")
+set_tests_properties(Sanitized.KernelLibrary Sanitized.RandomCases PROPERTIES COST 100) # The longest start first.
 
 # The emulated card has slow doubles unless it is told otherwise, and the choice of kernels depends on that.
 add_test(NAME Sanitized.FastDoubles COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>

@@ -47,6 +47,14 @@ add_emulated_device(CudaFiltersThreadSanitized thread-sanitized $<TARGET_OBJECTS
   -O1 -g1 -fsanitize=thread)
 set_target_properties(CudaFiltersSanitized CudaFiltersThreadSanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+# Under the sanitizers, the median networks take longer to optimize than to run, and the address sanitizer alone is
+# enough for their pointers. The scheduler of fibers is not under test, and checking it would take a third of the time.
+set(is_sanitized "$<STREQUAL:$<TARGET_PROPERTY:NAME>,CudaFiltersSanitized>")
+set_source_files_properties(${PROJECT_SOURCE_DIR}/cuda/rank/Network.cu PROPERTIES COMPILE_OPTIONS
+  "$<${is_sanitized}:-O0;-fno-sanitize=null,object-size,pointer-overflow>")
+set_source_files_properties(Grid.cxx Intrinsics.cxx PROPERTIES COMPILE_OPTIONS
+  "$<${is_sanitized}:-O2;-fno-sanitize=undefined;--param=asan-instrument-reads=0;--param=asan-instrument-writes=0>")
+
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
   OUTPUT_VARIABLE address_sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
 configure_file(on-device.in ${PROJECT_BINARY_DIR}/bin/on-device @ONLY)

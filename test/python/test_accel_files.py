@@ -7,6 +7,7 @@ import re
 import stat
 import subprocess
 import sys
+import time
 import zlib
 from pathlib import Path
 
@@ -187,6 +188,7 @@ def test_no_pixels_and_no_names_lie_in_the_temporary_folder(prefix, name):
         [*prefix, "script.py"], env=os.environ | {"TMPDIR": str(Path("scratch").resolve())}
     ) as script:
         while script.poll() is None:
+            time.sleep(0.001)  # A file lies there for far longer.
             for folder, _, files in os.walk("scratch"):
                 for path in (Path(folder, file) for file in files if file != "tally"):
                     with contextlib.suppress(FileNotFoundError):

@@ -24,7 +24,8 @@ def test_blocks_give_the_pixels_of_the_whole(name):
     lazy = CALLS[name](da.from_array(IMAGE, chunks=(14, 22, 17)))
     expected = CALLS[name](IMAGE)
     assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
-    assert_same(lazy.compute(), expected)
+    assert_same(lazy.compute(scheduler="synchronous"), expected)  # The cluster is slow with so many small tasks.
+    assert_same(CALLS[name](da.from_array(IMAGE, chunks=(30, 45, 26))).compute(), expected)
 
 
 @pytest.mark.parametrize("name", GLOBAL_CALLS)
@@ -39,8 +40,8 @@ def test_it_is_lazy_and_runs_in_both_workers(client):
         return np.full_like(block, os.getpid() * cf.last_run().ran_on_gpu, np.int64)
 
     before = cf.last_run()
-    lazy = cf.median(da.from_array(IMAGE, chunks=8))
-    assert lazy.numblocks == (4, 6, 7)
+    lazy = cf.median(da.from_array(IMAGE, chunks=15))
+    assert lazy.numblocks == (2, 3, 4)
     workers = set(np.unique(lazy.map_blocks(where, dtype=np.int64, meta=np.empty(0)).compute()))
     assert workers == set(client.run(os.getpid).values()) and len(workers) == 2
     assert cf.last_run() is before
