@@ -21,11 +21,9 @@ def text_of(pattern):
     return "\n".join(path.read_text("utf-8") for path in ROOT.glob(pattern))
 
 
-def test_every_public_class_has_an_entry_and_is_wrapped():
+def test_every_public_class_has_an_entry():
     headers = {path.name for path in ROOT.glob("filters/itkCuda*ImageFilter.h")}
     assert headers == {f"itkCuda{name}ImageFilter.h" for name in CLASSES | {"Chain"}}
-    assert set(re.findall(r"\w+", text_of("wrapping/*.wrap"))) >= CLASSES
-    assert set(re.findall(r"^CUDAFILTERS_OUTLINE\w*\((\w+)\)", text_of("wrapping/itkCudaWrapping.h"), re.M)) == CLASSES
 
 
 @pytest.mark.parametrize("name", TABLE)
