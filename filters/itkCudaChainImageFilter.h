@@ -122,7 +122,7 @@ protected:
     return &m_Chain.Links();
   }
 
-  /** What the plan asks for serves the CPU too. The output may lie on another grid. */
+  /** The plan's request is enough for the CPU too. The default request would be wrong if a step changes the grid. */
   void
   RequestInputForCpu(bool hasPlan) override
   {

@@ -49,7 +49,7 @@ public:
   IsInForce();
 };
 
-/** Throws itk::InvalidArgumentError, for pixels that admit no result. */
+/** Throws itk::InvalidArgumentError, for an input that has no valid result. */
 [[noreturn]] void
 RefusePixels(const std::string & filter, const std::string & cause);
 
@@ -157,14 +157,14 @@ protected:
   explicit CudaFilterBase(std::unique_ptr<CudaDetail::Ports> ports);
   virtual ~CudaFilterBase();
 
-  /** The output's, given the input's. */
+  /** The output's grid for this input grid. */
   virtual CudaDetail::Grid
   MakeGrid(const CudaDetail::Grid & input) const
   {
     return input;
   }
 
-  /** For what the parent's own run would have set or said. */
+  /** Sets the getters and gives the warnings that the parent's own run would have. */
   virtual void
   AfterRunOnGpu()
   {}
@@ -238,7 +238,7 @@ protected:
     return *m_Ports;
   }
 
-  /** From the inputs to the output. Throws GpuUnavailable. */
+  /** The graph from the inputs to the output. Throws GpuUnavailable. */
   CudaDetail::Graph
   MakeGraph() const;
 
@@ -250,7 +250,7 @@ private:
   std::optional<cudafilters::DeviceMode> m_DeviceMode;
   cudafilters::RunReport                 m_LastRun;
 
-  /** Set while a chain runs this filter on the CPU. The chain has chosen, and reports. */
+  /** Set while a chain runs this filter on the CPU. The chain has then chosen the device, and makes the report. */
   bool m_ServesChain = false;
 
   bool             m_StandsInForParent = false;

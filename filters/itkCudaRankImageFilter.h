@@ -49,7 +49,7 @@ protected:
                                             TInputImage::ImageDimension);
   }
 
-  /** Where the parent's histogram could lose its way from line to line, gives it one line at a time. */
+  /** On thin regions the parent's moving histogram goes wrong between lines, so it gets one line at a time. */
   void
   DynamicThreadedGenerateData(const typename TOutputImage::RegionType & region) override
   {

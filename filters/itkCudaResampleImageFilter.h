@@ -54,7 +54,7 @@ public:
   }
 
 protected:
-  /** The parent may ask its source for too little. */
+  /** When streamed, the parent may request too small a region from its source. */
   bool
   DoesParentDifferWhenStreamed() const override
   {
@@ -83,7 +83,7 @@ protected:
   }
 
 private:
-  /** By exact types, since a subclass may compute something else. */
+  /** Compares exact types, since a subclass of an interpolator may compute something else. */
   CudaDetail::Interpolation
   GetInterpolation() const
   {

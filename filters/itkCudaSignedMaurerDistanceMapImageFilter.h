@@ -30,7 +30,7 @@ public:
   }
 
 protected:
-  /** The parent leaves this to one of its parts. */
+  /** The parent needs the whole output too, but leaves this request to one of its internal filters. */
   void
   EnlargeOutputRequestedRegion(DataObject * output) override
   {

@@ -44,7 +44,7 @@ public:
   }
 
 protected:
-  /** The default argument outlives the parent's constructor. */
+  /** The default argument keeps our factory off while the parent's constructor creates its internal filters. */
   explicit CudaAcceleratedFilter(const CudaDetail::WithoutFactory & /*whileConstructing*/ = {})
     : CudaFilterBase(CudaDetail::PortsOf(this, VAccepts))
   {}

@@ -37,14 +37,14 @@ public:
   void
   UpdateParameterInformation(itk::ProcessObject & owner) const;
 
-  /** They are no inputs of the chain, so its pipeline does not update them. */
+  /** Updates the steps' kernels and masks. They are not inputs of the chain, so ITK's pipeline does not. */
   void
   UpdateParameters() const;
 
   itk::ModifiedTimeType
   GetMTime() const;
 
-  /** Those of all steps, in their order. */
+  /** The masks and other further inputs of all steps, in their order. */
   std::vector<OtherInput>
   OtherInputs() const;
 

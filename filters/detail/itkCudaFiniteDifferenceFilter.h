@@ -13,7 +13,7 @@ template <typename TParent, typename TFunction>
 class ITK_TEMPLATE_EXPORT CudaFiniteDifferenceFilter : public CudaAcceleratedFilter<TParent>
 {
 protected:
-  /** Throws GpuUnavailable unless the iterations can run unwatched on the device. */
+  /** Throws GpuUnavailable if the host must see or change anything between the iterations. */
   CudaDetail::Iterations
   DescribeIterations(IdentifierType count) const
   {

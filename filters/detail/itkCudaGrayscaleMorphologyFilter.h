@@ -86,7 +86,7 @@ protected:
            CudaDetail::HasMembers(kernel);
   }
 
-  /** Only BASIC passes over a NaN. The faster algorithms get the value that loses to all others in its place. */
+  /** Only BASIC ignores NaNs. For the faster algorithms, each NaN is replaced by the operation's neutral value. */
   void
   GenerateOnCpu() override
   {
@@ -117,7 +117,7 @@ protected:
 private:
   static constexpr int Dimension = TParent::OutputImageType::ImageDimension;
 
-  /** The parent's, unless that is known to go wrong here. */
+  /** The parent's algorithm, unless that is known to go wrong on this region. */
   Algorithm
   ChooseReliableAlgorithm() const
   {

@@ -36,7 +36,7 @@ ForEachStretch(const View & image, TVisit visit)
   }
 }
 
-/** By their bits, which compilers vectorize. */
+/** Tests the bit patterns, since compilers can vectorize that. */
 template <typename T>
 SpecialValues
 FindSpecialValuesOf(const View & image)

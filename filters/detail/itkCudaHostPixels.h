@@ -21,7 +21,7 @@ struct SpecialValues
 SpecialValues
 FindSpecialValues(const View & image);
 
-/** The lowest and the highest finite value; the wrong way round if there is none. */
+/** The lowest and the highest finite value. If there is none, the first is greater than the second. */
 std::pair<long double, long double>
 FindRange(const View & image);
 

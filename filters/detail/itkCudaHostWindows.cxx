@@ -9,7 +9,7 @@ namespace
 {
 using Row = std::vector<double>;
 
-/** So many pixels from `begin` on. Beyond the edge, the nearest pixel repeats. */
+/** Reads `count` pixels from `begin` on. Beyond the edge, the nearest pixel repeats. */
 Row
 ReadRow(const View & image, Index begin, std::int64_t count)
 {

@@ -24,7 +24,7 @@ BilateralOnHost(itk::ProcessObject & filter,
                 const RangeWeights & range,
                 const View &         output);
 
-/** With CastPixel. A compiler's own cast of a real number beyond `uint32` depends on its place in a vector. */
+/** Uses CastPixel. The compiler's cast of a real beyond `uint32` differs between vectorized and scalar code. */
 void
 CastOnHost(itk::ProcessObject & filter, const View & input, const View & output);
 } // namespace cudafilters::internal

@@ -104,7 +104,7 @@ ToFixedArray(const Triple<double> & values)
   return array;
 }
 
-/** The identity along the axes that it lacks. */
+/** Pads a smaller matrix with the identity. */
 template <unsigned int VDimension>
 Matrix
 ToMatrix(const itk::Matrix<double, VDimension, VDimension> & matrix)
@@ -178,7 +178,7 @@ GridOf(const itk::ImageBase<VDimension> & image)
            ToPlacement(image.GetOrigin(), image.GetDirection()) };
 }
 
-/** Of an image's regions, it sets only the largest. */
+/** Gives an image this grid. Of its regions, only the largest possible one is set. */
 template <unsigned int VDimension>
 void
 Place(itk::ImageBase<VDimension> & image, const Grid & grid)
@@ -243,7 +243,7 @@ ViewOf(const TImage & image)
   return View::Interleaved(const_cast<void *>(pixels), FormatOf(image), ToRegion(image.GetBufferedRegion()));
 }
 
-/** None for a null image. */
+/** A list with this image, or an empty one if it is null. */
 template <typename TImage>
 std::vector<OtherInput>
 OtherInputsOf(const TImage * image)

@@ -46,14 +46,14 @@ public:
     m_Filter->AfterRunOnGpu();
   }
 
-  /** Of the output's type. */
+  /** The filter's plan, cast to its output's type. */
   Plan
   MakePlan(const Plans & inputs) const
   {
     return m_Filter->MakeCastPlan(inputs);
   }
 
-  /** With ITK's code. `progress` gets the share of the work done, and may throw itk::ProcessAborted. */
+  /** Runs ITK's code. `progress` gets the share of the work done, and may throw itk::ProcessAborted. */
   itk::DataObject::Pointer
   FilterOnCpu(const itk::DataObject & image, const std::function<void(double)> & progress) const;
 

@@ -5,7 +5,7 @@
 #include "detail/itkCudaImageViews.h"
 #include "itkImageRegionRange.h"
 
-/** Internal. ITK's filters that order pixels go astray on a NaN. These functions give them pixels without any. */
+/** Internal. ITK's filters that sort pixels go wrong on a NaN. These functions give them an input without any. */
 namespace cudafilters::internal
 {
 template <typename TImage>

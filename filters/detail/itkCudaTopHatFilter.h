@@ -48,7 +48,7 @@ protected:
     return inner->GetAlgorithm();
   }
 
-  /** The difference from a NaN is a NaN, though the parent has seen a number there. */
+  /** Where the input is a NaN, so is the result. The parent got a number in its place, so this restores it. */
   void
   GenerateOnCpu() override
   {

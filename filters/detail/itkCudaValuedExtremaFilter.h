@@ -39,7 +39,7 @@ protected:
   }
 
 private:
-  /** The parent's own is private. */
+  /** The parent's own flag is private. */
   mutable bool m_IsFlat = false;
 };
 } // namespace itk

@@ -37,7 +37,7 @@ DoesStartingPay(double cpuSeconds)
   return pays;
 }
 
-/** Without ITK to fall back on, the GPU goes on to the end. */
+/** How long a propagation may run before ITK takes over. In `gpu` mode it never does. */
 double
 PatienceSeconds(DeviceMode mode, double cpuSeconds)
 {

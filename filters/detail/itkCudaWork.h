@@ -20,7 +20,7 @@ struct Work
   /** For messages and the log. */
   std::string name;
 
-  /** Unset, the default counts. */
+  /** If unset, the default mode applies. */
   std::optional<DeviceMode> mode;
 
   /** Throws GpuUnavailable. */

@@ -36,7 +36,7 @@ struct AnyImage
     return View::Interleaved(pixels.get(), format, region);
   }
 
-  /** Whether this image's pixels are some of the other's. */
+  /** Whether this image lies on the other's grid, and within its region. */
   bool
   IsPartOf(const AnyImage & other) const
   {

@@ -13,7 +13,7 @@ class Filter;
 class Call
 {
 public:
-  /** With the defaults. */
+  /** All parameters get their defaults. */
   explicit Call(const Filter & filter);
 
   /** By the name of ITK's class without "ImageFilter". */
@@ -66,7 +66,7 @@ public:
   Call &
   SetArgument(const Parameter & parameter, Argument argument);
 
-  /** Keeps the spelling. */
+  /** Keeps the text that the user gave, for messages. */
   template <typename T>
   Call &
   Set(const Key<T> & key, typename Key<T>::Value value)
@@ -74,7 +74,7 @@ public:
     return SetArgument(key, { std::move(value), ArgumentOf(key).spelling });
   }
 
-  /** Set, if the filter takes this parameter. */
+  /** As Set, but does nothing if the filter lacks this parameter. */
   template <typename T>
   Call &
   Offer(const Key<T> & key, typename Key<T>::Value value)

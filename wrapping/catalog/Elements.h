@@ -14,11 +14,11 @@ RadiusOf(const Call & call, int dimension);
 Kernel
 MakeElement(Shape shape, const Extent & radius, int dimension);
 
-/** The kernel, or else the shape's element. None stands for ITK's decomposable box. */
+/** The call's kernel, or else the element of its shape. Unset for a box, which ITK decomposes into lines. */
 std::optional<Kernel>
 ElementOf(const Call & call, int dimension);
 
-/** The same for a plan. */
+/** The call's element in the kernel library's form. */
 Element
 FlatElementOf(const Call & call, int dimension);
 
@@ -29,7 +29,7 @@ ElementRadiusOf(const Call & call, int dimension);
 MorphologyAlgorithm
 AlgorithmOf(const Call & call, PixelType type, int dimension);
 
-/** Where ITK's own choice of algorithm goes wrong on this image, a reference needs another. */
+/** For comparing with ITK: the call with another algorithm, if ITK's own choice goes wrong on this image. */
 Call
 WithReliableAlgorithm(Call call, const AnyImage & image);
 } // namespace cudafilters::catalog

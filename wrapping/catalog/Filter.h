@@ -9,32 +9,32 @@ namespace cudafilters::catalog
 {
 class InputImage;
 
-/** What a filter's pixels are. It decides the type that the filter works in if another is asked for. */
+/** What kind of values a filter outputs. If a call asks for another type, this decides the type to compute in. */
 enum class Gives : std::uint8_t
 {
-  Selection,  ///< Some of the input's values, so it works in the input's type.
-  SameUnits,  ///< Values like the input's. It works in a type that holds both, as does the next.
-  OtherUnits, ///< Differences, derivatives and the like.
+  Selection,  ///< Values picked from the input, as by a median. It computes in the input's type.
+  SameUnits,  ///< Values in the input's unit, as from a blur. It computes in a type that holds input and output.
+  OtherUnits, ///< Differences, derivatives and the like. It computes in such a type too.
   Labels      ///< Labels or measures of its own, whatever the input's type is.
 };
 
 /** Which pixels a filter's result depends on. */
 enum class Span : std::uint8_t
 {
-  Given,     ///< Those that its radius, sigma or kernel says; without any, the same pixel.
-  AllAxes,   ///< Some nearby, along every axis.
-  WholeImage ///< Any.
+  Given,     ///< The window given by its radius, sigma or kernel. Without those, the filter is pointwise.
+  AllAxes,   ///< A small neighbourhood that extends along every axis.
+  WholeImage ///< Any pixel of the image.
 };
 
 /** What pixels without a value, such as NaNs, do to the result of ITK's class. */
 enum class Gaps : std::uint8_t
 {
-  StayNear,     ///< Nothing beyond a window.
+  StayNear,     ///< They affect only the windows that contain them.
   Vanish,       ///< A NaN loses against any number.
-  StopFronts,   ///< A NaN has no place in a queue.
+  StopFronts,   ///< A NaN cannot be ordered in the queue of a reconstruction or a watershed.
   Spread,       ///< A NaN or an infinity reaches distant pixels.
-  SkewMean,     ///< They do so through a mean of the whole image, and so does padding.
-  SkewHistogram ///< The same through a histogram.
+  SkewMean,     ///< They spoil a mean over the whole image, and so do padding values.
+  SkewHistogram ///< They spoil a histogram, and so do padding values.
 };
 
 /** The values of a filter's getters, by ITK's names for them. Each is a column of any length. */
@@ -48,7 +48,7 @@ struct PlanInputs
   int   dimension;
   /** The caller casts the plan's result to this type. */
   PixelType output;
-  /** Takes what the plan finds as it runs. A plan keeps a copy of this function. */
+  /** Receives the getters' values when the plan runs. A step that calls it later must keep a copy of it. */
   std::function<void(const Measures &)> report = [](const Measures &) {};
 
   const Plan &
@@ -98,26 +98,26 @@ struct Accelerator
   std::string_view second = "same";
   std::string_view pixels = "iuf";
   bool             takesVectors = false;
-  /** If it is not the entry's. */
+  /** The output's type in SimpleITK, where that differs from the entry's. */
   std::optional<PixelType> output;
 };
 
 struct Description
 {
-  /** Of ITK's class, without "ImageFilter". */
+  /** The name of ITK's class, without "ImageFilter". */
   std::string_view name;
 
-  /** Empty for an internal step. */
+  /** The name of the command and of the Python function. Empty for an internal step. */
   std::string_view command;
   std::string_view help;
 
   Gives                  gives;
   std::vector<Parameter> parameters;
 
-  /** Filters may share a command. Its first is the default, and each other names the parameter that chooses it. */
+  /** Filters may share a command. The first is its default; each other one names the option that selects it here. */
   std::string_view chosenBy{};
 
-  /** If only one of that parameter's values does. */
+  /** If only one value of that option selects this filter: that value. */
   std::string_view chosenValue{};
 };
 
@@ -131,14 +131,14 @@ public:
 
   Span span;
 
-  /** If users hear the filter's one measure: what to call it. */
+  /** The name under which the command prints the filter's single measure. Empty if it prints none. */
   std::string_view shownMeasure;
 
-  /** If it is not the input's. */
+  /** The output's pixel type, where that differs from the input's. */
   std::optional<PixelType> outputType;
-  /** See TakesLabels. */
+  /** Whether the input's values are labels, whatever the call's options are. */
   bool takesLabels = false;
-  /** Whether it gives 0 and 1 alone. */
+  /** Whether the output is a mask of 0 and 1. */
   bool makesMask = false;
 
   /** Whether it averages pixels, so that a mask gets fractions. */
@@ -165,11 +165,11 @@ public:
     return {};
   }
 
-  /** Refuses what is wrong with any image. */
+  /** Refuses values that no image would make valid. */
   virtual void
   Check(const Call & call) const;
 
-  /** Turns lengths into ITK's units, and refuses what is wrong with this image. */
+  /** Resolves a call: turns its lengths into ITK's units, and refuses values that do not suit this image. */
   virtual void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const;
 
@@ -180,11 +180,11 @@ public:
     return recipe.Append(call, operands);
   }
 
-  /** For a UserRecipe, before Resolve: settles what the call leaves open, and refuses what has no right result. */
+  /** For a UserRecipe, before Resolve: fills in defaults that depend on the image, and refuses doubtful calls. */
   virtual void
   ChooseDefaults(Call & call, const InputImage & input) const;
 
-  /** For a UserRecipe: AppendTo, but without ITK's overflows and limits. */
+  /** Replaces AppendTo in a UserRecipe. It can add steps that avoid ITK's overflows and limits. */
   virtual Slot
   AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const
   {
@@ -212,14 +212,14 @@ public:
     return output;
   }
 
-  /** Whether the input's values are names, and so a palette picture's indices. */
+  /** Whether the input's values are labels. The filter then gets a palette image's indices, and not its colours. */
   virtual bool
   TakesLabels(const Call & call) const
   {
     return takesLabels || call.Takes(key::Binary);
   }
 
-  /** Whether the input's grey window suits the output. */
+  /** Whether the output is in the input's unit, so that the same display window suits both. */
   virtual bool
   KeepsUnits(const Call & /*call*/) const
   {
@@ -233,7 +233,7 @@ class FilterWithoutClass : public Filter
 public:
   using Filter::Filter;
 
-  /** On the host. All images have one channel. */
+  /** The CPU path. All images have one channel. */
   virtual void
   Compute(const Call & call, const Images & inputs, const AnyImage & output) const = 0;
 };
@@ -260,7 +260,7 @@ ConnectivityOf(const Call & call)
   return ToConnectivity(call[key::FullyConnected]);
 }
 
-/** That of key::Boundary, if it is set. */
+/** The border that key::Boundary describes, or `otherwise` if that is not set. */
 Border
 BorderOf(const Call & call, const PlanInputs & in, const Border & otherwise = {});
 

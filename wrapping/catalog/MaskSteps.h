@@ -10,7 +10,7 @@ namespace cudafilters::catalog
 Slot
 OnesWhereNotZero(Recipe & recipe, Slot image);
 
-/** The same, but an image of bytes serves as it is. */
+/** The same, but an image of bytes is returned as it is, since any nonzero byte counts. */
 Slot
 WhereNotZero(Recipe & recipe, Slot image);
 
@@ -27,7 +27,7 @@ Overwrite(Recipe & recipe, Slot image, Slot place, Number value);
 Slot
 AppendOnBytes(Recipe & recipe, Call call, const Slots & operands);
 
-/** Sees to key::Type for labels that count from one: a type that cannot hold them is an error. */
+/** Casts labels that count from one to key::Type. Running it fails if that type cannot hold them. */
 Slot
 CastLabels(Recipe & recipe, const Call & call, Slot labels);
 

@@ -26,7 +26,7 @@ ParseNumber(std::string_view text)
   return real == 0 ? real : ParseAs<std::int64_t>(text).value_or(ParseAs<std::uint64_t>(text).value_or(real));
 }
 
-/** A unit at the end counts for each number that has none. Whoever resolves them refuses what is no number. */
+/** A unit at the end applies to each number that has none. Text that is no number gives NaN, which Check refuses. */
 Lengths
 ParseLengths(const std::string & text)
 {
@@ -56,7 +56,7 @@ ParseShape(const Parameter & parameter, const std::string & text)
   return text == "ball" ? Shape::Ball : text == "box" ? Shape::Box : Shape::Cross;
 }
 
-/** Semicolons part one seed from the next. */
+/** Semicolons separate the seeds. */
 Seeds
 ParseSeeds(const Parameter & parameter, const std::string & text)
 {

@@ -25,11 +25,11 @@ public:
   /** The inputs take the first slots, and need no pixels. The result is the first of them until another is set. */
   explicit Recipe(const Images & inputs, double millimetresPerUnit = 1);
 
-  /** A call with ITK's defaults: resolves it for its input, and sees to key::Type. */
+  /** Adds a call with ITK's defaults. It resolves the call for its input, and adds the casts for key::Type. */
   Slot
   Add(Call call, Slots operands);
 
-  /** A resolved call, as it is. */
+  /** Adds a resolved call, without any further step. */
   Slot
   Append(Call call, Slots operands);
 
@@ -45,11 +45,11 @@ public:
   Slot
   ClampToType(Slot image, const Call & call);
 
-  /** For Combine. The type must hold the number. */
+  /** A constant operand for Combine. The type must hold the number. */
   Slot
   Constant(PixelType type, Number number);
 
-  /** Of two images of one type and grid, or of an image and a constant. */
+  /** Arithmetic on two images of one type and grid, or on an image and a constant. */
   Slot
   Combine(Operation operation, Slot a, Slot b);
 
@@ -92,7 +92,7 @@ public:
     return m_Images.size() - m_Lines.size();
   }
 
-  /** Each fills the next slot after the inputs'. */
+  /** The calls in their order. Their results take the slots after those of the inputs. */
   const std::vector<Line> &
   Lines() const
   {
@@ -106,11 +106,11 @@ public:
     return m_Images.at(slot);
   }
 
-  /** The same for inputs that cover other regions, such as slabs. */
+  /** A copy of the recipe for inputs that cover other regions, such as slabs. */
   Recipe
   For(const Images & inputs) const;
 
-  /** With algorithms on which ITK's CPU code and ours agree for these images. */
+  /** A copy of the recipe, with morphology algorithms that ITK gets right on these images. */
   Recipe
   WithReliableAlgorithms() const;
 
@@ -137,7 +137,7 @@ protected:
   void
   Prepare(Call & call, Slots & operands);
 
-  /** Says that the steps up to this image stand for one filter. */
+  /** Records that the steps up to this image make up one filter, which the log then names. */
   void
   NameAfter(const Filter & filter, Slot result)
   {
@@ -157,7 +157,7 @@ private:
 PixelType
 CommonType(PixelType first, PixelType second);
 
-/** The elements in these slots. */
+/** Picks the elements with these indices. */
 template <typename T>
 std::vector<T>
 Gather(const std::vector<T> & all, const Slots & slots)

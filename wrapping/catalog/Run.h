@@ -18,7 +18,7 @@ struct RunOptions
   /** Where the result's pixels go. Without it they get new memory. */
   Block output{};
 
-  /** Hears what filters found that users want to know, such as a threshold. Only for an image of one channel. */
+  /** Receives each measure that is shown to users, such as Otsu's threshold. Only for an image of one channel. */
   std::function<void(std::string_view name, Number value)> onMeasure = [](std::string_view, Number) {};
 };
 
@@ -26,11 +26,11 @@ struct Outcome
 {
   AnyImage  image;
   RunReport report;
-  /** Of all filters; a later one's replace an earlier one's. */
+  /** The getters' values of all filters. Where names are equal, the last filter's value counts. */
   Measures measures{};
 };
 
-/** On the GPU with one upload and one download, or else step by step with ITK's code. */
+/** Runs on the GPU with one upload and one download, or else call by call with ITK's code. */
 Outcome
 Run(const Recipe & recipe, const Images & inputs, const RunOptions & options = {});
 
@@ -59,7 +59,7 @@ ReachOf(const Recipe & recipe);
 std::string_view
 GlobalFilterOf(const Recipe & recipe);
 
-/** The class that stands for it in the log. */
+/** The class name under which the log lists the recipe. */
 std::string
 ClassNameOf(const Recipe & recipe);
 } // namespace cudafilters::catalog

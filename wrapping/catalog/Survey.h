@@ -5,10 +5,10 @@
 
 #include <functional>
 
-/** What an image's pixels say of their meaning. */
+/** Heuristics that tell masks and label maps from grey images. */
 namespace cudafilters::catalog
 {
-/** Returns whether it wants more. */
+/** Returns true to get the next part. */
 using PartVisitor = std::function<bool(const AnyImage & part)>;
 
 /** Shows an image in parts. Together they hold at least some whole rows, its extremes, and a third value if it has one.
@@ -19,7 +19,7 @@ using Parts = std::function<void(const PartVisitor &)>;
 std::optional<Number>
 FindMaskValue(const Parts & parts);
 
-/** Whether integers are more likely names than measurements. */
+/** Whether an image of integers is more likely a label map than grey values. */
 bool
 LooksLikeLabels(const Parts & parts);
 

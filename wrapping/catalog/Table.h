@@ -21,7 +21,7 @@ struct FilterCommand
   std::string_view            name;
   std::vector<const Filter *> filters{};
 
-  /** Those of all its filters that users may set. */
+  /** The parameters that users may set, from all of its filters. */
   std::vector<Parameter> parameters{};
 
   /** Throws std::invalid_argument, as does the next. */

@@ -6,32 +6,32 @@
 
 namespace cudafilters::catalog
 {
-/** What a host knows of its first input besides type and grid. */
+/** What a host knows about its first input, besides the pixel type and the grid. */
 struct Provenance
 {
-  /** None if the spacing only counts pixels. */
+  /** Unset if the spacing has no physical unit. */
   std::optional<double> millimetresPerUnit = 1;
 
-  /** The lowest and the highest of the values that only fill the image up, as around a CT's field of view. */
+  /** The range of the padding values, such as those around a CT's field of view. */
   std::optional<std::pair<Number, Number>> padding{};
 
-  /** An input of bytes that are 0 where the first one's values are hidden, and 1 elsewhere. */
+  /** For a masked array: a further input, of bytes that are 0 where the first one is masked and 1 elsewhere. */
   std::optional<Slot> shown{};
 
   /** Whether the result can be stored as real numbers. */
   bool mayBecomeReal = true;
 };
 
-/** Shows a recipe the pixels that its defaults depend on. */
+/** Gives a recipe access to the pixels that its defaults depend on. */
 struct PixelSource
 {
-  /** Empty while there are no pixels. */
+  /** Passes an image of the recipe to the visitor, in parts. Empty while only the header has been read. */
   std::function<void(Slot image, const PartVisitor &)> show{};
 
-  /** False if that cannot be known. */
+  /** Must return false if the host cannot tell. */
   std::function<bool()> areInputsFinite = [] { return true; };
 
-  /** What to take an image for while there are no pixels. */
+  /** Whether to assume that an integer image is a mask while only the header has been read. */
   bool guessesMask = false;
 };
 
@@ -71,7 +71,7 @@ private:
   void
   CheckUnits(const Call & call) const;
 
-  /** Keeps what is no value away from the pixels that have one. These four are in UserGaps.cxx. */
+  /** Adds the call so that NaNs and padding do not spoil valid pixels. This and the next three are in UserGaps.cxx. */
   Slot
   AddAroundGaps(const Call & call, Slots operands, const PixelSource & pixelSource);
 
@@ -79,7 +79,7 @@ private:
   Slot
   WhereMeasured(Slot image);
 
-  /** Moves such bytes as a resampling moves its image. Any other call leaves them. */
+  /** If the call is a resampling, resamples this mask in the same way. Otherwise returns the mask as it is. */
   Slot
   Follow(Slot bytes, Call call, Number outside);
 
@@ -126,7 +126,7 @@ public:
     return m_Recipe.m_Meanings.count(m_Slot) != 0;
   }
 
-  /** Of integers alone, as is the next. */
+  /** Guesses from the pixels. It is false for real numbers, as IsMask is. */
   bool
   LooksLikeLabels() const;
 
@@ -145,7 +145,7 @@ public:
   DemandRightAngles(const Call & call) const;
 
 private:
-  /** Whether it was filtered from measurements, which spares making it just for a look. */
+  /** Whether an earlier step made it from grey values. Then there is no need to compute it just to look at it. */
   bool
   DescendsFromGrey() const;
 

@@ -69,7 +69,7 @@ SigmaInPixels(const Call & call, const AnyImage & image, int axis)
   return call[key::Sigma][axis].number / (call[key::UseImageSpacing] ? image.spacing[axis] : 1);
 }
 
-/** None if they overflow, or would be cut off at this distance from the middle. */
+/** ITK's weights for a Gaussian. Unset if they overflow, or if ITK would cut them off at the radius `widest`. */
 std::optional<Weights>
 WholeItkWeights(const Call & call, double sigma, int widest)
 {
@@ -84,7 +84,7 @@ WholeItkWeights(const Call & call, double sigma, int widest)
   }
 }
 
-/** Out to four sigmas. Weights further out than the line is long go to a nearer place that reads the same pixel. */
+/** Samples out to four sigmas. A weight beyond the line's length is added to a nearer one that reads the same pixel. */
 std::vector<double>
 SampleGaussian(double sigma, std::int64_t length, bool isPeriodic)
 {
@@ -137,7 +137,7 @@ struct DiscreteGaussian : Filter
   void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
   {
-    // A detour through the spacing would round.
+    // Converting pixels to the spacing's unit and back would round.
     const Lengths & given = call[key::Sigma];
     AnyImage        grid = image;
     if (std::all_of(given.begin(), given.end(), [](const Length & length) { return length.unit == Unit::Pixels; }))
@@ -211,7 +211,7 @@ struct DiscreteGaussian : Filter
 
 struct SmoothingRecursiveGaussian : Filter
 {
-  /** For ITK's class from the input's type to a real one. */
+  /** Keeps the real result of an integer image, as ITK's class does if its output is real. */
   static constexpr auto StaysReal = Key<bool>("stays-real").Default("false").NotSampled();
 
   SmoothingRecursiveGaussian()
@@ -248,7 +248,7 @@ struct SmoothingRecursiveGaussian : Filter
     }
   }
 
-  /** ITK takes no sigma of zero, so that becomes the passes that it makes along the other axes. */
+  /** ITK refuses a sigma of zero along an axis, so such a call becomes single passes along the other axes. */
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {

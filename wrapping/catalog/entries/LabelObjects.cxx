@@ -186,7 +186,7 @@ struct LabelFillhole : OnAllLabels
   }
 };
 
-/** Only other filters' steps. */
+/** It consists of other filters' steps, and so has no plan of its own. */
 struct Split : Filter
 {
   static constexpr auto Height =

@@ -99,7 +99,7 @@ CheckReach(const Call & call, const Parameter & parameter, const Vicinity & vici
   }
 }
 
-/** The host runs the plan's own steps. */
+/** The CPU path runs the plan's own steps, each of which has a version for the host. */
 struct LabelWindow : OnAllLabels
 {
   using OnAllLabels::OnAllLabels;

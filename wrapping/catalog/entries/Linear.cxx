@@ -118,7 +118,7 @@ struct WithWeights : Filter
   Slot
   AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
-    // A sum a little above 1 carries only wide integers past their last value.
+    // Weights whose sum is a little above 1 can overflow only integers of 32 bits or more.
     const bool staysInType = Averages(call) && SizeOf(recipe[operands.front()].format.type) < 4;
     return staysInType ? recipe.Append(call, operands)
                        : AppendSaturating(recipe, call, operands.front(), PixelType::Float64);

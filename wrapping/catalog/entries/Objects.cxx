@@ -255,7 +255,7 @@ struct RelabelComponent : OnLabels
     accelerator.getters = "NumberOfObjects OriginalNumberOfObjects SizeOfObjectsInPixels SizeOfObjectsInPhysicalUnits";
   }
 
-  /** Negative labels may be more than their own type can number, and fewer than that of key::Type. */
+  /** A signed image can hold more labels than its type has positive values. A wider key::Type may still hold them. */
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {

@@ -60,7 +60,7 @@ struct Clamp : Pointwise
     accelerator.takesVectors = true;
   }
 
-  /** A bound beyond the type's own end changes nothing. Any other becomes a pixel. */
+  /** A bound outside the type's range has no effect. Any other bound must be a valid pixel value. */
   void
   Resolve(Call & call, const AnyImage & image, Recipe & /*recipe*/) const override
   {

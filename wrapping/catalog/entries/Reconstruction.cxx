@@ -70,7 +70,7 @@ struct FromMarker : Flooding
     accelerator.images = "markerImage maskImage";
   }
 
-  /** In a type that holds both images. The result has the input's. */
+  /** Computes in a type that holds both images. The result has the input's type. */
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {

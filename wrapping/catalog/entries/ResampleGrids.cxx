@@ -11,7 +11,7 @@ namespace cudafilters::catalog::entry
 {
 namespace
 {
-/** Refuses what no memory holds, before anything is read. */
+/** Refuses an output that would not fit into memory, before anything is read. */
 void
 CheckOutputSize(const Call & call, const Parameter & cause, const Triple<double> & size, const AnyImage & image)
 {
@@ -31,7 +31,7 @@ operator*(const Matrix & matrix, const Point & point)
   return point.x * matrix.x + point.y * matrix.y + point.z * matrix.z;
 }
 
-/** From one pixel to the next, along each axis. */
+/** The physical vector from one pixel to the next, for each axis. */
 Matrix
 StepsOf(const Grid & grid)
 {
@@ -45,7 +45,7 @@ PointAt(const Grid & grid, const Point & index)
   return grid.placement.origin + grid.placement.axes * (index * grid.spacing);
 }
 
-/** With right angles, around the same pixels. The slices keep their planes, and the first its pixels' places. */
+/** An orthogonal grid that covers the image. The slices keep their planes, and the first slice its pixel centres. */
 Grid
 Straightened(const AnyImage & image)
 {
@@ -100,7 +100,7 @@ Respaced(const Call & call, const AnyImage & image, const Recipe & recipe)
   return grid;
 }
 
-/** Its matrix and its shift. */
+/** The matrix and the translation of the call's affine transform. */
 std::pair<Matrix, Point>
 AffineOf(const Call & call, int dimension)
 {

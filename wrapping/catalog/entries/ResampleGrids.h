@@ -11,7 +11,7 @@ namespace cudafilters::catalog::entry
 void
 ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe);
 
-/** From the output's points to the input's. */
+/** The transform from the output's points to the input's. */
 itk::TransformBase::Pointer
 TransformOf(const Call & call, int dimension);
 
