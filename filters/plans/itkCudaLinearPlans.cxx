@@ -144,7 +144,7 @@ plans::SmoothingRecursiveGaussian(const Plan &           input,
   Plan plan = input;
   for (const int axis : InSmoothingOrder(axes))
   {
-    plan = RecursiveGaussian(plan, { axis, sigma[axis], 0, normalizeAcrossScale }, SmoothingType(input->format.type));
+    plan = RecursiveGaussian(plan, { axis, sigma[axis], 0, normalizeAcrossScale }, PixelType::Float32);
   }
   return plan;
 }

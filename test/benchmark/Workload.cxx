@@ -89,6 +89,7 @@ MakeCall(const std::string & filter, const std::string & shape, const std::strin
   Call                 call(FindFilter(filter));
   call.Offer(key::Sigma, LengthsOf(numbers)).Offer(key::Radius, LengthsOf(numbers)).Offer(key::Shape, Shape::Box);
   call.Offer(Key<int>("iterations"), static_cast<int>(numbers.x)).Offer(key::Scales, { { numbers.x } });
+  call.Offer(Key<double>("time-step"), filter == "flow" ? 0.05 : std::ldexp(0.5, -image.dimension)); // As in ITK.
   if (shape == "ball" || filter == "convolve")
   {
     call.Offer(

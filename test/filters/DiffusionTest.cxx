@@ -18,7 +18,7 @@ TEST(Diffusion, KeepsItsAverageInTilesAndInParts)
   const AnyImage input = RandomImage({ PixelType::Float64 }, { 40, 30, 50 });
   for (const FilterName filter : { "GradientAnisotropicDiffusion", "CurvatureAnisotropicDiffusion" })
   {
-    const Steps    steps{ Call(filter).Set(Key<int>("iterations"), 3) };
+    const Steps    steps{ Call(filter).Set(Key<int>("iterations"), 3).Set(Key<double>("time-step"), 0.0625) };
     const AnyImage whole = FilterWithItk(steps, input);
     SetMemoryLimit(input.GetView().Bytes() / 4);
     for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })

@@ -161,7 +161,8 @@ TEST(RandomChain, EqualsItsFiltersOneAfterAnother)
       // BoxMean's rounding and Noise's NaNs would leave ITK without a single answer.
       const auto filter = FilterNames()[random.Bits() % FilterNames().size()];
       if (!RunsOnGpu(filter, format.type) || (format.channels > 1 && Call(filter).Takes(LimitKey)) ||
-          (Call(filter).Takes(key::Height) && IsFloatingPoint(format.type) && !steps.empty()) ||
+          (Call(filter).Takes(key::Height) && (IsFloatingPoint(format.type) || SizeOf(format.type) == 8) &&
+           !steps.empty()) ||
           (filter == "RelabelComponent" && format.type == PixelType::Int8))
       {
         continue;

@@ -325,6 +325,7 @@ def test_the_bits_are_simpleitks(name, options, reference, device):
 def test_every_pixel_type_of_the_filters_that_simpleitk_lacks(dtype):
     pixels = np.random.default_rng(0).integers(3, 9, (7, 12, 17)).astype(dtype)
     image, speckle = image_of(pixels), image_of(pixels * (pixels > 6))
+    clumps = image_of(pixels * (sitk.GetArrayFromImage(INTEGERS) != 0))
     weights = np.abs(WEIGHTS) / 40
     for actual, expected in (
         (cf.correlate(image, weights, dtype=pixels.dtype), convolved(image, np.flip(weights))),
@@ -332,6 +333,6 @@ def test_every_pixel_type_of_the_filters_that_simpleitk_lacks(dtype):
         (cf.function_erode(image, WEIGHTS / 2, boundary=9), heights(image, -1, WEIGHTS / 2, 9)),
         (cf.vesselness(image, (1,), dtype="float32"), vesselness(image, (1,))),
         (cf.margin(speckle, "1mm"), distance(speckle, True) <= 1),
-        (cf.split(speckle), split(as_mask(speckle), 0.5)),
+        (cf.split(clumps), split(as_mask(clumps), 0.5)),
     ):
         assert_same_bits(sitk.GetArrayFromImage(actual), sitk.GetArrayFromImage(expected))

@@ -170,10 +170,8 @@ TypicalCall(FilterName filter, const Extent & radius, const AnyImage & image)
     grid.placement.origin.y += 0.3;
     call.Set(key::Like, { image.dimension, grid }).Set(key::Interpolation, { "linear" });
   }
-  if (filter == "CurvatureFlow")
-  {
-    call.Set(Key<double>("time-step"), 0.05);
-  }
+  call.Offer(Key<double>("time-step"),
+             filter == "CurvatureFlow" ? 0.05 : std::ldexp(0.5, -image.dimension)); // As in ITK.
   if (call.Takes(key::Sigma) && call.Find(key::Sigma) == nullptr)
   {
     call.Set(key::Sigma, { { 1 } });

@@ -1,6 +1,6 @@
 // The card, its memory and the log.
+#include "detail/itkCudaWork.h"
 #include "itkCudaFilterBase.h"
-#include "itkCudaWork.h"
 #include "wrapping/catalog/LibraryFolder.h"
 #include "wrapping/python/Bindings.h"
 #include "wrapping/python/Interpreter.h"

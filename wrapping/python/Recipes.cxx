@@ -74,7 +74,7 @@ MoveToOrigin(UserRecipe & recipe, Slot slot)
   const Grid     grid{ { {}, image.region.Size() }, image.spacing };
   return image.GetGrid() == grid
            ? slot
-           : entry::AppendRearrange(recipe, slot, { 0, 1, 2 }, Index{} - image.region.begin, { image.dimension, grid });
+           : recipe.Rearrange(slot, { 0, 1, 2 }, Index{} - image.region.begin, { image.dimension, grid });
 }
 } // namespace
 

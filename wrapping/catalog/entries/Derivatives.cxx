@@ -1,5 +1,5 @@
 #include "plans/itkCudaDerivativePlans.h"
-#include "plans/itkCudaLinearPlans.h"
+
 #include "wrapping/catalog/GreySteps.h"
 #include "wrapping/catalog/entries/Entries.h"
 
@@ -133,7 +133,7 @@ struct UnsharpMask : Filter
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
     // It works in the precision that SimpleITK takes.
-    const PixelType precision = SmoothingType(in.Type());
+    const PixelType precision = in.Type() == PixelType::Float64 ? in.Type() : PixelType::Float32;
     const auto      rounded = [&](double number) {
       return static_cast<double>(ToNumber(ToPixel(number, precision), precision));
     };

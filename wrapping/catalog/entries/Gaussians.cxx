@@ -38,7 +38,7 @@ IsZero(const Length & length)
   return length.number == 0;
 }
 
-/** The passes of ITK's smoothing one by one, along the axes that have a sigma. The result is of the SmoothingType. */
+/** The passes of ITK's smoothing one by one, along the axes that have a sigma.  They give real numbers. */
 Slot
 AppendRecursivePasses(Recipe & recipe, const Call & call, Slot input)
 {
@@ -52,7 +52,8 @@ AppendRecursivePasses(Recipe & recipe, const Call & call, Slot input)
   Slot slot = recipe.Cast(input, CommonType(image.format.type, PixelType::Float32)); // The first pass reads exactly.
   for (const int axis : InSmoothingOrder(axes))
   {
-    slot = recipe.Cast(recipe.Append(pass.Set(key::Axis, axis), { slot }), SmoothingType(image.format.type));
+    slot = recipe.Append(pass.Set(key::Axis, axis), { slot });
+    slot = image.format.type == PixelType::Float64 ? slot : recipe.Cast(slot, PixelType::Float32);
   }
   return slot;
 }
