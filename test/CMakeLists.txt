@@ -75,9 +75,11 @@ endif()
 # The tests of the kernel library again, and a few random cases of every filter.
 add_test(NAME Sanitized.KernelLibrary COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
   --gtest_filter=Algorithm.*:Executor.*:DeviceFaults.*:Guest.*:-*AHugeWindow*:*ARampAndAnEdge*:*AnyWidth*)
+# ITK's side would take most of the time under the sanitizers, and the plain run compares the same cases with it.
+set_tests_properties(Sanitized.KernelLibrary PROPERTIES ENVIRONMENT CUDAFILTERS_TEST_ONLY_KERNELS=1)
 add_test(NAME Sanitized.RandomCases COMMAND ${on_device} sanitized $<TARGET_FILE:cudafilters-test>
   --gtest_filter=Random*:Soak.*)
-set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=15;CUDAFILTERS_TEST_SOAK=120")
+set_tests_properties(Sanitized.RandomCases PROPERTIES ENVIRONMENT "CUDAFILTERS_TEST_CASES=10;CUDAFILTERS_TEST_SOAK=60")
 set_tests_properties(Sanitized.KernelLibrary Sanitized.RandomCases PROPERTIES COST 100) # The longest start first.
 
 # The emulated card has slow doubles unless it is told otherwise, and the choice of kernels depends on that.

@@ -55,7 +55,8 @@ TEST(BothDevices, AgreeOnSumsThatRound)
 {
   for (const PixelType type : { PixelType::Float32, PixelType::Float64, PixelType::Int64, PixelType::UInt64 })
   {
-    EXPECT_TRUE(AgreeOnBothDevices(WithRadius("BoxMean", { 2, 1, 3 }), RandomImage({ type }, { 23, 14, 11 })));
+    EXPECT_TRUE(!IsBuilt(type) ||
+                AgreeOnBothDevices(WithRadius("BoxMean", { 2, 1, 3 }), RandomImage({ type }, { 23, 14, 11 })));
   }
 }
 

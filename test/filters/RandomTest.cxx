@@ -99,27 +99,27 @@ class RandomFilter : public testing::TestWithParam<FilterName>
 
 TEST_P(RandomFilter, EqualsItk)
 {
-  ForEachSeed(std::find(FilterNames().begin(), FilterNames().end(), GetParam()) - FilterNames().begin(),
-              [](Random & random) {
-                const RandomCase randomCase(GetParam(), random);
-                SCOPED_TRACE(randomCase);
-                const Pipeline reference({ randomCase.reference }, randomCase.input, Classes::Itk);
-                const AnyImage expected = reference.Update();
-                EXPECT_EQ(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Gpu, random),
-                          reference.Measure());
-                if (random.OneIn(3))
-                {
-                  SetMemoryLimit(0);
-                  const Outcome ofEntry = FilterWithEntry(randomCase.call, randomCase.input);
-                  EXPECT_TRUE(AreEqual(ofEntry.image, expected));
-                  EXPECT_EQ(ofEntry.measures, reference.Measure());
-                }
-                if (random.OneIn(3))
-                {
-                  EXPECT_EQ(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random),
-                            reference.Measure());
-                }
-              });
+  ForEachSeed(
+    std::find(FilterNames().begin(), FilterNames().end(), GetParam()) - FilterNames().begin(), [](Random & random) {
+      const RandomCase randomCase(GetParam(), random);
+      SCOPED_TRACE(randomCase);
+      const Pipeline reference({ randomCase.reference }, randomCase.input, Classes::Itk);
+      const AnyImage expected = reference.Update();
+      EXPECT_TRUE(AreEqual(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Gpu, random),
+                           reference.Measure()));
+      if (random.OneIn(3))
+      {
+        SetMemoryLimit(0);
+        const Outcome ofEntry = FilterWithEntry(randomCase.call, randomCase.input);
+        EXPECT_TRUE(AreEqual(ofEntry.image, expected));
+        EXPECT_TRUE(AreEqual(ofEntry.measures, reference.Measure()));
+      }
+      if (random.OneIn(3))
+      {
+        EXPECT_TRUE(AreEqual(CheckPart({ randomCase.call }, randomCase.input, expected, DeviceMode::Cpu, random),
+                             reference.Measure()));
+      }
+    });
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomFilter, AllFilters(), NameOfTest);

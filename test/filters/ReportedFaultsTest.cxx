@@ -96,7 +96,7 @@ TEST(ReportedFault, WideLabelsDoNotPassThroughDouble)
   constexpr std::int64_t base = std::int64_t{ 1 } << 53;
   const AnyImage         input = RowsOf<std::int64_t>({ base + 3, base + 1, base + 5, base + 7 }, 4);
   const auto             filtered = [&](FilterName filter) {
-    return FilterOnDevice({ WithRadius(filter, { 1, 1, 0 }) }, input).image;
+    return FilterWithEntry(WithRadius(filter, { 1, 1, 0 }), input).image;
   };
   EXPECT_TRUE(
     AreEqual(filtered("GrayscaleErode"), RowsOf<std::int64_t>({ base + 1, base + 1, base + 1, base + 5 }, 4)));

@@ -41,11 +41,11 @@ CheckCases(int first, int end)
         const AnyImage expected = reference.Update();
         EXPECT_TRUE(AreEqual(cuda.Update(), expected));
         EXPECT_TRUE(cuda.LastCuda().GetLastRun().ranOnGpu);
-        EXPECT_EQ(cuda.Measure(), reference.Measure());
+        EXPECT_TRUE(AreEqual(cuda.Measure(), reference.Measure()));
 
         const Outcome ofEntry = FilterWithEntry(randomCase.call, randomCase.input);
         EXPECT_TRUE(AreEqual(ofEntry.image, expected));
-        EXPECT_EQ(ofEntry.measures, reference.Measure());
+        EXPECT_TRUE(AreEqual(ofEntry.measures, reference.Measure()));
       }
     });
   }

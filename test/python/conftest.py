@@ -11,3 +11,14 @@ pytest.register_assert_rewrite("accelerated", "arrays", "cases", "command", "vol
 @pytest.fixture(autouse=True)
 def in_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A build with only the common pixel types cannot finish a test that needs another one on the CPU."""
+    try:
+        return (yield)
+    except ValueError as error:
+        if "this build leaves out" in str(error):
+            pytest.skip(str(error))
+        raise

@@ -255,6 +255,20 @@ AreEqual(const AnyImage & actual, const AnyImage & expected, Zeros zeros)
 }
 
 testing::AssertionResult
+AreEqual(const Measures & actual, const Measures & expected)
+{
+  const auto sameNumber = [](Number a, Number b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  const auto sameGetter = [&](const auto & a, const auto & b) {
+    return a.first == b.first &&
+           std::equal(a.second.begin(), a.second.end(), b.second.begin(), b.second.end(), sameNumber);
+  };
+  return std::equal(actual.begin(), actual.end(), expected.begin(), expected.end(), sameGetter)
+           ? testing::AssertionSuccess()
+           : testing::AssertionFailure() << testing::PrintToString(actual) << " instead of "
+                                         << testing::PrintToString(expected);
+}
+
+testing::AssertionResult
 EqualsItk(const Steps & steps, const AnyImage & input, const std::string & algorithm)
 {
   const auto [image, report, measures] = FilterOnDevice(steps, input);
@@ -262,6 +276,10 @@ EqualsItk(const Steps & steps, const AnyImage & input, const std::string & algor
   {
     return testing::AssertionFailure() << Describe(input) << " ran on " << report << ", not on gpu (" << algorithm
                                        << ')';
+  }
+  if (NumberFromEnvironment("CUDAFILTERS_TEST_ONLY_KERNELS", 0) != 0)
+  {
+    return testing::AssertionSuccess();
   }
   return AreEqual(image, FilterWithItk(steps, input));
 }

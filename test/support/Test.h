@@ -101,6 +101,10 @@ enum class Zeros : std::uint8_t
 testing::AssertionResult
 AreEqual(const AnyImage & actual, const AnyImage & expected, Zeros zeros = Zeros::Differ);
 
+/** Any two NaNs are equal here too. */
+testing::AssertionResult
+AreEqual(const Measures & actual, const Measures & expected);
+
 /** Also demands that the report names `algorithm`. */
 testing::AssertionResult
 EqualsItk(const Steps & steps, const AnyImage & input, const std::string & algorithm = "");

@@ -3,7 +3,7 @@ set(CudaFilters_PIXEL_TYPES "uint8_t;int8_t;uint16_t;int16_t;uint32_t;int32_t;ui
 option(CudaFilters_COMMON_TYPES_ONLY "Leave the rare ones out of CudaFilters_PIXEL_TYPES" OFF)
 option(CudaFilters_QUICK_BUILD "Compile ITK's templates in a third of the time, for a slower CPU path" $ENV{CUDAFILTERS_QUICK_BUILD})
 
-set(rare_types "^(int8|int32|u?int64)_t$")
+set(rare_types "^(int8|u?int64)_t$")
 set(pixel_types ${CudaFilters_PIXEL_TYPES})
 if(CudaFilters_COMMON_TYPES_ONLY)
   list(FILTER pixel_types EXCLUDE REGEX ${rare_types})
@@ -43,7 +43,7 @@ function(add_type_module source pixel dimension)
   string(TOLOWER ${family}-${type}-${dimension}d module)
 
   cudafilters_compile_for_image(CudaFiltersObjects-${module} ${source} ${pixel} ${dimension})
-  if(pixel MATCHES "^(int8|uint32|u?int64)_t$") # The time to build counts for more than ITK's speed.
+  if(pixel MATCHES "${rare_types}|uint32") # The time to build counts for more than ITK's speed.
     cudafilters_build_quickly(CudaFiltersObjects-${module})
   endif()
   add_library(CudaFilters-${module} MODULE $<TARGET_OBJECTS:CudaFiltersObjects-${module}>)
