@@ -37,13 +37,6 @@ InSmoothingOrder(std::vector<int> axes)
   return axes;
 }
 
-/** The type in which that smoothing keeps an image between its passes. */
-constexpr PixelType
-SmoothingType(PixelType input)
-{
-  return input == PixelType::Float64 ? input : PixelType::Float32;
-}
-
 /** The pixels of a convolution whose kernel lies inside the image. */
 inline Region
 ValidRegion(const Region & image, const Extent & kernelSize)
@@ -88,7 +81,7 @@ DiscreteGaussian(const Plan &                 input,
 Plan
 RecursiveGaussian(const Plan & input, const RecursiveGaussianPass & pass, PixelType output);
 
-/** The result is of the SmoothingType. */
+/** The result is `float`, which ITK keeps between its passes whatever the input is. */
 Plan
 SmoothingRecursiveGaussian(const Plan & input, int dimension, const Triple<double> & sigma, bool normalizeAcrossScale);
 
