@@ -21,8 +21,7 @@ DiffusionCall(const std::string & method, const Values & values)
   std::map<std::string, std::string> options{ { "method", method },
                                               { "conductance", values.at("conductance") },
                                               { "iterations", values.at("numberOfIterations") } };
-  if (const std::string & step = values.at("timeStep");
-      files::ToNumber(step) != 0.0)
+  if (const std::string & step = values.at("timeStep"); files::ToNumber(step) != 0.0)
   {
     options["time-step"] = step;
   }

@@ -25,8 +25,9 @@ class Entry(NamedTuple):
 
 def _read(fields: dict[str, Any]) -> Entry:
     renamed = dict(re.findall(r"(\w+):(\S+)", f"{fields['options']} {fields['itk_options']}"))
-    lists = {key: re.sub(r":\S+", "", fields[key]).split() for key in ("options", "itk_options", "getters", "images")}
-    return Entry(**(fields | lists), parameters=renamed)
+    for key in ("options", "itk_options", "getters", "images"):
+        fields[key] = re.sub(r":\S+", "", fields[key]).split()
+    return Entry(**fields, parameters=renamed)
 
 
 TABLE = {name: _read(fields) for name, fields in _native.accelerated().items()}
