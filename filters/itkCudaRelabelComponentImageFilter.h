@@ -44,9 +44,9 @@ protected:
   {
     if (m_Census)
     {
-      this->SetNumberOfObjectsInParent(m_Census->sizes.size());
-      const_cast<std::vector<SizeValueType> &>(this->GetSizeOfObjectsInPixels())
-        .assign(m_Census->sizes.begin(), m_Census->sizes.end());
+      const auto & sizes = m_Census->sizes;
+      this->SetNumberOfObjectsInParent(sizes.size());
+      const_cast<std::vector<SizeValueType> &>(this->GetSizeOfObjectsInPixels()).assign(sizes.begin(), sizes.end());
       const_cast<std::vector<float> &>(this->GetSizeOfObjectsInPhysicalUnits()) = m_PhysicalSizes;
     }
   }

@@ -131,7 +131,7 @@ TEST(HugeLabels, HaveMoreThanTwoToThe32Voxels)
   }
   const Pipeline components({ Call("ConnectedComponent") }, mask, Classes::Cuda);
   const AnyImage labels = components.Update();
-  EXPECT_EQ(components.Measure().at("objects").front(), size.z / 4);
+  EXPECT_EQ(components.Measure().at("ObjectCount").front(), size.z / 4);
   std::int64_t wrong = 0;
   for (std::int64_t z = 0; z < size.z; ++z)
   {

@@ -53,10 +53,10 @@ public:
 
   template <typename T>
   T
-  Or(const Key<T> & key, typename Key<T>::Value otherwise) const
+  Or(const Key<T> & key, const typename Key<T>::Value & otherwise) const
   {
     const T * value = Find(key);
-    return value != nullptr ? *value : std::move(otherwise);
+    return value != nullptr ? *value : otherwise;
   }
 
   const Argument &

@@ -120,6 +120,6 @@ def islands(algorithm: Any, segment: Segment) -> Voxels:
         "ConnectedComponent", mask, fully_connected=algorithm.GetFullyConnected(), type=mask.dtype.name
     )
     voxels, measures = segment.run(recipe, recipe.add("RelabelComponent", objects, min_size=algorithm.GetMinimumSize()))
-    algorithm.SetNumberOfIslands(int(measures["objects"][0]))
-    algorithm.SetOriginalNumberOfIslands(int(measures["original objects"][0]))
+    algorithm.SetNumberOfIslands(int(measures["NumberOfObjects"][0]))
+    algorithm.SetOriginalNumberOfIslands(int(measures["OriginalNumberOfObjects"][0]))
     return voxels
