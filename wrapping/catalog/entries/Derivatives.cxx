@@ -6,17 +6,19 @@
 namespace cudafilters::catalog::key
 {
 constexpr auto Dark = Key<bool>("dark", "", "The vessels are darker than what surrounds them").Default("false");
+constexpr auto SensitivitySamples = "0 0.015..1 0.015..1 0.15..10 0.15..10 6..400 6..400";
+
 constexpr auto Alpha = Key<double>("alpha", "A", "Lower values accept more of what is flat")
                          .Default("0.5")
-                         .Samples("0 0.015..1 0.015..1 0.15..10 0.15..10 6..400 6..400")
+                         .Samples(SensitivitySamples)
                          .Within(Range::NotNegative);
 constexpr auto Beta = Key<double>("beta", "B", "Higher values accept more of what is round")
                         .Default("0.5")
-                        .Samples("0 0.015..1 0.015..1 0.15..10 0.15..10 6..400 6..400")
+                        .Samples(SensitivitySamples)
                         .Within(Range::NotNegative);
 constexpr auto Gamma = Key<double>("gamma", "G", "Contrast well below this counts as noise")
                          .Default("5")
-                         .Samples("0 0.015..1 0.015..1 0.15..10 0.15..10 6..400 6..400")
+                         .Samples(SensitivitySamples)
                          .Within(Range::NotNegative);
 constexpr auto Amount = Key<double>("amount", "A", "The share of the detail that is added")
                           .Default("0.5")
