@@ -25,7 +25,7 @@ add_library(CudaFiltersTestSupport OBJECT support/Images.cxx support/RandomCase.
   support/RandomReliefs.cxx support/Test.cxx)
 cudafilters_build_by_folder(CudaFiltersTestSupport)
 target_link_libraries(CudaFiltersTestSupport PUBLIC CudaFiltersPipeline GTest::gtest)
-target_compile_options(CudaFiltersTestSupport PUBLIC -O1) # Halves the time to compile.
+target_compile_options(CudaFiltersTestSupport PUBLIC -Og) # Takes a third of the time to compile.
 set_source_files_properties(support/Test.cxx PROPERTIES COMPILE_DEFINITIONS
   "DEFAULT_DATA=\"${CudaFilters_TEST_DATA}\";DEFAULT_BASELINES=\"${CMAKE_CURRENT_SOURCE_DIR}/Baseline\"")
 
@@ -124,6 +124,12 @@ add_test(NAME Compatibility COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/ru
 file(GLOB examples ${PROJECT_SOURCE_DIR}/Documentation/examples/*.cxx compatibility/*.cxx)
 add_library(CudaFiltersLinted OBJECT EXCLUDE_FROM_ALL ${examples} module/ModuleTest.cxx native/Native.cxx)
 target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersFactory)
+# One pixel type is enough, and one more for the filters of real pixels.
+file(GLOB families ${PROJECT_SOURCE_DIR}/wrapping/catalog/cpu/families/*.cxx)
+target_sources(CudaFiltersLinted PRIVATE ${families} ../wrapping/factory/MoreOverrides.cxx)
+target_compile_definitions(CudaFiltersLinted PRIVATE CATALOG_DIMENSION=3)
+set_source_files_properties(${families} ../wrapping/factory/MoreOverrides.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=int16_t)
+set_source_files_properties(../wrapping/catalog/cpu/families/Grey.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=int16_t,float)
 if(TARGET CudaFiltersVTK)
   target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersVTK)
 endif()

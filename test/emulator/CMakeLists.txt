@@ -22,16 +22,23 @@ list(FILTER host_sources INCLUDE REGEX ${host_pattern})
 list(APPEND kernel_sources Grid.cxx Intrinsics.cxx)
 list(APPEND host_sources Cards.cxx Runtime.cxx)
 
-add_library(CudaFiltersEmulatedKernels OBJECT ${kernel_sources})
-target_link_libraries(CudaFiltersEmulatedKernels PRIVATE CudaFiltersEmulatedOptions)
-target_compile_options(CudaFiltersEmulatedKernels PRIVATE -O2)
-cudafilters_build_by_folder(CudaFiltersEmulatedKernels)
+function(add_emulated_kernels target)
+  add_library(${target} OBJECT ${kernel_sources})
+  target_link_libraries(${target} PRIVATE CudaFiltersEmulatedOptions)
+  target_compile_options(${target} PRIVATE ${ARGN})
+  cudafilters_build_by_folder(${target})
+endfunction()
+
+# Watching the scopes of the kernels' variables would take a third of the time to compile.
+set(sanitizers -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_emulated_kernels(CudaFiltersEmulatedKernels -O2)
+add_emulated_kernels(CudaFiltersSanitizedKernels ${sanitizers} -fno-sanitize-address-use-after-scope)
 
 # Each has the file name of the real library, so that preloading it takes the real one's place.
 function(add_emulated_device target directory kernels)
   add_library(${target} SHARED ${host_sources})
   cudafilters_build_by_folder(${target})
-  target_sources(${target} PRIVATE ${kernels})
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${kernels}>)
   target_link_libraries(${target} PRIVATE CudaFiltersEmulatedOptions)
   target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PUBLIC ${ARGN})
@@ -40,18 +47,17 @@ function(add_emulated_device target directory kernels)
     OUTPUT_NAME CudaFiltersDevice LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${directory})
 endfunction()
 
-add_emulated_device(CudaFiltersEmulated emulated $<TARGET_OBJECTS:CudaFiltersEmulatedKernels> -O2)
-add_emulated_device(CudaFiltersSanitized sanitized "${kernel_sources}"
-  -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-add_emulated_device(CudaFiltersThreadSanitized thread-sanitized $<TARGET_OBJECTS:CudaFiltersEmulatedKernels>
-  -O1 -g1 -fsanitize=thread)
-set_target_properties(CudaFiltersSanitized CudaFiltersThreadSanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_emulated_device(CudaFiltersEmulated emulated CudaFiltersEmulatedKernels -O2)
+add_emulated_device(CudaFiltersSanitized sanitized CudaFiltersSanitizedKernels ${sanitizers})
+add_emulated_device(CudaFiltersThreadSanitized thread-sanitized CudaFiltersEmulatedKernels -O1 -g1 -fsanitize=thread)
+set_target_properties(CudaFiltersSanitizedKernels CudaFiltersSanitized CudaFiltersThreadSanitized
+  PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-# Under the sanitizers, the median networks take longer to optimize than to run, and the address sanitizer alone is
-# enough for their pointers. The scheduler of fibers is not under test, and checking it would take a third of the time.
-set(is_sanitized "$<STREQUAL:$<TARGET_PROPERTY:NAME>,CudaFiltersSanitized>")
+# The median networks take longer to optimize than to run, and the address sanitizer alone is enough for their pointers.
+# The scheduler of fibers is not under test, and checking it would take a third of the time.
+set(is_sanitized "$<STREQUAL:$<TARGET_PROPERTY:NAME>,CudaFiltersSanitizedKernels>")
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cuda/rank/Network.cu PROPERTIES COMPILE_OPTIONS
-  "$<${is_sanitized}:-O0;-fno-sanitize=null,object-size,pointer-overflow>")
+  "-O0;$<${is_sanitized}:-fno-sanitize=null,object-size,pointer-overflow>")
 set_source_files_properties(Grid.cxx Intrinsics.cxx PROPERTIES COMPILE_OPTIONS
   "$<${is_sanitized}:-O2;-fno-sanitize=undefined;--param=asan-instrument-reads=0;--param=asan-instrument-writes=0>")
 

@@ -3,7 +3,6 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <cstdio>
-#include <deque>
 #include <numeric>
 #include <vector>
 
@@ -60,11 +59,13 @@ public:
   unsigned int  lanes = 0;
   std::uint64_t offer = 0;
 
-  Fiber()
+  /** Each `number` starts elsewhere in its page, so that the fibers do not compete for the same sets of the cache. */
+  explicit Fiber(std::size_t number)
   {
     const context::stack_context stack = context::protected_fixedsize_stack(std::size_t{ 512 } << 10).allocate();
     m_Own = { static_cast<char *>(stack.sp) - stack.size, stack.size };
-    m_Self = context::detail::make_fcontext(stack.sp, stack.size, Serve);
+    const std::size_t skip = number * 7 % 64 * 64;
+    m_Self = context::detail::make_fcontext(static_cast<char *>(stack.sp) - skip, stack.size - skip, Serve);
   }
 
   void
@@ -112,10 +113,10 @@ private:
   const std::function<void()> * m_Thread = nullptr;
 };
 
-std::deque<Fiber> &
+std::vector<Fiber> &
 Fibers()
 {
-  static auto & fibers = *new std::deque<Fiber>;
+  static auto & fibers = *new std::vector<Fiber>;
   return fibers;
 }
 
@@ -137,7 +138,7 @@ std::minstd_rand           yields;
 
 /** Lets the lanes go on that have all arrived. Lanes that have ended do not count. */
 bool
-ReleaseWarps(std::deque<Fiber> & fibers)
+ReleaseWarps(std::vector<Fiber> & fibers)
 {
   bool hasReleased = false;
   for (unsigned int thread = 0; thread < blockDim.x; ++thread)
@@ -173,7 +174,7 @@ ReleaseWarps(std::deque<Fiber> & fibers)
 
 /** Called when no thread can go on. */
 void
-ReleaseBarrier(std::deque<Fiber> & fibers, const std::vector<unsigned int> & running)
+ReleaseBarrier(std::vector<Fiber> & fibers, const std::vector<unsigned int> & running)
 {
   barrierVotes = 0;
   for (const unsigned int index : running)
@@ -189,7 +190,7 @@ ReleaseBarrier(std::deque<Fiber> & fibers, const std::vector<unsigned int> & run
 }
 
 void
-RunBlock(std::deque<Fiber> & fibers, std::vector<unsigned int> running)
+RunBlock(std::vector<Fiber> & fibers, std::vector<unsigned int> running)
 {
   while (!running.empty())
   {
@@ -222,10 +223,11 @@ RunGrid(const cudaLaunchConfig_t & configuration, const std::function<void()> & 
 {
   blockDim = configuration.blockDim;
   gridDim = configuration.gridDim;
-  std::deque<Fiber> & fibers = Fibers();
+  std::vector<Fiber> & fibers = Fibers();
+  fibers.reserve(1024); // No block is larger, and a fiber must not move.
   while (fibers.size() < blockDim.x)
   {
-    fibers.emplace_back();
+    fibers.emplace_back(fibers.size());
   }
 
   std::vector<unsigned char> shared(configuration.dynamicSmemBytes);

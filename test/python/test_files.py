@@ -196,21 +196,21 @@ def test_slabs_of_colors_and_of_a_series(image):
 def write_sparse_volume(side):
     """Zeros that take no room on the disk, and a last voxel of 200."""
     Path("in.mhd").write_text(
-        f"NDims = 3\nDimSize = {side} {side} {side}\nElementType = MET_UCHAR\nElementDataFile = in.raw\n"
+        f"NDims = 3\nDimSize = {side} {side} {side}\nElementType = MET_UINT\nElementDataFile = in.raw\n"
     )
     with open("in.raw", "wb") as pixels:
-        pixels.seek(side**3 - 1)
-        pixels.write(bytes([200]))
+        pixels.seek(4 * (side**3 - 1))
+        pixels.write(np.uint32(200).tobytes())
 
 
 def test_a_file_larger_than_the_memory_of_the_process():
-    side, memory = 740, 384 << 20
-    assert side**3 > memory
+    side, memory = 470, 384 << 20
+    assert 4 * side**3 > memory
     write_sparse_volume(side)
     # CUDA itself would not fit under this cap.
     words = "dilate", "in.mhd", "out.mhd", "--binary", "200", "--shape", "box", "--device", "cpu"
     succeed(*words, memory=memory, variables={"ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS": "2"})
-    output = np.memmap("out.raw", np.uint8, "r", shape=(side,) * 3)
+    output = np.memmap("out.raw", np.uint32, "r", shape=(side,) * 3)
     assert np.count_nonzero(output) == 8 and (output[-2:, -2:, -2:] == 200).all()
     os.remove("out.raw")
 

@@ -1,4 +1,4 @@
-// Compiled once for each CATALOG_PIXEL and CATALOG_DIMENSION.
+// Compiled for a few CATALOG_PIXELS and one CATALOG_DIMENSION at a time.
 #include "wrapping/factory/MoreOverrides.h"
 
 #include "itkBinaryBallStructuringElement.h"
@@ -34,6 +34,8 @@
 
 namespace cudafilters::catalog
 {
+namespace
+{
 template <typename... TCuda>
 void
 AddOverrides(std::vector<Override> & overrides)
@@ -47,7 +49,7 @@ using Watershed =
 
 template <typename TPixel, unsigned int VDimension>
 void
-AddMoreOverrides(std::vector<Override> & overrides)
+AddForImage(std::vector<Override> & overrides)
 {
   using Image = itk::Image<TPixel, VDimension>;
   using Floats = itk::Image<float, VDimension>;
@@ -116,6 +118,14 @@ AddMoreOverrides(std::vector<Override> & overrides)
                Watershed<Image, std::int64_t>>(overrides);
 }
 
-template void
-AddMoreOverrides<CATALOG_PIXEL, CATALOG_DIMENSION>(std::vector<Override> &);
+template <typename... TPixels>
+bool
+AddForImages()
+{
+  (AddForImage<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
+  return true;
+}
+
+[[maybe_unused]] const bool AreAdded = AddForImages<CATALOG_PIXELS>();
+} // namespace
 } // namespace cudafilters::catalog

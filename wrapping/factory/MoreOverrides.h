@@ -5,10 +5,14 @@
 
 namespace cudafilters::catalog
 {
-/** The template arguments that programs often use, and that the catalog has no need of. */
-template <typename TPixel, unsigned int VDimension>
-void
-AddMoreOverrides(std::vector<Override> & overrides);
+/** The template arguments that programs often use, and that the catalog has no need of. Each build of MoreOverrides.cxx
+ * adds its own as the library loads. */
+inline std::vector<Override> &
+MoreOverrides()
+{
+  static std::vector<Override> overrides;
+  return overrides;
+}
 
 } // namespace cudafilters::catalog
 

@@ -40,14 +40,11 @@ private:
   Override m_Override{};
 };
 
-template <typename... TCommon>
 std::vector<Override>
 AllOverrides()
 {
   namespace catalog = cudafilters::catalog;
-  std::vector<Override> all;
-  (catalog::AddMoreOverrides<TCommon, 2>(all), ...);
-  (catalog::AddMoreOverrides<TCommon, 3>(all), ...);
+  std::vector<Override> all = catalog::MoreOverrides();
 
   for (const CudaDetail::PixelType type : catalog::AllPixelTypes)
   {
@@ -81,7 +78,7 @@ FindRegistered()
 
 CudaFilterFactory::CudaFilterFactory()
 {
-  for (const Override & entry : AllOverrides<COMMON_PIXELS>())
+  for (const Override & entry : AllOverrides())
   {
     const auto creator = Creator::New();
     creator->SetOverride(entry);

@@ -14,13 +14,15 @@ using Loader = itksys::DynamicLoader;
 ItkClasses
 Load(PixelType type, int dimension)
 {
-  const std::string ending = "-" + NameOf(type) + "-" + std::to_string(dimension) + "d" + Loader::LibExtension();
-  ItkClasses        classes;
-  std::error_code   noFolder;
+  ItkClasses      classes;
+  std::error_code noFolder;
   for (const auto & file : std::filesystem::directory_iterator(LibraryFolder() / "cudafilters-types", noFolder))
   {
-    if (const std::string name = file.path().filename().string();
-        name.substr(std::min(name.find('-'), name.size())) == ending)
+    // A module is named like masks-uint8-int16-3d.so.
+    const auto isNamed = [name = file.path().filename().string()](const std::string & part) {
+      return name.find("-" + part) != std::string::npos;
+    };
+    if (isNamed(NameOf(type) + "-") && isNamed(std::to_string(dimension) + "d" + Loader::LibExtension()))
     {
       const Loader::LibraryHandle library = Loader::OpenLibrary(file.path().string());
       const Loader::SymbolPointer add =
@@ -29,7 +31,7 @@ Load(PixelType type, int dimension)
       {
         throw std::runtime_error("cannot load the filters for " + NameOf(type) + " pixels: " + Loader::LastError());
       }
-      reinterpret_cast<decltype(&CudaFiltersAddClasses)>(add)(classes);
+      reinterpret_cast<decltype(&CudaFiltersAddClasses)>(add)(type, classes);
     }
   }
   return classes;

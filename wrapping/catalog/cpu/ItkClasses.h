@@ -5,7 +5,7 @@
 #include "wrapping/catalog/Filter.h"
 
 /** ITK's classes for the table's filters, which the CPU path and the factory need. They are compiled into a module for
- * each file of families/, pixel type and dimension. A run on the GPU loads none of them. */
+ * each file of families/, dimension and group of pixel types. A run on the GPU loads none of them. */
 namespace cudafilters::catalog
 {
 struct MadeFilter
@@ -66,6 +66,6 @@ ItkClassFor(const Filter & filter, PixelType type, int dimension);
 
 /** A module's entry point. */
 extern "C" void
-CudaFiltersAddClasses(cudafilters::catalog::ItkClasses & classes);
+CudaFiltersAddClasses(cudafilters::catalog::PixelType type, cudafilters::catalog::ItkClasses & classes);
 
 #endif

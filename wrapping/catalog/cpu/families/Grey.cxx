@@ -10,7 +10,7 @@
 #include "itkCudaResampleImageFilter.h"
 #include "itkCudaUnsharpMaskImageFilter.h"
 #include "itkWindowedSincInterpolateImageFunction.h"
-#include "wrapping/catalog/cpu/TypedCall.h"
+#include "wrapping/catalog/cpu/Family.h"
 #include "wrapping/catalog/cpu/VesselnessImageFilter.h"
 #include "wrapping/catalog/entries/ResampleGrids.h"
 
@@ -153,14 +153,14 @@ AddDerivatives(ItkClasses & classes)
 #endif
   }
 }
+
+template <typename TImage>
+void
+AddFamily(ItkClasses & classes)
+{
+  AddForAnyPixels<TImage>(classes);
+  AddDiffusions<TImage>(classes);
+  AddDerivatives<TImage>(classes);
+}
 } // namespace
 } // namespace cudafilters::catalog
-
-void
-CudaFiltersAddClasses(cudafilters::catalog::ItkClasses & classes)
-{
-  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
-  cudafilters::catalog::AddForAnyPixels<Image>(classes);
-  cudafilters::catalog::AddDiffusions<Image>(classes);
-  cudafilters::catalog::AddDerivatives<Image>(classes);
-}

@@ -20,7 +20,7 @@
 #include "itkCudaValuedRegionalMaximaImageFilter.h"
 #include "itkCudaValuedRegionalMinimaImageFilter.h"
 #include "wrapping/catalog/MaskSteps.h"
-#include "wrapping/catalog/cpu/TypedCall.h"
+#include "wrapping/catalog/cpu/Family.h"
 
 namespace cudafilters::catalog
 {
@@ -200,15 +200,15 @@ AddWatersheds(ItkClasses & classes)
   Add<itk::CudaMorphologicalWatershedFromMarkersImageFilter<TImage, ImageLike<TImage, std::uint64_t>>>(
     classes, "WatershedFromWideMarkers", fromMarkers);
 }
+
+template <typename TImage>
+void
+AddFamily(ItkClasses & classes)
+{
+  AddThresholds<TImage>(classes);
+  AddLabels<TImage>(classes);
+  AddReconstructions<TImage>(classes);
+  AddWatersheds<TImage>(classes);
+}
 } // namespace
 } // namespace cudafilters::catalog
-
-void
-CudaFiltersAddClasses(cudafilters::catalog::ItkClasses & classes)
-{
-  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
-  cudafilters::catalog::AddThresholds<Image>(classes);
-  cudafilters::catalog::AddLabels<Image>(classes);
-  cudafilters::catalog::AddReconstructions<Image>(classes);
-  cudafilters::catalog::AddWatersheds<Image>(classes);
-}

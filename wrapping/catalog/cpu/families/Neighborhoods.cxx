@@ -26,7 +26,7 @@
 #include "itkCudaRescaleIntensityImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaWhiteTopHatImageFilter.h"
-#include "wrapping/catalog/cpu/TypedCall.h"
+#include "wrapping/catalog/cpu/Family.h"
 
 namespace cudafilters::catalog
 {
@@ -217,15 +217,15 @@ AddPointwise(ItkClasses & classes)
     filter.SetOutsideValue(call.PixelOr(key::Outside, 0));
   });
 }
+
+template <typename TImage>
+void
+AddFamily(ItkClasses & classes)
+{
+  AddLinear<TImage>(classes);
+  AddGreyMorphology<TImage>(classes);
+  AddBinaryMorphology<TImage>(classes);
+  AddPointwise<TImage>(classes);
+}
 } // namespace
 } // namespace cudafilters::catalog
-
-void
-CudaFiltersAddClasses(cudafilters::catalog::ItkClasses & classes)
-{
-  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
-  cudafilters::catalog::AddLinear<Image>(classes);
-  cudafilters::catalog::AddGreyMorphology<Image>(classes);
-  cudafilters::catalog::AddBinaryMorphology<Image>(classes);
-  cudafilters::catalog::AddPointwise<Image>(classes);
-}

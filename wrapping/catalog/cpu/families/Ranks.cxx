@@ -2,7 +2,7 @@
 #include "itkCudaBinaryMedianImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkCudaRankImageFilter.h"
-#include "wrapping/catalog/cpu/TypedCall.h"
+#include "wrapping/catalog/cpu/Family.h"
 
 namespace cudafilters::catalog
 {
@@ -10,7 +10,7 @@ namespace
 {
 template <typename TImage>
 void
-AddRanks(ItkClasses & classes)
+AddFamily(ItkClasses & classes)
 {
   Add<itk::CudaMedianImageFilter<TImage, TImage>>(
     classes, "Median", [](auto & filter, auto & call) { filter.SetRadius(call.Radius()); });
@@ -26,10 +26,3 @@ AddRanks(ItkClasses & classes)
 }
 } // namespace
 } // namespace cudafilters::catalog
-
-void
-CudaFiltersAddClasses(cudafilters::catalog::ItkClasses & classes)
-{
-  using Image = itk::Image<CATALOG_PIXEL, CATALOG_DIMENSION>;
-  cudafilters::catalog::AddRanks<Image>(classes);
-}
