@@ -35,7 +35,8 @@ function(add_test_program name)
   add_dependencies(${name} cudafilters CudaFiltersEmulated)
   target_link_libraries(${name} PRIVATE CudaFiltersTestSupport)
   set_target_properties(${name} PROPERTIES TEST_LAUNCHER "${on_device};any")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES TEST_FILTER -*HugeImage.Has*
+    PROPERTIES TIMEOUT 900)
 endfunction()
 
 add_test_program(cudafilters-test
@@ -66,6 +67,10 @@ block() # Other targets below use the ITK_LIBRARIES of the filters.
   find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOPNG)
   target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
 endblock()
+
+# Without a card, these only start in order to be skipped.
+add_test(NAME HugeImages COMMAND ${on_device} any $<TARGET_FILE:cudafilters-test> --gtest_filter=*HugeImage.Has*)
+set_tests_properties(HugeImages PROPERTIES TIMEOUT 7200 SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 
 if(TARGET CudaFiltersVTK)
   add_test_program(vtk-test wrapping/VtkTest.cxx)

@@ -53,11 +53,11 @@ add_emulated_device(CudaFiltersThreadSanitized thread-sanitized CudaFiltersEmula
 set_target_properties(CudaFiltersSanitizedKernels CudaFiltersSanitized CudaFiltersThreadSanitized
   PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-# The median networks take longer to optimize than to run, and the address sanitizer alone is enough for their pointers.
-# The scheduler of fibers is not under test, and checking it would take a third of the time.
+# Under the sanitizers, the median networks take longer to optimize than to run, and the address sanitizer alone is
+# enough for their pointers. The scheduler of fibers is not under test, and checking it would take a third of the time.
 set(is_sanitized "$<STREQUAL:$<TARGET_PROPERTY:NAME>,CudaFiltersSanitizedKernels>")
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cuda/rank/Network.cu PROPERTIES COMPILE_OPTIONS
-  "-O0;$<${is_sanitized}:-fno-sanitize=null,object-size,pointer-overflow>")
+  "-O1;$<${is_sanitized}:-O0;-fno-sanitize=null,object-size,pointer-overflow>")
 set_source_files_properties(Grid.cxx Intrinsics.cxx PROPERTIES COMPILE_OPTIONS
   "$<${is_sanitized}:-O2;-fno-sanitize=undefined;--param=asan-instrument-reads=0;--param=asan-instrument-writes=0>")
 

@@ -6,16 +6,16 @@ namespace cudafilters::test
 {
 namespace
 {
-TEST(ClassicFailure, DilatingInt32ByAMatrixLeavesNoSeams)
+TEST(ClassicFailure, DilatingWideIntegersByAMatrixLeavesNoSeams)
 {
-  const AnyImage input = ImageOf<std::int32_t>(
+  const AnyImage input = ImageOf<std::uint32_t>(
     { 517, 203 }, [random = Random()](const Index &, int) mutable { return random.Between(1, 1 << 30); });
   Call settings("GrayscaleDilate");
   settings.Set(key::Kernel, Kernel{ { 5, 3, 1 }, { 0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 0 } });
   UseSmallBands(20000);
-  const std::vector<std::int32_t> pixels = Filtered<std::int32_t>(settings, input);
-  EXPECT_GT(*std::min_element(pixels.begin(), pixels.end()), 0);
-  EXPECT_EQ(pixels, PixelsOf<std::int32_t>(FilterWithItk({ settings }, input)));
+  const std::vector<std::uint32_t> pixels = Filtered<std::uint32_t>(settings, input);
+  EXPECT_GT(*std::min_element(pixels.begin(), pixels.end()), 0U);
+  EXPECT_EQ(pixels, PixelsOf<std::uint32_t>(FilterWithItk({ settings }, input)));
 }
 
 TEST(ClassicFailure, AFloatMedianIsTheSameForEveryTileSizeAndRun)

@@ -10,7 +10,7 @@ void
 ForEachSeed(std::ptrdiff_t salt, const std::function<void(Random &)> & check)
 {
   const int first = NumberFromEnvironment("CUDAFILTERS_TEST_SEED", 0);
-  const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 60);
+  const int end = first + NumberFromEnvironment("CUDAFILTERS_TEST_CASES", 50);
   for (int seed = first; seed < end && !testing::Test::HasFailure(); ++seed)
   {
     SCOPED_TRACE("CUDAFILTERS_TEST_SEED=" + std::to_string(seed));

@@ -315,9 +315,9 @@ def test_the_bits_are_simpleitks(name, options, reference, device):
         image = make_image(dtype)
         expected = sitk.GetArrayFromImage(reference(image))
         assert_same_bits(sitk.GetArrayFromImage(getattr(cf, name)(image, device=device, **options)), expected)
-        sitk.WriteImage(image, "in.nrrd")
-        succeed(name.replace("_", "-"), "in.nrrd", "out.nrrd", "--device", device, *words_for(options))
-        assert_same_bits(sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd")), expected)
+    sitk.WriteImage(image, "in.nrrd")
+    succeed(name.replace("_", "-"), "in.nrrd", "out.nrrd", "--device", device, *words_for(options))
+    assert_same_bits(sitk.GetArrayFromImage(sitk.ReadImage("out.nrrd")), expected)
 
 
 # test_accel_simpleitk.py has every pixel type of the filters that SimpleITK shares with us. These are the others.

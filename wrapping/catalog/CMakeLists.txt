@@ -6,7 +6,7 @@ option(CudaFilters_QUICK_BUILD "Compile ITK's templates in a third of the time, 
 set(rare_types "^(int8|u?int64)_t$")
 set(pixel_types ${CudaFilters_PIXEL_TYPES})
 if(CudaFilters_COMMON_TYPES_ONLY)
-  list(FILTER pixel_types EXCLUDE REGEX ${rare_types})
+  list(FILTER pixel_types EXCLUDE REGEX "${rare_types}|^int32_t$")
 endif()
 
 # Types that are compiled together share half of the work, but a program then loads them all.
