@@ -45,6 +45,8 @@ cmake_dependent_option(CudaFilters_BUILD_COMMAND "Build the command, the factory
 cmake_dependent_option(CudaFilters_BUILD_PYTHON "Build the cudafilters Python package" OFF
   "NOT CudaFilters_IS_ITK_MODULE" OFF)
 
+set(CudaFilters_INSTALL_PYTHONDIR "" CACHE STRING "Where in the prefix to install the Python package, if at all")
+
 cmake_dependent_option(CudaFilters_USE_VTK "Build vtkCudaImageFilter and the viewer, if VTK is found" ON
   "NOT CudaFilters_IS_ITK_MODULE" OFF)
 if(CudaFilters_USE_VTK)
@@ -93,6 +95,9 @@ else()
       add_dependencies(CudaFiltersInstalled ${target})
     endif()
   endforeach()
+  if(CudaFilters_BUILD_PYTHON AND CudaFilters_INSTALL_PYTHONDIR)
+    add_dependencies(CudaFiltersInstalled CudaFiltersPythonPackage)
+  endif()
 
   if(BUILD_TESTING)
     enable_testing()

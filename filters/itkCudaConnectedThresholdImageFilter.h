@@ -33,6 +33,22 @@ public:
       CudaDetail::PixelTypeOfImage<TOutputImage>(),
       CudaDetail::ToPixelValue(this->GetReplaceValue()));
   }
+
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & /*input*/) const override
+  {
+    return this->GetOutput()->GetBufferPointer() != nullptr ? "it keeps the regions of its last run" : "";
+  }
+
+protected:
+  /** The parent clears only a new buffer. */
+  void
+  GenerateOnCpu() override
+  {
+    this->AllocateOutputs();
+    this->GetOutput()->FillBuffer({});
+    Superclass::GenerateData();
+  }
 };
 } // namespace itk
 

@@ -2,6 +2,7 @@
 #define itkCudaLabelContourImageFilter_h
 
 #include "detail/itkCudaAcceleratedFilter.h"
+#include "detail/itkCudaHostPixels.h"
 #include "itkLabelContourImageFilter.h"
 #include "plans/itkCudaObjectPlans.h"
 
@@ -25,6 +26,12 @@ public:
                               std::nullopt,
                               CudaDetail::ToPixelValue(this->GetBackgroundValue()),
                               CudaDetail::PixelTypeOfImage<TOutputImage>());
+  }
+
+  std::string_view
+  FindDifferenceFromParent(const CudaDetail::View & input) const override
+  {
+    return CudaDetail::FindUndefinedLabels(input);
   }
 };
 } // namespace itk

@@ -157,6 +157,10 @@ if(TARGET CudaFiltersPlugin)
   target_include_directories(plain-itk SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
   target_link_libraries(plain-itk PRIVATE ${ITK_LIBRARIES})
   target_compile_options(plain-itk PRIVATE -O0)
+
+  add_executable(own-image wrapping/OwnImage.cxx)
+  target_link_libraries(own-image PRIVATE CudaFiltersFactory)
+  target_compile_options(own-image PRIVATE -O0)
 endif()
 
 if(CudaFilters_BUILD_PYTHON)

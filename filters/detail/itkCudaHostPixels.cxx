@@ -19,8 +19,9 @@ ForEachStretch(const View & image, TVisit visit)
   const bool             isDense = image.stride.y == width && image.stride.z == width * size.y;
   const std::int64_t     rowLength = isDense ? width * size.y * size.z : width;
   const std::int64_t     perRow = DivideUp(rowLength, longest);
-  const std::int64_t     count = image.region.IsEmpty() ? 0 : perRow * (isDense ? 1 : size.y * size.z);
-  const auto             visitOne = [&](std::int64_t number) {
+  const std::int64_t     count =
+    image.data == nullptr || image.region.IsEmpty() ? 0 : perRow * (isDense ? 1 : size.y * size.z);
+  const auto visitOne = [&](std::int64_t number) {
     const std::int64_t row = number / perRow;
     const std::int64_t begin = number % perRow * longest;
     const std::byte *  first = image.AddressOf(image.region.begin + Index{ 0, row % size.y, row / size.y });
@@ -64,6 +65,10 @@ FindSpecialValuesOf(const View & image)
 SpecialValues
 FindSpecialValues(const View & image)
 {
+  if (image.data == nullptr && IsFloatingPoint(image.format.type))
+  {
+    return { true, true, true };
+  }
   return image.format.type == PixelType::Float32   ? FindSpecialValuesOf<float>(image)
          : image.format.type == PixelType::Float64 ? FindSpecialValuesOf<double>(image)
                                                    : SpecialValues{};
@@ -76,7 +81,11 @@ FindRange(const View & image)
     using T = decltype(zero);
     using Limits = std::numeric_limits<T>;
     std::pair<long double, long double> range{ Limits::max(), Limits::lowest() };
-    std::mutex                          mutex;
+    if (image.data == nullptr)
+    {
+      return std::pair(range.second, range.first);
+    }
+    std::mutex mutex;
     ForEachStretch<T>(image, [&](const T * values, std::int64_t count) {
       T lowest = Limits::max();
       T highest = Limits::lowest();

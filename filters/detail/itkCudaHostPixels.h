@@ -7,7 +7,7 @@
 #include <utility>
 
 /** Internal. Questions about pixels in host memory, whose rows must be contiguous. Each reads them once, on all cores.
- */
+ * A view without data stands for pixels that are not known yet, and gets the answer for the worst of them. */
 namespace cudafilters::internal
 {
 struct SpecialValues
@@ -52,6 +52,19 @@ inline std::string_view
 FindNan(const View & image)
 {
   return FindSpecialValues(image).hasNan ? "the image has a NaN" : "";
+}
+
+/** For one that casts real pixels to unsigned labels. */
+inline std::string_view
+FindUndefinedLabels(const View & image)
+{
+  if (!IsFloatingPoint(image.format.type))
+  {
+    return "";
+  }
+  const SpecialValues special = FindSpecialValues(image);
+  const auto [lowest, highest] = FindRange(image);
+  return special.hasNan || special.hasInfinity || lowest <= -1 || highest >= 0x1p63L ? "a pixel is no label" : "";
 }
 
 /** For a filter that may overshoot, and whose result the compiler casts to `output`. */

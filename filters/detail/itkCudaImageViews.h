@@ -39,11 +39,21 @@ template <typename T, unsigned int VDimension>
 T
 ComponentOfPixel(const itk::SymmetricSecondRankTensor<T, VDimension> *);
 
-/** Subclasses and adaptors do not count: their buffers need not hold their pixels. */
 template <typename TImage>
+using ImageUnder = itk::Image<typename TImage::PixelType, TImage::ImageDimension>;
+
+/** Declared only: it takes no function of a subclass. */
+template <typename TImage>
+void
+OfImageItself(typename TImage::PixelType * (TImage::*)());
+
+/** An adaptor's buffer does not hold its pixels. Nor need that of a subclass of itk::Image that changes the access. */
+template <typename TImage, typename = void>
 constexpr bool IsPlainImage = false;
-template <typename TPixel, unsigned int VDimension>
-inline constexpr bool IsPlainImage<itk::Image<TPixel, VDimension>> = true;
+template <typename TImage>
+inline constexpr bool IsPlainImage<TImage, decltype(OfImageItself<ImageUnder<TImage>>(&TImage::GetBufferPointer))> =
+  std::is_same_v<typename TImage::AccessorType, typename ImageUnder<TImage>::AccessorType>;
+
 template <typename TPixel, unsigned int VDimension>
 inline constexpr bool IsPlainImage<itk::VectorImage<TPixel, VDimension>> = true;
 
@@ -64,7 +74,7 @@ PixelTypeOfImage()
 {
   if constexpr (!IsPlainImage<TImage>)
   {
-    throw GpuUnavailable("the GPU takes only itk::Image and itk::VectorImage");
+    throw GpuUnavailable("the GPU takes only itk::Image, its plain subclasses and itk::VectorImage");
   }
   else if constexpr (!IsPixelType<ComponentOf<TImage>>)
   {

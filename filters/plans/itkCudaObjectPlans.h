@@ -5,6 +5,7 @@
 #include "cuda/labels/Distance.h"
 #include "cuda/labels/Labels.h"
 #include "cuda/labels/Otsu.h"
+#include "cuda/pixel/Copy.h"
 #include "cuda/pixel/Pointwise.h"
 
 /** Internal. The filters that find, number, measure and outline objects. */
@@ -84,21 +85,28 @@ RelabelComponent(const Plan &                input,
                  PixelType                   output,
                  std::function<void(Census)> onCensus)
 {
-  DemandIntegers(input, output);
-  return Relabel(input, output, leastSize, sortsBySize, std::move(onCensus));
+  if (!IsFloatingPoint(output))
+  {
+    DemandIntegers(input, output);
+    return Relabel(input, output, leastSize, sortsBySize, std::move(onCensus));
+  }
+  const auto check = [output, onCensus = std::move(onCensus)](Census census) {
+    if (census.sizes.size() > LargestLabel(output))
+    {
+      throw GpuUnavailable("there are more objects than the output's type can count exactly");
+    }
+    onCensus(std::move(census));
+  };
+  return Cast(RelabelComponent(input, leastSize, sortsBySize, PixelType::UInt32, check), output);
 }
 
 /** BinaryContour if there is a foreground, and LabelContour if not. `background` is of the output's type. */
-inline Plan
+Plan
 Contour(const Plan &              input,
         Connectivity              connectivity,
         std::optional<PixelValue> foreground,
         PixelValue                background,
-        PixelType                 output)
-{
-  DemandIntegers(input, output);
-  return internal::Contour(input, connectivity, foreground, output, background);
-}
+        PixelType                 output);
 
 inline Plan
 BinaryFillhole(const Plan & input, int dimension, Connectivity connectivity, PixelValue foreground)

@@ -1,14 +1,20 @@
 // Filters whose input and output differ in type, and structuring elements of other classes.
 #include "itkBinaryBallStructuringElement.h"
+#include "itkCudaBinaryContourImageFilter.h"
 #include "itkCudaBinaryErodeImageFilter.h"
+#include "itkCudaConnectedComponentImageFilter.h"
+#include "itkCudaConnectedThresholdImageFilter.h"
 #include "itkCudaConvolutionImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
 #include "itkCudaGrayscaleDilateImageFilter.h"
 #include "itkCudaGrayscaleErodeImageFilter.h"
+#include "itkCudaLabelContourImageFilter.h"
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkCudaMorphologicalGradientImageFilter.h"
+#include "itkCudaRelabelComponentImageFilter.h"
 #include "itkCudaRescaleIntensityImageFilter.h"
+#include "itkCudaSignedMaurerDistanceMapImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaWhiteTopHatImageFilter.h"
 #include "test/support/TypedImages.h"
@@ -47,6 +53,72 @@ TEST(MixedTypes, RescaleToTheWholeRangeOfTheOutput)
   Check<itk::CudaRescaleIntensityImageFilter<Floats, Bytes>>(defaults);
   Check<itk::CudaRescaleIntensityImageFilter<Shorts, Floats>>(defaults);
   Check<itk::CudaRescaleIntensityImageFilter<Bytes, itk::Image<std::int64_t, 2>>>(defaults);
+}
+
+/** Patches of these values. */
+AnyImage
+PatchesOf(const std::vector<float> & values)
+{
+  const AnyImage labels = RandomImage({ PixelType::UInt8 }, { 37, 22 });
+  AnyImage       image = NewImage({ PixelType::Float32 }, { 111, 66 });
+  ForEachIndex(image.region, [&](const Index & at) {
+    image.Data<float>()[at.y * 111 + at.x] =
+      values[labels.Data<std::uint8_t>()[at.y / 3 * 37 + at.x / 3] % values.size()];
+  });
+  return image;
+}
+
+TEST(MixedTypes, MasksOfReals)
+{
+  constexpr float step = std::numeric_limits<float>::epsilon();
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  const AnyImage  image = PatchesOf(
+    { 0, 0, -0.0F, 1, 1, 1 + 4 * step, 1 + 5 * step, 1 - 2 * step, 1 - 3 * step, step / 11, step / 9, -3, nan });
+  for (const bool isFull : { false, true })
+  {
+    const auto connected = [=](auto & filter) { filter.SetFullyConnected(isFull); };
+    ExpectParentsPixels<itk::CudaConnectedComponentImageFilter<Floats, itk::Image<std::uint64_t, 2>>>(image, connected);
+    for (const float value : { 1.0F, 0.0F, std::numeric_limits<float>::max() })
+    {
+      ExpectParentsPixels<itk::CudaBinaryContourImageFilter<Floats, Floats>>(image, [=](auto & filter) {
+        connected(filter);
+        filter.SetForegroundValue(value);
+        filter.SetBackgroundValue(-0.5F);
+      });
+    }
+  }
+  ExpectParentsPixels<itk::CudaSignedMaurerDistanceMapImageFilter<Floats, Floats>>(image, [](auto & /*filter*/) {});
+}
+
+TEST(SecondUpdate, ConnectedThresholdForgetsItsLastRegion)
+{
+  for (const DeviceMode mode : { DeviceMode::Gpu, DeviceMode::Cpu })
+  {
+    const auto filter = itk::CudaConnectedThresholdImageFilter<Bytes, Bytes>::New();
+    filter->SetDeviceMode(mode);
+    filter->SetInput(ToItk<Bytes>(ImageOf<std::uint8_t>({ 3, 1 }, [](const Index & at, int) { return at.x == 1; })));
+    filter->SetUpper(0);
+    for (const itk::IndexValueType x : { 0, 2 })
+    {
+      filter->SetSeed({ x, 0 });
+      filter->Update();
+    }
+    EXPECT_EQ(PixelsOf<std::uint8_t>(AsAny(*filter->GetOutput())), (std::vector<std::uint8_t>{ 0, 0, 1 }));
+  }
+}
+
+TEST(MixedTypes, LabelsOfReals)
+{
+  const AnyImage image = PatchesOf({ 0, -0.5F, 0.5F, 1, 1.25F, 2, 3, 3e9F, 9e18F });
+  for (const float background : { 0.0F, 2.0F, -1.0F, std::numeric_limits<float>::lowest() })
+  {
+    ExpectParentsPixels<itk::CudaLabelContourImageFilter<Floats, Floats>>(
+      image, [=](auto & filter) { filter.SetBackgroundValue(background); });
+  }
+  ExpectParentsPixels<itk::CudaLabelContourImageFilter<Floats, Floats>>(
+    image, [](auto & filter) { filter.SetBackgroundValue(0.5F); }, "no label");
+  Check<itk::CudaRelabelComponentImageFilter<Shorts, Floats>>([](auto & filter) { filter.SetMinimumObjectSize(2); },
+                                                              Values::Bytes);
 }
 
 TEST(MixedTypes, Gaussians)

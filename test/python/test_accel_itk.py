@@ -1,44 +1,20 @@
 """itk's functions under the accelerator give itk's own results."""
 
+import contextlib
 import re
 
-import numpy as np
 import pytest
-from cases import assert_same, random_image
+from cases import random_image
+from itk_images import accelerator, assert_identical, image_of, itk
 
 import cudafilters as cf
-from cudafilters import _runtime
-
-itk = pytest.importorskip("itk")
 
 
-def image_of(dtype, shape=(7, 10, 13), change=lambda pixels: pixels):
-    image = itk.image_from_array(change(random_image(shape, dtype)).astype(dtype))
-    image.SetSpacing((0.5, 0.8, 1.5)[: len(shape)])
-    image.SetOrigin((4, -5, 6)[: len(shape)])
-    return image
-
-
-@pytest.fixture
-def compare(monkeypatch):
-    from cudafilters.accel import _itk
-
-    def both(call):
-        expected = call()
-        module = itk.ITKCommonBasePython
-        with monkeypatch.context() as patch:
-            patch.setattr(module.itkProcessObject, "__internal_call__", module.itkProcessObject.__internal_call__)
-            _itk.hook(module)
-            _runtime.set_last_run(None)
-            actual = call()
-        assert type(actual) is type(expected)
-        assert_same(np.asarray(actual), np.asarray(expected))
-        if not isinstance(expected, np.ndarray):
-            assert actual.GetBufferedRegion() == expected.GetBufferedRegion()
-            assert actual.IsSameImageGeometryAs(expected, 0, 0)
-        return cf.last_run()
-
-    return both
+def compare(call):
+    expected = call()
+    with accelerator():
+        assert_identical(call(), expected)
+    return cf.last_run()
 
 
 def resampling(interpolator):
@@ -119,6 +95,11 @@ CASES = [
     ("Resample", REAL, resampling(itk.LinearInterpolateImageFunction)),
     ("BinaryThreshold", SHORT, {"lower_threshold": 30, "outside_value": -2}),
     ("Cast", SHORT, {"ttype": (type(SHORT), type(REAL))}),
+    ("RescaleIntensity", REAL, {"ttype": (type(REAL), itk.Image[itk.UC, 3]), "output_minimum": 3}),
+    ("RescaleIntensity", SHORT, {"ttype": (type(SHORT), type(REAL)), "output_minimum": 0, "output_maximum": 0.7}),
+    ("ConnectedComponent", LOWER, {"background_value": 2}),
+    ("GrayscaleFunctionDilate", SHORT, {"kernel": BALL}),
+    ("GrayscaleFunctionErode", FLAT, {"radius": 2}),
     ("Mask", SHORT, {"mask_image": LOWER, "outside_value": 1}),
 ]
 
@@ -128,12 +109,12 @@ def function(name):
 
 
 @pytest.mark.parametrize(("name", "image", "options"), CASES, ids=[case[0] for case in CASES])
-def test_function(compare, name, image, options):
+def test_function(name, image, options):
     report = compare(lambda: function(name)(image, **options))
     assert report.ran_on_gpu, report
 
 
-def test_a_source_is_updated_first(compare):
+def test_a_source_is_updated_first():
     assert compare(lambda: itk.median_image_filter(itk.AbsImageFilter.New(SHORT))).ran_on_gpu
 
 
@@ -144,17 +125,31 @@ def test_a_source_is_updated_first(compare):
             "GradientAnisotropicDiffusion",
             REAL,
             {"fixed_average_gradient_magnitude": 1, "number_of_iterations": 1},
-            "fixed",
+            "Fixed",
         ),
         ("GrayscaleDilate", FLAT, {"kernel": itk.FlatStructuringElement[2].Polygon([4, 4], 4)}, "polygon"),
         ("Resample", REAL, resampling(itk.GaussianInterpolateImageFunction), "interpolation"),
     ],
 )
-def test_the_unusual_goes_to_itk(compare, name, image, options, reason):
+def test_the_unusual_goes_to_itk(name, image, options, reason):
     report = compare(lambda: function(name)(image, **options))
     assert not report.ran_on_gpu and reason in report.detail
 
 
-def test_a_filter_object_stays_itks(compare):
-    process = itk.MedianImageFilter.New(SHORT)
-    assert compare(process.__internal_call__) is None
+@pytest.mark.parametrize(("name", "image", "options"), CASES[:1] + CASES[2:], ids=[c[0] for c in CASES[:1] + CASES[2:]])
+def test_every_getter_of_an_object(name, image, options):
+    def answers():
+        process = getattr(itk, f"{name}ImageFilter").New(image, **options)
+        process.Update()
+        for getter in dir(process):
+            if getter.startswith("Get") and not re.search(
+                "MTime|Progress|TimeStamp$|ReferenceCount|(In|Out)puts$", getter
+            ):
+                with contextlib.suppress(TypeError, RuntimeError):
+                    if isinstance(value := getattr(process, getter)(), int | float | tuple | str):
+                        yield getter, value
+
+    expected = dict(answers())
+    with accelerator():
+        assert dict(answers()) == expected
+    assert cf.last_run().ran_on_gpu

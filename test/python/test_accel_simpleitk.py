@@ -10,7 +10,9 @@ from accelerated import accelerator, assert_identical, compare
 from volumes import OBLIQUE, make_volume, sitk
 
 import cudafilters as cf
-from cudafilters.accel._table import TABLE
+from cudafilters.accel import _table
+
+TABLE = {name: entry for name, entry in _table.TABLE.items() if entry.options}
 
 TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64", "float32", "float64"]
 VOLUME = make_volume()
@@ -224,7 +226,9 @@ def test_another_output_type(source, target):
     assert compare(lambda: sitk.Clamp(image, pixel_id, 20.5, 1e9)).ran_on_gpu
 
 
-@pytest.mark.parametrize("name", [name for name, entry in TABLE.items() if entry.getters])
+@pytest.mark.parametrize(
+    "name", [name for name, entry in TABLE.items() if entry.getters and name != "RescaleIntensity"]
+)
 def test_getters_follow_the_last_run_wherever_it_was(name):
     def values(process):
         return repr([getattr(process, f"Get{getter}")() for getter in TABLE[name].getters])

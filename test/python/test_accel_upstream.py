@@ -20,7 +20,7 @@ if "CUDAFILTERS_TEST_SIMPLEITK" not in os.environ:
 SOURCE = Path(os.environ["CUDAFILTERS_TEST_SIMPLEITK"]).resolve()
 CASES = [
     pytest.param(name, case, id=f"{name}-{case['tag']}")
-    for name in sorted(TABLE.keys() - {"Cast"})
+    for name in sorted(name for name, entry in TABLE.items() if entry.options and name != "Cast")
     for case in json.loads((SOURCE / f"Code/BasicFilters/json/{name}ImageFilter.json").read_text())["tests"]
 ]
 UNSUPPORTED = ("bspline_resample", "wCastwInterpolator", "NearestNeighborExtrapolator")

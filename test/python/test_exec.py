@@ -1,6 +1,7 @@
 """Unchanged programs under `cudafilters exec`."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -24,6 +25,31 @@ def test_same_hashes(command, filters):
     assert fast.stdout == plain.stdout and len(plain.stdout.splitlines()) == filters
     assert fast.stderr.count("ImageFilter ran on gpu") == filters
     assert fast.stderr.endswith(f"cudafilters: {filters} filters ran on the GPU\n")
+
+
+def profile_of(*command, **variables):
+    result = run("cudafilters", "exec", "--profile", *command, **variables)
+    assert result.returncode == 0 and "The program took" in result.stderr, result.stderr
+    return re.findall(r"^(\S+) +(\w+) +1 +[\d.]+  (gpu|cpu) +(.*)$", result.stderr, re.MULTILINE)
+
+
+def test_the_profile_of_a_program():
+    names = ["Median", "DiscreteGaussian", "BinaryDilate"]
+    assert [row[:3] for row in profile_of("plain-itk")] == [("plain-itk", name, "gpu") for name in names]
+    on_cpu = profile_of("sh", "-c", "plain-itk", CUDAFILTERS_DEVICE="cpu")
+    assert on_cpu == [("plain-itk", name, "cpu", "the device mode is cpu") for name in names]
+
+
+def test_the_profile_of_a_library_that_python_loads():
+    rows = profile_of(sys.executable, "-c", "import SimpleITK as s; s.Abs(s.Median(s.Image(9, 9, 2)) + 1)")
+    assert [row[1:3] for row in rows] == [("Median", "gpu"), ("Add", "cpu"), ("Abs", "cpu")]
+    assert rows[-1][-1] == "we have no such filter"
+
+
+def test_a_program_registers_the_filters_for_its_own_image_class():
+    assert "an image class of its own, OwnImage" in profile_of("own-image")[0][-1]
+    plain, fast = run("own-image"), run("own-image", "register", CUDAFILTERS_LOG="1")
+    assert fast.stdout == plain.stdout and fast.stderr.count("ran on gpu") == len(plain.stdout.splitlines()) == 3
 
 
 def test_cpu_mode_runs_no_part_of_a_filter_on_the_gpu():

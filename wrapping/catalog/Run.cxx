@@ -158,9 +158,11 @@ FindDifferenceFromItk(const Recipe & recipe, const Images & inputs)
 {
   for (const auto & [call, operands] : recipe.Lines())
   {
-    if (!operands.empty() && operands.front() < inputs.size())
+    if (!operands.empty())
     {
-      if (const auto reason = call.GetFilter().FindDifferenceFromItk(call, inputs[operands.front()]); !reason.empty())
+      // An image that the recipe makes has no pixels yet, so it might hold any.
+      const AnyImage & image = operands.front() < inputs.size() ? inputs[operands.front()] : recipe[operands.front()];
+      if (const auto reason = call.GetFilter().FindDifferenceFromItk(call, image); !reason.empty())
       {
         return reason;
       }

@@ -389,12 +389,14 @@ ParseAndRun(int argc, char ** argv)
 
   CLI::App & exec =
     *app.add_subcommand("exec", "Run any program so that its ITK filters use the GPU")->group("Other commands");
-  exec.usage("Usage: cudafilters exec PROGRAM ARGS...")
-    ->footer("The program must use a shared ITK of the version that info shows.");
+  exec.usage("Usage: cudafilters exec [--profile] PROGRAM ARGS...")
+    ->footer("The program may use SimpleITK or itk in Python, or a shared ITK of the series that info shows.");
+  exec.add_flag("--profile", "Show where each filter ran, its time, and why");
 
-  if (argc > 2 && argv[1] == exec.get_name() && argv[2][0] != '-')
+  const bool profiles = argc > 2 && std::string_view(argv[2]) == "--profile";
+  if (const int program = profiles ? 3 : 2; argc > program && argv[1] == exec.get_name() && argv[program][0] != '-')
   {
-    return Exec(argv + 2); // The rest is not ours to parse.
+    return Exec(argv + program, profiles); // The rest is not ours to parse.
   }
   if (argc > 1 && argv[1] == chain.get_name())
   {

@@ -29,7 +29,7 @@ RunViewer(const Request & request);
 
 /** Runs a program with the plug-in, and returns its exit status. `command` ends with a null pointer. */
 int
-Exec(char ** command);
+Exec(char ** command, bool profiles);
 } // namespace cudafilters::cli
 
 #endif

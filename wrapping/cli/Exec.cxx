@@ -1,8 +1,10 @@
 #include "cuda/runtime/System.h"
+#include "wrapping/catalog/Profile.h"
 #include "wrapping/cli/Commands.h"
 #include "wrapping/files/TemporaryFolder.h"
 #include "wrapping/jobs/Installation.h"
 
+#include <chrono>
 #include <fstream>
 #include <iostream>
 
@@ -20,9 +22,9 @@ class Tally
 {
 public:
   fs::path
-  Path() const
+  Path(const char * name = "tally") const
   {
-    return m_Folder.Path() / "tally";
+    return m_Folder.Path() / name;
   }
 
   std::string
@@ -81,10 +83,18 @@ public:
 private:
   TemporaryFolder m_Folder;
 };
+
+/** For a variable that holds a list. */
+std::string
+Prepended(const fs::path & item, const char * variable)
+{
+  const char * others = std::getenv(variable);
+  return item.string() + (others != nullptr && *others != 0 ? std::string(":") + others : "");
+}
 } // namespace
 
 int
-Exec(char ** command)
+Exec(char ** command, bool profiles)
 {
   GetDefaultDeviceMode(); // A malformed variable should fail here, not inside the program.
   GetMemoryLimit();
@@ -95,10 +105,9 @@ Exec(char ** command)
   for (const auto & [name, folder] : { std::pair("ITK_AUTOLOAD_PATH", FindLibrary("cudafilters-plugin")),
                                        std::pair("PYTHONPATH", FindInPythonPackage("accel/_startup")) })
   {
-    const char * others = std::getenv(name);
     if (!folder.empty())
     {
-      variables[name] = folder.string() + (others != nullptr && *others != 0 ? std::string(":") + others : "");
+      variables[name] = Prepended(folder, name);
     }
   }
   if (variables.size() == 1)
@@ -110,7 +119,23 @@ Exec(char ** command)
   // comes last, and wins.
   const char * tunables = std::getenv("GLIBC_TUNABLES");
   variables["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1" + (tunables != nullptr ? std::string(":") + tunables : "");
-  const int status = RunProgram(command, variables);
+  if (profiles)
+  {
+    variables[catalog::ProfileVariable] = tally.Path("profile").string();
+    std::ofstream(tally.Path("profile")).flush();
+    if (const fs::path profiler = FindLibrary("libCudaFiltersProfiler.so"); !profiler.empty())
+    {
+      fs::create_symlink(profiler, tally.Path("profiler.so")); // The loader would split a path at its spaces.
+      variables["LD_PRELOAD"] = Prepended(tally.Path("profiler.so"), "LD_PRELOAD");
+    }
+  }
+  const auto began = std::chrono::steady_clock::now();
+  const int  status = RunProgram(command, variables);
+  if (profiles && !fs::is_empty(tally.Path("profile")))
+  {
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - began;
+    std::cerr << catalog::FormatProfile(tally.Path("profile"), "The program", time.count());
+  }
   std::cerr << "cudafilters: " << tally.Summarize() << '\n';
   return status;
 }

@@ -14,18 +14,27 @@ foreach(pixels IN LISTS groups)
 endforeach()
 
 install(TARGETS CudaFiltersFactory EXPORT CudaFiltersTargets)
-install(FILES itkCudaFilterFactory.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)
+install(FILES itkCudaFilterFactory.h itkCudaRegisterFilters.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/CudaFilters)
 
 # ITK opens every library in a folder of ITK_AUTOLOAD_PATH, so the plug-in has a folder to itself.
 if(LINUX)
   find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOMeta ITKIONIFTI ITKIONRRD)
-  add_library(CudaFiltersPluginFactory MODULE PluginFactory.cxx)
+  add_library(CudaFiltersPluginFactory MODULE PluginFactory.cxx ProfileRows.cxx)
+  cudafilters_build_by_folder(CudaFiltersPluginFactory)
   target_include_directories(CudaFiltersPluginFactory SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
-  target_link_libraries(CudaFiltersPluginFactory PRIVATE CudaFiltersFactory CudaFiltersBytes ${ITK_LIBRARIES})
+  target_link_libraries(CudaFiltersPluginFactory PRIVATE CudaFiltersFactory CudaFiltersCatalog CudaFiltersBytes
+    ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
   install(TARGETS CudaFiltersPluginFactory DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
+  add_library(CudaFiltersProfiler MODULE Profiler.cxx)
+  target_include_directories(CudaFiltersProfiler PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(CudaFiltersProfiler PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(CudaFiltersProfiler PROPERTIES LINKER_LANGUAGE C)
+  target_link_options(CudaFiltersProfiler PRIVATE LINKER:--as-needed)
+  install(TARGETS CudaFiltersProfiler DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
   add_library(CudaFiltersPlugin MODULE Plugin.cxx)
-  add_dependencies(CudaFiltersPlugin CudaFiltersPluginFactory)
+  add_dependencies(CudaFiltersPlugin CudaFiltersPluginFactory CudaFiltersProfiler)
   target_include_directories(CudaFiltersPlugin PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(CudaFiltersPlugin PRIVATE
     BUILT_FOR_ITK="${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR}.${ITK_VERSION_PATCH}"

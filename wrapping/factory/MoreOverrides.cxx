@@ -2,12 +2,19 @@
 #include "wrapping/factory/MoreOverrides.h"
 
 #include "itkBinaryBallStructuringElement.h"
+#include "itkCudaBinaryContourImageFilter.h"
 #include "itkCudaBinaryDilateImageFilter.h"
 #include "itkCudaBinaryErodeImageFilter.h"
 #include "itkCudaBinaryMorphologicalClosingImageFilter.h"
 #include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
 #include "itkCudaBoxMeanImageFilter.h"
+#include "itkCudaConnectedComponentImageFilter.h"
 #include "itkCudaConvolutionImageFilter.h"
+#include "itkCudaLabelContourImageFilter.h"
+#include "itkCudaRelabelComponentImageFilter.h"
+#include "itkCudaRescaleIntensityImageFilter.h"
+#include "itkCudaSignedMaurerDistanceMapImageFilter.h"
+
 #include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
 #include "itkCudaCurvatureFlowImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
@@ -36,12 +43,9 @@ namespace cudafilters::catalog
 {
 namespace
 {
-template <typename... TCuda>
-void
-AddOverrides(std::vector<Override> & overrides)
-{
-  (overrides.push_back(Override::With<TCuda>()), ...);
-}
+
+template <typename TImage, typename TOutput>
+using Rescale = itk::CudaRescaleIntensityImageFilter<TImage, itk::Image<TOutput, TImage::ImageDimension>>;
 
 template <typename TImage, typename TLabel>
 using Watershed =
@@ -53,19 +57,19 @@ AddForImage(std::vector<Override> & overrides)
 {
   using Image = itk::Image<TPixel, VDimension>;
   using Floats = itk::Image<float, VDimension>;
+  using Ball = itk::BinaryBallStructuringElement<TPixel, VDimension>;
+
+  AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
+               itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>>(overrides);
   if constexpr (!std::is_same_v<TPixel, double>)
   {
-    using Ball = itk::BinaryBallStructuringElement<TPixel, VDimension>;
-
-    AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
-                 itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
-                 itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
-                 itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
-                 itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
-                 itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
-                 itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
-                 itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>,
-                 itk::CudaConvolutionImageFilter<Image>>(overrides);
+    AddOverrides<itk::CudaConvolutionImageFilter<Image>>(overrides);
     if constexpr (!std::is_same_v<Image, Floats>)
     {
       AddOverrides<itk::CudaBoxMeanImageFilter<Image, Floats>,
@@ -118,11 +122,55 @@ AddForImage(std::vector<Override> & overrides)
                Watershed<Image, std::int64_t>>(overrides);
 }
 
+/** Programs such as ANTs hold masks and labels in images of reals, and write integers only at the end. */
+template <typename TPixel, unsigned int VDimension>
+void
+AddForLabelsInReals(std::vector<Override> & overrides)
+{
+  using Image = itk::Image<TPixel, VDimension>;
+  using Bytes = itk::Image<std::uint8_t, VDimension>;
+  using Ints = itk::Image<std::int32_t, VDimension>;
+  using Labels = itk::Image<std::uint32_t, VDimension>;
+  using WideLabels = itk::Image<std::uint64_t, VDimension>;
+  using Floats = itk::Image<float, VDimension>;
+  if constexpr (std::is_floating_point_v<TPixel>)
+  {
+    AddOverrides<itk::CudaBinaryContourImageFilter<Image, Image>,
+                 itk::CudaLabelContourImageFilter<Image, Image>,
+                 itk::CudaSignedMaurerDistanceMapImageFilter<Image, Image>,
+                 itk::CudaConnectedComponentImageFilter<Image, WideLabels>,
+                 itk::CudaRescaleIntensityImageFilter<Image, Bytes>>(overrides);
+  }
+  else
+  {
+    AddOverrides<itk::CudaConnectedComponentImageFilter<Image, Image>>(overrides);
+  }
+  if constexpr (std::is_same_v<TPixel, float>)
+  {
+    AddOverrides<itk::CudaConnectedComponentImageFilter<Ints, Ints>,
+                 itk::CudaConnectedComponentImageFilter<Labels, Labels>,
+                 itk::CudaConnectedComponentImageFilter<WideLabels, WideLabels>,
+                 itk::CudaRelabelComponentImageFilter<Ints, Floats>,
+                 itk::CudaRelabelComponentImageFilter<WideLabels, Floats>,
+                 itk::CudaDiscreteGaussianImageFilter<Labels, Floats>,
+                 itk::CudaResampleImageFilter<Bytes, itk::Image<double, VDimension>>>(overrides);
+  }
+  if constexpr (std::is_same_v<TPixel, double>)
+  {
+    AddOverrides<Rescale<Image, std::int16_t>,
+                 Rescale<Image, std::uint16_t>,
+                 Rescale<Image, std::int32_t>,
+                 Rescale<Image, std::uint32_t>,
+                 Rescale<Image, float>>(overrides);
+  }
+}
+
 template <typename... TPixels>
 bool
 AddForImages()
 {
   (AddForImage<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
+  (AddForLabelsInReals<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   return true;
 }
 

@@ -1,6 +1,7 @@
 // The plug-in for ITK_AUTOLOAD_PATH. It links no ITK, since a second version's start-up alone could crash the host,
-// and loads the factory's library only for the ITK that it was built for.
+// and loads the factory's library only for an ITK that is compatible with the one that it was built for.
 #include "cuda/runtime/Settings.h"
+#include "wrapping/factory/Profiler.h"
 
 #include <array>
 #include <atomic>
@@ -36,6 +37,13 @@ FindCallersVersion()
     }
   }
   return nullptr;
+}
+
+/** These releases differ in the layout of no class that our filters use. Before you add one, compare its headers. */
+bool
+IsOfCompatibleReleases(std::string_view version)
+{
+  return version.size() == 5 && version >= "5.4.1" && version <= "5.4.7";
 }
 
 /** The names of all that a loaded object exports or imports. */
@@ -145,11 +153,14 @@ ChooseLoadFunction()
   {
     return Decline("this program has ITK linked in statically", "");
   }
-  if (std::strcmp(version, BUILT_FOR_ITK) != 0)
+  if (std::strcmp(version, BUILT_FOR_ITK) != 0 &&
+      !(IsOfCompatibleReleases(version) && IsOfCompatibleReleases(BUILT_FOR_ITK)))
   {
-    return Decline("this program uses ITK ", version);
+    return Decline("is not known to be binary compatible with this program, which uses ITK ", version);
   }
-  if (!IsHostCompatible())
+  // Beside incompatible code the factory makes nothing, but the profile still needs its library.
+  const bool isCompatible = IsHostCompatible();
+  if (!isCompatible && dlsym(RTLD_DEFAULT, cudafilters::profiler::WatcherSymbol) == nullptr)
   {
     return nullptr;
   }
@@ -161,7 +172,10 @@ ChooseLoadFunction()
   {
     return Decline("loading its filters failed: ", problem);
   }
-  Tally("loaded");
+  if (isCompatible)
+  {
+    Tally("loaded");
+  }
   return [] { return factory; };
 }
 

@@ -4,10 +4,14 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
+#include "itkVersion.h"
 #include "wrapping/catalog/LibraryFolder.h"
+#include "wrapping/factory/Profiler.h"
 #include "wrapping/files/UncompressedCopy.h"
 
 #include <cstring>
+#include <dlfcn.h>
+
 #include <utility>
 
 namespace cudafilters::internal
@@ -105,8 +109,7 @@ protected:
   itk::LightObject::Pointer
   CreateObject(const char * name) override
   {
-    itk::LightObject::Pointer object = CudaFilterFactory::CreateObject(name);
-    return object && m_IsHostCompatible() ? object : nullptr;
+    return m_IsHostCompatible() ? CudaFilterFactory::CreateObject(name) : nullptr;
   }
 
 private:
@@ -116,7 +119,38 @@ private:
   {
     Replace<itk::MetaImageIO>();
     Replace<itk::NiftiImageIO>();
-    Replace<itk::NrrdImageIO>();
+    if (HasHostThePatchOf(7))
+    {
+      Replace<itk::NrrdImageIO>(); // That release gave it another member.
+    }
+    if (!HasHostThePatchOf(6))
+    {
+      LeaveLinesToHost();
+    }
+  }
+
+  /** Whether the host's ITK and the one that this is built for both have the changes of 5.4.`patch`, or both lack them.
+   */
+  static bool
+  HasHostThePatchOf(int patch)
+  {
+    return ITK_VERSION_MAJOR > 5 || (itk::Version::GetITKBuildVersion() >= patch) == (ITK_VERSION_PATCH >= patch);
+  }
+
+  /** ITK 5.4.6 changed the lines that grey morphology draws for a polygon, and the CPU path is our copy of that code.
+   */
+  void
+  LeaveLinesToHost()
+  {
+
+    for (const std::string & parent : this->GetClassOverrideNames())
+    {
+      const auto has = [&](const char * part) { return parent.find(part) != std::string::npos; };
+      if (has("FlatStructuringElement") && !has("Binary") && !has("Rank"))
+      {
+        this->Disable(parent.c_str());
+      }
+    }
   }
 
   template <typename TParent>
@@ -143,6 +177,10 @@ try
   static const auto & factory = *new PluginFactory::Pointer(PluginFactory::New());
   cudafilters::catalog::KeepCudaOutOfThisProcess();
   factory->AnswerOnlyIf(isHostCompatible);
+  if (void * watcher = dlsym(RTLD_DEFAULT, cudafilters::profiler::WatcherSymbol))
+  {
+    *static_cast<cudafilters::profiler::Watcher *>(watcher) = cudafilters::profiler::Watch;
+  }
   return factory;
 }
 catch (const std::exception & error)

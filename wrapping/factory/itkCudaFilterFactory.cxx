@@ -8,7 +8,7 @@ namespace itk
 {
 namespace
 {
-using cudafilters::catalog::Override;
+using CudaDetail::Override;
 
 class Creator : public CreateObjectFunctionBase
 {
@@ -62,23 +62,30 @@ AllOverrides()
   return all;
 }
 
-ObjectFactoryBase *
+std::vector<CudaFilterFactory *>
 FindRegistered()
 {
+  std::vector<CudaFilterFactory *> found;
   for (ObjectFactoryBase * factory : ObjectFactoryBase::GetRegisteredFactories())
   {
-    if (dynamic_cast<CudaFilterFactory *>(factory) != nullptr)
+    if (auto * ours = dynamic_cast<CudaFilterFactory *>(factory))
     {
-      return factory;
+      found.push_back(ours);
     }
   }
-  return nullptr;
+  return found;
 }
 } // namespace
 
 CudaFilterFactory::CudaFilterFactory()
+  : CudaFilterFactory(AllOverrides())
 {
-  for (const Override & entry : AllOverrides())
+  m_HasFixedList = true;
+}
+
+CudaFilterFactory::CudaFilterFactory(const std::vector<Override> & overrides)
+{
+  for (const Override & entry : overrides)
   {
     const auto creator = Creator::New();
     creator->SetOverride(entry);
@@ -89,16 +96,25 @@ CudaFilterFactory::CudaFilterFactory()
 void
 CudaFilterFactory::RegisterOneFactory()
 {
-  if (FindRegistered() == nullptr)
+  const std::vector<CudaFilterFactory *> found = FindRegistered();
+  if (std::none_of(found.begin(), found.end(), std::mem_fn(&Self::m_HasFixedList)))
   {
     ObjectFactoryBase::RegisterFactory(New());
   }
 }
 
 void
+CudaFilterFactory::RegisterOverrides(const std::vector<Override> & overrides)
+{
+  const Pointer factory = new Self(overrides);
+  factory->UnRegister();
+  ObjectFactoryBase::RegisterFactory(factory);
+}
+
+void
 CudaFilterFactory::UnRegisterOneFactory()
 {
-  while (ObjectFactoryBase * factory = FindRegistered())
+  for (ObjectFactoryBase * factory : FindRegistered())
   {
     ObjectFactoryBase::UnRegisterFactory(factory);
   }
@@ -107,7 +123,7 @@ CudaFilterFactory::UnRegisterOneFactory()
 const char *
 CudaFilterFactory::GetITKSourceVersion() const
 {
-  return ITK_SOURCE_VERSION;
+  return Version::GetITKSourceVersion(); // The plug-in also serves other releases than the one that it is built for.
 }
 
 const char *

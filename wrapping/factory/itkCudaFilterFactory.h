@@ -1,6 +1,7 @@
 #ifndef itkCudaFilterFactory_h
 #define itkCudaFilterFactory_h
 
+#include "detail/itkCudaOverride.h"
 #include "itkCudaFilterBase.h"
 #include "itkObjectFactoryBase.h"
 
@@ -9,7 +10,8 @@ namespace itk
 /** \class CudaFilterFactory
  * \brief Makes the New() of ITK's filters return their CUDA subclasses.
  *
- * It knows a fixed list of template arguments, which the manual gives. Link CudaFilters::Factory.
+ * It knows a fixed list of template arguments, which the manual gives. RegisterCudaFiltersFor adds others. Link
+ * CudaFilters::Factory.
  *
  * \ingroup CudaFilters */
 class CudaFilterFactory : public ObjectFactoryBase
@@ -30,9 +32,13 @@ public:
   static void
   RegisterOneFactory();
 
-  /** Undoes the registration, or the plug-in's. Filters that exist stay as they are. */
+  /** Undoes all registrations, and the plug-in's. Filters that exist stay as they are. */
   static void
   UnRegisterOneFactory();
+
+  /** Internal. Registers a further factory, with these overrides alone. */
+  static void
+  RegisterOverrides(const std::vector<CudaDetail::Override> & overrides);
 
   const char *
   GetITKSourceVersion() const override;
@@ -43,6 +49,11 @@ public:
 protected:
   CudaFilterFactory();
   ~CudaFilterFactory() override = default;
+
+private:
+  explicit CudaFilterFactory(const std::vector<CudaDetail::Override> & overrides);
+
+  bool m_HasFixedList = false;
 };
 } // namespace itk
 

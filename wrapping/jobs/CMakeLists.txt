@@ -12,7 +12,8 @@ add_library(CudaFiltersJobs SHARED
   Messages.cxx
   Regridding.cxx
   Request.cxx)
-target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}")
+target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
+  CUDAFILTERS_PYTHONDIR="${CudaFilters_INSTALL_PYTHONDIR}")
 target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)
 cudafilters_build_quickly(CudaFiltersJobs)
 cudafilters_build_by_folder(CudaFiltersJobs)

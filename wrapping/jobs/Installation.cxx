@@ -39,7 +39,9 @@ FindLibrary(const std::string & name)
 fs::path
 FindInPythonPackage(const fs::path & name)
 {
-  return FirstThatExists({ Prefix(), Prefix() / "python" / "cudafilters" }, name); // A wheel, or a build tree.
+  // A wheel, a build tree, or an installation.
+  return FirstThatExists(
+    { Prefix(), Prefix() / "python" / "cudafilters", Prefix() / CUDAFILTERS_PYTHONDIR / "cudafilters" }, name);
 }
 
 const Viewer &

@@ -44,12 +44,24 @@ foreach(headers IN LISTS CudaFilters_OLDER_PYTHONS)
   add_dependencies(CudaFiltersPythonPackage ${target})
 endforeach()
 
+function(install_sources folder)
+  install(DIRECTORY cudafilters DESTINATION ${folder} ${ARGN} PATTERN __pycache__ EXCLUDE)
+  install(FILES _cudafilters_itk.py cudafilters_itk.pth DESTINATION ${folder} ${ARGN})
+  install(FILES ${package}/_native.pyi DESTINATION ${folder}/cudafilters ${ARGN})
+endfunction()
+
+if(CudaFilters_INSTALL_PYTHONDIR)
+  install_sources(${CudaFilters_INSTALL_PYTHONDIR})
+  file(RELATIVE_PATH way /${CudaFilters_INSTALL_PYTHONDIR}/cudafilters /${CMAKE_INSTALL_LIBDIR})
+  set_target_properties(CudaFiltersNative PROPERTIES INSTALL_RPATH $ORIGIN/${way})
+  install(TARGETS CudaFiltersNative DESTINATION ${CudaFilters_INSTALL_PYTHONDIR}/cudafilters)
+endif()
+
 # A wheel is this component alone.
 if(TARGET CudaFiltersCommand)
   set(command "[[$<TARGET_FILE:CudaFiltersCommand>]]")
 endif()
-install(DIRECTORY cudafilters DESTINATION . COMPONENT Wheel EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
-install(FILES ${package}/_native.pyi DESTINATION cudafilters COMPONENT Wheel EXCLUDE_FROM_ALL)
+install_sources(. COMPONENT Wheel EXCLUDE_FROM_ALL)
 install(CODE "
   include([[${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake]])
   cudafilters_bundle(\"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/cudafilters\"

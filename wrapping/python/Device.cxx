@@ -2,6 +2,7 @@
 #include "detail/itkCudaWork.h"
 #include "itkCudaFilterBase.h"
 #include "wrapping/catalog/LibraryFolder.h"
+#include "wrapping/catalog/Profile.h"
 #include "wrapping/python/Bindings.h"
 #include "wrapping/python/Interpreter.h"
 
@@ -45,6 +46,10 @@ BindDevice(nb::module_ & module)
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
   module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
   module.def("demands_gpu", [] { return GetDefaultDeviceMode() == DeviceMode::Gpu; });
+  module.def("add_to_profile", catalog::AddToProfile);
+  module.def("format_profile", [](const nb::bytes & file, double seconds) {
+    return catalog::FormatProfile(file.c_str(), "The script", seconds);
+  });
   module.def("log_cpu_run",
              [](const std::string & name, const std::string & reason) { internal::LogRun(name, { false, reason }); });
 }

@@ -31,7 +31,19 @@ InputsOf(const Recipe & recipe, const std::vector<HostInput> & arrays)
   return inputs;
 }
 
-/** Returns the result's pixels, the report and the measures. The pixels are those of `output`, if that is given. */
+std::map<std::string, std::vector<double>>
+ToLists(const Measures & measures)
+{
+  std::map<std::string, std::vector<double>> lists;
+  for (const auto & [name, values] : measures)
+  {
+    lists[std::string(name)].assign(values.begin(), values.end());
+  }
+  return lists;
+}
+
+/** Returns the result's pixels, the report, the measures that users see, and all measures. The pixels are those of
+ * `output`, if that is given. */
 auto
 RunOnHostArrays(const UserRecipe &                recipe,
                 const std::vector<HostInput> &    arrays,
@@ -51,8 +63,10 @@ RunOnHostArrays(const UserRecipe &                recipe,
 
   const nb::capsule owner(new Block(outcome.image.pixels),
                           [](void * block) noexcept { delete static_cast<Block *>(block); });
-  return std::tuple(
-    Bytes(outcome.image.pixels.get(), { result.GetView().Bytes() }, owner), ToTuple(outcome.report), measures);
+  return std::tuple(Bytes(outcome.image.pixels.get(), { result.GetView().Bytes() }, owner),
+                    ToTuple(outcome.report),
+                    measures,
+                    ToLists(outcome.measures));
 }
 
 /** As catalog::TryOnGpu. The caller keeps alive the array that `allocate` returns. */
@@ -70,12 +84,7 @@ TryHostArraysOnGpu(const UserRecipe &             recipe,
   Outcome attempt;
   RunInterruptibly([&](const Progress & progress) { attempt = TryOnGpu(recipe, inputs, className, target, progress); });
 
-  std::map<std::string, std::vector<double>> measures;
-  for (const auto & [name, values] : attempt.measures)
-  {
-    measures[std::string(name)].assign(values.begin(), values.end());
-  }
-  return std::pair(ToTuple(attempt.report), measures);
+  return std::pair(ToTuple(attempt.report), ToLists(attempt.measures));
 }
 
 /** A recipe that is planned once, and then launched any number of times on the caller's device memory. */

@@ -41,7 +41,7 @@ DescribeAccelerated()
   for (const Filter * filter : Filters())
   {
     const Accelerator & own = filter->accelerator;
-    if (own.options.empty())
+    if (own.options.empty() && own.itkOptions.empty())
     {
       continue;
     }

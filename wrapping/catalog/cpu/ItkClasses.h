@@ -1,6 +1,7 @@
 #ifndef cudafilters_ItkClasses_h
 #define cudafilters_ItkClasses_h
 
+#include "detail/itkCudaOverride.h"
 #include "itkCudaFilterBase.h"
 #include "wrapping/catalog/Filter.h"
 
@@ -26,23 +27,6 @@ struct MadeFilter
 
   /** ITK's filters do not own their boundary conditions. */
   std::shared_ptr<void> boundaryCondition{};
-};
-
-/** What a factory needs to answer a parent's New() with its CUDA class. */
-struct Override
-{
-  const char * parentId;
-  const char * cudaId;
-  itk::LightObject::Pointer (*make)();
-
-  template <typename TCuda>
-  static Override
-  With()
-  {
-    return { typeid(typename TCuda::Superclass).name(), typeid(TCuda).name(), [] {
-              return itk::LightObject::Pointer(TCuda::New().GetPointer());
-            } };
-  }
 };
 
 struct ItkClass

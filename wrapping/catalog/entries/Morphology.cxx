@@ -279,6 +279,7 @@ struct WithHeights : Filter
           { key::Kernel.Help("An image of heights; those above zero are the element").Required(), key::Boundary } })
   {
     gaps = Gaps::Vanish;
+    accelerator.itkOptions = "KernelType";
   }
 
   Slot

@@ -217,6 +217,7 @@ struct ConnectedComponent : OnLabels
     accelerator.options = "FullyConnected";
     accelerator.images = "image maskImage";
     accelerator.second = Accelerator::Mask;
+    accelerator.itkOptions = "BackgroundValue:background";
     accelerator.getters = "ObjectCount";
     outputType = PixelType::UInt32;
   }

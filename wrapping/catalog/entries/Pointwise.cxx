@@ -110,6 +110,7 @@ struct RescaleIntensity : Filter
   {
     gaps = Gaps::Spread;
     accelerator.options = "OutputMinimum:lower OutputMaximum:upper";
+    accelerator.getters = "InputMinimum InputMaximum Scale Shift";
     accelerator.takesVectors = true;
   }
 

@@ -30,8 +30,18 @@ def _updated(image: Any) -> Any:
     return image
 
 
+def is_observed(process: Any) -> bool:
+    itk = sys.modules["itk"]
+    return any(process.HasObserver(event()) for event in (itk.StartEvent, itk.ProgressEvent, itk.EndEvent))
+
+
+def view_buffer(image: Any) -> NDArray[Any]:
+    """Of an image that is up to date."""
+    return np.asarray(sys.modules["itk"].array_view_from_image(image, update=False))
+
+
 def view_pixels(image: Any) -> Any:
-    return np.asarray(sys.modules["itk"].array_view_from_image(_updated(image), update=False))
+    return view_buffer(_updated(image))
 
 
 def members_of(element: Any) -> Any:
@@ -50,10 +60,19 @@ def place_of(image: Any) -> list[float]:
     return [*image.GetOrigin(), *image.GetSpacing(), *direction]
 
 
-def grid_of(image: Any) -> Grid:
-    direction = _direction_of(image)
-    begin, size = list(image.GetBufferedRegion().GetIndex()), list(image.GetBufferedRegion().GetSize())
+def _grid_in(image: Any, region: Any) -> Grid:
+    direction = sys.modules["itk"].array_from_matrix(image.GetDirection()).ravel()
+    begin, size = list(region.GetIndex()), list(region.GetSize())
     return Grid.of(begin, size, list(image.GetSpacing()), list(image.GetOrigin()), direction)
+
+
+def grid_of(image: Any) -> Grid:
+    return _grid_in(image, _updated(image).GetBufferedRegion())
+
+
+def whole_grid_of(image: Any) -> Grid:
+    """It updates nothing."""
+    return _grid_in(image, image.GetLargestPossibleRegion())
 
 
 def new_image(

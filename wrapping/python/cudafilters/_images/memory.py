@@ -23,7 +23,7 @@ def run_recipe(recipe: Recipe, chain: Chain, output: NDArray[Any] | None = None)
         result = run_on_device(recipe)
     else:
         dense = list(map(dense_on_host, recipe.arrays))
-        pixels, report, measures = _native.run(recipe.native, dense, output, recipe.mode)
+        pixels, report, measures, _ = _native.run(recipe.native, dense, output, recipe.mode)
         set_last_run(RunReport(*report, measures))
         result = pixels.view(type_for(dense[0], stored_type(recipe.result.type))).reshape(recipe.result_shape)
         result = sys.modules["torch"].from_numpy(result) if is_tensor(array) else result

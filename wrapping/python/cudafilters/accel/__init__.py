@@ -15,7 +15,7 @@ from ._imports import after_import
 __all__ = ["install"]
 
 # The release series with which the tests of every hook and filter have passed.
-_TESTED = {"SimpleITK": ("2.4", "2.5", "2.6"), "itk": ("5.4",)}
+_TESTED = {"SimpleITK": ("2.4", "2.5", "2.6"), "itk": ("5.4", "6.0")}
 
 _STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_startup")
 
@@ -42,10 +42,17 @@ def load_ipython_extension(shell: object) -> None:
     install()
 
 
-def _hook(library: str, hooks: str, module: ModuleType) -> None:
+def find_untested(library: str) -> str:
+    """Why we leave this imported library alone; empty if we do not."""
     version = str(getattr(sys.modules[library], "__version__", "of an unknown version"))
-    if ".".join(version.split(".")[:2]) not in _TESTED[library]:
-        _stay_off(f"it is tested with {library} {', '.join(_TESTED[library])}, and this is {version}")
+    if ".".join(version.split(".")[:2]) in _TESTED[library]:
+        return ""
+    return f"is tested with {library} {', '.join(_TESTED[library])}, and this is {version}"
+
+
+def _hook(library: str, hooks: str, module: ModuleType) -> None:
+    if reason := find_untested(library):
+        _stay_off(f"it {reason}")
         return
     try:
         ours = importlib.import_module(hooks, __name__)

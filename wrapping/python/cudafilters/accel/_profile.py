@@ -1,4 +1,4 @@
-"""The table of `--profile`. Every process of the script adds its calls to one file, and the first prints them."""
+"""Times the calls for `--profile`. wrapping/catalog/Profile.h makes the table."""
 
 import atexit
 import contextlib
@@ -32,10 +32,12 @@ def timed(name: str, detail: str = "") -> Iterator[SimpleNamespace]:
     try:
         yield call
     finally:
-        if is_on() and os.path.exists(path := os.environ[_VARIABLE]):
-            row = [_calling_line(), name, call.ran_on, call.detail, str(time.perf_counter() - began)]
-            with open(path, "a", encoding="utf-8", errors="replace") as file:
-                file.write("\t".join(" ".join(cell.split()) for cell in row) + "\n")
+        if is_on():
+            from .. import _native
+
+            seconds = time.perf_counter() - began
+            line, detail = (each.encode(errors="replace").decode() for each in (_calling_line(), call.detail))
+            _native.add_to_profile(line, name, call.ran_on == "gpu", detail, seconds)
 
 
 def _calling_line() -> str:
@@ -48,22 +50,9 @@ def _calling_line() -> str:
 def _finish(path: str, process: int, began: float) -> None:
     if os.getpid() != process:
         return
-    times: dict[tuple[str, ...], list[float]] = {}
-    with open(path, encoding="utf-8") as file:
-        for *key, seconds in (line.split("\t") for line in file):
-            times.setdefault(tuple(key), []).append(float(seconds))
-    os.remove(path)
+    from .. import _native
 
-    rows = [("Line", "Call", "Calls", "Seconds", "Ran on", "How or why")]
-    for (line, name, ran_on, detail), each in times.items():
-        rows.append((line, name, str(len(each)), f"{sum(each):.3f}", ran_on, detail))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = _native.format_profile(os.fsencode(path), time.perf_counter() - began)
+    os.remove(path)
     sys.stdout.flush()
-    for row in rows:
-        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>><<", widths, strict=True))
-        print("  ".join(cells).rstrip(), file=sys.stderr)
-    on_gpu, on_cpu = (sum(sum(each) for key, each in times.items() if key[2] == place) for place in ("gpu", "cpu"))
-    whole = time.perf_counter() - began
-    print(
-        f"The script took {whole:.2f} s; calls on the GPU {on_gpu:.2f}, and on the CPU {on_cpu:.2f}.", file=sys.stderr
-    )
+    print(table, end="", file=sys.stderr)

@@ -103,7 +103,7 @@ def _execute(original: Original, name: str, process: Any, /, *images: Any, **kwa
         return _filter(name, process, images)
 
     vars(process).pop(_MEASURES, None)
-    return _calls.gpu_or_original(name, ours, lambda: original(process, *images, **kwargs))
+    return _calls.gpu_or_original([name], ours, lambda: original(process, *images, **kwargs))
 
 
 def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -126,7 +126,7 @@ def _call_function(original: Original, name: str, /, *args: Any, **kwargs: Any) 
             getattr(process, f"Set{option}")(value)
         return _filter(name, process, images)
 
-    return _calls.gpu_or_original(name, ours, lambda: original(*args, **kwargs))
+    return _calls.gpu_or_original([name], ours, lambda: original(*args, **kwargs))
 
 
 def _filter(name: str, process: Any, images: Any) -> Any:

@@ -43,7 +43,7 @@ def _add(recipe: Recipe, call: ItkCall, *operands: Slot, **more: Any) -> Slot:
 
 def _to_output(recipe: Recipe, call: ItkCall, image: Slot) -> Slot:
     if image.dtype.kind == "f" and call.output == np.uint32:
-        pixels = recipe.arrays[image.number] if image in recipe.inputs else np.array(np.nan)
+        pixels = recipe.arrays[image.number] if image.number < len(recipe.arrays) else np.array(np.nan)
         require(pixels.min() > -1 and pixels.max() < 2**32, "ITK's cast beyond uint32 depends on a pixel's place")
     return recipe.cast(image, call.output)
 
@@ -114,6 +114,11 @@ def distance(recipe: Recipe, call: ItkCall) -> Slot:
 def labels(recipe: Recipe, call: ItkCall) -> Slot:
     require(call.output.kind != "f", "the labels are real numbers")
     return _add(recipe, call, *recipe.inputs, type=call.output.name)
+
+
+def rescale(recipe: Recipe, call: ItkCall) -> Slot:
+    lower, upper = (as_pixel(call.settings[f"Output{end}"], call.output) for end in ("Minimum", "Maximum"))
+    return recipe.add(call.name, *recipe.inputs, lower=lower, upper=upper, type=call.output.name)
 
 
 def reconstruction(recipe: Recipe, call: ItkCall) -> Slot:
@@ -192,6 +197,7 @@ WRITERS = {
     "ObjectnessMeasure": objectness,
     "OtsuThreshold": otsu,
     "Resample": resample,
+    "RescaleIntensity": rescale,
     "SignedMaurerDistanceMap": distance,
     "SmoothingRecursiveGaussian": smoothing_recursive_gaussian,
     **dict.fromkeys(["ConnectedComponent", "MorphologicalWatershed", "RelabelComponent"], labels),

@@ -1,0 +1,100 @@
+"""ANTs and Convert3D, which are C++ programs of others, write the same files under `cudafilters exec`."""
+
+import gzip
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+sitk = pytest.importorskip("SimpleITK")
+pytestmark = pytest.mark.skipif(not shutil.which("ImageMath"), reason="needs ANTs")
+
+TILT = """#Insight Transform File V1.0
+#Transform 0
+Transform: Euler3DTransform_double_3_3
+Parameters: 0.1 0 0.05 2 -3 1
+FixedParameters: 0 0 0 0
+"""
+
+# Each command, and the filters in it that must run on the GPU.
+COMMANDS = {
+    "ImageMath 3 out.nii.gz MD mask.nii.gz 2": "BinaryDilate",
+    "ImageMath 3 out.nii.gz ME mask.nii.gz 1": "BinaryErode",
+    "ImageMath 3 out.nii.gz MO mask.nii.gz 1": "BinaryMorphologicalOpening",
+    "ImageMath 3 out.nii.gz MC mask.nii.gz 2": "BinaryMorphologicalClosing",
+    "ImageMath 3 out.nii.gz GD head.nii.gz 2": "GrayscaleDilate",
+    "ImageMath 3 out.nii.gz GE head.nii.gz 2": "GrayscaleErode",
+    "ImageMath 3 out.nii.gz GO head.nii.gz 1": "GrayscaleMorphologicalOpening",
+    "ImageMath 3 out.nii.gz GC head.nii.gz 1": "GrayscaleMorphologicalClosing",
+    "ImageMath 3 out.nii.gz GetLargestComponent mask.nii.gz": "ConnectedComponent RelabelComponent",
+    "ImageMath 3 out.nii.gz FillHoles mask.nii.gz": "ConnectedComponent RelabelComponent",
+    "ImageMath 3 out.nii.gz MaurerDistance mask.nii.gz": "SignedMaurerDistanceMap",
+    "ImageMath 3 out.nii.gz ExtractContours labels.nii.gz": "LabelContour",
+    "ImageMath 3 out.nii.gz Grad head.nii.gz 1.5 1": "GradientMagnitudeRecursiveGaussian RescaleIntensity",
+    "ImageMath 3 out.nii.gz Laplacian head.nii.gz 1.5 0": "LaplacianRecursiveGaussian",
+    "ImageMath 3 out.nii.gz PeronaMalik head.nii.gz 3 0.5": "GradientAnisotropicDiffusion",
+    "ImageMath 3 out.nii.gz G head.nii.gz 1.5": "DiscreteGaussian",
+    "ImageMath 3 out.nii.gz UnsharpMask head.nii.gz": "UnsharpMask",
+    "ImageMath 3 out.nii.gz RescaleImage head.nii.gz 0 255": "RescaleIntensity",
+    "ImageMath 3 out.nii.gz Convolve head.nii.gz kernel.nii.gz 0": "Convolution",
+    "ImageMath 2 out.nii.gz MaurerDistance slice.nii.gz": "SignedMaurerDistanceMap",
+    "SmoothImage 3 head.nii.gz 2 out.nii.gz 1": "SmoothingRecursiveGaussian",
+    "SmoothImage 3 head.nii.gz 1 out.nii.gz 0 1": "Median",
+    "LabelClustersUniquely 3 mask.nii.gz out.nii.gz 2": "ConnectedComponent RelabelComponent",
+    "ResampleImage 3 head.nii.gz out.nii.gz 0.8x0.8x0.8 0 0": "Resample",
+    "ResampleImageBySpacing 3 head.nii.gz out.nii.gz 2 2 2 1": "RecursiveGaussian Resample",
+    "antsApplyTransforms -d 3 -i head.nii.gz -r head.nii.gz -t tilt.txt -n BSpline -o out.nii.gz": "Resample",
+    "antsApplyTransforms -d 3 -i labels.nii.gz -r head.nii.gz -t tilt.txt -n NearestNeighbor -o out.nii.gz": "Resample",
+    "ConvertImagePixelType head.nii.gz out.nii.gz 1": "RescaleIntensity",
+}
+
+# The reasons that leave nothing to mend.
+EXPECTED_ON_CPU = ("we have no such filter", "too little work to pay for the transfers")
+
+
+@pytest.fixture(autouse=True)
+def inputs(in_new_folder):
+    random = np.random.default_rng(0)
+    noise = sitk.GetImageFromArray(random.normal(size=(18, 22, 26)).astype("f"))
+    head = sitk.GetArrayFromImage(sitk.SmoothingRecursiveGaussian(noise, 1.5))
+    head = np.round(500 + 150 * head / head.std()).astype("f")
+    images = {
+        "head": head,
+        "mask": head > 520,
+        "labels": abs(head) // 200,
+        "slice": head[9] > 520,
+        "kernel": head[:3, :3, :3],
+    }
+    for name, pixels in images.items():
+        image = sitk.GetImageFromArray(pixels.astype("f"))
+        image.SetSpacing((1, 1.25, 1.5)[: pixels.ndim])
+        sitk.WriteImage(image, f"{name}.nii.gz")
+    Path("tilt.txt").write_text(TILT)
+
+
+def compare(command):
+    """Returns the rows of the profile, each as its call, its device and its reason."""
+    files = []
+    for prefix in ([], ["cudafilters", "exec", "--profile"]):
+        result = subprocess.run([*prefix, *command.split()], capture_output=True, text=True, check=False)
+        assert result.returncode == 0, result.stderr
+        files.append(gzip.decompress(Path("out.nii.gz").read_bytes()))
+        Path("out.nii.gz").unlink()
+    assert files[0] == files[1]
+    return re.findall(r"^\S+ +(\w+) +\d+ +[\d.]+  (gpu|cpu) +(.*)$", result.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_ants(command):
+    rows = compare(command)
+    assert {call for call, device, _ in rows if device == "gpu"} >= set(COMMANDS[command].split()), rows
+    assert [row for row in rows if row[1] == "cpu" and row[2] not in EXPECTED_ON_CPU] == []
+
+
+@pytest.mark.skipif(not shutil.which("c3d"), reason="needs Convert3D")
+def test_the_profile_names_the_image_class_of_convert3d():
+    reasons = {call: reason for call, _, reason in compare("c3d head.nii.gz -median 1x1x1vox -o out.nii.gz")}
+    assert "an image class of its own, OrientedRASImage" in reasons["Median"]
