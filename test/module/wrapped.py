@@ -9,8 +9,8 @@ import numpy as np
 ON_GPU = os.environ.get("CUDAFILTERS_DEVICE") == "gpu"
 if not ON_GPU:
     print("Skipped: checking the kernels needs CUDAFILTERS_DEVICE=gpu. This run checks only the wrapping.")
-image = itk.image_from_array(np.random.default_rng(0).integers(0, 256, (40, 50), np.uint8))
-ball = itk.FlatStructuringElement[2].Ball(3)
+image = itk.image_from_array(np.random.default_rng(0).integers(0, 256, (20, 30, 40), np.uint8))
+ball = itk.FlatStructuringElement[3].Ball(3)
 
 
 def check(cuda, expected):

@@ -20,8 +20,9 @@ def read(reader: Any, with_itk: Callable[[], None]) -> None:
     with _profile.timed("ImageFileReader", "itk's reader") as timed:
         image, io = reader.GetOutput(), reader.GetImageIO()
         is_whole = image.GetRequestedRegion() == image.GetLargestPossibleRegion()
-        if is_whole and io.GetNameOfClass() in _FORMATS and not is_observed(reader):
-            # On disk, a pixel may be wider than in memory, and a tensor may have further entries.
+        is_usual = io.GetNameOfClass() in _FORMATS and io.GetNumberOfComponents() == 1  # Options may turn vectors.
+        if is_whole and is_usual and not is_observed(reader):
+            # On disk, a pixel may be wider than in memory.
             copy = _native.copy_for_reading(os.fsencode(reader.GetFileName()), 2 * io.GetImageSizeInBytes())
             if copy and _read_copy(reader, os.fsdecode(copy.name())):
                 timed.detail = "our decompression"
