@@ -36,6 +36,9 @@ requirements:
     - cuda-version ${{ cuda_compiler_version }}.*
     - isa-l
     - libitk-devel 5.4.*
+    - libjpeg-turbo
+    - libpng
+    - libtiff
     - nanobind >=2.5,<3
     - python
     - zlib-ng
