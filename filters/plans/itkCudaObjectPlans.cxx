@@ -15,13 +15,15 @@ LastAlmostEqual(T value, T end)
   {
     return end;
   }
-  T near = value;
-  T far = std::copysign(std::numeric_limits<T>::max(), end);
-  for (T middle = near / 2 + far / 2; middle != near && middle != far; middle = near / 2 + far / 2)
+  T inside = value;
+  T outside = std::copysign(std::numeric_limits<T>::max(), end);
+  T middle = inside / 2 + outside / 2;
+  while (middle != inside && middle != outside)
   {
-    (itk::Math::AlmostEquals(middle, value) ? near : far) = middle;
+    (itk::Math::AlmostEquals(middle, value) ? inside : outside) = middle;
+    middle = inside / 2 + outside / 2;
   }
-  return itk::Math::AlmostEquals(far, value) ? far : near;
+  return itk::Math::AlmostEquals(outside, value) ? outside : inside;
 }
 
 template <typename T>

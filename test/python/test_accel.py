@@ -72,8 +72,8 @@ def test_itk():
         itk.MedianImageFilter.New(itk.image_from_array(numpy.ones((9, 9), "f"))).Update()
     """
     result = run([*ACCEL, "--profile"], script)
-    assert runs_on_gpu(result) == 1
-    assert re.search(r"script.py:4 +MedianImageFilter.Update .* cpu +only itk's functions", result.stderr)
+    assert runs_on_gpu(result) == 2
+    assert re.search(r"script.py:4 +Median .* gpu", result.stderr)
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_observers_see_the_start_the_progress_and_the_result(runs):
 
 def test_an_observer_can_abort(runs):
     with accelerator():
-        median = itk.MedianImageFilter.New(SHORT)
+        median = itk.MedianImageFilter.New(SHORT, NumberOfWorkUnits=1)  # Many might end before ITK looks.
         median.AddObserver(itk.ProgressEvent(), median.AbortGenerateDataOn)
         with pytest.raises(RuntimeError, match="(?i)abort"):
             median.Update()
