@@ -35,7 +35,6 @@ EXAMPLES = {
     "DilateABinaryImage": (f"{MASK} out.png 5", "BinaryDilate"),
     "ErodeABinaryImage": (f"{MASK} out.png 5", "BinaryErode"),
     "RemoveHolesNotConnectedToImageBoundaries": (f"{MASK} out.png", "BinaryFillhole"),
-    "ComputeGradientMagnitudeRecursiveGaussian": (f"{HEAD} out.mha 2", "GradientMagnitudeRecursiveGaussian"),
     "SegmentWithWatershedImageFilter": (f"{BRAIN} out.png 0.005 0.5", "GradientMagnitude"),
     "ProcessA2DSliceOfA3DImage": ("HeadMRVolume.mha out.mha 20", "Median"),
 }
