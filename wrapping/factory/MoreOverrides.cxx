@@ -1,16 +1,12 @@
 // Compiled for a few CATALOG_PIXELS and one CATALOG_DIMENSION at a time.
 #include "wrapping/factory/MoreOverrides.h"
 
-#include "itkBinaryBallStructuringElement.h"
 #include "itkCudaBinaryContourImageFilter.h"
-#include "itkCudaBinaryDilateImageFilter.h"
-#include "itkCudaBinaryErodeImageFilter.h"
-#include "itkCudaBinaryMorphologicalClosingImageFilter.h"
-#include "itkCudaBinaryMorphologicalOpeningImageFilter.h"
 #include "itkCudaBoxMeanImageFilter.h"
 #include "itkCudaConnectedComponentImageFilter.h"
 #include "itkCudaConvolutionImageFilter.h"
 #include "itkCudaLabelContourImageFilter.h"
+#include "itkCudaRegisterFilters.h"
 #include "itkCudaRelabelComponentImageFilter.h"
 #include "itkCudaRescaleIntensityImageFilter.h"
 #include "itkCudaSignedMaurerDistanceMapImageFilter.h"
@@ -21,10 +17,6 @@
 #include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
-#include "itkCudaGrayscaleDilateImageFilter.h"
-#include "itkCudaGrayscaleErodeImageFilter.h"
-#include "itkCudaGrayscaleMorphologicalClosingImageFilter.h"
-#include "itkCudaGrayscaleMorphologicalOpeningImageFilter.h"
 #include "itkCudaHessianRecursiveGaussianImageFilter.h"
 #include "itkCudaHessianToObjectnessMeasureImageFilter.h"
 #include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
@@ -57,16 +49,7 @@ AddForImage(std::vector<Override> & overrides)
 {
   using Image = itk::Image<TPixel, VDimension>;
   using Floats = itk::Image<float, VDimension>;
-  using Ball = itk::BinaryBallStructuringElement<TPixel, VDimension>;
-
-  AddOverrides<itk::CudaBinaryDilateImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryErodeImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryMorphologicalClosingImageFilter<Image, Image, Ball>,
-               itk::CudaBinaryMorphologicalOpeningImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleDilateImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleErodeImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleMorphologicalClosingImageFilter<Image, Image, Ball>,
-               itk::CudaGrayscaleMorphologicalOpeningImageFilter<Image, Image, Ball>>(overrides);
+  AddMorphologyOverrides<Image, itk::BinaryBallStructuringElement<TPixel, VDimension>>(overrides);
   if constexpr (!std::is_same_v<TPixel, double>)
   {
     AddOverrides<itk::CudaConvolutionImageFilter<Image>>(overrides);
