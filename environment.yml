@@ -37,6 +37,8 @@ dependencies:
   - dask-core
   - distributed
   - zarr
+  - ome-zarr
+  - cryptography
   - simpleitk
   - pillow
   - tifffile

@@ -33,6 +33,7 @@ nav:
       - Troubleshooting.md
   - Ways to use it:
       - Command.md
+      - Zarr.md
       - Python.md
       - ExistingPrograms.md
       - Classes.md

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draws the manual's pictures of before and after. Run it as ./run Documentation/tools/draw_pictures.py [NAME...].
 
-Where a page shows pictures/NAME.png right after an example of one command, this runs that command on the synthetic
+Where a page shows pictures/NAME.png right after an example, this runs its last command on the synthetic
 images of samples.py, and draws the middle slices of its input and its output.
 """
 
@@ -19,7 +19,7 @@ from PIL import Image
 from samples import write_samples
 
 MANUAL = Path(__file__).parents[1]
-EXAMPLE = re.compile(r"```sh\n(cudafilters .*)\n```\n\n!\[.*\]\(pictures/(.*)\.png\)")
+EXAMPLE = re.compile(r"\n(cudafilters .*)\n```\n\n!\[.*\]\(pictures/(.*)\.png\)")
 ZOOM, GAP = 2, 4
 
 # The results of these filters have other units than their inputs, and so get a window of their own.

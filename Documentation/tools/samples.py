@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import SimpleITK as sitk
+import tifffile
 
 SHAPE = (8, 128, 128)
 SPACING = (1.5, 1.5, 2.0)
@@ -102,6 +103,14 @@ def write_samples(folder: Path) -> None:
     write("blobs.tif", blobs.astype("uint8"))
     write("nuclei.tif", nuclei.astype("uint16"))
     write("cells.tif", (nuclei + 6 * x[0] + 2 * y[0]).astype("uint16"))
+    depth = np.exp(-((z - 3.5) ** 2) / 8)
+    channels = [random.normal(300, 40, SHAPE), 200 + 900 * blobs * glow * depth + random.normal(0, 30, SHAPE)]
+    metadata = {"axes": "ZCYX", "spacing": 1.0, "unit": "um"}
+    stack = np.stack(channels, 1).astype("uint16")
+    tifffile.imwrite(folder / "stack.tif", stack, imagej=True, resolution=(2, 2), metadata=metadata)
+    for subject in ("sub-01", "sub-02"):
+        (folder / subject).mkdir()
+        write(f"{subject}/t1.nii.gz", ct[:, ::2, ::2])
     write("kernel.nrrd", np.outer([1.0, 2, 1], [1, 2, 1]))
     write("ball.nrrd", np.sqrt(np.maximum(0, 16 - (x[0, :7, :7] - 3) ** 2 - (y[0, :7, :7] - 3) ** 2)))
 

@@ -70,12 +70,12 @@ def describe(name: str, thing: Any) -> str:
 
 
 def python_reference() -> str:
-    # __all__ leaves out open, so that `import *` does not hide Python's own.
-    public = {name: getattr(cudafilters, name) for name in sorted({*cudafilters.__all__, "open"})}
+    # __all__ leaves out abs and open, so that `import *` does not hide Python's own.
+    public = {name: getattr(cudafilters, name) for name in sorted({*cudafilters.__all__, "abs", "open"})}
     sections: dict[str, list[str]] = {"Filters": [], "Other functions": [], "Classes": []}
     manual = (MANUAL / "Filters.md").read_text("utf-8")
     for name, thing in public.items():
-        text, command = describe(f"cudafilters.{name}", thing), name.replace("_", "-")
+        text, command = describe(f"cudafilters.{name}", thing), name.rstrip("_").replace("_", "-")
         if f"\n### {command}\n" in manual:
             more = f"It also takes [the options of every filter](#options). See [the example](Filters.md#{command})."
             sections["Filters"].append(f"{text}\n\n{more}")

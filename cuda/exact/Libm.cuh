@@ -77,7 +77,26 @@ struct Libm
     return std::isinf(x) ? x : isFused ? HalfPower<true>(x) : HalfPower<false>(x);
   }
 
+  /** The logarithm that `pow` works with, rounded. It has the same bits on every processor, and those of glibc's `log`
+   * wherever that is not misrounded. */
+  __host__ __device__ double
+  Log(double x) const
+  {
+    if (!(x > 0) || std::isinf(x))
+    {
+      return x > 0 ? x : x == 0 ? -std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
+    }
+    const auto [high, low] = WideLogarithm<false>(x);
+    return high + low;
+  }
+
 private:
+  struct Sum
+  {
+    double high;
+    double low;
+  };
+
   template <bool VFused>
   __host__ __device__ static double
   MultiplyAdd(double a, double b, double c)
@@ -120,8 +139,8 @@ private:
   }
 
   template <bool VFused>
-  __host__ __device__ double
-  HalfPower(double x) const
+  __host__ __device__ Sum
+  WideLogarithm(double x) const
   {
     constexpr auto mad = MultiplyAdd<VFused>;
 
@@ -153,8 +172,14 @@ private:
     double       series = mad(r, 0x1.0002b8b263fc3p0, -0x1.2495b9b4845e9p0);
     series = mad(q, series, mad(r, -0x1.555555529a47ap-1, 0x1.999999959554ep-1));
     series = mad(q, series, mad(r, 0x1.0000000000006p-1, -0x1.555555555556p-1));
-    const double low = mad(r * q, series, errors);
+    return { high, mad(r * q, series, errors) };
+  }
 
+  template <bool VFused>
+  __host__ __device__ double
+  HalfPower(double x) const
+  {
+    const auto [high, low] = WideLogarithm<VFused>(x);
     const double logarithm = high + low;
     const double head = VFused ? logarithm : BitCast<double>(BitCast<std::int64_t>(logarithm) & -(1LL << 27));
     return Exponential<VFused>(0.5 * head, 0.5 * (logarithm - head + (high - logarithm + low)));

@@ -10,18 +10,21 @@ struct Numbering
   Runs<TIndex> runs;
   RankedMask   roots;
 
-  Numbering(Scratch & scratch, const Extent & size, Connectivity connectivity)
-    : runs(scratch, size, connectivity)
+  Numbering(Scratch & scratch, const Extent & size, Connectivity connectivity, Grouping grouping)
+    : runs(scratch, size, connectivity, grouping == Grouping::Nonzero ? Joining::AnyValues : Joining::EqualValues)
     , roots(scratch, runs.capacity)
   {}
 };
 
 template <typename TIndex>
 void
-NumberObjects(const Operands & operands, const Runs<TIndex> & runs, RankedMask roots)
+NumberObjects(const Operands & operands, const Runs<TIndex> & runs, RankedMask roots, Grouping grouping)
 {
-  PackPixels(operands.stream, operands.input, PixelChoice::OtherThan({}), runs.pixels);
-  Connect(operands.stream, runs);
+  PackPixels(operands.stream,
+             operands.input,
+             grouping == Grouping::AllValues ? PixelChoice::All() : PixelChoice::OtherThan({}),
+             runs.pixels);
+  Connect(operands.stream, runs, grouping == Grouping::Nonzero ? LabelPixels() : LabelPixels(operands.input));
   PackBits(operands.stream, runs.RunCount(), roots, [=] __device__(std::int64_t run) {
     return runs.forest.parents[run] == static_cast<TIndex>(run);
   });
@@ -50,7 +53,8 @@ Components(const Plan &                       input,
            Connectivity                       connectivity,
            PixelType                          type,
            PixelValue                         background,
-           std::function<void(std::uint64_t)> onCount)
+           std::function<void(std::uint64_t)> onCount,
+           Grouping                           grouping)
 {
   const Extent size = input->domain.Size();
   Step         step = StepAfter(input);
@@ -61,17 +65,18 @@ Components(const Plan &                       input,
                       CheckObjectCount(count, type);
                       onCount(count);
                     },
-                    static_cast<std::uint64_t>(DivideUp<std::int64_t>(Volume(size), 2)) > LargestLabel(type) };
+                    static_cast<std::uint64_t>(DivideUp<std::int64_t>(
+                      Volume(size), grouping == Grouping::Nonzero ? 2 : 1)) > LargestLabel(type) };
 
   return VisitIndexType(input, [&](auto index) {
     using Memory = Numbering<decltype(index)>;
     return GlobalStep(
       step,
       "union-find of runs",
-      [=](Scratch & scratch) { return Memory(scratch, size, connectivity); },
+      [=](Scratch & scratch) { return Memory(scratch, size, connectivity, grouping); },
       [=](const Operands & operands, Memory memory) {
         memory.roots.total = static_cast<Wide *>(operands.findings);
-        NumberObjects(operands, memory.runs, memory.roots);
+        NumberObjects(operands, memory.runs, memory.roots, grouping);
         VisitPixelBits(
           type, [&](auto zero) { PaintNumbers(operands, memory.runs, memory.roots, background.As<decltype(zero)>()); });
       });

@@ -95,6 +95,30 @@ ForgetSmaller(Stream stream, const IslandMemory<TIndex> & memory, LabelPixels la
   });
 }
 
+/** Fills in the three fields of IslandCounts. */
+template <typename TIndex>
+void
+CountIslands(Stream stream, const Runs<TIndex> & runs, const TIndex * sizes, std::uint64_t leastSize, Wide * counts)
+{
+  using Counts = ObjectSizes<Wide>;
+  const auto countWord = [=] __device__(std::int64_t word, const Tally<Wide, Counts> & tally) {
+    int kept = 0;
+    int removed = 0;
+    int removedPixels = 0;
+    runs.ForEachPiece(word, [&](TIndex run, BitWord piece) {
+      const TIndex root = runs.forest.parents[run];
+      const bool   isKept = sizes[root] >= leastSize;
+      (isKept ? kept : removed) += root == run && (piece & runs.starts.words[word]) != 0 ? 1 : 0;
+      removedPixels += isKept ? 0 : __popc(piece);
+    });
+    tally.Add(1, kept);
+    tally.Add(2, removed);
+    tally.Add(3, removedPixels);
+  };
+  FillItems(stream, { 3 }, counts, Wide{});
+  TallyItems<Wide>(stream, runs.pixels.wordCount, Counts{ counts }, countWord);
+}
+
 template <typename TIndex>
 void
 EnqueueIslands(const Operands & operands, const IslandMemory<TIndex> & memory, IslandRule rule)
@@ -109,18 +133,26 @@ EnqueueIslands(const Operands & operands, const IslandMemory<TIndex> & memory, I
   {
     ForgetSmaller(operands.stream, memory, labels, rule);
   }
+  CountIslands(operands.stream, memory.runs, sizes, rule.leastSize, static_cast<Wide *>(operands.findings));
   KeepObjects(operands.stream, memory.runs, [=] __device__(TIndex object) { return sizes[object] >= rule.leastSize; });
   PaintPixels(operands.stream, memory.runs.pixels, { operands.input.data }, {}, operands.output);
 }
 } // namespace
 
 Plan
-Islands(const Plan & input, Connectivity connectivity, const IslandRule & rule)
+Islands(const Plan &                              input,
+        Connectivity                              connectivity,
+        const IslandRule &                        rule,
+        std::function<void(const IslandCounts &)> onCounts)
 {
+  Step step = StepAfter(input);
+  step.findings = { sizeof(IslandCounts), [onCounts = std::move(onCounts)](const FindingsReader & findings) {
+                     onCounts(findings.Get<IslandCounts>());
+                   } };
   return VisitIndexType(input, [&](auto index) {
     using Memory = IslandMemory<decltype(index)>;
     return GlobalStep(
-      StepAfter(input),
+      step,
       "union-find of runs",
       [=, size = input->domain.Size()](Scratch & scratch) { return Memory(scratch, size, connectivity, rule); },
       [=](const Operands & operands, const Memory & memory) { EnqueueIslands(operands, memory, rule); });

@@ -164,9 +164,8 @@ FillLabelHoles(const Plan & input, int dimension, Connectivity ofHoles)
       "tree of regions",
       [=, size = input->domain.Size()](Scratch & scratch) { return Memory(scratch, size, ofHoles); },
       [=](const Operands & operands, Memory tree) {
-        const PixelChoice everything{ { { 1 }, { 0 } }, true };
         tree.labels = LabelPixels(operands.input);
-        PackPixels(operands.stream, operands.input, everything, tree.runs.pixels);
+        PackPixels(operands.stream, operands.input, PixelChoice::All(), tree.runs.pixels);
         Connect(operands.stream, tree.runs, tree.labels);
         GrowTree(operands.stream, tree, dimension);
         JoinBranches(operands.stream, tree);

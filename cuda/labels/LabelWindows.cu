@@ -234,7 +234,7 @@ struct MostFrequent
   KeyMap<TBits> keys;
 
   template <typename TVisit>
-  __host__ __device__ void
+  __device__ void
   ForEachKey(const Int3 & at, TVisit visit) const
   {
     for (int z = at.z - radius.z; z <= at.z + radius.z; ++z)
@@ -250,7 +250,7 @@ struct MostFrequent
     }
   }
 
-  __host__ __device__ TBits
+  __device__ TBits
   operator()(const Int3 & at) const
   {
     const TBits own = input.At<TBits>(at) ^ keys.Flip();
@@ -307,10 +307,14 @@ Plan
 Majority(const Plan & input, const Extent & radius)
 {
   const double cost = PerPixelCost * Volume(Convert<double>(WindowSize(radius)));
-  return OnEitherDevice(StepAfter(input, radius), "majority", cost, [radius](const Operands & operands, auto zero) {
-    return MostFrequent<decltype(zero)>{ Pixels(operands.input, operands.output),
-                                         Convert<int>(radius),
-                                         KeyMap<decltype(zero)>(operands.input.format.type) };
-  });
+  const auto   enqueue = [radius](const Operands & operands) {
+    VisitPixelBits(operands.input.format.type, [&](auto zero) {
+      const MostFrequent<decltype(zero)> majority{ Pixels(operands.input, operands.output),
+                                                   Convert<int>(radius),
+                                                   KeyMap<decltype(zero)>(operands.input.format.type) };
+      LaunchPerPixel<1>(AsBits(operands.output), operands.stream, majority);
+    });
+  };
+  return ToPlan(StepAfter(input, radius), { "majority", cost, { 1, 1, 1 }, enqueue });
 }
 } // namespace cudafilters::internal

@@ -3,7 +3,7 @@
 
 #include "cuda/plan/Plan.h"
 
-/** Morphology and a median for all labels at once. ITK has neither, so these steps also run on the host. */
+/** Morphology and a median for all labels at once. ITK has neither, so the steps of morphology also run on the host. */
 namespace cudafilters::internal
 {
 /** The offsets `k` within `reach` whose `k * step` has a squared length of at most `limit`. In integers, ties are

@@ -24,16 +24,32 @@ struct PixelChoice
   {
     return { { value, value }, true };
   }
+
+  /** For integers. */
+  static PixelChoice
+  All()
+  {
+    return { { { 1 }, { 0 } }, true };
+  }
 };
 
-/** Labels the connected components of nonzero pixels in the order of their first pixels, counting from zero and
+/** Which neighbours belong to one object. */
+enum class Grouping : std::uint8_t
+{
+  Nonzero,
+  Labels,   ///< Those of one value that is not zero.
+  AllValues ///< Those of one value, so that the background falls into objects too.
+};
+
+/** Labels the connected components in the order of their first pixels, counting from zero and
  * skipping `background`. `onCount` is told their number. Running it throws BadPixels if `type` cannot hold them. */
 Plan
 Components(const Plan &                       input,
            Connectivity                       connectivity,
            PixelType                          type,
            PixelValue                         background,
-           std::function<void(std::uint64_t)> onCount);
+           std::function<void(std::uint64_t)> onCount,
+           Grouping                           grouping = Grouping::Nonzero);
 
 struct Census
 {
@@ -73,9 +89,19 @@ struct IslandRule
   bool isByLabel = false;
 };
 
+struct IslandCounts
+{
+  std::uint64_t kept;
+  std::uint64_t removed;
+  std::uint64_t removedPixels;
+};
+
 /** The input, without the objects that the rule leaves out. */
 Plan
-Islands(const Plan & input, Connectivity connectivity, const IslandRule & rule);
+Islands(const Plan &                              input,
+        Connectivity                              connectivity,
+        const IslandRule &                        rule,
+        std::function<void(const IslandCounts &)> onCounts);
 
 /** Sets to `foreground` all pixels that the foreground cuts off from the image's faces. A 2-D image has no faces along
  * z. */

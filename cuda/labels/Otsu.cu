@@ -16,7 +16,7 @@ KeyOfReal(double value)
   return KeyRange::Between(value, value).upper;
 }
 
-__device__ inline double
+__host__ __device__ inline double
 RealOfKey(Wide key)
 {
   const Wide bits = KeyMap<Wide>(PixelType::Float64).Decode(key);
@@ -26,7 +26,7 @@ RealOfKey(Wide key)
 }
 
 /** itk::Math::FloatAlmostEqual, for `low <= high`. */
-__device__ inline bool
+__host__ __device__ inline bool
 IsAlmostEqual(double low, double high, Wide steps)
 {
   return high - low <= 0.1 * std::numeric_limits<double>::epsilon() || KeyOfReal(high) - KeyOfReal(low) <= steps;
@@ -97,7 +97,7 @@ __launch_bounds__(ItemThreads) FindBounds(Samples samples, KeyRange * bounds)
 class Bins
 {
 public:
-  __device__ Bins(const KeyRange & bounds, const OtsuRule & rule)
+  __host__ __device__ Bins(const KeyRange & bounds, const OtsuRule & rule)
     : m_Count(static_cast<int>(rule.bins))
     , m_Lower(RealOfKey(bounds.lower))
     , m_Upper(RealOfKey(bounds.upper))
@@ -112,26 +112,26 @@ public:
     m_PerUnit = 1 / m_Width;
   }
 
-  __device__ double
+  __host__ __device__ double
   BeginOf(int bin) const
   {
     return m_Lower + static_cast<float>(bin) * m_Width;
   }
 
-  __device__ double
+  __host__ __device__ double
   EndOf(int bin) const
   {
     return bin == m_Count - 1 ? m_Upper : BeginOf(bin + 1);
   }
 
-  __device__ double
+  __host__ __device__ double
   MiddleOf(int bin) const
   {
     return (BeginOf(bin) + EndOf(bin)) / 2;
   }
 
   /** Negative for a value that is left out. */
-  __device__ int
+  __host__ __device__ int
   BinOf(double value) const
   {
     const float place = static_cast<float>(value - m_Lower) * m_PerUnit;
@@ -148,7 +148,7 @@ public:
 
 private:
   /** ITK's binary search. Where bin edges coincide or are NaN, the order of its comparisons decides the bin. */
-  __device__ int
+  __host__ __device__ int
   Search(double value) const
   {
     if (value < BeginOf(0))
@@ -219,7 +219,7 @@ __launch_bounds__(ItemThreads) CountSamples(Samples samples, const KeyRange * bo
 }
 
 /** The last bin of the dark class. */
-__device__ int
+__host__ __device__ int
 ChooseBin(const Bins & bins, const Wide * counts, int binCount)
 {
   double sum = 0;
@@ -319,7 +319,54 @@ EnqueueOtsu(const Operands & operands, const OtsuMemory & memory, const OtsuRule
   PackPixels(stream, operands.input, memory.dark, memory.mask);
   PaintPixels(stream, memory.mask, { nullptr, rule.inside }, { nullptr, rule.outside }, operands.output);
 }
+
+void
+CheckThreshold(PixelValue threshold, PixelType type)
+{
+  VisitPixelType(type, [&](auto zero) {
+    if (static_cast<double>(threshold.As<decltype(zero)>()) == -std::numeric_limits<double>::infinity())
+    {
+      throw BadPixels("the mask selects no pixels, or their values exceed the range of float");
+    }
+  });
+}
+
+Bins
+BinsOf(const OtsuHistogram & histogram)
+{
+  const OtsuRule rule{ static_cast<std::int64_t>(histogram.counts.size()), SizeOf(histogram.type) > 1, false, {}, {} };
+  const KeyRange first = FirstBounds(histogram.type, rule.spansValues);
+  const KeyRange values{ std::min(first.lower, KeyOfReal(histogram.lowest)),
+                         std::max(first.upper, KeyOfReal(histogram.highest)) };
+  return { rule.spansValues ? values : first, rule };
+}
 } // namespace
+
+void
+OtsuHistogram::Add(const std::byte * pixels, std::int64_t count)
+{
+  const Bins bins = BinsOf(*this);
+  VisitPixelType(type, [&](auto zero) {
+    std::for_each_n(reinterpret_cast<const decltype(zero) *>(pixels), count, [&](auto pixel) {
+      if (const int bin = bins.BinOf(static_cast<double>(pixel)); bin >= 0)
+      {
+        ++counts[bin];
+      }
+    });
+  });
+}
+
+PixelValue
+OtsuHistogram::Threshold() const
+{
+  const Bins              bins = BinsOf(*this);
+  const std::vector<Wide> wide(counts.begin(), counts.end());
+  const double            real = bins.EndOf(ChooseBin(bins, wide.data(), static_cast<int>(wide.size())));
+  const PixelValue        threshold =
+    VisitPixelType(type, [real](auto zero) { return PixelValue::Of(CastPixel<decltype(zero)>(real)); });
+  CheckThreshold(threshold, type);
+  return threshold;
+}
 
 Plan
 Otsu(const Plan &                    input,
@@ -342,13 +389,7 @@ Otsu(const Plan &                    input,
   step.findings = { sizeof(PixelValue),
                     [inputType, onThreshold = std::move(onThreshold)](const FindingsReader & findings) {
                       const auto threshold = findings.Get<PixelValue>();
-                      VisitPixelType(inputType, [&](auto zero) {
-                        if (static_cast<double>(threshold.As<decltype(zero)>()) ==
-                            -std::numeric_limits<double>::infinity())
-                        {
-                          throw BadPixels("the mask selects no pixels, or their values exceed the range of float");
-                        }
-                      });
+                      CheckThreshold(threshold, inputType);
                       onThreshold(threshold);
                     },
                     counted && IsFloatingPoint(inputType) };

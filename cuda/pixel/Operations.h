@@ -90,8 +90,9 @@ enum class Operation : std::uint8_t
   Add,
   Subtract,
   Multiply,
-  Divide, ///< For real numbers only.
-  And,    ///< Bitwise, for integers only, as are the next two.
+  Absolute, ///< Of the first operand.
+  Divide,   ///< For real numbers only.
+  And,      ///< Bitwise, for integers only, as are the next two.
   Or,
   Xor,
   RoundToHalf, ///< Rounds the first operand, a real number, and keeps its type. So does the next.
@@ -139,6 +140,8 @@ Calculate(Operation operation, T a, T b)
       return static_cast<T>(left - right);
     case Operation::Multiply:
       return static_cast<T>(left * right);
+    case Operation::Absolute:
+      return a > 0 ? a : static_cast<T>(0 - left);
     case Operation::Less:
       return a < b;
     case Operation::LessOrEqual:

@@ -1,6 +1,7 @@
 #include "cuda/pixel/Pointwise.h"
 
 #include "cuda/device/PerPixel.cuh"
+#include "cuda/exact/Libm.cuh"
 
 namespace cudafilters::internal
 {
@@ -31,6 +32,19 @@ struct Combination
   operator()(const Int3 & at) const
   {
     return Calculate(operation, a.At<T>(at), b.At<T>(at));
+  }
+};
+
+template <typename T>
+struct Logarithms
+{
+  Pixels       input;
+  const Libm * libm;
+
+  __host__ __device__ T
+  operator()(const Int3 & at) const
+  {
+    return static_cast<T>(libm->Log(input.At<T>(at)));
   }
 };
 
@@ -145,6 +159,33 @@ Combine(Operation operation, const Plan & a, const Plan & b)
       LaunchPerPixel<4>(output, operands.stream, combination);
     });
   });
+}
+
+Plan
+Logarithm(const Plan & input)
+{
+  static const Libm libm = Libm::Make(false);
+  const auto        visit = [](const Operands & operands, const void * table, auto use) {
+    const Pixels pixels(operands.input, operands.output);
+    const auto * tables = static_cast<const Libm *>(table);
+    pixels.type == PixelType::Float32 ? use(Logarithms<float>{ pixels, tables })
+                                      : use(Logarithms<double>{ pixels, tables });
+  };
+  Step step = StepOver({ input }, input->format.type);
+  step.computeOnHost = [visit](const Operands & operands) {
+    visit(operands, &libm, [&, output = Pixels(operands.output)](const auto & logarithms) {
+      ForEachIndex({ {}, operands.output.region.Size() }, [&](const Index & index) {
+        const Int3 at = Convert<int>(index);
+        output.At<decltype(logarithms(at))>(at) = logarithms(at);
+      });
+    });
+  };
+  const auto enqueue = [visit](const Operands & operands) {
+    visit(operands, operands.table, [&](const auto & logarithms) {
+      LaunchPerPixel<1>(operands.output, operands.stream, logarithms);
+    });
+  };
+  return ToPlan(std::move(step), { "logarithm", 100, { 1, 1, 1 }, enqueue, libm.ToTable() });
 }
 
 Plan

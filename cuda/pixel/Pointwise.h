@@ -28,6 +28,10 @@ Constant(PixelType type, PixelValue value);
 Plan
 Combine(Operation operation, const Plan & a, const Plan & b);
 
+/** The natural logarithm of real numbers. The step also runs on the host. */
+Plan
+Logarithm(const Plan & input);
+
 /** The interval is of the input's type, and the two values are of `type`. */
 Plan
 Threshold(const Plan & input, const Interval & interval, PixelType type, PixelValue inside, PixelValue outside);

@@ -1,5 +1,6 @@
 """Random images, and one call of each filter."""
 
+import keyword
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,10 @@ def random_image(shape=(9, 21, 34), dtype="int16", seed=0):
 
 
 WEIGHTS = np.random.default_rng(1).random((3, 5, 3))
+
+
+def function_of(name):
+    return getattr(cf, name + "_" * keyword.iskeyword(name))
 
 
 def branches(image):
@@ -52,6 +57,17 @@ CALLS = {
     "cast": partial(cf.cast, dtype="float64"),
     "clamp": partial(cf.clamp, lower=20, dtype="uint8"),
     "mask": lambda image, **common: cf.chain(image, lambda x: cf.mask(x, x > 40, outside=7), **common),
+    "add": partial(cf.add, value=40000),
+    "subtract": lambda image, **common: cf.chain(image, lambda x: cf.subtract(x, cf.median(x)), **common),
+    "multiply": partial(cf.multiply, value=0.5),
+    "divide": partial(cf.divide, value=3),
+    "and": lambda image, **common: cf.chain(image, lambda x: cf.and_(x, x < 70), **common),
+    "or": lambda image, **common: cf.chain(image, lambda x: cf.or_(x > 99, x < 20), **common),
+    "not": cf.not_,
+    "abs": lambda image, **common: cf.chain(image, lambda x: cf.abs(x - 60), **common),
+    "log": cf.log,
+    "crop": partial(cf.crop, region=(2, 2, 2, 3, 3, 3), pad=1),
+    "slices": lambda image, **common: cf.chain(image, cf.median, partial(cf.fill_holes, slices=True), **common),
     "margin": lambda image, **common: cf.chain(image, lambda x: cf.margin(x > 115, "2px"), **common),
     "contour": lambda image, **common: cf.chain(image, lambda x: cf.contour(x > 9, binary=1), **common),
     "bilateral": partial(cf.bilateral, sigma=(0.4, 0.7, 1)),
@@ -94,7 +110,7 @@ GLOBAL_CALLS = {
     "split": lambda image, **common: cf.chain(image, lambda x: cf.split(cf.mean(x) > 60), **common),
 }
 # A filter that neither of them lists is called with its defaults.
-ALL_CALLS = {name: getattr(cf, name) for name in cf._native.table()} | CALLS | GLOBAL_CALLS
+ALL_CALLS = {name: function_of(name) for name in cf._native.table()} | CALLS | GLOBAL_CALLS
 
 
 def assert_same(actual, expected):

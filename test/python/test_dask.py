@@ -19,6 +19,7 @@ def client():
         yield client
 
 
+@pytest.mark.filterwarnings("ignore:.*all its chunks are joined")
 @pytest.mark.parametrize("name", CALLS)
 def test_blocks_give_the_pixels_of_the_whole(name):
     lazy = CALLS[name](da.from_array(IMAGE, chunks=(14, 22, 17)))
@@ -29,9 +30,14 @@ def test_blocks_give_the_pixels_of_the_whole(name):
 
 
 @pytest.mark.parametrize("name", GLOBAL_CALLS)
-def test_a_global_filter_refuses_chunks_and_takes_one(name):
-    with pytest.raises(ValueError, match=r"needs the whole image.*seams"):
-        GLOBAL_CALLS[name](da.from_array(IMAGE, chunks=(30, 45, 26)))
+def test_a_global_filter_takes_chunks_or_refuses_under_its_own_name(name):
+    chunked = da.from_array(IMAGE, chunks=(30, 45, 26))
+    if name in ("otsu", "components", "relabel", "islands", "fill_holes", "label_fill_holes"):
+        assert_same(GLOBAL_CALLS[name](chunked).compute(), GLOBAL_CALLS[name](IMAGE))
+    else:
+        function = name.removeprefix("real_").removesuffix("_by_reconstruction").removesuffix("_from_markers")
+        with pytest.raises(ValueError, match=rf"^{function} .*needs the whole image.*seams"):
+            GLOBAL_CALLS[name](chunked)
     assert_same(GLOBAL_CALLS[name](da.from_array(IMAGE, chunks=-1)).compute(), GLOBAL_CALLS[name](IMAGE))
 
 
@@ -52,6 +58,11 @@ def test_only_the_axes_of_whole_lines_are_joined():
         lazy = cf.recursive_gaussian(da.from_array(IMAGE, chunks=10), axis=0)
     assert lazy.numblocks[0] == 1 and lazy.npartitions > 1
     assert_same(lazy.compute(), cf.recursive_gaussian(IMAGE, axis=0))
+
+
+def test_joining_all_chunks_is_never_silent():
+    with pytest.warns(UserWarning, match="^recursive_gaussian needs the whole image"):
+        cf.recursive_gaussian(da.from_array(IMAGE, chunks=20))
 
 
 def test_chunks_thinner_than_the_reach_and_channels():

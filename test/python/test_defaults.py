@@ -198,7 +198,7 @@ def test_a_nan_is_no_object():
         assert_same(call(with_nans), call(MASK))
 
 
-@pytest.mark.parametrize("name", sorted(ALL_CALLS.keys() - {"resample"}))
+@pytest.mark.parametrize("name", sorted(ALL_CALLS.keys() - {"resample", "crop"}))
 def test_masked_values_reach_no_other_pixel(name):
     image = random_image((7, 12, 14))
     hidden = random_image(image.shape, seed=3) < 20

@@ -33,6 +33,10 @@ def profile_of(*command, **variables):
     return re.findall(r"^(\S+) +(\w+) +1 +[\d.]+  (gpu|cpu) +(.*)$", result.stderr, re.MULTILINE)
 
 
+def test_an_empty_profile_says_why():
+    assert "The profile is empty: it lists" in run("cudafilters", "exec", "--profile", "true").stderr
+
+
 def test_the_profile_of_a_program():
     names = ["Median", "DiscreteGaussian", "BinaryDilate"]
     assert [row[:3] for row in profile_of("plain-itk")] == [("plain-itk", name, "gpu") for name in names]

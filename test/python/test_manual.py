@@ -1,6 +1,8 @@
 """Runs the manual's examples, and checks its messages and its tables of SciPy's and SimpleITK's calls."""
 
 import ast
+import glob
+import itertools
 import re
 import runpy
 import shlex
@@ -35,13 +37,14 @@ def command_sections():
     for page, text in PAGES.items():
         for section in re.split(r"^#+ ", text, flags=re.MULTILINE):
             lines = "".join(blocks("sh", section)).splitlines()
-            if commands := [line for line in lines if re.match(r"cudafilters (?!exec|info|view|.*--preview)", line)]:
-                yield pytest.param(commands, id=f"{page}-{section.splitlines()[0]}")
+            if commands := [line for line in lines if re.match(r"cudafilters (?!exec|info$|view)", line)]:
+                yield f"{page}-{section.splitlines()[0]}", commands
 
 
 @pytest.fixture(scope="module")
 def samples(tmp_path_factory):
     pytest.importorskip("SimpleITK")
+    pytest.importorskip("tifffile")
     folder = tmp_path_factory.mktemp("samples")
     runpy.run_path(ROOT / "Documentation/tools/samples.py")["write_samples"](folder)
     return folder
@@ -67,11 +70,52 @@ def test_example(code, among_samples):
         assert_same(np.asarray(zarr.open_array("clean.zarr")[...]), cf.median(volume, 2))
 
 
-@pytest.mark.parametrize("commands", list(command_sections()))
-def test_commands(commands, among_samples):
+def run_all(commands):
+    """Returns what each prints."""
+    printed = []
     for command in commands:
-        result = run(*shlex.split(command, comments=True)[1:])
+        if ".zarr" in command:
+            pytest.importorskip("ome_zarr")
+        words = [sorted(glob.glob(word)) if "*" in word else [word] for word in shlex.split(command, comments=True)]
+        result = run(*itertools.chain(*words[1:]), memory=8 << 30)
+        if "needs VTK" in result.stderr:
+            pytest.skip("this build has no viewer")
         assert (result.returncode, result.stderr) == (0, ""), command
+        printed.append(result.stdout)
+    return printed
+
+
+COMMANDS = dict(command_sections())
+
+
+@pytest.mark.parametrize(
+    "section", [name for name in COMMANDS if not name.startswith(("Tasks-From", "Tasks-The same"))]
+)
+def test_commands(section, among_samples):
+    assert all(run_all(COMMANDS[section]))
+
+
+def test_the_ct_walk_through_finds_the_body_and_the_lungs(among_samples):
+    run_all(COMMANDS["Tasks-From a CT in DICOM to masks"])
+    ct, body, lungs = (cf.read(name).pixels for name in ("scan", "body.nii.gz", "lungs.nii.gz"))
+    assert body[:, 58, 38].all() and not body[:, 0].any() and ct[lungs == 1].mean() == pytest.approx(-800, abs=10)
+
+
+def test_the_walk_throughs_on_a_file_and_on_a_cluster_give_equal_pixels(among_samples):
+    distributed = pytest.importorskip("distributed")
+    printed = run_all(COMMANDS["Tasks-From a two-channel stack to counted nuclei"])
+    assert printed[-1].startswith("objects: 12\n")
+
+    convert, chain = COMMANDS["Tasks-The same on a cluster, from OME-Zarr to OME-Zarr"]
+    run_all([convert])
+    group = pytest.importorskip("zarr").open_group("stack.ome.zarr")  # The sample is smaller than a usual chunk.
+    group.create_array("0", data=group["0"][...], chunks=(1, 4, 48, 48), overwrite=True)
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        (on_cluster,) = run_all([re.sub(r"tcp://\S+", cluster.scheduler_address, chain)])
+    assert on_cluster.splitlines()[:-1] == printed[1].splitlines()[:-1] and "2 workers" in on_cluster
+    assert_same(np.asarray(cf.read("labels.zarr"))[0], cf.read("labels.tif").pixels)
 
 
 @pytest.mark.parametrize("session", examples("console"))

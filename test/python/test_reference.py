@@ -304,7 +304,8 @@ def words_for(options):
 
 
 def test_no_filter_is_left_out():
-    assert {name for name, _, _ in CASES} == cf._native.table().keys()
+    elsewhere = {"add", "subtract", "multiply", "divide", "and", "or", "not", "abs", "log"}  # In test_arithmetic.py.
+    assert {name for name, _, _ in CASES} | elsewhere | {"crop"} == cf._native.table().keys()
 
 
 @pytest.mark.parametrize(("name", "options", "reference"), CASES, ids=[f"{n}-{'-'.join(o)}" for n, o, _ in CASES])

@@ -6,15 +6,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from cases import function_of
 
 import cudafilters as cf
 
 ROOT = Path(__file__).parents[2]
 TABLE = cf._native.table()
 
-# These have no command of their own. The class of vesselness is internal, and split has none.
+# These have no command of their own. The class of vesselness is internal.
 OBJECTNESS = {"HessianRecursiveGaussian", "HessianToObjectnessMeasure", "ObjectnessMeasure"}
-CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vesselness", "Split"} | OBJECTNESS
+CLASSES = {name for classes, _ in TABLE.values() for name in classes} - {"Vesselness"} | OBJECTNESS
 
 
 def text_of(pattern):
@@ -28,15 +29,15 @@ def test_every_public_class_has_an_entry():
 
 @pytest.mark.parametrize("name", TABLE)
 def test_the_function_has_the_parameters_and_their_defaults(name):
-    function, (_, defaults) = getattr(cf, name), TABLE[name]
+    function, (_, defaults) = function_of(name), TABLE[name]
     parameters = inspect.signature(function).parameters
     own = {key: each.default for key, each in parameters.items() if key not in ("image", "options", "common", "dtype")}
     spelled = {
         key: "" if value in (None, inspect.Parameter.empty) else str(value).lower() for key, value in own.items()
     }
-    assert spelled | {"type": ""} == defaults
+    assert spelled | {"type": "", "slices": "false"} == {key: text for key, text in defaults.items() if key != "image"}
     assert all(f"{key}:" in function.__doc__ for key in own)
-    assert name in cf.__all__ or name == "open"
+    assert function.__name__ in cf.__all__ or name in ("abs", "open")
 
 
 @pytest.mark.parametrize("name", TABLE)

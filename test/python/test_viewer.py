@@ -17,6 +17,7 @@ grabber = pytest.importorskip("PIL.ImageGrab")
 
 # Places in a window of 1400 x 1000.
 SLIDER_START, SLIDER_STEP, SLIDER_Y = 160, 123, 65
+CURSOR = (96, 176, 255)
 SAVE = (1340, 65)
 DILATE = (560, 25)
 BEFORE, AFTER = np.s_[160:620, 60:640], np.s_[160:620, 762:1342]
@@ -66,6 +67,42 @@ def test_a_preview_shows_labels_and_photographs_in_color():
     assert first != second and len(set(first)) > 1 and len(set(second)) > 1
     succeed("median", "photograph.png", "out.png", "--preview", "picture.png")
     assert [pillow.open("picture.png").getpixel((1050, y)) for y in (150, 400)] == [(200, 30, 10), (0, 0, 0)]
+
+
+def test_a_preview_of_a_segmentation_has_colors_and_outlines_in_any_slice_and_channel():
+    tifffile = pytest.importorskip("tifffile")
+    stack = np.zeros((5, 2, 40, 40), "uint8")
+    stack[1, 1, 4:16, 4:16] = stack[1, 1, 24:36, 24:36] = stack[:, 0, :, 18:22] = 200
+    stack += np.random.default_rng(0).integers(0, 40, stack.shape, "uint8")
+    tifffile.imwrite("in.tif", stack, imagej=True, resolution=(2, 2), metadata={"axes": "ZCYX", "unit": "um"})
+    words = (
+        "chain",
+        "in.tif",
+        "out.nrrd",
+        "--channel",
+        1,
+        "threshold",
+        "--lower",
+        99,
+        "then",
+        "components",
+        "--preview",
+        "p.png",
+    )
+
+    def draw(*options):
+        succeed(*words, *options)
+        picture = np.array(pillow.open("p.png").convert("RGB")).astype(int)[80:700]
+        sides = picture[:, 40:660], picture[:, 740:1360]
+        return picture, [{tuple(color) for color in side[np.ptp(side, axis=-1) > 60]} - {CURSOR} for side in sides]
+
+    assert draw()[1] == [set(), set()]
+    picture, (outlines, labels) = draw("--preview-slice", 1)
+    assert len(labels) == 2 and outlines == labels and picture[300, 350].max() < 99
+    picture, (outlines, _) = draw("--preview-slice", 1, "--preview-channel", 0)
+    assert outlines == labels and picture[300, 350].min() > 150
+    refuse(*words, "--preview-slice", 5, saying="from 0 to 4")
+    refuse(*words, "--preview-channel", 2, saying="from 0 to 1")
 
 
 @pytest.mark.parametrize("display", ["", "no display"])

@@ -460,8 +460,8 @@ FilterNames()
     std::vector<FilterName> typed;
     for (const Filter * filter : Filters())
     {
-      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr && filter->name != "Split" &&
-          (HasObjectness || filter->name != "ObjectnessMeasure"))
+      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr &&
+          dynamic_cast<const Composite *>(filter) == nullptr && (HasObjectness || filter->name != "ObjectnessMeasure"))
       {
         typed.push_back(filter->name);
       }

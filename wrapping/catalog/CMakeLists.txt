@@ -38,11 +38,11 @@ function(cudafilters_compile_for_images result source pixels dimension)
   set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cxx cpu/*.cxx entries/*.cxx)
+file(GLOB sources CONFIGURE_DEPENDS *.cxx cpu/*.cxx entries/*.cxx host/*.cxx)
 add_library(CudaFiltersCatalog SHARED ${sources})
 target_link_libraries(CudaFiltersCatalog PUBLIC CudaFilters)
 set_target_properties(CudaFiltersCatalog PROPERTIES EXPORT_NAME InternalCatalog)
-cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "/(AnyImage|Elements|Elementary|HostObjects|Survey)\\.cxx$")
+cudafilters_build_quickly(CudaFiltersCatalog EXCEPT "/(AnyImage|Elements|Elementary|host/.*|Survey)\\.cxx$")
 cudafilters_build_by_folder(CudaFiltersCatalog)
 install(TARGETS CudaFiltersCatalog EXPORT CudaFiltersTargets)
 

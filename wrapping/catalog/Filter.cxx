@@ -12,14 +12,21 @@ namespace
 /** A radius of 255 in 3-D, or 5792 in 2-D. */
 constexpr double LargestWindow = 1 << 27;
 
+/** In pixels. A Gaussian of this sigma takes half a percent from each neighbour. */
+constexpr double NarrowestBlur = 0.1;
+
 void
-ResolveRadius(Call & call, const AnyImage & image, const Recipe & recipe)
+ResolveRadius(Call & call, const AnyImage & image, Recipe & recipe)
 {
   Triple<double> radius = ToSpacingUnits(call, key::Radius, image, recipe, Unit::Pixels);
+  Triple<bool>   fallsShort;
   for (int axis = 0; axis < image.dimension; ++axis)
   {
-    radius[axis] = std::round(radius[axis] / image.spacing[axis]);
+    const double pixels = radius[axis] / image.spacing[axis];
+    radius[axis] = std::round(pixels);
+    fallsShort[axis] = pixels > 0 && radius[axis] == 0;
   }
+  WarnOfShortReach(call, key::Radius, fallsShort, image, recipe);
   if (!(Volume(WindowSize(radius)) <= LargestWindow))
   {
     call.Refuse(key::Radius, "the window would have more than 2^27 pixels");
@@ -110,6 +117,7 @@ Filter::Filter(Description description, Span reads)
   : Description(std::move(description))
   , span(reads)
 {
+  parameters.push_back(key::Slices);
   if (std::none_of(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::Takes<PixelType>)))
   {
     parameters.push_back(key::Type);
@@ -132,11 +140,14 @@ Filter::Check(const Call & call) const
       CheckRange(call, parameter);
     }
   }
-  CheckLengths(
-    call, key::Radius, "zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm", [](Length length) {
-      return length.unit == Unit::Millimetres || length.number == std::round(length.number);
-    });
-  CheckLengths(call, key::Sigma, "a positive length, such as 1.5, 1,1,2.5, 2px or 1.5mm", [](Length) { return true; });
+  CheckLengths(call,
+               key::Radius,
+               "zero or more whole pixels, such as 2 or 2,2,1, or a length such as 3mm",
+               [](Length length) { return length.unit == Unit::Metric || length.number == std::round(length.number); });
+  for (const Key<Lengths> & width : { key::Sigma, key::Fwhm })
+  {
+    CheckLengths(call, width, "a positive length, such as 1.5, 1,1,2.5, 2px or 1.5mm", [](Length) { return true; });
+  }
   if (call.Has(key::Lower) && call.Has(key::Upper) && call[key::Lower] > call[key::Upper])
   {
     call.Refuse(key::Lower, "that is above --upper " + call.ArgumentOf(key::Upper).spelling);
@@ -152,7 +163,15 @@ Filter::Resolve(Call & call, const AnyImage & image, Recipe & recipe) const
   }
   if (call.Has(key::Sigma))
   {
-    call.Set(key::Sigma, LengthsOf(ToSpacingUnits(call, key::Sigma, image, recipe, Unit::None)));
+    const Triple<double> sigma = ToSpacingUnits(call, key::Sigma, image, recipe, Unit::None);
+    Triple<bool>         fallsShort;
+    for (int axis = 0; axis < image.dimension; ++axis)
+    {
+      fallsShort[axis] = sigma[axis] > 0 && sigma[axis] < NarrowestBlur * image.spacing[axis] &&
+                         (!call.Has(key::Axis) || call[key::Axis] == axis);
+    }
+    WarnOfShortReach(call, call.Has(key::Fwhm) ? key::Fwhm : key::Sigma, fallsShort, image, recipe);
+    call.Set(key::Sigma, LengthsOf(sigma));
   }
   if (call.Takes(key::Kernel))
   {
@@ -196,16 +215,36 @@ ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & ima
   {
     call.Refuse(key, "give one value, or one for each of the image's " + std::to_string(image.dimension) + " axes");
   }
-  Triple<double> numbers = NumbersOf(lengths, image.dimension);
+  Triple<double> numbers;
   for (int axis = 0; axis < image.dimension; ++axis)
   {
-    const Unit given = lengths[axis % lengths.size()].unit;
-    const Unit unit = given == Unit::None ? plain : given;
-    numbers[axis] = unit == Unit::Pixels        ? numbers[axis] * image.spacing[axis]
-                    : unit == Unit::Millimetres ? numbers[axis] / recipe.MillimetresPerUnit()
-                                                : numbers[axis];
+    const Length & length = lengths[axis % lengths.size()];
+    const bool     countsPixels = (length.unit == Unit::None ? plain : length.unit) == Unit::Pixels;
+    numbers[axis] = countsPixels ? length.number * image.spacing[axis] : length.In(recipe.MillimetresPerUnit());
   }
   return numbers;
+}
+
+void
+WarnOfShortReach(const Call &         call,
+                 const Parameter &    length,
+                 const Triple<bool> & fallsShort,
+                 const AnyImage &     image,
+                 Recipe &             recipe)
+{
+  std::string axes;
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    if (fallsShort[axis] && image.region.Size()[axis] > 1)
+    {
+      axes += std::string(axes.empty() ? "" : " or ") + "xyz"[axis];
+    }
+  }
+  if (!axes.empty())
+  {
+    recipe.Warn("--" + std::string(length.name) + " " + call.ArgumentOf(length).spelling +
+                " reaches no neighbour along " + axes + ", where the pixels lie further apart");
+  }
 }
 
 std::pair<Number, Number>

@@ -131,8 +131,8 @@ public:
 
   Span span;
 
-  /** The name under which the command prints the filter's single measure. Empty if it prints none. */
-  std::string_view shownMeasure;
+  /** The measures that the command prints: the name for users, and that in Measures. */
+  std::vector<std::pair<std::string_view, std::string_view>> shownMeasures;
 
   /** The output's pixel type, where that differs from the input's. */
   std::optional<PixelType> outputType;
@@ -146,7 +146,7 @@ public:
 
   Gaps gaps = Gaps::StayNear;
 
-  /** Every command also takes key::Type. */
+  /** Every command also takes key::Slices and key::Type. */
   explicit Filter(Description description, Span reads = Span::Given);
   Filter(const Filter &) = delete;
   Filter &
@@ -227,6 +227,12 @@ public:
   }
 };
 
+/** Where the CPU path of a filter without a class leaves its pixels and its measures. */
+struct HostOutput : AnyImage
+{
+  Measures & measures;
+};
+
 /** A filter that ITK lacks, or for which its templates would take too long to compile. */
 class FilterWithoutClass : public Filter
 {
@@ -235,7 +241,14 @@ public:
 
   /** The CPU path. All images have one channel. */
   virtual void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const = 0;
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const = 0;
+};
+
+/** A command that stands for other filters' steps, and has neither a class nor a plan. It overrides AppendTo. */
+class Composite : public Filter
+{
+public:
+  using Filter::Filter;
 };
 
 /** Runs a call on integers in a wider type, and saturates its result to theirs. Real numbers stay in their own. */
@@ -245,6 +258,14 @@ AppendSaturating(Recipe & recipe, const Call & call, Slot input, PixelType wider
 /** In the unit of the image's spacing. `plain` is the unit of a number that has none. */
 Triple<double>
 ToSpacingUnits(const Call & call, const Key<Lengths> & key, const AnyImage & image, const Recipe & recipe, Unit plain);
+
+/** Says along which axes a length that is not zero has no effect, if there are any. */
+void
+WarnOfShortReach(const Call &         call,
+                 const Parameter &    length,
+                 const Triple<bool> & fallsShort,
+                 const AnyImage &     image,
+                 Recipe &             recipe);
 
 /** The lowest and the highest pixel of a type that lie in the call's range; the wrong way round if none does. */
 std::pair<Number, Number>

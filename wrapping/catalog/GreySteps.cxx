@@ -30,9 +30,8 @@ ResolveRoundSigmas(Call & call, const Key<Lengths> & key, const AnyImage & image
   Lengths sigmas = call[key];
   for (Length & sigma : sigmas)
   {
-    const double number = sigma.unit == Unit::Pixels        ? sigma.number * Finest(image.spacing, image.dimension)
-                          : sigma.unit == Unit::Millimetres ? sigma.number / recipe.MillimetresPerUnit()
-                                                            : sigma.number;
+    const double number = sigma.unit == Unit::Pixels ? sigma.number * Finest(image.spacing, image.dimension)
+                                                     : sigma.In(recipe.MillimetresPerUnit());
     CheckRecursions(call, key, { number, number, number }, image);
     sigma = { number };
   }

@@ -12,8 +12,11 @@ namespace cudafilters::catalog::key
 constexpr auto Type =
   Key<PixelType>("type", "TYPE", "Of the output's pixels, such as uint8, int16 or float32").NotSampled();
 
+constexpr auto Slices =
+  Key<bool>("slices", "", "Filter each slice of a volume by itself").Default("false").NotSampled();
+
 constexpr auto Radius =
-  Key<Lengths>("radius", "R", "In pixels (2, or 2,2,1 along x,y,z) or millimetres (3mm)").Default("1");
+  Key<Lengths>("radius", "R", "In pixels (2, or 2,2,1 along x,y,z) or as a length (3mm, 0.5um)").Default("1");
 constexpr auto Shape = Key<catalog::Shape>("shape", "S", "The structuring element: ball, box or cross").Default("ball");
 constexpr auto Kernel = Key<catalog::Kernel>("kernel", "IMAGE");
 constexpr auto Element =
@@ -34,6 +37,8 @@ constexpr auto Sigma =
   Key<Lengths>("sigma", "S", "In the spacing's unit (1.5, or 1,1,2.5 along x,y,z), or as in 2px or 1.5mm")
     .Default("1")
     .Samples("0.2..1 0.2..3 0.2..10");
+constexpr auto Fwhm =
+  Key<Lengths>("fwhm", "W", "The full width at half maximum, in place of the sigma").Excludes(Sigma).NotSampled();
 constexpr auto Axis = Key<int>("axis", "N", "Filter along this axis alone; x is 0").UpTo(2);
 constexpr auto Valid =
   Key<bool>("valid", "", "Keep only the pixels whose kernel lies inside the image").Default("false");
@@ -52,10 +57,11 @@ constexpr auto FullyConnected =
 constexpr auto Labels =
   Key<bool>("labels", "", "Treat every label of a label map by itself").Default("false").NotSampled();
 constexpr auto Seed = Key<Seeds>("seed", "X,Y,Z", "A pixel's index, counting from 0; may be repeated").Required();
-constexpr auto MinSize = Key<Number>("min-size", "PIXELS", "Remove objects of fewer pixels")
-                           .Default("0")
-                           .Samples("0 1 2 5 200")
-                           .Within(Range::Count);
+constexpr auto MinSize =
+  Key<Number>("min-size", "SIZE", "Remove smaller objects; in pixels, or as in 50um2, 20mm3 or 0.5ml")
+    .Default("0")
+    .Samples("0 1 2 5 200")
+    .Within(Range::Size);
 constexpr auto Marker =
   Key<AnyImage>("marker", "IMAGE", "On the input's grid; nowhere above it, or for an erosion below")
     .Required()
@@ -83,6 +89,11 @@ constexpr auto Affine =
   Key<Lengths>("affine",
                "M",
                "The matrix that takes the output's points to the input's, row by row, each ending with its shift");
+
+constexpr auto Part = Key<Lengths>("region",
+                                   "X,Y,Z,W,H,D",
+                                   "The first pixel's index, counting from 0, and the size; X,Y,W,H keeps all slices")
+                        .Excludes(Mask);
 
 // For Slicer's modules. Its diffusions work in `float` and cast back, and its windowed sincs run on the CPU.
 constexpr auto        KeepsType = Key<bool>("keeps-type").Default("false").NotSampled();

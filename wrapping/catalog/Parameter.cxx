@@ -26,7 +26,27 @@ ParseNumber(std::string_view text)
   return real == 0 ? real : ParseAs<std::int64_t>(text).value_or(ParseAs<std::uint64_t>(text).value_or(real));
 }
 
-/** A unit at the end applies to each number that has none. Text that is no number gives NaN, which Check refuses. */
+/** The text may be that of no number, which gives NaN. */
+Length
+ParseLength(std::string_view text)
+{
+  constexpr std::pair<std::string_view, double> units[]{ { "px", 0 },         { "nm", 1e-6 },      { "um", 1e-3 },
+                                                         { "\u00B5m", 1e-3 }, { "\u03BCm", 1e-3 }, { "mm", 1 },
+                                                         { "cm", 10 } };
+  for (const auto & [name, millimetres] : units)
+  {
+    if (text.size() > name.size() && text.substr(text.size() - name.size()) == name)
+    {
+      text.remove_suffix(name.size());
+      text.remove_suffix(text.back() == ' ' ? 1 : 0);
+      const auto number = static_cast<double>(ParseNumber(text));
+      return millimetres == 0 ? Length{ number, Unit::Pixels } : Length{ number, Unit::Metric, millimetres };
+    }
+  }
+  return { static_cast<double>(ParseNumber(text)) };
+}
+
+/** A unit at the end applies to each number that has none. Check refuses what is no number. */
 Lengths
 ParseLengths(const std::string & text)
 {
@@ -34,16 +54,38 @@ ParseLengths(const std::string & text)
   std::istringstream stream(text + ",");
   for (std::string part; std::getline(stream, part, ',');)
   {
-    const std::string ending = part.size() > 2 ? part.substr(part.size() - 2) : "";
-    const Unit        unit = ending == "px" ? Unit::Pixels : ending == "mm" ? Unit::Millimetres : Unit::None;
-    part.resize(part.size() - (unit == Unit::None ? 0 : 2));
-    lengths.push_back({ static_cast<double>(ParseNumber(part)), unit });
+    lengths.push_back(ParseLength(part));
   }
   for (Length & length : lengths)
   {
-    length.unit = length.unit == Unit::None ? lengths.back().unit : length.unit;
+    length =
+      length.unit == Unit::None ? Length{ length.number, lengths.back().unit, lengths.back().millimetres } : length;
   }
   return lengths;
+}
+
+/** A number of pixels, or a metric unit followed by 2 or 3, or millilitres. */
+Argument
+ParseSize(const Parameter & parameter, std::string text)
+{
+  const std::string spelling = text;
+  if (const Number pixels = ParseNumber(text); !std::isnan(pixels))
+  {
+    return { pixels, spelling };
+  }
+  if (text.size() > 2 && (text.rfind("ml") == text.size() - 2 || text.rfind("mL") == text.size() - 2))
+  {
+    text.replace(text.size() - 2, 2, "cm3");
+  }
+  const int    dimension = text.empty() ? 0 : text.back() - '0';
+  const bool   isPower = dimension == 2 || dimension == 3;
+  const Length side = ParseLength(isPower ? text.substr(0, text.size() - 1) : text);
+  if (side.unit != (isPower ? Unit::Metric : Unit::Pixels) || !std::isfinite(side.number) || side.number < 0)
+  {
+    parameter.Refuse(spelling, "expected a number of pixels, or a size such as 50um2, 20mm3 or 0.5ml");
+  }
+  return isPower ? Argument{ MetricSize{ side.number * std::pow(side.millimetres, dimension), dimension }, spelling }
+                 : Argument{ Number{ side.number }, spelling };
 }
 
 Shape
@@ -66,9 +108,9 @@ ParseSeeds(const Parameter & parameter, const std::string & text)
   {
     seeds.emplace_back();
     seed.erase(std::remove(seed.begin(), seed.end(), ' '), seed.end());
-    for (const auto & [number, unit] : ParseLengths(seed))
+    for (const auto & [number, unit, millimetres] : ParseLengths(seed))
     {
-      if (unit == Unit::Millimetres || number != std::round(number))
+      if (unit == Unit::Metric || number != std::round(number))
       {
         parameter.Refuse(seed, "expected a pixel's whole indices, such as 120,85,40");
       }
@@ -132,16 +174,17 @@ Parameter::Parse(const std::string & text) const
   {
     return argument(Boundary{ text == "periodic" ? Border::Kind::Periodic : Border::Kind::Clamp });
   }
-  return Takes<Lengths>()     ? argument(ParseLengths(text))
-         : Takes<Shape>()     ? argument(ParseShape(*this, text))
-         : Takes<PixelType>() ? argument(ParseType(*this, text))
-         : Takes<Seeds>()     ? argument(ParseSeeds(*this, text))
-         : Takes<Choice>()    ? argument(ParseChoice(*this, text))
-         : Takes<Kernel>()    ? argument(Kernel{})
-         : Takes<AnyImage>()  ? argument(AnyImage{})
-         : Takes<Reference>() ? argument(Reference{})
-         : Takes<bool>()      ? argument(text == "true")
-                              : FromNumber(ParseNumber(text), text);
+  return Takes<Lengths>()       ? argument(ParseLengths(text))
+         : range == Range::Size ? ParseSize(*this, text)
+         : Takes<Shape>()       ? argument(ParseShape(*this, text))
+         : Takes<PixelType>()   ? argument(ParseType(*this, text))
+         : Takes<Seeds>()       ? argument(ParseSeeds(*this, text))
+         : Takes<Choice>()      ? argument(ParseChoice(*this, text))
+         : Takes<Kernel>()      ? argument(Kernel{})
+         : Takes<AnyImage>()    ? argument(AnyImage{})
+         : Takes<Reference>()   ? argument(Reference{})
+         : Takes<bool>()        ? argument(text == "true")
+                                : FromNumber(ParseNumber(text), text);
 }
 
 Argument

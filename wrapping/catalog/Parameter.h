@@ -25,13 +25,31 @@ enum class Unit : std::uint8_t
 {
   None, ///< Pixels for a radius, and that of the image's spacing for a sigma.
   Pixels,
-  Millimetres
+  Metric
 };
 
 struct Length
 {
   double number = 0;
   Unit   unit = Unit::None;
+
+  /** The size of a metric unit. */
+  double millimetres = 1;
+
+  /** The number, in units of this size if it is metric. It stays exact if those are its own. */
+  double
+  In(double millimetresPerUnit) const
+  {
+    return unit == Unit::Metric ? number / (millimetresPerUnit / millimetres) : number;
+  }
+};
+
+/** An area or a volume, given for a Range::Size. A UserRecipe turns it into a Number of pixels. */
+struct MetricSize
+{
+  /** In square or cubic millimetres. */
+  double number;
+  int    dimension;
 };
 
 /** One for all axes, or one for each. */
@@ -114,7 +132,8 @@ enum class Range : std::uint8_t
   NotNegative,
   Positive,
   Count, ///< A whole number from 0 on, as the next is from 1 on.
-  PositiveCount
+  PositiveCount,
+  Size ///< A count of pixels, or a MetricSize.
 };
 
 struct Parameter
@@ -152,6 +171,12 @@ struct Parameter
   Takes() const
   {
     return *type == typeid(T);
+  }
+
+  bool
+  NamesFile() const
+  {
+    return Takes<AnyImage>() || Takes<Kernel>() || Takes<Reference>();
   }
 
   /** Throws std::invalid_argument, as do the next two. */

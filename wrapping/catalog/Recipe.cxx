@@ -113,10 +113,9 @@ Recipe::PlaceInput(Slot input, Slot like)
 const Filter *
 Recipe::SoleFilter() const
 {
-  const auto [filter, result] = m_FirstFilter;
-  return filter != nullptr && result == m_Result ? filter
-         : m_Lines.size() == 1                   ? &m_Lines.front().call.GetFilter()
-                                                 : nullptr;
+  const bool isOneCall =
+    m_UserCalls.size() == 1 && m_UserCalls.front().begin == 0 && InputCount() + m_UserCalls.front().end == m_Result + 1;
+  return isOneCall ? m_UserCalls.front().filter : m_Lines.size() == 1 ? &m_Lines.front().call.GetFilter() : nullptr;
 }
 
 Slot
@@ -171,10 +170,52 @@ Recipe::For(const Images & inputs) const
   Recipe other(inputs, m_MillimetresPerUnit);
   for (const Line & line : m_Lines)
   {
-    other.Append(line.call, line.operands);
+    Call call = line.call;
+    if (call.Takes(key::Frame) && m_Images[other.m_Images.size()].IsPartOf(m_Images[line.operands.front()]))
+    {
+      call.Set(key::Frame, call[key::Frame].CroppedTo(other[line.operands.front()].region));
+    }
+    other.Append(std::move(call), line.operands);
   }
   other.SetResult(m_Result);
-  other.m_FirstFilter = m_FirstFilter;
+  other.m_UserCalls = m_UserCalls;
+  return other;
+}
+
+Recipe
+Recipe::ForPart(const Region & input, const Region & output) const
+{
+  // A frame repeats the edge of the image within it, so at least that edge is needed.
+  std::vector<Region> wanted(m_Images.size(), output);
+  for (Slot slot = m_Result; slot > 0; --slot)
+  {
+    const Region & before = m_Images[slot - 1].region;
+    const Extent   one{ 1, 1, 1 };
+    wanted[slot - 1] = { Max(before.begin, Min(wanted[slot].begin, before.end - one)),
+                         Min(before.end, Max(wanted[slot].end, before.begin + one)) };
+  }
+
+  AnyImage part = m_Images.front();
+  part.region = input;
+  Recipe other({ part }, m_MillimetresPerUnit);
+  for (Slot slot = 1; slot <= m_Result; ++slot)
+  {
+    Call       call = m_Lines[slot - 1].call;
+    const bool resamples = call.Takes(key::Spacing);
+    if (resamples)
+    {
+      // ITK interpolates the places of a row between its ends, so rows stay whole.
+      Reference rows = call[key::Like];
+      for (const int axis : { 1, 2 })
+      {
+        rows.grid.region.begin[axis] = wanted[slot].begin[axis];
+        rows.grid.region.end[axis] = wanted[slot].end[axis];
+      }
+      call.Set(key::Like, rows);
+    }
+    const Slot made = other.Append(call.Offer(key::Frame, wanted[slot]), { other.Result() });
+    other.SetResult(resamples ? other.Reframe(made, wanted[slot]) : made);
+  }
   return other;
 }
 } // namespace cudafilters::catalog

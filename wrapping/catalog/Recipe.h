@@ -22,6 +22,14 @@ public:
     Slots operands;
   };
 
+  /** The lines from `begin` to before `end` stand for a user's call of `filter`. */
+  struct UserCall
+  {
+    const Filter * filter;
+    std::size_t    begin;
+    std::size_t    end;
+  };
+
   /** The inputs take the first slots, and need no pixels. The result is the first of them until another is set. */
   explicit Recipe(const Images & inputs, double millimetresPerUnit = 1);
 
@@ -99,6 +107,12 @@ public:
     return m_Lines;
   }
 
+  const std::vector<UserCall> &
+  UserCalls() const
+  {
+    return m_UserCalls;
+  }
+
   /** Without pixels. */
   const AnyImage &
   operator[](Slot slot) const
@@ -109,6 +123,23 @@ public:
   /** A copy of the recipe for inputs that cover other regions, such as slabs. */
   Recipe
   For(const Images & inputs) const;
+
+  /** A copy of a recipe that resamples one input. It reads a part of that, and makes a part of the result. */
+  Recipe
+  ForPart(const Region & input, const Region & output) const;
+
+  /** Says that it will only run in parts, so that its images need not fit into memory. */
+  void
+  SetRunsInParts()
+  {
+    m_RunsInParts = true;
+  }
+
+  bool
+  RunsInParts() const
+  {
+    return m_RunsInParts;
+  }
 
   /** A copy of the recipe, with morphology algorithms that ITK gets right on these images. */
   Recipe
@@ -137,20 +168,21 @@ protected:
   void
   Prepare(Call & call, Slots & operands);
 
-  /** Records that the steps up to this image make up one filter, which the log then names. */
+  /** Records that the lines from this one on make up one filter, which the log names, and whose measures are shown. */
   void
-  NameAfter(const Filter & filter, Slot result)
+  NoteUserCall(const Filter & filter, std::size_t firstLine)
   {
-    m_FirstFilter = { &filter, result };
+    m_UserCalls.push_back({ &filter, firstLine, m_Lines.size() });
   }
 
 private:
-  std::pair<const Filter *, Slot> m_FirstFilter{};
-  Images                          m_Images;
-  std::vector<Line>               m_Lines;
-  Slot                            m_Result = 0;
-  double                          m_MillimetresPerUnit;
-  std::vector<std::string>        m_Warnings;
+  std::vector<UserCall>    m_UserCalls;
+  bool                     m_RunsInParts = false;
+  Images                   m_Images;
+  std::vector<Line>        m_Lines;
+  Slot                     m_Result = 0;
+  double                   m_MillimetresPerUnit;
+  std::vector<std::string> m_Warnings;
 };
 
 /** The narrowest type that holds both. Failing that, `double` if either is real, or else the first. */

@@ -61,7 +61,7 @@ Compute(Call call, const Images & inputs, const ProgressCallback & progress, Mea
   if (const auto * own = dynamic_cast<const FilterWithoutClass *>(&filter))
   {
     AnyImage output = filter.DescribeOutput(call, inputs).Allocated();
-    own->Compute(call, inputs, output);
+    own->Compute(call, inputs, { output, measures });
     return output;
   }
 
@@ -179,6 +179,25 @@ Merged(Found found)
   return all;
 }
 
+void
+ShowMeasures(const Recipe & recipe, const Found & found, const RunOptions & options)
+{
+  for (const auto & [filter, begin, end] : recipe.UserCalls())
+  {
+    for (const auto & [shown, name] : filter->shownMeasures)
+    {
+      for (std::size_t line = end; line-- > begin;)
+      {
+        if (const auto measure = found[line].find(name); measure != found[line].end())
+        {
+          options.onMeasure(shown, measure->second.front());
+          break;
+        }
+      }
+    }
+  }
+}
+
 ProgressCallback
 Aborting(const Progress & progress)
 {
@@ -210,13 +229,9 @@ Run(const Recipe & recipe, const Images & inputs, const RunOptions & options)
   };
   work.runOnCpu = [&] { output = ComputeOnCpu(recipe, inputs, options.output, { work.progress, &found }); };
   RunReport report = Perform(work);
-  for (std::size_t number = 0; number < found.size() && output.format.channels == 1; ++number)
+  if (output.format.channels == 1)
   {
-    if (const std::string_view name = recipe.Lines()[number].call.GetFilter().shownMeasure;
-        !name.empty() && !found[number].empty())
-    {
-      options.onMeasure(name, found[number].begin()->second.front());
-    }
+    ShowMeasures(recipe, found, options);
   }
   return { std::move(output), std::move(report), Merged(std::move(found)) };
 }

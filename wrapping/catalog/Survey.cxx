@@ -139,6 +139,26 @@ FindLowest(const Parts & parts)
   return lowest.value_or(0);
 }
 
+Region
+FindBoundingBox(const AnyImage & image)
+{
+  const Extent size = image.region.Size();
+  Region       box;
+  VisitPixelType(image.format.type, [&](auto zero) {
+    const auto isSet = [zero](auto pixel) { return pixel < zero || pixel > zero; };
+    for (std::int64_t row = 0; row < size.y * size.z; ++row)
+    {
+      const auto * begin = image.Data<decltype(zero)>() + row * size.x;
+      const auto * first = std::find_if(begin, begin + size.x, isSet);
+      const auto * end =
+        std::find_if(std::reverse_iterator(begin + size.x), std::reverse_iterator(first), isSet).base();
+      const Index at{ first - begin, row % size.y, row / size.y };
+      box = box.JoinedWith({ at, at + Extent{ end - first, 1, 1 } });
+    }
+  });
+  return box;
+}
+
 bool
 IsFinite(const AnyImage & image)
 {

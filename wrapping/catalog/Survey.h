@@ -27,6 +27,10 @@ LooksLikeLabels(const Parts & parts);
 Number
 FindLowest(const Parts & parts);
 
+/** The box around the pixels that are neither zero nor NaN, counted from the image's first. It may be empty. */
+Region
+FindBoundingBox(const AnyImage & image);
+
 bool
 IsFinite(const AnyImage & image);
 } // namespace cudafilters::catalog

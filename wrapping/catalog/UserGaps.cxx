@@ -63,7 +63,7 @@ UserRecipe::MayHoldNonFinite(const PixelSource & pixelSource) const
     };
     const bool divides = line.call.Takes(key::Operation) && line.call[key::Operation] == Operation::Divide;
     return isNonFinite(key::Constant) || isNonFinite(key::Outside) ||
-           (divides && !isPlainDivisor(line.operands.back()));
+           (divides && !isPlainDivisor(line.operands.back())) || line.call.GetFilter().name == "Logarithm";
   };
   return std::any_of(Lines().begin(), Lines().end(), makesSome) || !pixelSource.areInputsFinite();
 }

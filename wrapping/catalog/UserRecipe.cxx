@@ -58,6 +58,30 @@ DropIdleAxis(Call & call, const Int3 & order)
     call.Set(key::Seed, seeds);
   }
 }
+
+/** The fewest pixels that have at least this size. */
+Number
+CountPixels(const Call &       call,
+            const Parameter &  parameter,
+            const MetricSize & size,
+            const AnyImage &   image,
+            double             millimetresPerUnit)
+{
+  const std::optional<int> idle = size.dimension == 2 ? FindIdleAxis(call, { image }) : std::nullopt;
+  if (size.dimension != (idle ? 2 : image.dimension))
+  {
+    call.Refuse(parameter,
+                size.dimension == 2 ? "that is an area, and the image is a volume"
+                                    : "that is a volume, and the image has two axes");
+  }
+  double pixel = 1;
+  for (int axis = 0; axis < image.dimension; ++axis)
+  {
+    pixel *= axis == idle ? 1 : image.spacing[axis] * millimetresPerUnit;
+  }
+  constexpr double headerRounding = 5e-7;
+  return std::min(std::ceil(size.number / pixel * (1 - headerRounding)), 0x1p62);
+}
 } // namespace
 
 UserRecipe::UserRecipe(const Images & inputs, const Provenance & provenance)
@@ -68,10 +92,10 @@ UserRecipe::UserRecipe(const Images & inputs, const Provenance & provenance)
 Slot
 UserRecipe::AddForUser(Call call, const Slots & operands, const PixelSource & pixelSource)
 {
-  const Filter & filter = call.GetFilter();
-  const Slot     input = operands.front();
-  const bool     isFirst = Lines().empty();
-  CheckUnits(call);
+  const Filter &    filter = call.GetFilter();
+  const Slot        input = operands.front();
+  const std::size_t firstLine = Lines().size();
+  SettleUnits(call, (*this)[input]);
   filter.ChooseDefaults(call, { *this, input, pixelSource });
   const Slot result = AddAroundGaps(call, operands, pixelSource);
   if (result == input)
@@ -94,25 +118,37 @@ UserRecipe::AddForUser(Call call, const Slots & operands, const PixelSource & pi
     Declare(result, Meaning::Labels); // As its file would go on saying.
   }
   m_Origins.emplace(result, Origin{ std::move(call), input });
-  if (isFirst)
-  {
-    NameAfter(filter, result);
-  }
+  NoteUserCall(filter, firstLine);
   return result;
 }
 
 void
-UserRecipe::CheckUnits(const Call & call) const
+UserRecipe::SettleUnits(Call & call, const AnyImage & image) const
 {
-  const auto isMetric = [](const Length & length) { return length.unit == Unit::Millimetres && length.number != 0; };
+  const auto isMetric = [](const Length & length) { return length.unit == Unit::Metric && length.number != 0; };
   for (const Parameter & parameter : call.GetFilter().parameters)
   {
-    const auto * lengths = std::any_cast<Lengths>(&call.ArgumentOf(parameter).value);
-    if (!m_Provenance.millimetresPerUnit && lengths != nullptr &&
-        std::any_of(lengths->begin(), lengths->end(), isMetric))
+    const Argument & argument = call.ArgumentOf(parameter);
+    const auto *     lengths = std::any_cast<Lengths>(&argument.value);
+    const auto *     size = std::any_cast<MetricSize>(&argument.value);
+    if (!m_Provenance.millimetresPerUnit &&
+        (size != nullptr || (lengths != nullptr && std::any_of(lengths->begin(), lengths->end(), isMetric))))
     {
       call.Refuse(parameter, "millimetres need the pixels' spacing, and this image has none; count in px");
     }
+    if (size != nullptr)
+    {
+      call.SetArgument(parameter,
+                       { CountPixels(call, parameter, *size, image, MillimetresPerUnit()), argument.spelling });
+    }
+  }
+
+  if (call.Has(key::Fwhm))
+  {
+    Lengths sigma = call[key::Fwhm];
+    std::for_each(sigma.begin(), sigma.end(), [](Length & each) { each.number /= std::sqrt(8 * std::log(2.0)); });
+    call.SetArgument(key::Sigma, { sigma, "from --fwhm " + call.ArgumentOf(key::Fwhm).spelling });
+    call.GetFilter().Check(call);
   }
 }
 

@@ -58,6 +58,13 @@ public:
     m_Meanings[image] = meaning;
   }
 
+  std::optional<Meaning>
+  MeaningOf(Slot image) const
+  {
+    const auto found = m_Meanings.find(image);
+    return found != m_Meanings.end() ? std::optional(found->second) : std::nullopt;
+  }
+
 private:
   friend class InputImage;
 
@@ -68,8 +75,9 @@ private:
     Slot input;
   };
 
+  /** Turns a full width into a sigma and a size into pixels. Refuses metric units for an image that has none. */
   void
-  CheckUnits(const Call & call) const;
+  SettleUnits(Call & call, const AnyImage & image) const;
 
   /** Adds the call so that NaNs and padding do not spoil valid pixels. This and the next three are in UserGaps.cxx. */
   Slot

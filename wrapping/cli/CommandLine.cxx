@@ -1,248 +1,12 @@
-#include "wrapping/cli/Commands.h"
-#include "wrapping/jobs/Batch.h"
+#include "wrapping/cli/Options.h"
 #include "wrapping/jobs/Messages.h"
 
-#include <CLI/CLI.hpp>
 #include <list>
 
 namespace cudafilters::cli
 {
 namespace
 {
-using Words = std::vector<std::string>;
-
-std::size_t
-ParseSize(const std::string & option, const std::string & text)
-{
-  try
-  {
-    return ParseByteCount(text);
-  }
-  catch (const std::invalid_argument & error)
-  {
-    throw CLI::ValidationError(option, error.what());
-  }
-}
-
-void
-AddSharedOptions(CLI::App & app, Request & request)
-{
-  app.add_option("--series", request.series, "Which of several in a DICOM folder: its position or UID")->type_name("N");
-  app
-    .add_option_function<std::string>(
-      "--uneven-slices",
-      [&request](const std::string & how) {
-        request.unevenSlices = how == "stack" ? UnevenSlices::Stack : UnevenSlices::Interpolate;
-      },
-      "For a DICOM series with missing or uneven slices; stack takes them for even, and so distorts it")
-    ->check(CLI::IsMember({ "interpolate", "stack" }))
-    ->type_name("");
-  app.add_flag("--force", request.force, "Do not ask before replacing a file");
-  app
-    .add_option_function<std::string>(
-      "--device",
-      [&request](const std::string & mode) { request.device = ParseDeviceMode(mode); },
-      "gpu makes falling back to the CPU an error; the default is CUDAFILTERS_DEVICE, or auto")
-    ->check(CLI::IsMember({ "auto", "gpu", "cpu" }))
-    ->type_name("");
-}
-
-void
-AddWindow(CLI::App & app, Request & request)
-{
-  const auto parse = [&request](const std::string & text) {
-    const Words  parts = CLI::detail::split(text, ',');
-    GreyWindow & window = request.window.emplace();
-    if (parts.size() != 2 || !CLI::detail::lexical_cast(parts[0], window.width) ||
-        !CLI::detail::lexical_cast(parts[1], window.level) || !(window.width > 0) ||
-        !std::isfinite(window.width + window.level))
-    {
-      throw CLI::ValidationError("--window " + text, "expected a positive width and a level, such as 400,40");
-    }
-  };
-  app.add_option_function<std::string>("--window", parse, "The picture's width and level, such as 400,40")
-    ->type_name("W,L");
-}
-
-/** The files, and the options that every filter has. Several parsers may fill them in. */
-class CommonOptions
-{
-public:
-  void
-  AddFilesTo(CLI::App & app)
-  {
-    app.add_option("FILES", m_Files, "Images or DICOM folders to read, then the image or the folder to write")
-      ->type_name("");
-  }
-
-  void
-  AddOptionsTo(CLI::App & app)
-  {
-    AddSharedOptions(app, m_Request);
-    app.add_flag("--keep-alpha", m_Request.keepAlpha, "Leave the last of two or four channels as it is");
-    app.add_flag(
-      "--verify", m_Request.verify, "Also run ITK's filter; print both times and the count of differing pixels");
-    app.add_flag("--quiet", m_Request.quiet, "Do not say where the filter ran");
-    app.add_option("--preview", m_Request.preview, "Also draw before and after into this picture")
-      ->type_name("FILE.png");
-    AddWindow(app, m_Request);
-    app.add_option("--extension", m_Extension, "Of the outputs in a folder; by default each input's own")
-      ->type_name(".EXT");
-    app.add_flag("--dicom-series",
-                 m_Request.writing.isDicomSeries,
-                 "OUTPUT is a new folder, with a DICOM file for each of the input's");
-    app.add_flag_function(
-      "--compress,!--no-compress",
-      [this](std::int64_t votes) { m_Request.writing.compress = votes > 0; },
-      "For NRRD, MetaImage and TIFF; by default as an input of the same format is");
-    app
-      .add_option_function<std::string>(
-        "--host-memory-limit",
-        [this](const std::string & size) { m_Request.hostMemoryLimit = ParseSize("--host-memory-limit", size); },
-        "Filter a larger MetaImage in slabs; by default half of the machine's memory")
-      ->type_name("SIZE");
-  }
-
-  void
-  Check() const
-  {
-    if (m_Files.size() < 2)
-    {
-      throw CLI::RequiredError(m_Files.empty() ? "INPUT" : "OUTPUT");
-    }
-    if (std::count(m_Files.begin(), m_Files.end(), "") > 0)
-    {
-      throw CLI::ValidationError("a file's name is empty");
-    }
-    if (m_Files.size() > 2 && !m_Request.preview.empty())
-    {
-      throw CLI::ValidationError("--preview", "draws one input, not several");
-    }
-    if (m_Request.window && m_Request.preview.empty())
-    {
-      throw CLI::RequiresError("--window", "--preview");
-    }
-    if (m_Request.writing.isDicomSeries && !m_Extension.empty())
-    {
-      throw CLI::ExcludesError("--dicom-series", "--extension");
-    }
-  }
-
-  ExitStatus
-  Run(std::vector<Call> calls)
-  {
-    m_Request.calls = std::move(calls);
-    return RunFilters(PairFiles(m_Request, { m_Files.begin(), m_Files.end() - 1 }, m_Files.back(), m_Extension));
-  }
-
-private:
-  Request     m_Request;
-  Words       m_Files;
-  std::string m_Extension;
-};
-
-/** The options of one filter, from the table. */
-class FilterOptions
-{
-public:
-  FilterOptions(CLI::App & app, const FilterCommand & command)
-    : m_App(app)
-    , m_Command(command)
-  {
-    std::for_each(command.parameters.begin(), command.parameters.end(), [this](const Parameter & each) { Add(each); });
-  }
-  ITK_DISALLOW_COPY_AND_MOVE(FilterOptions);
-  ~FilterOptions() = default;
-
-  bool
-  IsChosen() const
-  {
-    return m_App.parsed();
-  }
-
-  /** A bad length or pixel value fails as one does that does not suit the image; other values are bad usage. */
-  Call
-  MakeCall() const
-  {
-    FilterCommand::Arguments arguments;
-    for (const auto & [name, text] : m_Texts)
-    {
-      const Parameter & parameter = m_Command.ParameterNamed(name);
-      try
-      {
-        arguments[name] = parameter.Parse(text);
-      }
-      catch (const std::invalid_argument & error)
-      {
-        if (parameter.Takes<Number>() || parameter.Takes<Boundary>())
-        {
-          throw;
-        }
-        throw CLI::ValidationError(error.what());
-      }
-    }
-    return m_Command.MakeCall(arguments);
-  }
-
-private:
-  void
-  Add(const Parameter & parameter)
-  {
-    const std::string name(parameter.name);
-    const std::string help(parameter.help);
-    if (parameter.Takes<bool>())
-    {
-      const bool negates = parameter.defaultText == "true";
-      const auto set = [this, &parameter, negates](std::int64_t votes) {
-        m_Texts[parameter.name] = (votes > 0) != negates ? "true" : "false";
-      };
-      m_App.add_flag_function((negates ? "--no-" : "--") + name, set, help);
-      return;
-    }
-
-    if (parameter.Takes<Seeds>())
-    {
-      const auto set = [this, &parameter](const Words & seeds) {
-        m_Texts[parameter.name] = CLI::detail::join(seeds, ";");
-      };
-      m_App.add_option_function<Words>("--" + name, set, help)
-        ->type_name(std::string(parameter.placeholder))
-        ->allow_extra_args(false)
-        ->required();
-      return;
-    }
-
-    // A script's empty variable stands for no value, where that is the default.
-    const auto set = [this, &parameter](const std::string & text) {
-      const bool isOptionalValue = parameter.Takes<Number>() || parameter.Takes<Boundary>() ||
-                                   parameter.Takes<Kernel>() || parameter.Takes<Reference>();
-      if (!text.empty() || !isOptionalValue || parameter.isRequired || !parameter.defaultText.empty())
-      {
-        m_Texts[parameter.name] = text;
-      }
-    };
-    CLI::Option * option = m_App.add_option_function<std::string>("--" + name, set, help)
-                             ->type_name(std::string(parameter.placeholder))
-                             ->default_str(std::string(parameter.defaultText))
-                             ->required(parameter.isRequired);
-    if (!parameter.needs.empty())
-    {
-      option->needs("--" + std::string(parameter.needs));
-    }
-    for (const std::string_view other : parameter.excludes)
-    {
-      if (!other.empty())
-      {
-        option->excludes("--" + std::string(other));
-      }
-    }
-  }
-
-  CLI::App &                              m_App;
-  const FilterCommand &                   m_Command;
-  std::map<std::string_view, std::string> m_Texts;
-};
-
 void
 Parse(CLI::App & app, Words::const_iterator begin, Words::const_iterator end)
 {
@@ -327,10 +91,12 @@ RunChain(const Words & words)
   app.usage("Usage: cudafilters chain INPUT OUTPUT FILTER [options] then FILTER [options] ...\n"
             "       cudafilters chain INPUT... FOLDER FILTER [options] then ...");
   app.footer("Example: cudafilters chain ct.nii.gz bone.nii.gz median --radius 2 then threshold --lower 300\n"
-             "The options above may stand anywhere, and count for the whole chain.");
+             "Except for --slices, the options above may stand anywhere, and count for the whole chain.");
   CommonOptions common;
   common.AddFilesTo(app);
   common.AddOptionsTo(app);
+  const CLI::Option * slices = app.add_flag(
+    "--slices", "Before the first filter: all filter each slice by itself. After a filter: only that one does");
   const auto firstStep = FindFirstStep(words, app);
   try
   {
@@ -344,6 +110,13 @@ RunChain(const Words & words)
   if (calls.empty())
   {
     return Success;
+  }
+  for (Call & call : calls)
+  {
+    if (*slices)
+    {
+      call.GetFilter().Check(call.SetArgument(key::Slices, key::Slices.Parse("true")));
+    }
   }
   common.Check();
   return common.Run(std::move(calls));
@@ -376,7 +149,20 @@ ParseAndRun(int argc, char ** argv)
     common.AddOptionsTo(filter);
   }
   const CLI::App & chain = *app.add_subcommand("chain", ChainHelp)->group("Other commands");
-  const CLI::App & info = *app.add_subcommand("info", "Describe the device and the build")->group("Other commands");
+
+  CLI::App & convert =
+    *app.add_subcommand("convert", "Change the format of an image, or its voxel size")->group("Other commands");
+  convert.usage("Usage: cudafilters convert INPUT OUTPUT [options]")->footer("");
+  common.AddFilesTo(convert);
+  common.AddConversionTo(convert);
+
+  Request    described;
+  Words      images;
+  CLI::App & info =
+    *app.add_subcommand("info", "Describe images, or else the device and the build")->group("Other commands");
+  info.usage("Usage: cudafilters info [IMAGE...] [options]")->footer("");
+  info.add_option("IMAGE", images, "Images, DICOM folders or Zarr stores")->type_name("");
+  AddInputOptions(info, described);
 
   Request    viewed;
   CLI::App & view = *app.add_subcommand("view", "Try filters on an image in a window")->group("Other commands");
@@ -384,13 +170,15 @@ ParseAndRun(int argc, char ** argv)
   view.add_option("IMAGE", viewed.input, "An image or a DICOM folder")->required()->type_name("");
   view.add_option("--output", viewed.output, "Where Save writes; by default a new file in this folder")
     ->type_name("FILE");
-  AddSharedOptions(view, viewed);
-  AddWindow(view, viewed);
+  view.add_flag("--force", viewed.force, "Do not ask before replacing a file");
+  AddInputOptions(view, viewed);
+  AddRunOptions(view, viewed);
 
   CLI::App & exec =
     *app.add_subcommand("exec", "Run any program so that its ITK filters use the GPU")->group("Other commands");
   exec.usage("Usage: cudafilters exec [--profile] PROGRAM ARGS...")
-    ->footer("The program may use SimpleITK or itk in Python, or a shared ITK of the series that info shows.");
+    ->footer("A Python script needs only SimpleITK or itk, from pip or conda, and its child processes gain too.\n"
+             "A C++ program gains if it loads ITK 5.4's libraries, as conda's ANTs does.");
   exec.add_flag("--profile", "Show where each filter ran, its time, and why");
 
   const bool profiles = argc > 2 && std::string_view(argv[2]) == "--profile";
@@ -429,7 +217,12 @@ ParseAndRun(int argc, char ** argv)
   }
   if (info.parsed())
   {
-    return PrintInfo();
+    return images.empty() ? PrintInfo() : DescribeImages(described, { images.begin(), images.end() });
+  }
+  if (convert.parsed())
+  {
+    common.Check();
+    return common.Run({});
   }
   if (exec.parsed())
   {

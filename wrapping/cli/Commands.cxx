@@ -6,6 +6,7 @@
 #include "itksys/SystemTools.hxx"
 #include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/jobs/FilterFiles.h"
+#include "wrapping/jobs/Stores.h"
 #include "wrapping/jobs/Viewer.h"
 
 #include <iostream>
@@ -29,7 +30,8 @@ AskBeforeReplacing(const std::vector<Request> & requests)
   {
     for (const Path & file : { request.output, request.preview })
     {
-      if (std::error_code missing; !request.force && is_regular_file(file, missing) && !is_empty(file, missing))
+      if (std::error_code missing; !request.force && (is_regular_file(file, missing) || IsStore(file)) &&
+                                   exists(file, missing) && !is_empty(file, missing))
       {
         names.push_back("'" + file.string() + "'");
       }
@@ -105,12 +107,32 @@ RunFilters(const std::vector<Request> & requests)
 {
   CheckEnvironment();
   AskBeforeReplacing(requests);
-  TemporaryFolder::RemoveAllOnInterruption();
+  const auto prefixOf = [&](const Request & request) {
+    return requests.size() > 1 ? request.input.string() + ": " : "";
+  };
 
-  std::size_t failures = 0;
-  bool        differ = false;
-  FilterFiles(requests, [&](const Request & request, std::future<Totals> outcome) {
-    const std::string prefix = requests.size() > 1 ? request.input.string() + ": " : "";
+  std::size_t          failures = 0;
+  std::vector<Request> files;
+  for (const Request & request : requests)
+  {
+    if (!request.scheduler.empty() && !IsStore(request.input))
+    {
+      throw std::invalid_argument("--scheduler is for Zarr stores, and '" + request.input.string() + "' is none");
+    }
+    if (!NeedsPython(request))
+    {
+      files.push_back(request);
+    }
+    else if (!RunInPython(request, prefixOf(request)))
+    {
+      ++failures;
+    }
+  }
+
+  TemporaryFolder::RemoveAllOnInterruption();
+  bool differ = false;
+  FilterFiles(files, [&](const Request & request, std::future<Totals> outcome) {
+    const std::string prefix = prefixOf(request);
     try
     {
       const Totals totals = outcome.get();
@@ -135,6 +157,10 @@ ExitStatus
 RunViewer(const Request & request)
 {
   CheckEnvironment();
+  if (NeedsPython(request))
+  {
+    throw std::invalid_argument("view does not take a Zarr store; crop a part of it into a .tif, and view that");
+  }
   AskBeforeReplacing({ request });
   TemporaryFolder::RemoveAllOnInterruption();
   const Viewer & viewer = LoadViewer("view");

@@ -19,6 +19,10 @@ enum ExitStatus : std::uint8_t
 ExitStatus
 PrintInfo();
 
+/** Of the request, only what concerns reading counts. */
+ExitStatus
+DescribeImages(Request request, const std::vector<Path> & images);
+
 /** An input that fails does not stop the rest. */
 ExitStatus
 RunFilters(const std::vector<Request> & requests);

@@ -131,7 +131,7 @@ Exec(char ** command, bool profiles)
   }
   const auto began = std::chrono::steady_clock::now();
   const int  status = RunProgram(command, variables);
-  if (profiles && !fs::is_empty(tally.Path("profile")))
+  if (profiles)
   {
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - began;
     std::cerr << catalog::FormatProfile(tally.Path("profile"), "The program", time.count());

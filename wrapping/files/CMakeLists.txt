@@ -22,7 +22,7 @@ target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersBytes PRIVATE ${ITK_LIBRARIES})
 
 foreach(target CudaFiltersBytes CudaFiltersFiles)
-  cudafilters_build_quickly(${target} EXCEPT "Samples|Pixels")
+  cudafilters_build_quickly(${target} EXCEPT "Picks|Samples|Pixels")
   cudafilters_build_by_folder(${target})
   install(TARGETS ${target})
 endforeach()

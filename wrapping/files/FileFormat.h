@@ -2,7 +2,7 @@
 #define cudafilters_FileFormat_h
 
 #include "wrapping/files/Draft.h"
-#include "wrapping/files/ImageFile.h"
+#include "wrapping/files/Picks.h"
 #include "wrapping/files/bytes/StoredPixels.h"
 
 #include <functional>
@@ -26,6 +26,9 @@ struct ReadOptions
   bool keepsIndices = false;
 
   UnevenSlices unevenSlices = UnevenSlices::Refuse;
+
+  /** ImageReader applies these. A format opens the whole image. */
+  Picks picks{};
 };
 
 /** A file whose header has been read. */
@@ -73,6 +76,13 @@ public:
   KeepsHeader(const ImageFile & image, const Path & /*path*/) const
   {
     return !(image.isRetyped || image.isRegridded) || CanHold(image);
+  }
+
+  /** Whether Write can also use the header of an image from which a channel or a time point was picked. */
+  virtual bool
+  KeepsHeaderOfPick(const ImageFile & /*image*/) const
+  {
+    return false;
   }
 
   /** Needs no pixels. */

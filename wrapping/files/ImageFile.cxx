@@ -172,6 +172,14 @@ ImageFile::On(const Grid & grid) const
 }
 
 ImageFile
+ImageFile::Changed(const AnyImage & input, const AnyImage & result) const
+{
+  Region part{ result.region.begin - input.region.begin, result.region.end - input.region.begin };
+  part.end.z += VolumeAt(0).region.end.z - input.region.Size().z; // The input may be one slice for all.
+  return (result.IsPartOf(input) ? CroppedTo(part) : On(result.GetGrid())).WithType(result.format.type);
+}
+
+ImageFile
 ImageFile::WithType(PixelType type) const
 {
   ImageFile file = *this;

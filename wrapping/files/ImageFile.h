@@ -160,6 +160,9 @@ struct ImageFile
   /** Whether the pixels have another type than those that came with the header. */
   bool isRetyped = false;
 
+  /** Whether it has fewer channels or time points than the header describes. */
+  bool isPicked = false;
+
   /** A file for one image, with no rotation. Shares the pixels. */
   static ImageFile
   Of(const AnyImage & image);
@@ -201,6 +204,10 @@ struct ImageFile
   /** Every volume on another grid, without pixels. */
   ImageFile
   On(const Grid & grid) const;
+
+  /** The header of a filter's result, if this is that of its input. */
+  ImageFile
+  Changed(const AnyImage & input, const AnyImage & result) const;
 
   /** For an image without pixels. */
   ImageFile

@@ -41,15 +41,19 @@ CheckHeader(const ImageFile & image)
 
 ImageReader::ImageReader(Path path, const ReadOptions & options)
   : m_Path(std::move(path))
-  , m_File(AboutFile("read", m_Path, [&] {
-    OpenFile file = FormatOfInput(m_Path).Open(m_Path, options);
-    CheckHeader(file.image);
-    if (file.stored)
-    {
-      file.stored->Check();
-    }
-    return file;
-  }))
+  , m_File(AboutFile("read",
+                     m_Path,
+                     [&] {
+                       OpenFile file = FormatOfInput(m_Path).Open(m_Path, options);
+                       CheckHeader(file.image);
+                       if (file.stored)
+                       {
+                         file.stored->Check();
+                       }
+                       return file;
+                     }))
+  , m_Picks(options.picks)
+  , m_Header(AboutFile("read", m_Path, [&] { return Picked(m_File.image, m_Picks); }))
 {}
 
 std::vector<Path>
@@ -68,14 +72,14 @@ ImageReader::Read() const
     Require(image.Bytes() <= static_cast<double>(UsableMemoryBytes()),
             image.Describe() + " do not fit into this machine's memory");
     m_File.readPixels(image);
-    return image;
+    return Picked(std::move(image), m_Picks);
   });
 }
 
 bool
 ImageReader::CanReadParts() const
 {
-  return m_File.allowsParts && m_File.stored && m_File.stored->CanReadParts();
+  return !m_Header.isPicked && m_File.allowsParts && m_File.stored && m_File.stored->CanReadParts();
 }
 
 AnyImage

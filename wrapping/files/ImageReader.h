@@ -16,7 +16,7 @@ public:
   const ImageFile &
   Header() const
   {
-    return m_File.image;
+    return m_Header;
   }
 
   const std::vector<std::string> &
@@ -39,8 +39,10 @@ public:
   ReadPart(std::size_t volume, const Region & region) const;
 
 private:
-  Path     m_Path;
-  OpenFile m_File;
+  Path      m_Path;
+  OpenFile  m_File;
+  Picks     m_Picks;
+  ImageFile m_Header;
 };
 
 inline ImageFile

@@ -60,7 +60,7 @@ ImageFile
 ImageWriter::Fitted(ImageFile image, Losses & losses) const
 {
   const bool isOwn = image.header && m_Format.Owns(*image.header);
-  if (!isOwn || !m_Format.KeepsHeader(image, m_Draft.Main()))
+  if (!isOwn || !m_Format.KeepsHeader(image, m_Draft.Main()) || (image.isPicked && !m_Format.KeepsHeaderOfPick(image)))
   {
     Require(!m_Options.isDicomSeries,
             isOwn && image.isRetyped
@@ -68,6 +68,8 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
             : isOwn && (image.isRegridded || image.turn)
               ? "the input's DICOM tags cannot describe another grid; .nrrd can"
               : "only a whole DICOM image can be written as a series");
+    // Few readers of NRRD heed a unit, and those of TIFF do.
+    const bool keepsUnit = isOwn ? m_Format.HoldsUnits() : !image.header && &m_Format == &TiffFormat();
     if (const std::shared_ptr<const Header> header = std::exchange(image.header, nullptr))
     {
       losses = header->Detach(image);
@@ -81,7 +83,7 @@ ImageWriter::Fitted(ImageFile image, Losses & losses) const
       losses.emplace_back("the colours of the palette");
     }
     TurnUpright(image);
-    image = isOwn && m_Format.HoldsUnits() ? image : image.InMillimetres();
+    image = keepsUnit ? image : image.InMillimetres();
     image.isCompressed = false;
     Require(m_Format.CanHold(image),
             "this format cannot hold " + image.Describe() + "; .nrrd and .mha can" +

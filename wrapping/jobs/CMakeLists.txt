@@ -11,7 +11,8 @@ add_library(CudaFiltersJobs SHARED
   MaskFile.cxx
   Messages.cxx
   Regridding.cxx
-  Request.cxx)
+  Request.cxx
+  Stores.cxx)
 target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
   CUDAFILTERS_PYTHONDIR="${CudaFilters_INSTALL_PYTHONDIR}")
 target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)

@@ -38,28 +38,6 @@ DropThirdZero(Call & call, const Key<Lengths> & key)
   }
 }
 
-/** Calls `work` for each filter. In a chain of several, an exception's message gets the filter's position and name. */
-void
-ForEachCall(Request & request, const std::function<void(Call &)> & work)
-{
-  for (std::size_t position = 0; position < request.calls.size(); ++position)
-  {
-    Call & call = request.calls[position];
-    try
-    {
-      work(call);
-    }
-    catch (const std::exception & error)
-    {
-      if (request.calls.size() == 1)
-      {
-        throw;
-      }
-      throw std::invalid_argument(NameOfCall(position, call.GetFilter().command) + ": " + OneLine(error));
-    }
-  }
-}
-
 /** The parameters of a call that name a second image. */
 std::vector<Parameter>
 ImageParametersOf(const Call & call)
@@ -82,53 +60,53 @@ UseOf(const Call & call, const Parameter & parameter)
   return parameter.name == key::Mask.name ? Use::Mask : call.GetFilter().TakesLabels(call) ? Use::Labels : Use::Values;
 }
 
-/** The header of a filter's result, given `header` for its input. */
-ImageFile
-HeaderAfter(const ImageFile & header, const AnyImage & input, const AnyImage & result)
+/** Slice `index` of a volume, in the place of its first. */
+AnyImage
+SliceOf(AnyImage volume, std::size_t index)
 {
-  const Region part{ result.region.begin - input.region.begin, result.region.end - input.region.begin };
-  return (result.IsPartOf(input) ? header.CroppedTo(part) : header.On(result.GetGrid())).WithType(result.format.type);
+  volume.region.end.z = volume.region.begin.z + 1;
+  volume.pixels =
+    volume.pixels ? Block(volume.pixels, volume.pixels.get() + index * volume.GetView().Bytes()) : nullptr;
+  return volume;
+}
+
+/** For key::Part. */
+Lengths
+ToIndexAndSize(const Region & box)
+{
+  Lengths       numbers = LengthsOf(box.begin);
+  const Lengths size = LengthsOf(box.Size());
+  numbers.insert(numbers.end(), size.begin(), size.end());
+  return numbers;
 }
 } // namespace
 
-VolumeParts
-WholeVolumesOf(const ImageFile & file)
+std::vector<Stage>
+StagesOf(const Request & request)
 {
-  return [&file](const auto & visit) {
-    for (std::size_t volume = 0; volume < file.VolumeCount() && visit(file.VolumeAt(volume), volume); ++volume)
+  std::vector<Stage> stages;
+  for (std::size_t position = 0; position < request.calls.size(); ++position)
+  {
+    const Call & call = request.calls[position];
+    const bool   isBySlice = call[key::Slices] && !call.Takes(key::Part);
+    if (stages.empty() || stages.back().isBySlice != isBySlice)
     {
+      stages.push_back({ position, position, isBySlice });
     }
-  };
+    ++stages.back().end;
+  }
+  return stages;
 }
 
-FileRecipe::FileRecipe(Request request, const ImageFile & header, bool mayBecomeReal)
+FileRecipe::FileRecipe(Request request, const Stage & stage, const ImageFile & header, bool mayBecomeReal)
   : m_Request(std::move(request))
+  , m_Stage(stage)
   , m_Input(header)
+  , m_Slices(stage.isBySlice ? header.VolumeAt(0).region.Size().z : 1)
   , m_MayBecomeReal(mayBecomeReal)
 {
   m_Input.pixels = nullptr;
-  ForEachCall(m_Request, [this](Call & call) {
-    for (const Parameter & parameter : ImageParametersOf(call))
-    {
-      m_Masks.emplace_back(call.ArgumentOf(parameter).spelling, UseOf(call, parameter), m_Request.unevenSlices);
-    }
-    if (call.Takes(key::Kernel) && call.Find(key::Kernel) != nullptr)
-    {
-      call.Set(key::Kernel, ReadKernel(call));
-    }
-    if (call.Takes(key::Like) && call.Find(key::Like) != nullptr)
-    {
-      const QuietLibraries quiet;
-      const std::string &  name = call.ArgumentOf(key::Like).spelling;
-      m_References.emplace(name, ImageReader(name, { "", false, m_Request.unevenSlices }));
-    }
-    if (m_Input.SpaceAxisCount() == 2 && m_Input.VolumeCount() > 1)
-    {
-      DropThirdZero(call, key::Radius);
-      DropThirdZero(call, key::Sigma);
-    }
-  });
-
+  ForEachCall([this](Call & call) { OpenFilesOf(call); });
   try
   {
     WriteRecipe({});
@@ -137,6 +115,85 @@ FileRecipe::FileRecipe(Request request, const ImageFile & header, bool mayBecome
   {
     WriteRecipe({}, true);
   }
+}
+
+void
+FileRecipe::ForEachCall(const std::function<void(Call &)> & work)
+{
+  for (std::size_t position = m_Stage.begin; position < m_Stage.end; ++position)
+  {
+    Call & call = m_Request.calls[position];
+    try
+    {
+      work(call);
+    }
+    catch (const std::exception & error)
+    {
+      if (m_Request.calls.size() == 1)
+      {
+        throw;
+      }
+      throw std::invalid_argument(NameOfCall(position, call.GetFilter().command) + ": " + OneLine(error));
+    }
+  }
+}
+
+void
+FileRecipe::OpenFilesOf(Call & call)
+{
+  const ReadOptions options{ "", false, m_Request.unevenSlices, m_Request.picks };
+  for (const Parameter & parameter : ImageParametersOf(call))
+  {
+    m_Masks.emplace_back(call.ArgumentOf(parameter).spelling, UseOf(call, parameter), options);
+  }
+  if (call.Takes(key::Part) && call.Has(key::Mask))
+  {
+    const Region box = m_Masks.back().FindBoundingBox();
+    if (box.IsEmpty())
+    {
+      call.Refuse(key::Mask, "all its pixels are zero");
+    }
+    call.Set(key::Part, ToIndexAndSize(box));
+  }
+  if (call.Has(key::Kernel))
+  {
+    call.Set(key::Kernel, ReadKernel(call));
+  }
+  if (call.Has(key::Like))
+  {
+    const QuietLibraries quiet;
+    const std::string &  name = call.ArgumentOf(key::Like).spelling;
+    m_References.emplace(name, ImageReader(name, { "", false, m_Request.unevenSlices }));
+  }
+  if (m_Input.SpaceAxisCount() == 2 && m_Input.VolumeCount() > 1)
+  {
+    for (const Key<Lengths> & lengths : { key::Radius, key::Sigma, key::Fwhm })
+    {
+      DropThirdZero(call, lengths);
+    }
+  }
+}
+
+std::size_t
+FileRecipe::VolumeCount() const
+{
+  return m_Input.VolumeCount() * m_Slices;
+}
+
+AnyImage
+FileRecipe::VolumeOf(const ImageFile & input, std::size_t index) const
+{
+  return m_Slices > 1 ? SliceOf(input.VolumeAt(index / m_Slices), index % m_Slices) : input.VolumeAt(index);
+}
+
+VolumeParts
+FileRecipe::WholeVolumesOf(const ImageFile & input) const
+{
+  return [this, &input](const auto & visit) {
+    for (std::size_t volume = 0; volume < VolumeCount() && visit(VolumeOf(input, volume), volume); ++volume)
+    {
+    }
+  };
 }
 
 void
@@ -193,7 +250,7 @@ FileRecipe::PlaceMasks(const Call & call, const ImageFile & current, Slot & last
 void
 FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
 {
-  Images inputs{ m_Input.VolumeAt(0) };
+  Images inputs{ VolumeOf(m_Input, 0) };
   std::transform(m_Masks.begin(), m_Masks.end(), std::back_inserter(inputs), std::mem_fn(&MaskFile::Describe));
   UserRecipe recipe(inputs,
                     { m_Input.isCalibrated ? std::optional(m_Input.millimetresPerUnit) : std::nullopt,
@@ -209,7 +266,7 @@ FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
 
   Slot lastMask = 0;
   m_Output = m_Input;
-  ForEachCall(m_Request, [&](Call call) {
+  ForEachCall([&](Call call) {
     const auto        file = m_References.find(call.Takes(key::Like) ? call.ArgumentOf(key::Like).spelling : "");
     const ImageFile * reference = file != m_References.end() ? &file->second.Header() : nullptr;
     if (reference != nullptr)
@@ -223,7 +280,7 @@ FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
     const AnyImage & result = recipe[recipe.Result()];
     m_Output = call.Takes(key::Like)
                  ? Regridded(call, reference, m_Output, result.GetGrid()).WithType(result.format.type)
-                 : HeaderAfter(m_Output, recipe[operands.front()], result);
+                 : m_Output.Changed(recipe[operands.front()], result);
   });
   m_Output.holdsLabels = m_Input.holdsLabels && InputImage(recipe, recipe.Result(), pixelSource).SaysLabels();
   m_Recipe = recipe.WithReliableAlgorithms();
@@ -232,10 +289,16 @@ FileRecipe::WriteRecipe(const VolumeParts & parts, bool guessesMask)
 ImageFile
 FileRecipe::DescribeOutput(const ImageFile & input) const
 {
-  ImageFile output = HeaderAfter(input, m_Recipe[0], m_Recipe[m_Recipe.Result()]);
+  ImageFile output = input.Changed(m_Recipe[0], m_Recipe[m_Recipe.Result()]);
   output.spaces = m_Output.spaces;
   output.turn = m_Output.turn;
   output.holdsLabels = m_Output.holdsLabels;
+  const auto isMask = [](const Recipe::UserCall & call) { return call.filter->gives == Gives::Labels; };
+  if (std::any_of(m_Recipe.UserCalls().begin(), m_Recipe.UserCalls().end(), isMask) &&
+      m_Stage.end < m_Request.calls.size())
+  {
+    output.padding.reset(); // The next stage would take some labels for it.
+  }
   return output;
 }
 
@@ -259,11 +322,12 @@ FileRecipe::OtherFiles() const
 Images
 FileRecipe::InputsFor(const AnyImage & part, std::size_t volume)
 {
-  const bool isWhole = part.region == m_Input.VolumeAt(0).region;
+  const bool isWhole = part.region == VolumeOf(m_Input, 0).region;
   Images     inputs{ part };
   for (MaskFile & mask : m_Masks)
   {
-    inputs.push_back(mask.Read(volume, isWhole ? std::nullopt : std::optional(part.region)));
+    const AnyImage pixels = mask.Read(volume / m_Slices, isWhole ? std::nullopt : std::optional(part.region));
+    inputs.push_back(m_Slices > 1 ? SliceOf(pixels, volume % m_Slices) : pixels);
   }
   return inputs;
 }

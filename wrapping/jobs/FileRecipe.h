@@ -11,21 +11,39 @@ namespace cudafilters::jobs
 /** Shows a file's volumes, or slabs of them, until the visitor returns false. */
 using VolumeParts = std::function<void(const std::function<bool(const AnyImage & part, std::size_t volume)> &)>;
 
-VolumeParts
-WholeVolumesOf(const ImageFile & file);
+/** Some of a request's calls that follow each other, and that all filter either whole volumes or single slices. */
+struct Stage
+{
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool        isBySlice = false;
+};
 
-/** Writes the recipe of a request for the volumes of one file, and opens the kernels, masks and references that it
- * names. */
+std::vector<Stage>
+StagesOf(const Request & request);
+
+/** Writes the recipe of a stage for the volumes of one file, and opens the kernels, masks and references that it
+ * names. In a stage that goes by slice, each slice counts as a volume. */
 class FileRecipe
 {
 public:
   /** `header` needs no pixels. See Provenance for `mayBecomeReal`. */
-  FileRecipe(Request request, const ImageFile & header, bool mayBecomeReal = true);
+  FileRecipe(Request request, const Stage & stage, const ImageFile & header, bool mayBecomeReal = true);
 
   /** Call this before any filtering. It settles the defaults that depend on the pixels, and may change the result's
    * type. */
   void
   Inspect(const VolumeParts & parts);
+
+  std::size_t
+  VolumeCount() const;
+
+  /** Of an image with the header that it was made for. */
+  AnyImage
+  VolumeOf(const ImageFile & input, std::size_t index) const;
+
+  VolumeParts
+  WholeVolumesOf(const ImageFile & input) const;
 
   const Request &
   GetRequest() const
@@ -56,6 +74,13 @@ private:
   void
   WriteRecipe(const VolumeParts & parts, bool guessesMask = false);
 
+  /** In a chain of several filters, an exception's message gets the filter's position and name. */
+  void
+  ForEachCall(const std::function<void(Call &)> & work);
+
+  void
+  OpenFilesOf(Call & call);
+
   PixelSource
   MakePixelSource(const UserRecipe & recipe, const VolumeParts & parts);
 
@@ -64,8 +89,11 @@ private:
   PlaceMasks(const Call & call, const ImageFile & current, Slot & lastMask, UserRecipe & recipe);
 
   /** Its calls hold the kernels' values, which the constructor has read. */
-  Request               m_Request;
-  ImageFile             m_Input;
+  Request   m_Request;
+  Stage     m_Stage;
+  ImageFile m_Input;
+  /** Into how many parts each of the file's volumes is cut. */
+  std::size_t           m_Slices;
   bool                  m_MayBecomeReal;
   std::vector<MaskFile> m_Masks;
 

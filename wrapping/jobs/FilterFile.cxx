@@ -48,14 +48,38 @@ FileJob::FileJob(const Request & request)
   : m_Request(request)
   , m_Writer(request.output, request.writing)
   , m_Viewer(PreparePreview(request, m_PreviewWriter))
-  , m_Started(StartDevice(request))
+  , m_Started(request.calls.empty() ? std::future<void>() : StartDevice(request))
   , m_Reader(OpenInput(request))
-  , m_Filters(request, m_Reader.Header(), m_Writer.Holds(m_Reader.Header().WithType(PixelType::Float32)))
+  , m_MayBecomeReal(m_Writer.Holds(m_Reader.Header().WithType(PixelType::Float32)))
 {
   m_Writer.Spare(m_Reader.Files());
-  m_Writer.Spare(m_Filters.OtherFiles());
-  m_Writer.CheckHolds(m_Filters.DescribeOutput(m_Reader.Header()));
-  PlanMemory(m_Filters.GetRecipe());
+  const std::vector<Stage> stages = StagesOf(request);
+  for (const Stage & stage : stages)
+  {
+    m_Filters.emplace_back(request, stage, DescribeOutput(), m_MayBecomeReal);
+    m_Writer.Spare(m_Filters.back().OtherFiles());
+  }
+  if (stages.size() == 1 && !stages.front().isBySlice)
+  {
+    m_ForSlabs = m_Filters.front().GetRecipe();
+  }
+  m_Writer.CheckHolds(DescribeOutput());
+  if (m_Viewer != nullptr)
+  {
+    m_Viewer->CheckPreview(request, m_Reader.Header());
+  }
+  PlanMemory();
+}
+
+ImageFile
+FileJob::DescribeOutput() const
+{
+  ImageFile header = WithVoxelSize(m_Reader.Header(), m_Request);
+  for (const FileRecipe & filters : m_Filters)
+  {
+    header = filters.DescribeOutput(header);
+  }
+  return header;
 }
 
 /** Slabs are cut along the slowest axes first, where the file's pixels lie together. */
@@ -79,11 +103,11 @@ FileJob::ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t li
 }
 
 void
-FileJob::PlanMemory(const Recipe & reaching)
+FileJob::PlanMemory()
 {
   const ImageFile & header = m_Reader.Header();
-  const Recipe &    recipe = m_Filters.GetRecipe();
-  const double      needed = 2 * std::max(header.Bytes(), m_Filters.DescribeOutput(header).Bytes());
+  const Recipe      recipe = m_Filters.empty() ? Recipe({ header.VolumeAt(0) }) : m_Filters.front().GetRecipe();
+  const double      needed = 2 * std::max(header.Bytes(), DescribeOutput().Bytes());
   const std::size_t limit = HostMemoryLimit(m_Request);
   const bool        fits = needed <= static_cast<double>(limit);
   m_MemoryBytes = fits ? static_cast<std::size_t>(needed) : limit;
@@ -96,9 +120,13 @@ FileJob::PlanMemory(const Recipe & reaching)
   }
 
   std::string obstacle = "only an uncompressed .mha or .mhd can be filtered in slabs, into another";
-  if (m_Reader.CanReadParts() && m_Writer.CanWriteParts())
+  if (!m_ForSlabs)
   {
-    const Extent reach = ReachOf(reaching);
+    obstacle = (m_Filters.empty() ? "convert" : "--slices") + std::string(" needs the whole image");
+  }
+  else if (m_Reader.CanReadParts() && m_Writer.CanWriteParts())
+  {
+    const Extent reach = ReachOf(*m_ForSlabs);
     m_Slabs = m_Viewer == nullptr ? ChooseSlabs(recipe, reach, limit) : std::nullopt;
     if (m_Slabs)
     {
@@ -132,26 +160,48 @@ FileJob::Read()
 void
 FileJob::Filter(const Progress & progress)
 {
+  if (m_Filters.empty())
+  {
+    m_Output = WithVoxelSize(std::exchange(m_Input, {}), m_Request);
+    return;
+  }
   m_Started.wait();
 
-  // Filling gaps would seem to need the whole image, but only values within the filter's reach matter.
-  const Recipe withoutGaps = m_Filters.GetRecipe();
-  const auto   slabs = [this](const auto & visit) {
+  const auto slabs = [this](const auto & visit) {
     ForEachSlab(*m_Slabs,
                 [&](const AnyImage & input, std::size_t volume, const Region &) { return visit(input, volume); });
   };
-  m_Filters.Inspect(m_Slabs ? VolumeParts(slabs) : WholeVolumesOf(m_Input));
-  m_Writer.CheckHolds(m_Filters.DescribeOutput(m_Reader.Header()));
-  PlanMemory(withoutGaps);
+  m_Filters.front().Inspect(m_Slabs ? VolumeParts(slabs) : m_Filters.front().WholeVolumesOf(m_Input));
+  m_Writer.CheckHolds(DescribeOutput());
+  PlanMemory();
   if (m_Slabs)
   {
     m_Input = {};
     FilterInSlabs(*m_Slabs, progress);
     return;
   }
-  const bool keepsInput = m_Viewer != nullptr;
-  m_Output =
-    FilterVolumes(m_Filters, keepsInput ? m_Input : std::exchange(m_Input, {}), !keepsInput, progress, m_Totals);
+  FilterInStages(progress);
+}
+
+void
+FileJob::FilterInStages(const Progress & progress)
+{
+  const bool               keepsInput = m_Viewer != nullptr;
+  const std::vector<Stage> stages = StagesOf(m_Request);
+  m_Output = keepsInput ? m_Input : std::exchange(m_Input, {});
+  for (std::size_t number = 0; number < stages.size(); ++number)
+  {
+    FileRecipe & filters = m_Filters[number];
+    if (number > 0) // The pixels may have changed the type that the stage before gives.
+    {
+      filters = FileRecipe(m_Request, stages[number], m_Output, m_MayBecomeReal);
+      filters.Inspect(filters.WholeVolumesOf(m_Output));
+    }
+    const auto report = [&](double share) {
+      return progress((static_cast<double>(number) + share) / static_cast<double>(stages.size()));
+    };
+    m_Output = FilterVolumes(filters, std::exchange(m_Output, {}), !keepsInput || number > 0, report, m_Totals);
+  }
 }
 
 void
@@ -160,7 +210,7 @@ FileJob::ForEachSlab(const Slabs &                                              
 {
   const ImageFile & header = m_Reader.Header();
   const Region      whole = header.VolumeAt(0).region;
-  const Region      output = m_Filters.GetRecipe()[m_Filters.GetRecipe().Result()].region;
+  const Region      output = (*m_ForSlabs)[m_ForSlabs->Result()].region;
   bool              goesOn = true;
   for (std::size_t volume = 0; volume < header.VolumeCount(); ++volume)
   {
@@ -176,18 +226,18 @@ void
 FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
 {
   const ImageFile & header = m_Reader.Header();
-  const Region &    output = m_Filters.GetRecipe()[m_Filters.GetRecipe().Result()].region;
+  const Region      output = (*m_ForSlabs)[m_ForSlabs->Result()].region;
   const double      total =
     static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(DivideUp(output.Size(), slabs.size)));
 
   double done = 0;
   ForEachSlab(slabs, [&](const AnyImage & input, std::size_t volume, const Region & wanted) {
-    const AnyImage result =
-      FilterVolume(m_Filters, input, volume, [&](double share) { return progress((done + share) / total); }, m_Totals);
+    const AnyImage result = FilterVolume(
+      m_Filters.front(), input, volume, [&](double share) { return progress((done + share) / total); }, m_Totals);
     AnyImage part = AnyImage{ result.format, result.dimension, wanted }.Allocated();
     CopyOnHost(result.GetView(), part.GetView());
     part.region = { wanted.begin - output.begin, wanted.end - output.begin };
-    m_Writer.WritePart(m_Filters.DescribeOutput(header), volume, part);
+    m_Writer.WritePart(DescribeOutput(), volume, part);
     ++done;
     return true;
   });

@@ -42,12 +42,19 @@ private:
     Extent halo;
   };
 
+  /** Without pixels. */
+  ImageFile
+  DescribeOutput() const;
+
+  void
+  FilterInStages(const Progress & progress);
+
   static std::optional<Slabs>
   ChooseSlabs(const Recipe & recipe, const Extent & reach, std::size_t limit);
 
-  /** Throws if the image fits neither whole nor in slabs. The halo of a slab is the reach of the recipe `reaching`. */
+  /** Throws if the image fits neither whole nor in slabs. */
   void
-  PlanMemory(const Recipe & reaching);
+  PlanMemory();
 
   /** Calls `visit` with each slab of the output, and reads the input's with its halo, until that returns false. */
   void
@@ -64,12 +71,20 @@ private:
   const Viewer *             m_Viewer;
   std::future<void>          m_Started;
   ImageReader                m_Reader;
-  FileRecipe                 m_Filters;
-  std::optional<Slabs>       m_Slabs;
-  std::size_t                m_MemoryBytes = 0;
-  ImageFile                  m_Input;
-  ImageFile                  m_Output;
-  Totals                     m_Totals;
+  bool                       m_MayBecomeReal;
+
+  /** One for each stage. */
+  std::vector<FileRecipe> m_Filters;
+
+  /** If there is just one stage, for whole volumes: its recipe before the pixels were seen, whose reach is the halo of
+   * a slab. Filling gaps would seem to need the whole image, but only values within that reach matter. */
+  std::optional<Recipe> m_ForSlabs;
+
+  std::optional<Slabs> m_Slabs;
+  std::size_t          m_MemoryBytes = 0;
+  ImageFile            m_Input;
+  ImageFile            m_Output;
+  Totals               m_Totals;
 };
 
 /** What the pixels of all files together may take. */

@@ -40,17 +40,16 @@ private:
 };
 
 std::future<Totals>
-FilterAndStartWriting(std::future<std::shared_ptr<FileJob>> read, const std::function<void()> & beforeWriting)
+FilterAndStartWriting(std::future<std::shared_ptr<FileJob>> read,
+                      const Progress &                      progress,
+                      const std::function<void()> &         beforeWriting)
 {
   std::shared_ptr<FileJob> job;
   std::exception_ptr       failure;
   try
   {
     job = read.get();
-    job->Filter([bar = std::make_shared<ProgressBar>()](double share) {
-      bar->Show(share);
-      return true;
-    });
+    job->Filter(progress);
   }
   catch (const std::exception &)
   {
@@ -71,6 +70,10 @@ FilterAndStartWriting(std::future<std::shared_ptr<FileJob>> read, const std::fun
 void
 FilterFiles(const std::vector<Request> & requests, const Outcome & outcome)
 {
+  if (requests.empty())
+  {
+    return;
+  }
   const std::size_t limit = HostMemoryLimit(requests.front());
   MemoryBudget      budget(limit);
   SetPinnedMemoryLimit(std::min(GetPinnedMemoryLimit(), limit / 2)); // The pinned pool keeps freed results.
@@ -84,17 +87,27 @@ FilterFiles(const std::vector<Request> & requests, const Outcome & outcome)
 
   std::future<std::shared_ptr<FileJob>> reading = startReading(0);
   std::future<Totals>                   writing;
+  ProgressBar                           bar(requests.size());
   for (std::size_t index = 0; index < requests.size(); ++index)
   {
     reading.wait();
     auto read = std::exchange(reading, index + 1 < requests.size() ? startReading(index + 1) : decltype(reading)());
-    writing = FilterAndStartWriting(std::move(read), [&] {
+    const auto progress = [&](double share) {
+      bar.Show(index, share);
+      return true;
+    };
+    writing = FilterAndStartWriting(std::move(read), progress, [&] {
       if (index > 0)
       {
+        writing.wait();
+        ProgressBar::Hide();
         outcome(requests[index - 1], std::move(writing));
+        bar.Show(index, 1);
       }
     });
   }
+  writing.wait();
+  ProgressBar::Hide();
   outcome(requests.back(), std::move(writing));
 }
 } // namespace cudafilters::jobs

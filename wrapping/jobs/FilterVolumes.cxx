@@ -34,6 +34,10 @@ RestoreAlpha(const AnyImage & input, const AnyImage & output)
 std::string
 DescribeRun(const Request & request, const Totals & totals)
 {
+  if (request.calls.empty())
+  {
+    return "wrote " + request.output.string();
+  }
   std::ostringstream text;
   text << request.Name() << " ran on " << totals.lastRun << " in " << ToText(totals.time);
   return text.str();
@@ -47,7 +51,7 @@ FilterVolumes(FileRecipe &      filters,
               Totals &          totals)
 {
   ImageFile         output = filters.DescribeOutput(input);
-  const std::size_t count = input.VolumeCount();
+  const std::size_t count = filters.VolumeCount();
   if (count == 1)
   {
     output.pixels = FilterVolume(filters, input.VolumeAt(0), 0, progress, totals).pixels;
@@ -62,7 +66,7 @@ FilterVolumes(FileRecipe &      filters,
     const auto report = [&](double share) {
       return progress((static_cast<double>(index) + share) / static_cast<double>(count));
     };
-    const AnyImage    volume = FilterVolume(filters, input.VolumeAt(index), index, report, totals);
+    const AnyImage    volume = FilterVolume(filters, filters.VolumeOf(input, index), index, report, totals);
     const std::size_t bytes = volume.GetView().Bytes();
     std::memmove(output.pixels.get() + index * bytes, volume.pixels.get(), bytes);
   }

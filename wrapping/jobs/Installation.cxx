@@ -44,6 +44,17 @@ FindInPythonPackage(const fs::path & name)
     { Prefix(), Prefix() / "python" / "cudafilters", Prefix() / CUDAFILTERS_PYTHONDIR / "cudafilters" }, name);
 }
 
+fs::path
+FindPython()
+{
+  if (const char * named = std::getenv("CUDAFILTERS_PYTHON"); named != nullptr && *named != 0)
+  {
+    return named;
+  }
+  const fs::path beside = FirstThatExists({ Prefix() / "bin" }, "python3");
+  return beside.empty() ? "python3" : beside;
+}
+
 const Viewer &
 LoadViewer(const char * purpose)
 {

@@ -12,6 +12,10 @@ FindLibrary(const std::string & name);
 
 std::filesystem::path
 FindInPythonPackage(const std::filesystem::path & name);
+
+/** The one that CUDAFILTERS_PYTHON names, which a wheel's command sets; or that of this installation; or the path's. */
+std::filesystem::path
+FindPython();
 } // namespace cudafilters::jobs
 
 #endif

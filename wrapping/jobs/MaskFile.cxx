@@ -1,5 +1,6 @@
 #include "wrapping/jobs/MaskFile.h"
 
+#include "wrapping/catalog/Survey.h"
 #include "wrapping/jobs/Messages.h"
 
 namespace cudafilters::jobs
@@ -9,8 +10,11 @@ using namespace files; // NOLINT(google-build-using-namespace)
 namespace
 {
 ImageReader
-OpenQuietly(const Path & path, const ReadOptions & options)
+OpenQuietly(const Path & path, ReadOptions options, bool keepsIndices)
 {
+  options.series.clear();
+  options.keepsIndices = keepsIndices;
+  options.picks.isOneForAll = true;
   const QuietLibraries quiet;
   return ImageReader(path, options);
 }
@@ -53,8 +57,8 @@ Flattened(const AnyImage & colors, bool hasAlpha)
 }
 } // namespace
 
-MaskFile::MaskFile(const Path & path, Use use, UnevenSlices unevenSlices)
-  : m_Reader(OpenQuietly(path, { "", use == Use::Labels, unevenSlices }))
+MaskFile::MaskFile(const Path & path, Use use, const ReadOptions & options)
+  : m_Reader(OpenQuietly(path, options, use == Use::Labels))
   , m_Volume(m_Reader.Header().VolumeAt(0))
 {
   m_Volume.format = m_Volume.format.channels == 1 || use != Use::Mask ? m_Volume.format : Format{ PixelType::UInt8 };
@@ -64,18 +68,32 @@ std::string
 MaskFile::FindMismatch(const ImageFile & other) const
 {
   const ImageFile & header = m_Reader.Header();
+  const std::string advice = header.VolumeCount() != 1 && header.VolumeCount() != other.VolumeCount()
+                               ? ""
+                               : "; move it to the input's grid with resample --like";
   if (!(header.VolumeAt(0).region == other.VolumeAt(0).region) ||
       (header.VolumeCount() != 1 && header.VolumeCount() != other.VolumeCount()))
   {
-    return "it has " + header.Describe() + ", and the input " + other.Describe();
+    return "it has " + header.Describe() + ", and the input " + other.Describe() + advice;
   }
-  return LieTogether(header, other) ? "" : "its origin, spacing or direction differs from the input's";
+  return LieTogether(header, other) ? "" : "its origin, spacing or direction differs from the input's" + advice;
 }
 
 void
 MaskFile::Adopt(const AnyImage & image)
 {
   m_Volume = { m_Volume.format, image.dimension, image.region, image.spacing, nullptr, image.placement };
+}
+
+Region
+MaskFile::FindBoundingBox()
+{
+  Region box;
+  for (std::size_t volume = 0; volume < m_Reader.Header().VolumeCount(); ++volume)
+  {
+    box = box.JoinedWith(catalog::FindBoundingBox(Read(volume, std::nullopt)));
+  }
+  return box;
 }
 
 AnyImage

@@ -16,8 +16,8 @@ public:
     Labels  ///< The same, but a palette picture is its indices.
   };
 
-  /** Reads the header. */
-  MaskFile(const files::Path & path, Use use, files::UnevenSlices unevenSlices);
+  /** Reads the header. The options are the input's. */
+  MaskFile(const files::Path & path, Use use, const files::ReadOptions & options);
 
   /** Says how its grid differs from that of `other`, or returns an empty string if they match. */
   std::string
@@ -26,6 +26,10 @@ public:
   /** Takes over the exact grid of an image that it matches, so that rounding in the headers makes no difference. */
   void
   Adopt(const catalog::AnyImage & image);
+
+  /** The box around the pixels that are not zero, in any volume. */
+  catalog::Region
+  FindBoundingBox();
 
   /** Its format and grid, without pixels. */
   const catalog::AnyImage &

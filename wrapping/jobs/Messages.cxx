@@ -3,6 +3,8 @@
 #include "cuda/runtime/System.h"
 #include "itkOutputWindow.h"
 
+#include <atomic>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <mutex>
@@ -14,7 +16,10 @@ namespace cudafilters::jobs
 {
 namespace
 {
-constexpr int BarWidth = 50;
+constexpr int BarWidth = 30;
+
+/** The length of the line that a ProgressBar has left on the terminal. */
+std::atomic<std::size_t> shownLength = 0;
 
 thread_local int                   quietScopes = 0;
 thread_local std::set<std::string> heldWarnings;
@@ -57,6 +62,7 @@ ToText(Clock::duration duration)
 void
 PrintError(const std::exception & error)
 {
+  ProgressBar::Hide();
   internal::Print(std::cerr, "cudafilters: " + catalog::OneLine(error) + '\n');
 }
 
@@ -68,6 +74,7 @@ PrintWarning(const std::string & text)
     heldWarnings.insert(text);
     return;
   }
+  ProgressBar::Hide();
   internal::Print(std::cerr, "cudafilters: warning: " + text + '\n');
 }
 
@@ -92,26 +99,42 @@ QuietLibraries::~QuietLibraries()
   }
 }
 
-ProgressBar::~ProgressBar()
+void
+ProgressBar::Hide()
 {
-  if (m_ShownPercent >= 0)
+  if (const std::size_t length = shownLength.exchange(0); length > 0)
   {
-    internal::Print(std::cerr, '\r' + std::string(BarWidth + 8, ' ') + '\r');
+    internal::Print(std::cerr, '\r' + std::string(length, ' ') + '\r');
   }
 }
 
 void
-ProgressBar::Show(double share)
+ProgressBar::Show(std::size_t file, double share)
 {
-  const auto percent = static_cast<int>(100 * share);
-  if (percent <= m_ShownPercent || Clock::now() - m_Start < std::chrono::milliseconds(500) ||
-      !internal::IsStandardErrorATerminal())
+  using namespace std::chrono_literals; // NOLINT(google-build-using-namespace)
+  const Clock::time_point now = Clock::now();
+  if (now - m_Start < 500ms || (shownLength > 0 && now - m_Shown < 100ms) || !internal::IsStandardErrorATerminal())
   {
     return;
   }
-  m_ShownPercent = percent;
-  std::string bar(BarWidth * percent / 100, '#');
-  bar.resize(BarWidth, '.');
-  internal::Print(std::cerr, "\r[" + bar + "] " + std::to_string(percent) + "%");
+  m_Shown = now;
+
+  const double done = (static_cast<double>(file) + share) / static_cast<double>(m_Files);
+  std::string  line(static_cast<std::size_t>(BarWidth * done), '#');
+  line.resize(BarWidth, '.');
+  line = "[" + line + "] " + std::to_string(static_cast<int>(100 * done)) + "%";
+  if (m_Files > 1)
+  {
+    line += ", " + std::to_string(file) + " of " + std::to_string(m_Files) + " files";
+  }
+  if (done > 0)
+  {
+    const auto seconds = std::llround(std::chrono::duration<double>(now - m_Start).count() * (1 - done) / done);
+    line +=
+      ", " + (seconds < 100 ? std::to_string(seconds) + " s" : std::to_string((seconds + 30) / 60) + " min") + " left";
+  }
+  line.resize(std::max<std::size_t>(line.size(), shownLength), ' ');
+  shownLength = line.size();
+  internal::Print(std::cerr, '\r' + line);
 }
 } // namespace cudafilters::jobs

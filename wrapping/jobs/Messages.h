@@ -38,22 +38,33 @@ private:
   std::function<void()> m_Unmute;
 };
 
-/** Appears on a terminal once work has taken a while, and vanishes with this object. */
+/** Appears on a terminal once work has taken a while, and vanishes with this object. It shows the time that is left. */
 class ProgressBar
 {
 public:
-  ProgressBar() = default;
+  explicit ProgressBar(std::size_t files)
+    : m_Files(files)
+  {}
   ProgressBar(const ProgressBar &) = delete;
   ProgressBar &
   operator=(const ProgressBar &) = delete;
-  ~ProgressBar();
+  ~ProgressBar()
+  {
+    Hide();
+  }
 
+  /** `share` is that of the file with this number. */
   void
-  Show(double share);
+  Show(std::size_t file, double share);
+
+  /** Until the next Show. */
+  static void
+  Hide();
 
 private:
   Clock::time_point m_Start = Clock::now();
-  int               m_ShownPercent = -1;
+  std::size_t       m_Files;
+  Clock::time_point m_Shown = m_Start;
 };
 } // namespace cudafilters::jobs
 

@@ -8,13 +8,19 @@ namespace cudafilters::jobs
 std::string
 Request::Name() const
 {
-  return calls.size() == 1 ? std::string(calls.front().GetFilter().command) : "chain";
+  return calls.empty() ? "convert" : calls.size() == 1 ? std::string(calls.front().GetFilter().command) : "chain";
 }
 
 bool
 Request::TakesLabels() const
 {
   return !calls.empty() && calls.front().GetFilter().TakesLabels(calls.front());
+}
+
+bool
+Request::KeepsUnits() const
+{
+  return std::all_of(calls.begin(), calls.end(), [](const Call & call) { return call.GetFilter().KeepsUnits(call); });
 }
 
 std::future<void>
@@ -32,7 +38,41 @@ ImageReader
 OpenInput(const Request & request)
 {
   const QuietLibraries quiet;
-  return ImageReader(request.input, { request.series, request.TakesLabels(), request.unevenSlices });
+  return ImageReader(request.input, { request.series, request.TakesLabels(), request.unevenSlices, request.picks });
+}
+
+ImageFile
+WithVoxelSize(ImageFile image, const Request & request)
+{
+  const auto * lengths = std::any_cast<Lengths>(&request.voxelSize.value);
+  if (lengths == nullptr)
+  {
+    return image;
+  }
+  const std::size_t count = image.SpaceAxisCount();
+  const auto        demand = [&](bool holds, const std::string & cause) {
+    if (!holds)
+    {
+      VoxelSize.Refuse(request.voxelSize.spelling, cause);
+    }
+  };
+  demand(lengths->size() == 1 || lengths->size() == count,
+         "give one value, or one for each of the image's " + std::to_string(count) + " axes");
+  if (!image.isCalibrated)
+  {
+    demand(lengths->back().unit == Unit::Metric, "the file names no unit, so give one, as in 0.5um or 1mm");
+    image.millimetresPerUnit = std::min(lengths->back().millimetres, 1.0);
+  }
+  for (std::size_t axis = 0; axis < count; ++axis)
+  {
+    const Length & length = (*lengths)[axis % lengths->size()];
+    const double   spacing =
+      length.unit == Unit::Pixels ? length.number * image.axes[axis].spacing : length.In(image.millimetresPerUnit);
+    demand(spacing > 0 && std::isnormal(static_cast<float>(spacing)), "expected positive lengths, such as 0.3,0.3,1um");
+    image.axes[axis].spacing = spacing;
+  }
+  image.isCalibrated = image.isRegridded = true;
+  return image;
 }
 
 std::string

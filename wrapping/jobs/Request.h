@@ -30,10 +30,21 @@ struct Request
   std::filesystem::path      output;
   std::string                series;
   UnevenSlices               unevenSlices = UnevenSlices::Refuse;
+  Picks                      picks;
   std::optional<std::size_t> hostMemoryLimit;
   WriteOptions               writing;
 
-  std::filesystem::path     preview;
+  /** For `convert`: what the output's header is to say, whatever the input's does. */
+  Argument voxelSize;
+
+  /** For a Zarr store: the address of a Dask cluster. */
+  std::string scheduler;
+
+  std::filesystem::path      preview;
+  std::optional<std::size_t> previewChannel;
+
+  /** The index of the large picture's slice, or those of a pixel that all three pictures pass through. */
+  std::vector<std::int64_t> previewSlice;
   std::optional<GreyWindow> window;
 
   std::optional<DeviceMode> device;
@@ -42,12 +53,16 @@ struct Request
   bool                      quiet = false;
   bool                      force = false;
 
-  /** The filter's command, or "chain". */
+  /** The filter's command, "chain", or without filters "convert". */
   std::string
   Name() const;
 
   bool
   TakesLabels() const;
+
+  /** Whether the result is in the input's unit. */
+  bool
+  KeepsUnits() const;
 };
 
 /** Starts CUDA in the background, unless the request is for the CPU. */
@@ -57,6 +72,13 @@ StartDevice(const Request & request);
 /** Opens the input. For a filter of masks or labels, a picture with a palette is read as its indices. */
 ImageReader
 OpenInput(const Request & request);
+
+/** The option --voxel-size. */
+constexpr Key<Lengths> VoxelSize("voxel-size");
+
+/** The image with the request's voxel size, if that has one. */
+ImageFile
+WithVoxelSize(ImageFile image, const Request & request);
 
 /** Such as "step 2 (median)", for a position that counts from zero. */
 std::string

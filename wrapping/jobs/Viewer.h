@@ -13,6 +13,10 @@ public:
   ITK_DISALLOW_COPY_AND_MOVE(Viewer);
   virtual ~Viewer() = default;
 
+  /** Refuses a slice or a channel that the input lacks. */
+  virtual void
+  CheckPreview(const Request & request, const ImageFile & header) const = 0;
+
   /** Needs no display. */
   virtual ImageFile
   DrawPreview(const Request &   request,

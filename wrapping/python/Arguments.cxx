@@ -104,7 +104,7 @@ ToReference(nb::handle grid)
 {
   const auto pointOf = [](nb::handle values) { return FromAxes(nb::cast<Axes<double>>(values)); };
   const auto indexOf = [](nb::handle values) { return FromAxes(nb::cast<Axes<std::int64_t>>(values)); };
-  const auto [dimension, begin, end, spacing, origin, axes] = nb::cast<std::array<nb::object, 6>>(grid);
+  const auto [dimension, begin, end, spacing, origin, axes, unit] = nb::cast<std::array<nb::object, 7>>(grid);
   const Placement placement{ pointOf(origin), { pointOf(axes[0]), pointOf(axes[1]), pointOf(axes[2]) } };
   return { nb::cast<int>(dimension),
            { { indexOf(begin), indexOf(end) }, pointOf(spacing), InDimension(placement, nb::cast<int>(dimension)) } };
@@ -119,6 +119,17 @@ FieldsOf(const Grid & grid)
                         ToAxes(grid.spacing),
                         ToAxes(origin),
                         std::array{ ToAxes(axes.x), ToAxes(axes.y), ToAxes(axes.z) });
+}
+
+PixelType
+ParsePixelType(const std::string & name)
+{
+  if (const std::optional<PixelType> type = PixelTypeNamed(name))
+  {
+    return *type;
+  }
+  throw nb::type_error(
+    ("cannot filter " + name + " pixels, only bool, integers and real numbers of up to 64 bits").c_str());
 }
 
 const FilterCommand &

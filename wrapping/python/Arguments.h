@@ -30,6 +30,10 @@ FromAxes(const Axes<T> & axes)
 std::string
 Replaced(std::string_view name, char from, char to);
 
+/** Raises TypeError. */
+PixelType
+ParsePixelType(const std::string & name);
+
 const FilterCommand &
 CommandOf(const std::string & function);
 
@@ -46,7 +50,7 @@ ToCallOfClass(const std::string & name, const nb::dict & arguments);
 Number
 ToNumber(std::string_view name, nb::handle value);
 
-/** These convert from and to Python's `Grid`. FieldsOf leaves out its first field, the dimension. */
+/** These convert from and to Python's `Grid`. FieldsOf leaves out its dimension and its unit. */
 Reference
 ToReference(nb::handle grid);
 nb::tuple

@@ -27,6 +27,8 @@ BindRecipes(nb::module_ & module);
 void
 BindRuns(nb::module_ & module);
 void
+BindChunks(nb::module_ & module);
+void
 BindDevice(nb::module_ & module);
 void
 BindFiles(nb::module_ & module);

@@ -44,6 +44,7 @@ BindDevice(nb::module_ & module)
   module.def("get_card", GetCard);
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
+  module.def("set_pinned_memory_limit", SetPinnedMemoryLimit);
   module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
   module.def("demands_gpu", [] { return GetDefaultDeviceMode() == DeviceMode::Gpu; });
   module.def("add_to_profile", catalog::AddToProfile);

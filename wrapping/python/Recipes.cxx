@@ -7,24 +7,15 @@ namespace cudafilters::python
 {
 namespace
 {
-PixelType
-ParsePixelType(const std::string & name)
-{
-  if (const std::optional<PixelType> type = PixelTypeNamed(name))
-  {
-    return *type;
-  }
-  throw nb::type_error(
-    ("cannot filter " + name + " pixels, only bool, integers and real numbers of up to 64 bits").c_str());
-}
 
 /** `formats` has the pixel type and the number of channels of each input. */
 void
 Construct(UserRecipe *                                     recipe,
           const std::vector<std::pair<std::string, int>> & formats,
           nb::handle                                       grid,
-          bool                                             isCalibrated,
-          std::optional<Slot>                              shown)
+          std::optional<double>                            millimetresPerUnit,
+          std::optional<Slot>                              shown,
+          std::optional<std::pair<double, double>>         padding)
 {
   const auto [dimension, place] = ToReference(grid);
   Images inputs;
@@ -33,7 +24,7 @@ Construct(UserRecipe *                                     recipe,
     inputs.push_back(
       { { ParsePixelType(type), channels }, dimension, place.region, place.spacing, nullptr, place.placement });
   }
-  new (recipe) UserRecipe(inputs, { isCalibrated ? std::optional(1.0) : std::nullopt, std::nullopt, shown });
+  new (recipe) UserRecipe(inputs, { millimetresPerUnit, padding, shown });
 }
 
 /** The array's axes are z, y, x and the channels. */
@@ -76,6 +67,44 @@ MoveToOrigin(UserRecipe & recipe, Slot slot)
            ? slot
            : recipe.Rearrange(slot, { 0, 1, 2 }, Index{} - image.region.begin, { image.dimension, grid });
 }
+
+/** The key::MinSize of the last step that has one, in pixels. */
+std::uint64_t
+LeastSizeOf(const UserRecipe & recipe)
+{
+  Number size = 0;
+  for (const Recipe::Line & line : recipe.Lines())
+  {
+    size = line.call.Has(key::MinSize) ? line.call[key::MinSize] : size;
+  }
+  return static_cast<std::uint64_t>(size);
+}
+
+/** A region's begin and end. */
+using Box = std::pair<Axes<std::int64_t>, Axes<std::int64_t>>;
+
+Region
+ToRegion(const Box & box)
+{
+  return { FromAxes(box.first), FromAxes(box.second) };
+}
+
+/** For each part of the result, a part of the first input that holds all that it needs, and at least one pixel. */
+std::vector<Box>
+NeededFor(const UserRecipe & recipe, const std::vector<Box> & outputs)
+{
+  const Graph      graph = MakeGraph(recipe);
+  const Region &   whole = recipe[0].region;
+  const Extent     one{ 1, 1, 1 };
+  std::vector<Box> inputs;
+  for (const Box & output : outputs)
+  {
+    const Region read = graph.NeededRegions({ ToRegion(output) }).front();
+    const Region needed = read.IsEmpty() ? Region{ whole.begin, whole.begin + one } : read.Padded(one).CroppedTo(whole);
+    inputs.emplace_back(ToAxes(needed.begin), ToAxes(needed.end));
+  }
+  return inputs;
+}
 } // namespace
 
 void
@@ -95,20 +124,41 @@ BindRecipes(nb::module_ & module)
     .value("less_equal", Operation::LessOrEqual)
     .value("equal", Operation::Equal)
     .value("not_equal", Operation::NotEqual);
+  nb::enum_<Meaning>(module, "Meaning").value("labels", Meaning::Labels).value("mask", Meaning::Mask);
   module.def(
     "is_finite",
     [](const HostInput & array, const std::string & type) { return IsFinite(ViewOf(array, ParsePixelType(type))); },
     nb::arg("array").noconvert(),
     nb::arg("type"));
 
+  module.def(
+    "looks_like_labels",
+    [](const HostInput & array, const std::string & type) {
+      return LooksLikeLabels([&](const PartVisitor & visit) { visit(ViewOf(array, ParsePixelType(type))); });
+    },
+    nb::arg("array").noconvert(),
+    nb::arg("type"));
+
   nb::class_<UserRecipe>(module, "Recipe")
-    .def("__init__", Construct, nb::arg("formats"), nb::arg("grid"), nb::arg("is_calibrated"), nb::arg("shown").none())
+    .def("__init__",
+         Construct,
+         nb::arg("formats"),
+         nb::arg("grid"),
+         nb::arg("unit").none(),
+         nb::arg("shown").none(),
+         nb::arg("padding").none())
     .def("add_for_user", AddForUser)
-    .def(
-      "declare",
-      [](UserRecipe & self, Slot image, bool isMask) { self.Declare(image, isMask ? Meaning::Mask : Meaning::Labels); },
-      nb::arg("image"),
-      nb::arg("is_mask"))
+    .def("declare", &UserRecipe::Declare)
+    .def("meaning_of", &UserRecipe::MeaningOf)
+    .def("set_runs_in_parts", &UserRecipe::SetRunsInParts)
+    .def("reframe",
+         [](UserRecipe & self, Slot image, const Box & frame) { return self.Reframe(image, ToRegion(frame)); })
+    .def("needed_for", NeededFor)
+    .def("for_part",
+         [](UserRecipe self, const Box & input, const Box & output) {
+           static_cast<Recipe &>(self) = self.ForPart(ToRegion(input), ToRegion(output));
+           return self;
+         })
     .def("place_input", &UserRecipe::PlaceInput)
     .def("move_to_origin", MoveToOrigin)
     .def("grid_of", [](const UserRecipe & self, Slot image) { return FieldsOf(self[image].GetGrid()); })
@@ -124,9 +174,10 @@ BindRecipes(nb::module_ & module)
          })
     .def("combine", &UserRecipe::Combine)
     .def("type_of", [](const UserRecipe & self, Slot image) { return NameOf(self[image].format.type); })
+    .def("result", &UserRecipe::Result)
     .def("set_result", &UserRecipe::SetResult)
+    .def("least_size", LeastSizeOf)
     .def("reach", [](const UserRecipe & self) { return ToAxes(ReachOf(self)); })
-    .def("global_filter", [](const UserRecipe & self) { return std::string(GlobalFilterOf(self)); })
     .def("warnings", [](const UserRecipe & self) {
       std::vector<std::string> warnings = self.Warnings();
       std::transform(warnings.begin(), warnings.end(), warnings.begin(), InPythonTerms);

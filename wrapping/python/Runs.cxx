@@ -54,9 +54,9 @@ RunOnHostArrays(const UserRecipe &                recipe,
   const Images     inputs = InputsOf(recipe, arrays);
   const Block      target = output ? WithPixels(result, *output).pixels : Block();
 
-  std::map<std::string, double> measures;
-  const auto                    note = [&](std::string_view name, Number value) {
-    measures[std::string(name)] = static_cast<double>(value);
+  std::vector<std::pair<std::string, double>> measures;
+  const auto                                  note = [&](std::string_view name, Number value) {
+    measures.emplace_back(name, static_cast<double>(value));
   };
   Outcome outcome;
   RunInterruptibly([&](const Progress & progress) { outcome = Run(recipe, inputs, { mode, progress, target, note }); });

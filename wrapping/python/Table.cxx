@@ -16,8 +16,9 @@ DescribeTable()
     nb::dict defaults;
     for (const Filter * filter : command.filters)
     {
-      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr ||
-          filter->name == "Cast") // Cast has a class, which the table does without.
+      const bool lacksClass = dynamic_cast<const FilterWithoutClass *>(filter) != nullptr ||
+                              dynamic_cast<const Composite *>(filter) != nullptr;
+      if (!lacksClass || filter->name == "Cast") // Cast has a class, which the table does without.
       {
         classes.append(filter->name);
       }
@@ -76,6 +77,13 @@ BindTable(nb::module_ & module)
   module.def("accelerated", DescribeAccelerated);
   module.def("gives_labels",
              [](const std::string & function) { return CommandOf(function).filters.front()->gives == Gives::Labels; });
+  module.def("keeps_units", [](const std::string & function) {
+    const Filter & filter = *CommandOf(function).filters.front();
+    return filter.gives == Gives::Selection || filter.gives == Gives::SameUnits;
+  });
+  module.def("needs_whole_image", [](const std::string & function) {
+    return CommandOf(function).filters.front()->span == Span::WholeImage;
+  });
   module.def("spans_all_axes",
              [](const std::string & function) { return CommandOf(function).filters.front()->span != Span::Given; });
 }

@@ -139,7 +139,7 @@ FilterVolume(const Description & description, const Values & values, const Call 
   {
     request.device = ParseDeviceMode(values.at("device"));
   }
-  request = PairFiles(request, { request.input }, request.output, "").front();
+  request = PairFiles(request, { request.input }, request.output, "", false).front();
   CheckEnvironment();
   TemporaryFolder::RemoveAllOnInterruption();
 

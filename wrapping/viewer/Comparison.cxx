@@ -23,11 +23,16 @@ Rounded(double number)
   return text.str();
 }
 
+/** Whether the last filter that does not merely pick or move values makes a mask or labels. */
 bool
-KeepsUnits(const Request & request)
+MakesLabels(const Request & request, const ImageFile & result)
 {
-  return std::all_of(
-    request.calls.begin(), request.calls.end(), [](const Call & call) { return call.GetFilter().KeepsUnits(call); });
+  const auto changesUnits = [](const Call & call) { return !call.GetFilter().KeepsUnits(call); };
+  const auto last = std::find_if(request.calls.rbegin(), request.calls.rend(), changesUnits);
+  const auto isBlur = [](const Call & call) { return call.GetFilter().blurs && !call.Takes(key::Like); };
+  return last != request.calls.rend() && (last->GetFilter().gives == Gives::Labels || last->Takes(key::Labels)) &&
+         std::none_of(request.calls.rbegin(), last, isBlur) && result.format.channels == 1 &&
+         !IsFloatingPoint(result.format.type);
 }
 
 std::string
@@ -85,21 +90,30 @@ OnGridOf(const AnyImage & before, const ImageFile & after)
 
 /** The longest of 1, 2, 5, 10 ... units that takes at most a fifth of the panel. */
 void
-DrawRuler(Canvas & canvas, const Box & box, double millimetresPerPixel, const Font & font)
+DrawRuler(Canvas & canvas, const Box & box, double unitsPerPixel, const std::string & unit, const Font & font)
 {
-  const double most = millimetresPerPixel * box.width / 5;
+  const double most = unitsPerPixel * box.width / 5;
   const double decade = std::pow(10, std::floor(std::log10(most)));
   const double length = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
-  const auto   pixels = static_cast<int>(std::lround(length / millimetresPerPixel));
+  const auto   pixels = static_cast<int>(std::lround(length / unitsPerPixel));
   canvas.Fill({ box.Right() - 10 - pixels, box.Bottom() - 13, pixels, 2 }, font.color);
   canvas.Write(
-    Rounded(length) + " mm", { box.Right() - 18 - pixels, box.Bottom() - Margin / 2 - 1 }, Align::Right, font);
+    Rounded(length) + " " + unit, { box.Right() - 18 - pixels, box.Bottom() - Margin / 2 - 1 }, Align::Right, font);
+}
+
+/** The resolution of a picture in millimetres is mostly one for printing, and says nothing about its subject. */
+std::string
+UnitOf(const ImageFile & file)
+{
+  const std::string name = NameOfUnit(file.millimetresPerUnit);
+  const bool        isMeasured = file.isCalibrated && (file.isInPatientSpace || name != "mm" || !file.IsPicture());
+  return !isMeasured ? "" : name == "um" ? "\u00B5m" : name == "\\u00C5" ? "\u00C5" : name;
 }
 } // namespace
 
 Comparison::Comparison(const ImageFile & before, const std::optional<GreyWindow> & window)
   : m_Before(before.VolumeAt(0))
-  , m_IsInMillimetres(before.isInPatientSpace && before.millimetresPerUnit == 1)
+  , m_Unit(UnitOf(before))
   , m_Planes(PlanesOf(before))
   , m_Shading(ChooseShading(before))
   , m_Cursor(DivideUp(m_Before.region.end - Extent{ 1, 1, 1 }, { 2, 2, 2 }))
@@ -117,9 +131,10 @@ Comparison::SetAfter(const ImageFile & after, const Request & request)
   m_After = OnGridOf(m_Before, after);
   m_Caption = CaptionOf(request);
   m_OwnShading.reset();
-  if (!KeepsUnits(request))
+  if (!request.KeepsUnits())
   {
-    m_OwnShading = Shading{ ChooseShading(after).window }; // Differences of labels or of alphas are neither.
+    m_OwnShading = Shading{ ChooseShading(after).window,
+                            MakesLabels(request, after) }; // Differences of labels or of alphas are neither.
   }
 }
 
@@ -169,7 +184,9 @@ Comparison::Draw(Canvas & canvas, const Box & box)
     const std::string title = isAfter ? "After" : "Before";
     const int         indent = 22 + Canvas::WidthOf(title, bold);
     canvas.Write(title, { left + 10, box.top + CaptionHeight / 2 }, Align::Left, bold);
-    canvas.Write(isAfter ? m_Caption : "",
+    canvas.Write(isAfter           ? m_Caption
+                 : ShowsOutlines() ? "with the result's outlines"
+                                   : "",
                  { left + indent, box.top + CaptionHeight / 2 },
                  Align::Left,
                  { 17, palette::Accent },
@@ -178,6 +195,10 @@ Comparison::Draw(Canvas & canvas, const Box & box)
   for (const Panel & panel : m_Panels)
   {
     DrawPixels(canvas, panel);
+    if (!panel.isAfter && m_After && ShowsOutlines())
+    {
+      DrawOutlines(canvas, panel, *m_After);
+    }
     Annotate(canvas, panel);
   }
 }
@@ -242,6 +263,25 @@ Comparison::DrawPixels(Canvas & canvas, const Panel & panel) const
 }
 
 void
+Comparison::DrawOutlines(Canvas & canvas, const Panel & panel, const AnyImage & labels) const
+{
+  const Sampler      sampler(labels);
+  const PanelMapping mapping = MappingOf(panel);
+  const auto labelAt = [&](int x, int y) { return sampler.Nearest(PositionAt(panel, mapping, x + 0.5, y + 0.5)); };
+  for (int y = panel.box.top; y < panel.box.Bottom(); ++y)
+  {
+    for (int x = panel.box.left; x < panel.box.Right(); ++x)
+    {
+      if (const double label = labelAt(x, y); label != 0 && (labelAt(x - 1, y) != label || labelAt(x + 1, y) != label ||
+                                                             labelAt(x, y - 1) != label || labelAt(x, y + 1) != label))
+      {
+        canvas.Blend({ x, y }, ColorOfLabel(label));
+      }
+    }
+  }
+}
+
+void
 Comparison::Annotate(Canvas & canvas, const Panel & panel) const
 {
   const Box &        box = panel.box;
@@ -260,8 +300,7 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
   }
   if (m_Planes.size() > 1)
   {
-    const std::string slice =
-      std::to_string(m_Cursor[plane.normal] + 1) + " / " + std::to_string(m_Before.region.end[plane.normal]);
+    const std::string slice = std::string(1, "xyz"[plane.normal]) + " = " + std::to_string(m_Cursor[plane.normal]);
     canvas.Write(plane.name, { box.left + 8, box.top + Margin / 2 + 1 }, Align::Left, notes);
     canvas.Write(slice, { box.Right() - 8, box.top + Margin / 2 + 1 }, Align::Right, notes);
 
@@ -292,10 +331,8 @@ Comparison::Annotate(Canvas & canvas, const Panel & panel) const
                  Align::Left,
                  notes);
   }
-  if (m_IsInMillimetres)
-  {
-    DrawRuler(canvas, box, std::abs(mapping.stepAcross) * m_Before.spacing[plane.across.axis], notes);
-  }
+  const double spacing = m_Unit.empty() ? 1 : m_Before.spacing[plane.across.axis];
+  DrawRuler(canvas, box, std::abs(mapping.stepAcross) * spacing, m_Unit.empty() ? "px" : m_Unit, notes);
 }
 
 const Comparison::Panel *
@@ -315,6 +352,15 @@ Comparison::MoveCursorTo(const Point & point)
     m_Cursor = Max(
       Min(Convert<std::int64_t>(position + Triple<double>{ 0.5, 0.5, 0.5 }), m_Before.region.end - Extent{ 1, 1, 1 }),
       {});
+  }
+}
+
+void
+Comparison::ChooseSlice(const std::vector<std::int64_t> & indices)
+{
+  for (int i = 0; i < static_cast<int>(indices.size()); ++i)
+  {
+    m_Cursor[indices.size() == 1 ? m_Planes[0].normal : i] = indices[i];
   }
 }
 

@@ -12,7 +12,8 @@ class Comparison
 public:
   Comparison(const ImageFile & before, const std::optional<GreyWindow> & window);
 
-  /** A result that is no longer in the input's units gets a window of its own. */
+  /** A result that is no longer in the input's units gets a window of its own. One of labels gets their colours, and
+   * its outlines are drawn over the input. */
   void
   SetAfter(const ImageFile & after, const Request & request);
 
@@ -26,6 +27,10 @@ public:
 
   void
   MoveCursorTo(const Point & point);
+
+  /** Takes Request::previewSlice, which must lie in the image. */
+  void
+  ChooseSlice(const std::vector<std::int64_t> & indices);
 
   void
   Scroll(const Point & point, int slices);
@@ -81,6 +86,15 @@ private:
   DrawPixels(Canvas & canvas, const Panel & panel) const;
 
   void
+  DrawOutlines(Canvas & canvas, const Panel & panel, const AnyImage & labels) const;
+
+  bool
+  ShowsOutlines() const
+  {
+    return m_OwnShading && m_OwnShading->showsLabels && !m_Shading.showsLabels;
+  }
+
+  void
   Annotate(Canvas & canvas, const Panel & panel) const;
 
   const Shading &
@@ -92,7 +106,7 @@ private:
   AnyImage                m_Before;
   std::optional<AnyImage> m_After;
   std::string             m_Caption;
-  bool                    m_IsInMillimetres;
+  std::string             m_Unit; ///< Of the spacing; empty if the file states none.
   std::vector<Plane>      m_Planes;
   Shading                 m_Shading;
   std::optional<Shading>  m_OwnShading;

@@ -53,8 +53,8 @@ LiveFilter::Run(Result result)
       m_Progress = share;
       return !m_IsOvertaken || Clock::now() < patience;
     };
-    FileRecipe filters(result.request, m_Input);
-    filters.Inspect(WholeVolumesOf(m_Input));
+    FileRecipe filters(result.request, StagesOf(result.request).front(), m_Input);
+    filters.Inspect(filters.WholeVolumesOf(m_Input));
     result.image = FilterVolumes(filters, m_Input, false, progress, result.totals);
   }
   catch (const itk::ProcessAborted &)

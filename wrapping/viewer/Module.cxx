@@ -8,9 +8,40 @@ namespace cudafilters::viewer
 {
 namespace
 {
+ImageFile
+ReadPreviewChannel(Request request)
+{
+  const QuietLibraries quiet;
+  request.picks.channel = request.previewChannel;
+  return OpenInput(request).Read();
+}
+
 class VtkViewer : public Viewer
 {
 public:
+  void
+  CheckPreview(const Request & request, const ImageFile & header) const override
+  {
+    const Index size = header.VolumeAt(0).region.Size();
+    for (int i = 0; i < static_cast<int>(request.previewSlice.size()); ++i)
+    {
+      if (const int axis = request.previewSlice.size() == 1 ? PlanesOf(header).front().normal : i;
+          request.previewSlice[i] >= size[axis])
+      {
+        throw std::invalid_argument("--preview-slice " + std::to_string(request.previewSlice[i]) + ": along " +
+                                    "xyz"[axis] + " the image goes from 0 to " + std::to_string(size[axis] - 1));
+      }
+    }
+    Request whole = request;
+    whole.picks.channel.reset();
+    if (const std::size_t count = request.previewChannel ? ChannelCountOf(OpenInput(whole).Header()) : 1;
+        request.previewChannel >= count)
+    {
+      throw std::invalid_argument("--preview-channel " + std::to_string(request.previewChannel.value_or(0)) +
+                                  ": the channels go from 0 to " + std::to_string(count - 1));
+    }
+  }
+
   ImageFile
   DrawPreview(const Request &   request,
               const ImageFile & before,
@@ -19,8 +50,12 @@ public:
   {
     constexpr int width = 1400;
     constexpr int footer = 32;
-    Comparison    comparison(before, request.window);
-    comparison.SetAfter(after, request);
+    const Picks   shown{ request.previewChannel, std::nullopt, true };
+    const bool    showsAnother =
+      request.picks.channel && request.previewChannel && request.previewChannel != request.picks.channel;
+    Comparison comparison(showsAnother ? ReadPreviewChannel(request) : Picked(before, shown), request.window);
+    comparison.SetAfter(Picked(after, shown), request);
+    comparison.ChooseSlice(request.previewSlice);
 
     const int height = comparison.HeightFor(width);
     Canvas    canvas(width, height + footer);

@@ -40,6 +40,7 @@ struct Sample
     return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
   }
 };
+} // namespace
 
 /** Steps of the golden angle keep the hues of neighbouring labels apart. */
 Color
@@ -59,7 +60,6 @@ ColorOfLabel(double label)
            static_cast<std::uint8_t>(255 * rgb[1]),
            static_cast<std::uint8_t>(255 * rgb[2]) };
 }
-} // namespace
 
 Shading
 ChooseShading(const ImageFile & file)
@@ -98,6 +98,14 @@ Sampler::Sampler(const AnyImage & image)
     };
   }))
 {}
+
+double
+Sampler::Nearest(const Triple<double> & position) const
+{
+  const auto  rounded = [&](int axis) { return static_cast<std::int64_t>(std::floor(position[axis] + 0.5)); };
+  const Index nearest{ rounded(0), rounded(1), rounded(2) };
+  return m_View.region.Has(nearest) ? At(nearest) : 0;
+}
 
 Color
 Sampler::Shade(const Triple<double> & position,

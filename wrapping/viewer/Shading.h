@@ -18,6 +18,10 @@ struct Shading
 Shading
 ChooseShading(const ImageFile & file);
 
+/** Black for the background. */
+Color
+ColorOfLabel(double label);
+
 /** Reads an image of any type. */
 class Sampler
 {
@@ -29,6 +33,10 @@ public:
   {
     return m_Read(m_View.AddressOf(index), channel);
   }
+
+  /** The first channel of the nearest pixel, or zero outside the image. */
+  double
+  Nearest(const Triple<double> & position) const;
 
   /** `position` lies between pixels along the two axes, and is black outside the image. */
   Color

@@ -81,7 +81,7 @@ struct Cast : Conversion
   }
 
   void
-  Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
   {
     ConvertEach(inputs.front(), output, [](auto pixel, auto to) { return CastPixel<decltype(to)>(pixel); });
   }
@@ -104,7 +104,7 @@ struct ClampToType : Conversion
   }
 
   void
-  Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
   {
     ConvertEach(inputs.front(), output, [](auto pixel, auto to) {
       using Limits = std::numeric_limits<decltype(to)>;
@@ -127,7 +127,7 @@ struct Saturate : Conversion
   }
 
   void
-  Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
   {
     ConvertEach(inputs.front(), output, [](auto pixel, auto to) { return SaturatePixel<decltype(to)>(pixel); });
   }
@@ -153,7 +153,7 @@ struct Constant : FilterWithoutClass
   }
 
   void
-  Compute(const Call & call, const Images & /*inputs*/, const AnyImage & output) const override
+  Compute(const Call & call, const Images & /*inputs*/, const HostOutput & output) const override
   {
     VisitPixelType(output.format.type, [&](auto zero) {
       *output.Data<decltype(zero)>() = static_cast<decltype(zero)>(call[key::Constant]);
@@ -188,7 +188,7 @@ struct Combine : FilterWithoutClass
   }
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
     const AnyImage & a = inputs.front();
     const AnyImage & b = inputs.back();
@@ -206,6 +206,27 @@ struct Combine : FilterWithoutClass
   }
 };
 
+struct Logarithm : FilterWithoutClass
+{
+  Logarithm()
+    : FilterWithoutClass({ "Logarithm", "", "", Gives::OtherUnits, {} })
+  {}
+
+  Plan
+  MakePlan(const Call & /*call*/, const PlanInputs & in) const override
+  {
+    return internal::Logarithm(in.Image());
+  }
+
+  void
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
+  {
+    const AnyImage & input = inputs.front();
+    internal::Logarithm(Source(input.format, input.region, input.spacing))
+      ->computeOnHost({ input.GetView(), {}, output.GetView() });
+  }
+};
+
 /** See internal::FillGaps. */
 struct FillGaps : FilterWithoutClass
 {
@@ -220,7 +241,7 @@ struct FillGaps : FilterWithoutClass
   }
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
     const auto sourceOf = [](const AnyImage & image) { return Source(image.format, image.region, image.spacing); };
     internal::FillGaps(sourceOf(inputs.front()), sourceOf(inputs.back()), call[key::Axes])
@@ -252,7 +273,7 @@ struct Rearrange : FilterWithoutClass
   }
 
   void
-  Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
   {
     std::copy_n(inputs.front().pixels.get(), output.GetView().Bytes(), output.pixels.get());
   }
@@ -282,9 +303,14 @@ struct Reframe : FilterWithoutClass
   }
 
   void
-  Compute(const Call & /*call*/, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & /*call*/, const Images & inputs, const HostOutput & output) const override
   {
     const View from = inputs.front().GetView();
+    if (output.IsPartOf(inputs.front()))
+    {
+      CopyOnHost(from.CroppedTo(output.region), output.GetView());
+      return;
+    }
     VisitPixelBits(output.format.type, [&](auto zero) {
       auto * next = output.Data<decltype(zero)>();
       ForEachIndex(output.region, [&](const Index & at) {
@@ -309,7 +335,7 @@ struct LabelCast : Cast
   }
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
     const AnyImage & input = inputs.front();
     VisitPixelBits(input.format.type, [&](auto zero) {
@@ -324,7 +350,7 @@ struct LabelCast : Cast
 Entries
 ElementaryEntries()
 {
-  return { new Cast,    new ClampToType, new Saturate,  new LabelCast, new Constant,
-           new Combine, new FillGaps,    new Rearrange, new Reframe };
+  return { new Cast,    new ClampToType, new Saturate, new LabelCast, new Constant,
+           new Combine, new Logarithm,   new FillGaps, new Rearrange, new Reframe };
 }
 } // namespace cudafilters::catalog::entry

@@ -10,15 +10,15 @@ namespace cudafilters::catalog::entry
 using Entries = std::vector<const Filter *>;
 
 using Group = Entries();
-Group RankEntries, LinearEntries, GaussianEntries, MorphologyEntries, PointwiseEntries, ElementaryEntries,
-  ObjectEntries, ReconstructionEntries, WatershedEntries, LabelWindowEntries, LabelObjectEntries, ResampleEntries,
-  DiffusionEntries, DerivativeEntries;
+Group RankEntries, LinearEntries, GaussianEntries, MorphologyEntries, PointwiseEntries, ArithmeticEntries,
+  ElementaryEntries, CropEntries, ObjectEntries, ReconstructionEntries, WatershedEntries, LabelWindowEntries,
+  LabelObjectEntries, ResampleEntries, DiffusionEntries, DerivativeEntries;
 
 /** In the order of the command's help. */
-constexpr std::array AllGroups{ RankEntries,      LinearEntries,      GaussianEntries,    MorphologyEntries,
-                                PointwiseEntries, ElementaryEntries,  ObjectEntries,      ReconstructionEntries,
-                                WatershedEntries, LabelWindowEntries, LabelObjectEntries, ResampleEntries,
-                                DiffusionEntries, DerivativeEntries };
+constexpr std::array AllGroups{ RankEntries,           LinearEntries,     GaussianEntries,    MorphologyEntries,
+                                PointwiseEntries,      ArithmeticEntries, ElementaryEntries,  ObjectEntries,
+                                ReconstructionEntries, WatershedEntries,  LabelWindowEntries, LabelObjectEntries,
+                                CropEntries,           ResampleEntries,   DiffusionEntries,   DerivativeEntries };
 } // namespace cudafilters::catalog::entry
 
 #endif

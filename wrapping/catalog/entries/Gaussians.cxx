@@ -113,6 +113,7 @@ struct DiscreteGaussian : Filter
                "Blur with a discrete Gaussian",
                Gives::SameUnits,
                { key::Sigma,
+                 key::Fwhm,
                  key::Boundary,
                  key::Variance,
                  key::MaximumError,
@@ -220,7 +221,7 @@ struct SmoothingRecursiveGaussian : Filter
                "recursive-gaussian",
                "Blur or differentiate, as fast at any sigma",
                Gives::SameUnits,
-               { key::Sigma, key::NormalizeAcrossScale, StaysReal } })
+               { key::Sigma, key::Fwhm, key::NormalizeAcrossScale, StaysReal } })
   {
     blurs = true;
     gaps = Gaps::Spread;
@@ -293,7 +294,7 @@ struct RecursiveGaussian : Filter
                "recursive-gaussian",
                "",
                Gives::SameUnits,
-               { key::Sigma, key::Axis, key::Order, key::NormalizeAcrossScale },
+               { key::Sigma, key::Fwhm, key::Axis, key::Order, key::NormalizeAcrossScale },
                key::Axis.name })
   {
     blurs = true;

@@ -1,9 +1,9 @@
 #include "cuda/labels/Labels.h"
-#include "wrapping/catalog/HostObjects.h"
 #include "wrapping/catalog/MaskSteps.h"
-#include "wrapping/catalog/Run.h"
 #include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/catalog/entries/Entries.h"
+#include "wrapping/catalog/host/Holes.h"
+#include "wrapping/catalog/host/HostObjects.h"
 
 #include <numeric>
 #include <unordered_map>
@@ -18,66 +18,6 @@ namespace cudafilters::catalog::entry
 {
 namespace
 {
-/** Calls `visit(label, mask)` for each object that has room for a hole: with the bits of its label, and bytes of 0 and
- * 1 for that label within the object's bounding box. What surrounds a hole is connected, at least by corners. */
-template <typename TBits, typename TVisit>
-void
-ForEachShell(const AnyImage & image, TVisit visit)
-{
-  const View view = image.GetView();
-  for (const HostObjects::Object & object : HostObjects(image, true, true).objects)
-  {
-    const Extent size = object.box.Size();
-    if (std::min({ size.x, size.y, image.dimension == 3 ? size.z : size.x }) >= 3)
-    {
-      const AnyImage mask = AnyImage{ { PixelType::UInt8 }, image.dimension, object.box }.Allocated();
-      auto *         isSet = mask.Data<std::uint8_t>();
-      ForEachIndex(mask.region, [&](const Index & at) {
-        *isSet++ = *reinterpret_cast<TBits *>(view.AddressOf(at)) == object.label;
-      });
-      visit(static_cast<TBits>(object.label), mask);
-    }
-  }
-}
-
-/** Numbered from one, in the order of their first pixels. */
-AnyImage
-HolesOf(const Call & call, const AnyImage & mask)
-{
-  Recipe     recipe({ mask });
-  const Slot filled = recipe.Append(
-    Call("BinaryFillhole").Set(key::Binary, 1).Set(key::FullyConnected, call[key::FullyConnected]), { 0 });
-  recipe.SetResult(recipe.Append(Call("ConnectedComponent").Set(key::FullyConnected, call[key::FullyConnected]),
-                                 { recipe.Combine(Operation::NotEqual, filled, 0) }));
-  return RunWithItk(recipe, { mask });
-}
-
-template <typename TBits>
-void
-FillHolesOfLabels(const Call & call, const AnyImage & input, const AnyImage & output)
-{
-  const View                                     view = input.GetView();
-  std::unordered_map<std::int64_t, std::int64_t> claims; // By pixel, the first pixel of the hole that filled it.
-  ForEachShell<TBits>(input, [&](TBits label, const AnyImage & mask) {
-    const AnyImage            holes = HolesOf(call, mask);
-    const auto *              next = holes.Data<std::uint32_t>();
-    std::vector<std::int64_t> firstPixels;
-    ForEachIndex(mask.region, [&](const Index & at) {
-      const std::uint32_t hole = *next++;
-      const std::int64_t  pixel = reinterpret_cast<TBits *>(view.AddressOf(at)) - input.Data<TBits>();
-      if (hole > firstPixels.size())
-      {
-        firstPixels.push_back(pixel);
-      }
-      if (hole != 0 && input.Data<TBits>()[pixel] == 0 && claims[pixel] < firstPixels[hole - 1])
-      {
-        claims[pixel] = firstPixels[hole - 1];
-        output.Data<TBits>()[pixel] = label;
-      }
-    });
-  });
-}
-
 /** Numbers, in the order of their first pixels, the plateaus of `cores` and the objects of `whole`. Only the former
  * hang together by their corners: thin objects may touch there, and still are two. */
 Slot
@@ -102,7 +42,17 @@ struct Islands : OnAllLabels
                     Gives::Selection,
                     { key::KeepLargest, key::MinSize, key::FullyConnected, key::Labels } },
                   Span::WholeImage)
-  {}
+  {
+    shownMeasures = { { "objects", "Kept" }, { "removed objects", "Removed" }, { "removed pixels", "RemovedPixels" } };
+  }
+
+  static Measures
+  ToMeasures(const IslandCounts & counts)
+  {
+    return { { "Kept", { static_cast<Number>(counts.kept) } },
+             { "Removed", { static_cast<Number>(counts.removed) } },
+             { "RemovedPixels", { static_cast<Number>(counts.removedPixels) } } };
+  }
 
   void
   Resolve(Call & call, const AnyImage & image, Recipe & recipe) const override
@@ -122,13 +72,15 @@ struct Islands : OnAllLabels
                              ConnectivityOf(call),
                              { static_cast<std::uint64_t>(call[key::MinSize]),
                                largest != nullptr ? static_cast<std::uint64_t>(*largest) : 0,
-                               call[key::Labels] });
+                               call[key::Labels] },
+                             [report = in.report](const IslandCounts & counts) { report(ToMeasures(counts)); });
   }
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
-    const HostObjects        found(inputs.front(), call[key::FullyConnected], call[key::Labels]);
+    const HostObjects found(
+      inputs.front(), call[key::FullyConnected], call[key::Labels] ? Grouping::Labels : Grouping::Nonzero);
     std::vector<std::size_t> bySize(found.objects.size());
     std::iota(bySize.begin(), bySize.end(), 0);
     std::stable_sort(bySize.begin(), bySize.end(), [&](std::size_t a, std::size_t b) {
@@ -139,27 +91,24 @@ struct Islands : OnAllLabels
     const Number                              least = call[key::MinSize];
     std::unordered_map<std::uint64_t, Number> countOfLabel;
     std::vector<bool>                         stays(bySize.size());
+    IslandCounts                              counts{};
     for (const std::size_t number : bySize)
     {
-      stays[number] = ++countOfLabel[found.objects[number].label] <= most && found.objects[number].size >= least;
+      const HostObjects::Object & object = found.objects[number];
+      stays[number] = object.size >= least && (std::isinf(most) || ++countOfLabel[object.label] <= most);
+      ++(stays[number] ? counts.kept : counts.removed);
+      counts.removedPixels += stays[number] ? 0 : object.size;
     }
+    output.measures = ToMeasures(counts);
 
     CopyOnHost(inputs.front().GetView(), output.GetView());
-    const std::size_t pixelBytes = output.format.Bytes();
-    for (const HostObjects::Run & run : found.runs)
-    {
-      if (!stays[run.object])
-      {
-        std::fill(
-          output.pixels.get() + run.begin * pixelBytes, output.pixels.get() + run.end * pixelBytes, std::byte{});
-      }
-    }
+    found.Paint(output,
+                [&](const HostObjects::Run & run) { return stays[run.object] ? std::nullopt : std::optional(0); });
   }
 };
 
 struct LabelFillhole : OnAllLabels
 {
-
   LabelFillhole()
     : OnAllLabels({ "LabelFillhole",
                     "fill-holes",
@@ -178,16 +127,47 @@ struct LabelFillhole : OnAllLabels
   }
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
-    CopyOnHost(inputs.front().GetView(), output.GetView());
-    VisitPixelBits(output.format.type,
-                   [&](auto zero) { FillHolesOfLabels<decltype(zero)>(call, inputs.front(), output); });
+    FillHolesOfLabels(inputs.front(), call[key::FullyConnected], output);
   }
 };
 
-/** It consists of other filters' steps, and so has no plan of its own. */
-struct Split : Filter
+/** Numbers the regions of a chunk, for the filters that Python runs across chunks. */
+struct Regions : OnAllLabels
+{
+  static constexpr auto WithBackground = Key<bool>("with-background").Default("false");
+
+  Regions()
+    : OnAllLabels({ "Regions", "", "", Gives::Labels, { key::FullyConnected, key::Labels, WithBackground } },
+                  Span::WholeImage)
+  {
+    outputType = PixelType::UInt32;
+  }
+
+  static Grouping
+  GroupingOf(const Call & call)
+  {
+    return call[WithBackground] ? Grouping::AllValues : call[key::Labels] ? Grouping::Labels : Grouping::Nonzero;
+  }
+
+  Plan
+  MakePlan(const Call & call, const PlanInputs & in) const override
+  {
+    return Components(in.Image(), ConnectivityOf(call), in.output, {}, [](std::uint64_t) {}, GroupingOf(call));
+  }
+
+  void
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
+  {
+    const HostObjects found(inputs.front(), call[key::FullyConnected], GroupingOf(call));
+    CheckObjectCount(found.objects.size(), output.format.type);
+    std::fill_n(output.pixels.get(), output.GetView().Bytes(), std::byte{});
+    found.Paint(output, [](const HostObjects::Run & run) { return run.object + 1; });
+  }
+};
+
+struct Split : Composite
 {
   static constexpr auto Height =
     Key<Number>("height", "VALUE", "In the spacing's unit; a neck must be this much narrower than both sides")
@@ -195,11 +175,12 @@ struct Split : Filter
       .Within(Range::NotNegative);
 
   Split()
-    : Filter(
+    : Composite(
         { "Split", "split", "Number the objects of a mask, and split those that touch", Gives::Labels, { Height } },
         Span::WholeImage)
   {
     takesLabels = true;
+    shownMeasures = { { "objects", "NumberOfObjects" } };
   }
 
   void
@@ -234,6 +215,6 @@ struct Split : Filter
 Entries
 LabelObjectEntries()
 {
-  return { new Islands, new Split, new LabelFillhole };
+  return { new Islands, new Split, new LabelFillhole, new Regions };
 }
 } // namespace cudafilters::catalog::entry

@@ -4,6 +4,7 @@
 #include "wrapping/catalog/MaskSteps.h"
 #include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/catalog/entries/Entries.h"
+#include "wrapping/catalog/host/Majority.h"
 
 #include <cmath>
 
@@ -105,7 +106,7 @@ struct LabelWindow : OnAllLabels
   using OnAllLabels::OnAllLabels;
 
   void
-  Compute(const Call & call, const Images & inputs, const AnyImage & output) const override
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
   {
     const AnyImage & input = inputs.front();
     const Plan       source = Source(input.format, input.region, input.spacing);
@@ -114,7 +115,7 @@ struct LabelWindow : OnAllLabels
     for (std::size_t number = 1; number < graph.Size(); ++number)
     {
       const Step & step = *graph[number].step;
-      images.push_back(graph.IsResult(number) ? output
+      images.push_back(graph.IsResult(number) ? AnyImage(output)
                                               : AnyImage{ step.format, input.dimension, step.domain }.Allocated());
       const std::vector<std::size_t> & read = graph[number].inputs;
       ComputeStep(step, { images[read.front()].GetView(), { images[read.back()].GetView() }, images.back().GetView() });
@@ -126,10 +127,10 @@ struct LabelWindow : OnAllLabels
   }
 };
 
-struct LabelMedian : LabelWindow
+struct LabelMedian : OnAllLabels
 {
   LabelMedian()
-    : LabelWindow(
+    : OnAllLabels(
         { "LabelMedian", "median", "", Gives::Selection, { key::Radius, key::Labels }, key::Labels.name, "true" })
   {}
 
@@ -137,6 +138,12 @@ struct LabelMedian : LabelWindow
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
     return Majority(in.Image(), ResolvedRadius(call));
+  }
+
+  void
+  Compute(const Call & call, const Images & inputs, const HostOutput & output) const override
+  {
+    FindMajorities(inputs.front(), ResolvedRadius(call), output);
   }
 };
 
@@ -212,18 +219,21 @@ struct Margin : LabelWindow
     {
       DemandLabels(call, image);
     }
-    const auto [number, unit] = call[key::Distance].front();
+    const Length   distance = call[key::Distance].front();
     const double   millimetres = recipe.MillimetresPerUnit();
-    const Vicinity vicinity =
-      unit == Unit::Pixels
-        ? VicinityWithin(std::abs(number), { 1, 1, 1 }, image, 1)
-        : VicinityWithin(
-            std::abs(number) / (unit == Unit::Millimetres ? millimetres : 1), image.spacing, image, millimetres);
+    const Vicinity vicinity = distance.unit == Unit::Pixels
+                                ? VicinityWithin(std::abs(distance.number), { 1, 1, 1 }, image, 1)
+                                : VicinityWithin(std::abs(distance.In(millimetres)), image.spacing, image, millimetres);
     CheckReach(call, key::Distance, vicinity);
-    if (number != 0 && vicinity.reach == Int3{})
+    if (distance.number != 0 && vicinity.reach == Int3{})
     {
       recipe.Warn("--distance " + call.ArgumentOf(key::Distance).spelling +
                   ": that is less than a pixel, so no pixel joins or leaves");
+    }
+    else if (distance.number != 0)
+    {
+      const Int3 & reach = vicinity.reach;
+      WarnOfShortReach(call, key::Distance, { reach.x == 0, reach.y == 0, reach.z == 0 }, image, recipe);
     }
     call.Set(Within, vicinity);
   }

@@ -43,7 +43,7 @@ struct OtsuThreshold : Filter
                { key::Bins, Region, MaskValue, MaskOutput, ReturnBinMidpoint, AutoMinimumMaximum } },
              Span::WholeImage)
   {
-    shownMeasure = "threshold";
+    shownMeasures = { { "threshold", "Threshold" } };
     makesMask = true;
     gaps = Gaps::SkewHistogram;
     accelerator.options = "InsideValue OutsideValue NumberOfHistogramBins:bins MaskOutput MaskValue ReturnBinMidpoint";
@@ -219,6 +219,7 @@ struct ConnectedComponent : OnLabels
     accelerator.second = Accelerator::Mask;
     accelerator.itkOptions = "BackgroundValue:background";
     accelerator.getters = "ObjectCount";
+    shownMeasures = { { "objects", "ObjectCount" } };
     outputType = PixelType::UInt32;
   }
 
@@ -252,6 +253,7 @@ struct RelabelComponent : OnLabels
                  { key::MinSize, SortByObjectSize } },
                Span::WholeImage)
   {
+    shownMeasures = { { "objects", "NumberOfObjects" } };
     accelerator.options = "MinimumObjectSize:min-size SortByObjectSize";
     accelerator.getters = "NumberOfObjects OriginalNumberOfObjects SizeOfObjectsInPixels SizeOfObjectsInPhysicalUnits";
   }

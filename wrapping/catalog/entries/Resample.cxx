@@ -43,6 +43,10 @@ struct Resample : Filter
   Check(const Call & call) const override
   {
     Filter::Check(call);
+    if (call[key::Slices])
+    {
+      throw std::invalid_argument("resample does not take --slices; to keep them, give --spacing with 1px along z");
+    }
     const bool hasLike = call.Has(key::Like);
     if (hasLike == (call.Has(key::Spacing) || call[key::Straighten]) && (hasLike || !call.Has(key::Affine)))
     {
@@ -127,12 +131,12 @@ struct Resample : Filter
   Slot
   AppendForUser(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
-    const PixelType type = recipe[operands.front()].format.type;
-    const Slot      result =
-      call.Has(key::SincWindow)
-        ? recipe.Saturate(recipe.Append(call, { recipe.Cast(operands.front(), PixelType::Float64) }), type)
-        : recipe.Append(call, operands);
-    const Region * covered = call.Find(Covered);
+    const Slot      input = CountedFromZero(recipe, operands.front());
+    const PixelType type = recipe[input].format.type;
+    const Slot      result = call.Has(key::SincWindow)
+                               ? recipe.Saturate(recipe.Append(call, { recipe.Cast(input, PixelType::Float64) }), type)
+                               : recipe.Append(call, { input });
+    const Region *  covered = call.Find(Covered);
     return covered != nullptr ? recipe.Reframe(recipe.Reframe(result, *covered), call[key::Like].grid.region) : result;
   }
 
@@ -175,6 +179,25 @@ struct Resample : Filter
   }
 
 private:
+  /** What a chain has cropped gets the indices that its own file would have, since they show in the last bits. */
+  static Slot
+  CountedFromZero(Recipe & recipe, Slot slot)
+  {
+    const AnyImage image = recipe[slot];
+    const Index    first = image.region.begin;
+    if (first == Index{} || first == recipe[0].region.begin)
+    {
+      return slot;
+    }
+    Grid grid = image.GetGrid();
+    for (int axis = 0; axis < image.dimension; ++axis)
+    {
+      grid.placement.origin =
+        grid.placement.origin + static_cast<double>(first[axis]) * image.spacing[axis] * grid.placement.axes[axis];
+    }
+    return recipe.Rearrange(slot, { 0, 1, 2 }, Index{} - first, { image.dimension, grid });
+  }
+
   static bool
   Interpolates(const Call & call, std::string_view how)
   {

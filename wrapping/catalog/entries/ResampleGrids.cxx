@@ -13,9 +13,13 @@ namespace
 {
 /** Refuses an output that would not fit into memory, before anything is read. */
 void
-CheckOutputSize(const Call & call, const Parameter & cause, const Triple<double> & size, const AnyImage & image)
+CheckOutputSize(const Call &           call,
+                const Parameter &      cause,
+                const Triple<double> & size,
+                const AnyImage &       image,
+                const Recipe &         recipe)
 {
-  const double bytes = Volume(size) * static_cast<double>(image.format.Bytes());
+  const double bytes = recipe.RunsInParts() ? 0 : Volume(size) * static_cast<double>(image.format.Bytes());
   if (!(bytes <= static_cast<double>(UsableMemoryBytes())) || std::max({ size.x, size.y, size.z }) > 0x1p30)
   {
     std::ostringstream text;
@@ -95,7 +99,7 @@ Respaced(const Call & call, const AnyImage & image, const Recipe & recipe)
     size[axis] = std::max(
       std::floor(static_cast<double>(image.region.Size()[axis]) * image.spacing[axis] / spacing[axis] + 0.5), 1.0);
   }
-  CheckOutputSize(call, key::Spacing, size, image);
+  CheckOutputSize(call, key::Spacing, size, image, recipe);
   grid.region = { {}, Convert<std::int64_t>(size) };
   return grid;
 }
@@ -173,7 +177,7 @@ ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe)
     {
       const Grid grid = Straightened(image);
       output = { image.format, image.dimension, grid.region, grid.spacing, nullptr, grid.placement };
-      CheckOutputSize(call, key::Straighten, Convert<double>(grid.region.Size()), image);
+      CheckOutputSize(call, key::Straighten, Convert<double>(grid.region.Size()), image, recipe);
     }
     call.Set(key::Like,
              { image.dimension, call.Has(key::Spacing) ? Respaced(call, output, recipe) : output.GetGrid() });
@@ -185,7 +189,7 @@ ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe)
   }
   else
   {
-    CheckOutputSize(call, key::Like, Convert<double>(like->grid.region.Size()), image);
+    CheckOutputSize(call, key::Like, Convert<double>(like->grid.region.Size()), image, recipe);
   }
 
   const auto isPlain = [](const Length & entry) { return std::isfinite(entry.number) && entry.unit == Unit::None; };

@@ -258,7 +258,13 @@ LinesFor(const ImageFile & image)
     lines.Set("DimSize", Join(SizesOf(image)));
     lines.Set("Offset", Join(OffsetOf(image)));
   }
-  if (header != nullptr && image.isRegridded)
+  if (header != nullptr && image.isPicked)
+  {
+    lines.Set("NDims", std::to_string(image.axes.size()));
+    lines.Set("ElementNumberOfChannels", std::to_string(image.format.channels));
+    lines.Remove("CenterOfRotation");
+  }
+  if (header != nullptr && (image.isRegridded || image.isPicked))
   {
     SetGrid(lines, image);
   }
@@ -360,6 +366,12 @@ public:
       file.readPixels = [stored](ImageFile & image) { image.pixels = stored.Read(); };
     }
     return file;
+  }
+
+  bool
+  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
+  {
+    return true;
   }
 
   bool

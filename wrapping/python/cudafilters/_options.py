@@ -18,6 +18,7 @@ Boundary = Literal["zero-flux", "periodic"] | float
 class _Basics(TypedDict, total=False):
     device: Literal["auto", "gpu", "cpu"] | None
     keep_alpha: bool
+    slices: bool
     channel_axis: int | None
 
 
@@ -26,6 +27,7 @@ class Common(_Basics, total=False):
 
     device: "auto", "gpu" (falling back is an error) or "cpu". The default is CUDAFILTERS_DEVICE, or "auto".
     keep_alpha: Leave the last of two or four channels as it is.
+    slices: Filter each slice of a volume by itself. A single filter of a chain may have this too.
     channel_axis: For arrays, the axis that holds channels, which are filtered one by one.
     spacing: For arrays, the size of a pixel along each other axis. Without it, lengths count pixels.
     """

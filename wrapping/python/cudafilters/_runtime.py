@@ -1,14 +1,15 @@
 """The device, its memory, and where filters ran."""
 
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from . import _native
 
 __all__ = ["DeviceInfo", "RunReport", "device_info", "last_run", "release_memory", "set_card", "set_memory_limit"]
 
 _thread = threading.local()
+_process: dict[str, "RunReport"] = {}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class RunReport:
     uploaded_bytes: int
     downloaded_bytes: int
 
-    # What a filter found, such as Otsu's "threshold".
+    # What a filter found, such as Otsu's "threshold" or a number of "objects".
     measures: Mapping[str, float] = field(default_factory=dict, compare=False)
 
     def __str__(self) -> str:
@@ -49,8 +50,19 @@ def last_run() -> RunReport | None:
     return getattr(_thread, "last_run", None)
 
 
-def set_last_run(report: RunReport) -> None:
-    _thread.last_run = report
+def set_last_run(report: RunReport, measures: Sequence[tuple[str, float]] = ()) -> None:
+    _thread.last_run = _process["last_run"] = replace(report, measures=dict(measures)) if measures else report
+    for name, value in measures:
+        getattr(_thread, "on_measure", lambda *_: None)(name, value)
+
+
+def last_run_of_process() -> RunReport | None:
+    return _process.get("last_run")
+
+
+def watch_measures(on_measure: Callable[[str, float], None]) -> None:
+    """It is told of each one that this thread's filters find, in their order."""
+    _thread.on_measure = on_measure
 
 
 def set_card(card: int) -> None:

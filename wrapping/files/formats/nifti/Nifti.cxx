@@ -132,7 +132,8 @@ public:
   {
     const bool isCompound = fields.datatype == DT_RGB24 || fields.datatype == DT_RGBA32 ||
                             fields.datatype == DT_COMPLEX64 || fields.datatype == DT_COMPLEX128;
-    return isCompound == (DataTypeOf(image).kind != Kind::SCALAR);
+    const bool isOneVolume = fields.dim[0] == 4 && image.axes.size() == 3;
+    return isCompound == (DataTypeOf(image).kind != Kind::SCALAR) && (!image.isPicked || isOneVolume);
   }
 
   /** Analyze uses the places of NIfTI's later fields for other things. SPM put its scale where NIfTI's is. */
@@ -225,6 +226,11 @@ private:
     if (SaysLabels(result.intent_code) && !image.holdsLabels)
     {
       result.intent_code = NIFTI_INTENT_NONE;
+    }
+    if (image.isPicked)
+    {
+      result.dim[0] = 3;
+      result.dim[4] = 1;
     }
     if (image.cropOffset)
     {
@@ -466,6 +472,12 @@ public:
     return header->Suits(image) && (!image.isRegridded || CanHold(image)) &&
            (!header->IsAnalyze() ||
             (PairOf(path).first != PairOf(path).second && !image.cropOffset && !image.isRegridded));
+  }
+
+  bool
+  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
+  {
+    return true;
   }
 
   bool

@@ -5,6 +5,8 @@
 #include "wrapping/files/formats/tiff/Ome.h"
 #include "wrapping/files/formats/tiff/TiffWriter.h"
 
+#include <regex>
+
 namespace cudafilters::files
 {
 namespace
@@ -220,6 +222,30 @@ IsNamedOme(const Path & path)
   return ExtensionOf(path.stem()) == ".ome";
 }
 
+bool
+NeedsNewLayout(const ImageFile & image)
+{
+  return image.isPicked || image.cropOffset || image.isRegridded;
+}
+
+/** Whether a new header, with the old one's tags of text, says all that the old one did. */
+bool
+HasOnlyLayoutAndText(const TiffHeader & header)
+{
+  const auto isRenewed = [](const auto & tag) {
+    constexpr std::array layout{ TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION, TIFFTAG_RESOLUTIONUNIT,
+                                 TIFFTAG_ORIENTATION, TIFFTAG_SUBFILETYPE, TIFFTAG_PAGENUMBER };
+    return tag.second.type == TIFF_ASCII || std::count(layout.begin(), layout.end(), tag.first) > 0;
+  };
+  const TiffDirectory & tags = header.tags.front();
+  const std::string     description = DescriptionOf(tags);
+  return (header.page.colors == PHOTOMETRIC_MINISBLACK || header.page.colors == PHOTOMETRIC_RGB) &&
+         header.losses.empty() &&
+         (description.empty() || StartsWith(description, "ImageJ=") ||
+          std::regex_match(description.substr(0, 100), std::regex(R"(\{"shape": \[[\d, ]*\]\}\s*)"))) &&
+         std::all_of(tags.begin(), tags.end(), isRenewed);
+}
+
 class Tiff : public FormatWith<TiffHeader>
 {
 public:
@@ -278,10 +304,19 @@ public:
   KeepsHeader(const ImageFile & image, const Path & path) const override
   {
     const auto * header = image.HeaderAs<TiffHeader>();
-    const bool   isOme = DescriptionOf(header->tags.front()).find("OME>") != std::string::npos;
-    const bool   takesType = !header->page.IsComplex() && (!isOme || OmeHolds(image.format.type));
-    return header->isDescribed && !image.cropOffset && !image.isRegridded && (isOme || !IsNamedOme(path)) &&
-           (takesType || !image.isRetyped);
+    if (NeedsNewLayout(image))
+    {
+      return image.orientation == 1 && CanHold(image) && HasOnlyLayoutAndText(*header);
+    }
+    const bool isOme = DescriptionOf(header->tags.front()).find("OME>") != std::string::npos;
+    const bool takesType = !header->page.IsComplex() && (!isOme || OmeHolds(image.format.type));
+    return header->isDescribed && (isOme || !IsNamedOme(path)) && (takesType || !image.isRetyped);
+  }
+
+  bool
+  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
+  {
+    return true;
   }
 
   bool
@@ -306,14 +341,23 @@ public:
   void
   Write(const ImageFile & image, Draft & draft, Losses & losses) const override
   {
-    if (const auto * header = image.HeaderAs<TiffHeader>())
+    const auto * header = image.HeaderAs<TiffHeader>();
+    if (header != nullptr && !NeedsNewLayout(image))
     {
       losses = header->losses;
       WriteTiff(image, image.isRetyped ? header->WithType(image.format.type) : *header, draft.Main());
       return;
     }
     NoteLostPlace(image, losses);
-    WriteTiff(image, MakeTiffHeader(image, IsNamedOme(draft.Main()) && OmeHolds(image.format.type)), draft.Main());
+    TiffHeader made = MakeTiffHeader(image, IsNamedOme(draft.Main()) && OmeHolds(image.format.type));
+    for (const auto & [tag, entry] : header != nullptr ? header->tags.front() : TiffDirectory())
+    {
+      if (entry.type == TIFF_ASCII && tag != TIFFTAG_IMAGEDESCRIPTION)
+      {
+        made.tags.front().emplace(tag, entry);
+      }
+    }
+    WriteTiff(image, made, draft.Main());
   }
 };
 } // namespace

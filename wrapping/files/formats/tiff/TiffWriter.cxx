@@ -192,7 +192,7 @@ TiffHeader::Detach(ImageFile & image) const
     MapSamples(
       { stored.get(), PixelType::UInt8 }, { image.pixels.get(), PixelType::UInt8 }, image.SampleCount(), { -1, 255 });
   }
-  if (page.colors == PHOTOMETRIC_SEPARATED && page.samples >= 4 && SizeOf(image.format.type) <= 2 &&
+  if (page.colors == PHOTOMETRIC_SEPARATED && image.format.channels >= 4 && SizeOf(image.format.type) <= 2 &&
       !(image.isRetyped && IsSigned(image.format.type)))
   {
     ConvertInksToRgb(image, false);

@@ -6,6 +6,8 @@ Each has the options and defaults of its command; a test compares them with the 
 # ruff: noqa: F403
 from .._options import Common as Common
 from .._options import Options as Options
+from .arithmetic import *
+from .arithmetic import abs as abs
 from .chains import *
 from .derivatives import *
 from .labels import *

@@ -29,6 +29,9 @@ def apply(function: str, image: Image, /, *others: Any, options: Options, **give
         return typing.cast(Image, repeated(image))
 
     dtype = options.pop("dtype", None)
+    given["slices"] = options.pop("slices", None) or None
+    if given.get("fwhm") is not None and given.pop("sigma") != 1:
+        raise TypeError("give either sigma or fwhm")
     arguments = {name: value for name, value in given.items() if value is not None or name in _NEVER_NONE}
     arguments = {name: value for name, value in arguments.items() if _NEEDS.get(name, name) in arguments}
     if "kernel" in arguments:

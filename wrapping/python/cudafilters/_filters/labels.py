@@ -31,10 +31,10 @@ def components(image: Image, *, fully_connected: bool = False, **options: Unpack
     return apply("components", image, **locals())
 
 
-def relabel(image: Image, min_size: int = 0, **options: Unpack[Options]) -> Image:
+def relabel(image: Image, min_size: int | str = 0, **options: Unpack[Options]) -> Image:
     """Numbers the labels from the largest down: RelabelComponentImageFilter.
 
-    min_size: Remove labels of fewer pixels.
+    min_size: Remove smaller labels; in pixels, or as in "50um2", "20mm3" or "0.5ml".
     """
     return apply("relabel", image, **locals())
 
@@ -43,7 +43,7 @@ def islands(
     image: Image,
     *,
     keep_largest: int | None = None,
-    min_size: int = 0,
+    min_size: int | str = 0,
     fully_connected: bool = False,
     labels: bool = False,
     **options: Unpack[Options],
@@ -51,7 +51,7 @@ def islands(
     """Removes small objects, or keeps the largest. Their pixels keep their values.
 
     keep_largest: Keep only so many objects.
-    min_size: Remove objects of fewer pixels.
+    min_size: Remove smaller objects; in pixels, or as in "50um2", "20mm3" or "0.5ml".
     fully_connected: Pixels that share only an edge or a corner touch too.
     labels: Treat every label of a label map by itself.
     """

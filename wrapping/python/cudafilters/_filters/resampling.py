@@ -1,15 +1,34 @@
 """Changes of the grid."""
 
 import typing
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from .._images.dispatch import to_grid
-from .._options import Options, ResampleOptions, Sigma, Unpack
+from .._options import Options, Radius, ResampleOptions, Sigma, Unpack
+from .._recipe.trace import TracedImage
 from ._apply import Image, apply
 
-__all__ = ["resample"]
+__all__ = ["crop", "resample"]
+
+
+def crop(
+    image: Image, region: Sequence[int] | None = None, *, mask: Any = None, pad: Radius = 0, **options: Unpack[Options]
+) -> Image:
+    """Cuts out a region, which keeps its place in space.
+
+    region: The first pixel's index and then the size, each in the image's own order of axes. Four numbers keep all
+        slices of a volume.
+    mask: Instead, an array or image on the same grid. The box around the pixels where it is not zero stays.
+    pad: Keep so much more on each side, as far as the image goes; in pixels, or as in "10mm".
+    """
+    if (region is None) == (mask is None):
+        raise TypeError("crop takes either a region or a mask")
+    if isinstance(mask, TracedImage):
+        raise TypeError("crop needs the pixels of its mask at once, so that cannot be made inside the same chain")
+    return apply("crop", image, *([] if mask is None else [mask]), options=options, region=region, pad=pad)
 
 
 def resample(

@@ -21,6 +21,7 @@ def gaussian(
     image: Image,
     sigma: Sigma = 1,
     *,
+    fwhm: Sigma | None = None,
     boundary: Boundary | None = None,
     maximum_kernel_width: int | None = None,
     **options: Unpack[Options],
@@ -28,6 +29,7 @@ def gaussian(
     """Blurs with a discrete Gaussian: DiscreteGaussianImageFilter.
 
     sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
+    fwhm: The full width at half maximum, in place of the sigma.
     boundary: What lies beyond the edge: "zero-flux", "periodic" or a pixel value.
     maximum_kernel_width: Cut the kernel off this far from its middle; ITK's default is 32.
     """
@@ -35,11 +37,18 @@ def gaussian(
 
 
 def recursive_gaussian(
-    image: Image, sigma: Sigma = 1, *, axis: int | None = None, order: Literal[0, 1, 2] = 0, **options: Unpack[Options]
+    image: Image,
+    sigma: Sigma = 1,
+    *,
+    fwhm: Sigma | None = None,
+    axis: int | None = None,
+    order: Literal[0, 1, 2] = 0,
+    **options: Unpack[Options],
 ) -> Image:
     """Blurs or differentiates, as fast at any sigma: SmoothingRecursiveGaussianImageFilter.
 
     sigma: In the units of the spacing, for all axes or for each; or as in "2px" or "1.5mm".
+    fwhm: The full width at half maximum, in place of the sigma.
     axis: Filter along this axis alone, as RecursiveGaussianImageFilter does. Channels do not count.
     order: Of the derivative along that axis. Integers then give real numbers.
     """

@@ -1,5 +1,6 @@
 """Adapts a chain to arrays of one axis or of more than three, since filters take two or three."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,7 @@ SPAN_ALL_AXES = frozenset(filter(_native.spans_all_axes, _native.table()))
 
 def _is_zero(length: Any) -> bool:
     if isinstance(length, str):
-        return not length.removesuffix("mm").removesuffix("px").strip("0.")
+        return not re.search("[1-9]", length)
     return bool(length == 0)
 
 
@@ -33,12 +34,24 @@ def _per_axis(chain: Chain, name: str, value: Any, count: int, beyond_space: flo
     return chain.per_axis_from_x(name, value, count)[::-1]
 
 
+def _in_plane(chain: Chain, node: Node) -> Node:
+    """The node with lengths for x and y alone."""
+    lists = {name: each for name, each in node.arguments.items() if name in PER_AXIS and np.ndim(each)}
+    return node.without("axis").changed(
+        **{name: each[:2] if chain.x_first else each[-2:] for name, each in lists.items()}
+    )
+
+
 def _lengths(chain: Chain, node: Node, count: int) -> list[Any]:
     """The node's radius, sigma or the like for each axis of the array. Zero means that it does not filter there."""
     if (kernel := node.arguments.get("kernel")) is not None:
         if kernel.ndim > count:
             raise ValueError(f"kernel of shape {kernel.shape}: the kernel has more dimensions than the image")
         return [0] * (count - kernel.ndim) + [size - 1 for size in kernel.shape]
+    if node.function == "crop":
+        return [int(axis >= count - 3) for axis in range(count)]
+    if node.is_by_slice and count > 2:
+        return [0] * (count - 2) + _lengths(chain, _in_plane(chain, node), 2)
     name = next((each for each in PER_AXIS if each in node.arguments), "radius")
     lengths = _per_axis(chain, name, node.arguments.get(name, int(node.function in SPAN_ALL_AXES)), count, 0)
     if (axis := node.arguments.get("axis")) is None:
@@ -62,6 +75,8 @@ def along(chain: Chain, count: int, axes: Sequence[int | None]) -> Chain:
 
     def adapted(node: Node) -> Node:
         lengths = chosen(_lengths(chain, node, count), 0)
+        if node.function == "crop":
+            return node.changed(pad=chosen(_per_axis(chain, "pad", node.arguments["pad"], count, 0), 0))
         if "kernel" in node.arguments:
             return node.changed(kernel=node.arguments["kernel"].reshape([length + 1 for length in lengths]))
         if "seed" in node.arguments:
@@ -69,7 +84,7 @@ def along(chain: Chain, count: int, axes: Sequence[int | None]) -> Chain:
             return node.changed(seed=tuple(chosen(seed, 0) for seed in seeds))
         if "axis" in node.arguments:
             active = next(axis for axis, length in enumerate(lengths) if not _is_zero(length))
-            return node.changed(axis=active, sigma=lengths[active])
+            return node.changed(axis=active, **dict.fromkeys(node.arguments.keys() & set(PER_AXIS), lengths[active]))
         if "spacing" in node.arguments:
             return node.changed(spacing=chosen(_lengths(chain, node, count), "1px"))
         return node.changed(**dict.fromkeys(node.arguments.keys() & set(PER_AXIS), lengths))
@@ -79,11 +94,11 @@ def along(chain: Chain, count: int, axes: Sequence[int | None]) -> Chain:
 
 
 def output_region(chain: Chain, array: Any) -> tuple[list[int], list[int], Grid | None]:
-    """Where an image's result begins and ends along x, y and so on, and its grid if it is resampled.
+    """Where an image's result begins and ends along x, y and so on, and its grid if that is new.
 
     The ends are indices of that grid, or without one they count from the image's first pixel.
     """
-    if not chain.resamples:
+    if not chain.regrids:
         parts = output_slices(chain, array.shape)[::-1]
         return [part.start for part in parts], [part.stop for part in parts], None
     chain, count = chain.aligned_with(array), array.ndim - chain.has_channels
@@ -91,7 +106,7 @@ def output_region(chain: Chain, array: Any) -> tuple[list[int], list[int], Grid 
     if not is_plain(chain, array.shape):
         first, axes = (None, [None, 0]) if count == 1 else ((0,) * (count - 3), list(range(count - 3, count)))
         chain, array = along(chain, count, axes).map_others(lambda other: other[first]), array[first]
-    grid = write_recipe(chain, array).result_grid
+    grid = write_recipe(replace(chain, is_part=True), array).result_grid
     return [*grid.begin[:count], *[0] * len(volumes)], [*grid.end[:count], *volumes], grid
 
 
@@ -100,7 +115,7 @@ def output_slices(chain: Chain, shape: Sequence[int]) -> tuple[slice, ...]:
     whole = tuple(slice(0, size) for size in shape[: len(shape) - chain.has_channels])
     parts = [whole] * chain.input_count
     for node in chain.nodes:
-        part = parts[next(operand for operand in node.operands if isinstance(operand, int))]
+        part = parts[node.images[0]]
         if node.arguments.get("valid"):
             lost = zip(part, _lengths(chain, node, len(whole)), strict=True)
             part = tuple(slice(each.start + length // 2, each.stop - (length + 1) // 2) for each, length in lost)

@@ -1,19 +1,56 @@
-"""Dask arrays, block by block."""
+"""Dask arrays, chunk by chunk. The filters that join what they find in all chunks are in `_chunks`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .. import _native
 from .._arrays import broadcast_like, type_for
 from .._recipe.chain import Chain
-from .._recipe.chain_writer import write_recipe
+from .._recipe.chain_writer import warn_caller, write_recipe
+from .._recipe.trace import Node
 from .axes import output_slices
+from .stages import filter_in_stages
 
 FilterBlock = Callable[[Any, Chain], Any]
+
+_ACROSS_CHUNKS = ("otsu", "components", "relabel", "islands", "fill_holes", "resample")
+
+
+class NeedsWholeImage(ValueError):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} needs the whole image at once, since any pixel may decide any other; chunk by chunk it would "
+            "leave seams. If the image fits a worker's memory, call rechunk(-1) first"
+        )
+
+
+def _is_global(node: Node) -> bool:
+    return node.is_filter and (
+        _native.needs_whole_image(node.function) or bool(node.arguments.get("by_reconstruction"))
+    )
+
+
+def _kind_of(node: Node) -> Hashable:
+    return "slices" if node.is_by_slice else None if _is_global(node) else "local"
+
+
+def _whole_image_filter(chain: Chain) -> str | None:
+    """What to call the first filter that cannot work on chunks."""
+    for node in chain.nodes:
+        if node.arguments.get("interpolation") == "bspline":
+            return "resample with bspline"
+        if _kind_of(node) is None and node.function not in _ACROSS_CHUNKS:
+            return node.function
+    return None
 
 
 def _filter_block(filter_block: FilterBlock, chain: Chain, block: Any, *others: Any) -> Any:
@@ -28,42 +65,71 @@ def _filter_padded(
     return result if result.shape == block.shape else np.pad(result, margins)
 
 
-def filter_dask_array(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
-    if np.isnan(array.shape).any():
-        raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
-    recipe, slices = write_recipe(chain, array), output_slices(chain, array.shape)
-    if (name := recipe.native.global_filter()) and max(array.numblocks[: len(slices)]) > 1:
-        raise ValueError(
-            f"{name.replace('-', '_')} needs the whole image at once, since any pixel may decide any other; "
-            "chunk by chunk it would leave seams. If the image fits a worker's memory, call rechunk(-1) first"
-        )
-    dtype = type_for(array, recipe.result.type)
-    for_blocks = replace(chain, others=(), samples=chain.samples and chain.samples.without_images())
-    if chain.resamples:
-        whole = [other.rechunk(-1) for other in (array, *chain.others)]
-        return sys.modules["dask.array"].map_blocks(
-            partial(_filter_block, filter_block, for_blocks),
-            *whole,
-            chunks=recipe.result_shape,
-            meta=array._meta.astype(dtype),
-            token="cudafilters",
-        )
-    reach = [*recipe.native.reach()[: len(slices)][::-1], -1][: array.ndim]
+def _filter_whole(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
+    recipe = write_recipe(chain, array)
+    return sys.modules["dask.array"].map_blocks(
+        partial(_filter_block, filter_block, chain.for_workers()),
+        *(other.rechunk(-1) for other in (array, *chain.others)),
+        chunks=recipe.result_shape,
+        meta=array._meta.astype(type_for(array, recipe.result.type)),
+        token="cudafilters",
+    )
 
+
+def _reach_of(array: Any, chain: Chain) -> list[int]:
+    """How far the chain reads along each of the array's axes, or -1 where it needs all."""
+    count = array.ndim - chain.has_channels
+    is_by_slice = chain.has_slices and count == 3
+    if is_by_slice:
+        array, chain = array[:1], chain.map_others(lambda other: other[:1])
+    reach = [*write_recipe(chain, array).native.reach()[:count][::-1], -1][: array.ndim]
+    return [0, *reach[1:]] if is_by_slice else reach
+
+
+def _filter_with_overlap(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
+    dtype, slices = type_for(array, write_recipe(chain, array).result.type), output_slices(chain, array.shape)
+    reach = _reach_of(array, chain)
     if any(distance < 0 and count > 1 for distance, count in zip(reach, array.numblocks, strict=True)):
+        if max(reach) < 0 and max(array.numblocks[: len(slices)]) > 1:
+            names = " or ".join(dict.fromkeys(node.function for node in chain.nodes if node.is_filter))
+            warn_caller(f"{names} needs the whole image at once here, so all its chunks are joined in one worker")
         array = array.rechunk([-1 if distance < 0 else "auto" for distance in reach])
     others = [broadcast_like(other, array, array.shape).rechunk(array.chunks) for other in chain.others]
 
     # With a pixel more, even the smallest block has a valid region and more than one pixel along every axis.
-    depth = tuple(0 if distance < 0 else distance + 1 for distance in reach)
+    is_pointwise = not any(reach[: len(slices)])
+    depth = [0 if distance < 0 or is_pointwise else distance + 1 for distance in reach]
+    depth[0] *= not (chain.has_slices and len(slices) == 3)
     margins = [(part.start, size - part.stop) for part, size in zip(slices, array.shape, strict=False)]
     return sys.modules["dask.array"].map_overlap(
-        partial(_filter_padded, filter_block, for_blocks, [*margins, (0, 0)][: array.ndim]),
+        partial(_filter_padded, filter_block, chain.for_workers(), [*margins, (0, 0)][: array.ndim]),
         array,
         *others,
-        depth=depth,
+        depth=tuple(depth),
         boundary="none",
         dtype=dtype,
         meta=array._meta.astype(dtype),
         token="cudafilters",
     )[slices]
+
+
+def filter_dask_array(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
+    if np.isnan(array.shape).any():
+        raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
+    name, is_one_chunk = (
+        _whole_image_filter(chain),
+        max(array.numblocks[: array.ndim - chain.has_channels], default=1) == 1,
+    )
+    if is_one_chunk and (name or not chain.resamples):  # The result of resampling may be much larger.
+        return _filter_whole(array, chain, filter_block)
+    if name:
+        raise NeedsWholeImage(name)
+
+    def filter_stage(source: Any, stage: Chain) -> Any:
+        if _kind_of(stage.nodes[-1]) is not None:
+            return _filter_with_overlap(source, stage, filter_block)
+        from .._chunks import filter_across_chunks  # It imports Dask.
+
+        return filter_across_chunks(source, stage)
+
+    return filter_in_stages(array, chain, _kind_of, filter_stage)

@@ -1,6 +1,6 @@
 """Sends each kind of image to the code that knows it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from .._options import Common
 from .._recipe.chain import MISPLACED, Chain, changes_grid
 from .._recipe.chain_writer import write_recipe
 from .._recipe.trace import Node, TracedImage, source, to_nodes
-from . import itk, nibabel, repeats, simpleitk, vtk
+from . import files, itk, nibabel, repeats, simpleitk, vtk
 from .axes import is_plain, output_region
 from .device import keeping_captured_memory
 from .memory import run_recipe
@@ -19,16 +19,16 @@ from .parts import filter_array, with_samples
 
 def _library_of(image: object) -> Any:
     """The module for this kind of image, or None."""
-    return next((library for library in (itk, simpleitk, vtk, nibabel) if library.matches(image)), None)
+    return next((library for library in (files, itk, simpleitk, vtk, nibabel) if library.matches(image)), None)
 
 
 def _filter_into_new_image(library: Any, image: Any, chain: Chain) -> Any:
     """An image of ITK or SimpleITK owns its memory. So the result's is made first, and the pixels land in it."""
     array, spacing = library.view_pixels(image), tuple(image.GetSpacing())
     labels = library is simpleitk and simpleitk.holds_labels(image)
-    chain = chain.for_image(library.grid_of(image), array.ndim > len(spacing), spacing=spacing, holds_labels=labels)
+    chain = chain.for_image(library.grid_of(image), array.ndim > len(spacing), labels, spacing=spacing)
     chain = with_samples(chain.aligned_with(array), array)
-    recipe = write_recipe(chain, array) if is_plain(chain, array.shape) else None
+    recipe = write_recipe(chain, array) if is_plain(chain, array.shape) and not chain.has_slices else None
     pixels: Any = None if recipe else filter_array(array, chain)
     dtype = image_type(recipe.result.type if recipe else pixels.dtype.name)
     begin, end, grid = output_region(chain, array)
@@ -46,12 +46,41 @@ def _pixels_beside(other: Any, image: Any, shares_its_grid: bool) -> Any:
     if library is None:
         pixels = zero_where_masked(other) if is_array(other) else np.asarray(other)
         return pixels.T if nibabel.matches(image) else pixels
+    if library is files and files.matches(image):
+        return files.pixels_beside(other, image, shares_its_grid)
     pixels = library.view_pixels(other)
     if library.matches(image) and shares_its_grid:
         place, expected = library.place_of(other), library.place_of(image)
         if len(place) == len(expected) and not np.allclose(place, expected, rtol=1e-5, atol=1e-5):
             raise ValueError(MISPLACED)
     return pixels.T if nibabel.matches(other) and is_array(image) else pixels
+
+
+def _place_beside(library: Any, other: Any) -> Any:
+    """The grid of a mask, if that can be compared with the grid of an image of this library."""
+    has_place = library and library.matches(other) and (library is not files or other.is_in_patient_space)
+    return library.grid_of(other) if has_place else None
+
+
+def _box_around(mask: Any, count: int) -> list[int]:
+    """The index and the size of the box around the nonzero pixels along the last axes, with x first."""
+    is_set = (mask != 0) & (mask == mask)
+    axes = range(mask.ndim - 1, max(mask.ndim - count, 0) - 1, -1)
+    lines = [np.flatnonzero(on_host(is_set.any(tuple(set(range(mask.ndim)) - {axis})))) for axis in axes]
+    if not lines[0].size:
+        raise ValueError("mask: all its pixels are zero")
+    return [int(line[0]) for line in lines] + [int(line[-1] + 1 - line[0]) for line in lines]
+
+
+def _with_region(node: Node, masks: Sequence[Any], count: int, x_first: bool) -> Node:
+    """The catalog takes the region of a crop with x first, also that of a mask."""
+    if node.function != "crop":
+        return node
+    if len(node.images) > 1:
+        return node.changed(region=_box_around(masks[node.images[1] - 1], count))
+    region = list(node.arguments["region"])
+    index, size = region[: len(region) // 2], region[len(region) // 2 :]
+    return node.changed(region=region if x_first else index[::-1] + size[::-1])
 
 
 def _with_flat_affine(node: Node, x_first: bool) -> Node:
@@ -78,10 +107,20 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
     channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
     library = _library_of(image)
     regrids = changes_grid(nodes)
-    places = (library.grid_of(each) if regrids and library and library.matches(each) else None for each in others)
+    places = (_place_beside(library, other) if regrids else None for other in others)
+    pixels = tuple(_pixels_beside(other, image, not regrids) for other in others)
+    if regrids:
+        count = library.grid_of(image).dimension if library else min(np.ndim(image) - (channel_axis is not None), 3)
+        masks = [
+            (each != 0).any(channel_axis) if channel_axis is not None and each.ndim == image.ndim else each
+            for each in pixels
+        ]
+        nodes = tuple(
+            _with_flat_affine(_with_region(node, masks, count, bool(library)), bool(library)) for node in nodes
+        )
     chain = Chain(
-        tuple(_with_flat_affine(node, library is not None) for node in nodes),
-        tuple(_pixels_beside(other, image, not regrids) for other in others),
+        tuple(node.changed(slices=True) for node in nodes) if common.get("slices") else nodes,
+        pixels,
         other_places=tuple(places),
         device=common.get("device"),
         keep_alpha=common.get("keep_alpha", False),
@@ -97,7 +136,7 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
         return library.filter_image(image, chain)
     if not is_array(image):
         raise TypeError(
-            f"cannot filter a {type(image).__name__}, only an image of ITK, SimpleITK, VTK or nibabel, "
+            f"cannot filter a {type(image).__name__}, only an image of `read`, ITK, SimpleITK, VTK or nibabel, "
             "or an array of NumPy, CuPy, PyTorch or Dask"
         )
 

@@ -10,7 +10,6 @@ from .._arrays import as_type, dense_on_host, is_on_device, is_tensor, type_for
 from .._recipe.builder import Recipe, stored_type
 from .._recipe.chain import Chain
 from .._runtime import RunReport, set_last_run
-from .axes import output_slices
 from .device import run_on_device
 
 
@@ -24,10 +23,11 @@ def run_recipe(recipe: Recipe, chain: Chain, output: NDArray[Any] | None = None)
     else:
         dense = list(map(dense_on_host, recipe.arrays))
         pixels, report, measures, _ = _native.run(recipe.native, dense, output, recipe.mode)
-        set_last_run(RunReport(*report, measures))
+        set_last_run(RunReport(*report), measures)
         result = pixels.view(type_for(dense[0], stored_type(recipe.result.type))).reshape(recipe.result_shape)
         result = sys.modules["torch"].from_numpy(result) if is_tensor(array) else result
     result = as_type(result, recipe.result.type) if output is None else output
     if chain.keep_alpha and chain.has_channels and array.shape[-1] in (2, 4) and not chain.resamples:
-        result[..., -1] = (array.detach() if is_tensor(array) else array)[output_slices(chain, array.shape)][..., -1]
+        part = recipe.grid.slices_of(recipe.result_grid)
+        result[..., -1] = (array.detach() if is_tensor(array) else array)[part][..., -1]
     return result

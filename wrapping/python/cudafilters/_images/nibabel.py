@@ -92,7 +92,7 @@ def filter_image(image: Any, chain: Chain) -> Any:
     is_nifti = hasattr(image, "get_sform")
     nodes = tuple(_in_patient_space(node, image) for node in chain.nodes)
     holds_labels = is_nifti and image.header["intent_code"] in LABEL_INTENTS
-    chain = with_samples(chain.for_image(grid_of(image), has_channels, nodes=nodes, holds_labels=holds_labels), source)
+    chain = with_samples(chain.for_image(grid_of(image), has_channels, holds_labels, nodes=nodes), source)
     pixels = filter_array(source, chain)
     if has_channels:
         if pixels.dtype.itemsize > 1:
@@ -106,9 +106,9 @@ def filter_image(image: Any, chain: Chain) -> Any:
         image = image.slicer[tuple(map(slice, begin, end))]
     affine = _affine_on(new_grid, image) if new_grid else image.affine
     result = type(image)(pixels.T, affine, image.header, extra=image.extra)
-    if chain.holds_labels and pixels.dtype.kind == "f" and (pixels != pixels.round()).any():
+    if holds_labels and pixels.dtype.kind == "f" and (pixels != pixels.round()).any():
         result.header.set_intent("none")
-    if is_nifti and chain.resamples:
+    if is_nifti and chain.regrids:
         _name_spaces(result, image, any("affine" in node.arguments for node in chain.nodes))
     if pixels.dtype.name != array.dtype.name or any("dtype" in node.arguments for node in chain.nodes):
         result.set_data_dtype(pixels.dtype)

@@ -14,14 +14,16 @@ from .._recipe.pixel_source import Samples
 from .axes import SPAN_ALL_AXES, active_axes, along, is_plain, output_slices
 from .dask import filter_dask_array
 from .memory import run_recipe
+from .stages import filter_in_stages
 
 
 def filter_array(array: Any, chain: Chain) -> Any:
     """A masked array keeps its mask, and the filters do not see the values beneath it."""
     if not isinstance(array, np.ma.MaskedArray):
         return _filter_in_parts(array, chain)
-    if chain.resamples:
-        raise TypeError("resample takes no masked array; resample its data and its mask one by one")
+    if chain.regrids:
+        name = "resample" if chain.resamples else "crop"
+        raise TypeError(f"{name} takes no masked array; {name} its data and its mask one by one")
     hiding = chain
     if array.mask.any():
         hiding = replace(chain, others=(*chain.others, (~array.mask).view(np.uint8)), hides_values=True)
@@ -48,7 +50,7 @@ def _one_by_one(array: Any, chain: Chain) -> Any:
     """Runs each node by itself, for a chain whose nodes together reach along more than three axes."""
     arrays, shown = [array, *chain.others[: chain.input_count - 1]], chain.others[chain.input_count - 1 :]
     for done, node in enumerate(chain.nodes, 1):
-        numbers = [operand for operand in node.operands if isinstance(operand, int)]
+        numbers = node.images
         operands = tuple(numbers.index(each) if isinstance(each, int) else each for each in node.operands)
         first, *others = (arrays[each] for each in numbers)
         alone = replace(
@@ -61,6 +63,18 @@ def _one_by_one(array: Any, chain: Chain) -> Any:
     return arrays[-1]
 
 
+def _filter_stage(array: Any, stage: Chain) -> Any:
+    """Either all its nodes filter slice by slice, or none. Each slice is a volume, which keeps its thickness."""
+    if not stage.has_slices or array.ndim - stage.has_channels == 2:
+        return run_recipe(write_recipe(stage, array), stage)
+
+    def filter_slice(part: slice) -> Any:
+        chain = stage.map_others(lambda other: other[part])
+        return run_recipe(write_recipe(chain, array[part]), chain)[0]
+
+    return _stack((filter_slice(slice(at, at + 1)) for at in range(len(array))), len(array), 0)
+
+
 def with_samples(chain: Chain, array: Any) -> Chain:
     """Lets the recipe of each part take its defaults from this whole array, and from what the nodes make of it."""
     if chain.samples:
@@ -68,7 +82,7 @@ def with_samples(chain: Chain, array: Any) -> Chain:
 
     def make(number: int) -> Any:
         nodes = chain.nodes[: max(number + 1 - chain.input_count, 0)]
-        return _filter_in_parts(array, replace(chain, nodes=nodes)) if nodes else array
+        return _filter_in_parts(array, replace(chain, nodes=nodes, is_part=True)) if nodes else array
 
     return replace(chain, samples=Samples(make, chain.has_channels))
 
@@ -76,14 +90,19 @@ def with_samples(chain: Chain, array: Any) -> Chain:
 def _filter_in_parts(array: Any, chain: Chain) -> Any:
     chain = with_samples(chain.aligned_with(array), array)
     count = array.ndim - chain.has_channels
-    if is_plain(chain, array.shape) or count < 1 or 0 in array.shape:
-        if is_dask_array(array):
-            return filter_dask_array(array, chain, filter_array)
-        return run_recipe(write_recipe(chain, array), chain)
 
     def filter_at(index: Any, rest: Chain) -> Any:
         return _filter_in_parts(array[index], rest.map_others(lambda other: other[index]))
 
+    if chain.space_axes and count > chain.space_axes:
+        volumes = (filter_at(at, replace(chain, is_part=chain.is_part or at > 0)) for at in range(len(array)))
+        return _stack(volumes, len(array), 0)
+    if is_plain(chain, array.shape) or count < 1 or 0 in array.shape:
+        if is_dask_array(array):
+            return filter_dask_array(array, chain, filter_array)
+        if chain.has_slices:
+            return filter_in_stages(array, chain, lambda node: node.is_by_slice, _filter_stage)
+        return run_recipe(write_recipe(chain, array), chain)
     if count == 1:
         return filter_at(None, along(chain, 1, [None, 0]))[0]
     active = active_axes(chain, count)

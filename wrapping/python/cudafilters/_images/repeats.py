@@ -56,7 +56,7 @@ def prepare(key: Hashable, array: Any, chain: Chain) -> DeviceRunner | None:
     """Plans a call, and keeps the plan if it can be repeated. None if the array needs conversion or splitting."""
     named = [name_of(array.dtype), *(node.arguments.get("dtype") for node in chain.nodes)]
     converts = any(name in WIDER_TYPES and name != "bool" for name in named)
-    if converts or chain.has_channels or chain.device == "cpu" or not is_plain(chain, array.shape):
+    if converts or chain.has_channels or chain.has_slices or chain.device == "cpu" or not is_plain(chain, array.shape):
         return None
     chain = with_samples(chain, array)
     recipe = write_recipe(chain, array)

@@ -10,6 +10,9 @@ from .._arrays import WIDER_TYPES, name_of
 from .grid import Grid
 from .pixel_source import PixelSource
 
+# The first index of a region and its end, each from x on.
+Box = tuple[Sequence[int], Sequence[int]]
+
 
 def stored_type(name: str) -> str:
     """The type that the native module holds such pixels in. It knows neither bool nor half precision."""
@@ -31,8 +34,9 @@ class Slot(NamedTuple):
 class Recipe:
     """Filters and operators on arrays that share a grid, with any channels along a further, last axis.
 
-    `is_calibrated` says that the spacing is in millimetres. `shown` is the number of an input of bytes that are 0 where
-    the first input's values are hidden. Each method that adds a step returns the slot of its result.
+    `is_calibrated` says that the grid's unit is true. `shown` is the number of an input of bytes that are 0 where the
+    first input's values are hidden, and `padding` the range of values that only fill it up. Each method that adds a
+    step returns the slot of its result.
     """
 
     def __init__(
@@ -42,12 +46,16 @@ class Recipe:
         device: str | None = None,
         is_calibrated: bool = True,
         shown: int | None = None,
+        padding: tuple[float, float] | None = None,
     ) -> None:
         self.arrays, self.grid = arrays, grid
         self.inputs = [Slot(number, name_of(each.dtype)) for number, each in enumerate(arrays)]
         channels = (each.shape[-1] if each.ndim > grid.dimension else 1 for each in arrays)
         formats = [(stored_type(slot.type), count) for slot, count in zip(self.inputs, channels, strict=True)]
-        self.native = _native.Recipe(formats, grid, is_calibrated, shown)
+        self.native = _native.Recipe(formats, grid, grid.unit if is_calibrated else None, shown, padding)
+
+        # For a chain: the slot of each of its images.
+        self.images: list[Slot] = []
         self.mode = None if device is None else _native.parse_device_mode(device)
 
     def add(self, name: str, /, *operands: Slot, **arguments: Any) -> Slot:
@@ -63,7 +71,7 @@ class Recipe:
         if wanted not in (None, "bool"):
             arguments["type"] = stored_type(wanted)
         if image.type == "bool":
-            self.native.declare(image.number, is_mask=True)
+            self.native.declare(image.number, _native.Meaning.mask)
         result = self._slot(self.native.add_for_user(function, arguments, [each.number for each in operands], pixels))
         keeps_type = result.type == stored_type(image.type) and not _native.gives_labels(function)
         return self.cast(result, wanted or (image.type if keeps_type else result.type))
@@ -92,13 +100,25 @@ class Recipe:
         return image if zero == 0 and dtype.kind != "f" else self.add("Mask", image, where, outside=zero)
 
     def grid_of(self, image: Slot) -> Grid:
-        return Grid(self.grid.dimension, *self.native.grid_of(image.number))
+        return Grid(self.grid.dimension, *self.native.grid_of(image.number))._replace(unit=self.grid.unit)
 
     def set_result(self, image: Slot) -> None:
         self.native.set_result(image.number)
         self.result, self.result_grid = image, self.grid_of(image)
         count = self.grid.dimension
         self.result_shape = (*self.result_grid.size[:count][::-1], *self.arrays[0].shape[count:])
+
+    def reframe(self, image: Slot, grid: Grid) -> Slot:
+        """Crops an image to the region of this grid, or repeats its edge up to it."""
+        result = image._replace(number=self.native.reframe(image.number, (grid.begin, grid.end)))
+        if (meaning := self.native.meaning_of(image.number)) is not None:
+            self.native.declare(result.number, meaning)
+        return result
+
+    def keep_part(self, array: Any, source: Box, target: Box) -> None:
+        """Makes a recipe that resamples read only `array`, which holds a part of its input, and make a part."""
+        self.arrays, self.native = [array], self.native.for_part(source, target)
+        self.set_result(self.result._replace(number=self.native.result()))
 
     def _slot(self, number: int) -> Slot:
         return Slot(number, self.native.type_of(number))

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .._arrays import broadcast_like
+from .._native import Meaning
 from .grid import Grid
 from .pixel_source import Samples
 from .trace import Node
 
 # The arguments that take a length for each axis.
-PER_AXIS = ("sigma", "spacing", "radius")
+PER_AXIS = ("sigma", "fwhm", "spacing", "radius", "pad")
 
-MISPLACED = "marker or mask: its origin, spacing or direction differs from the image's"
+MISPLACED = "marker or mask: its origin, spacing or direction differs from the image's; resample it with like=image"
 
 
 def changes_grid(nodes: Iterable[Node]) -> bool:
-    return any(node.function == "resample" or node.arguments.get("valid") for node in nodes)
+    return any(node.function in ("resample", "crop") or node.arguments.get("valid") for node in nodes)
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,18 @@ class Chain:
     has_channels: bool = False
     spacing: float | Sequence[float] = 1
     is_calibrated: bool = False
-    holds_labels: bool = False
+    meaning: Meaning | None = None
+    padding: tuple[float, float] | None = None
     samples: Samples | None = None
+
+    # Whether it is made from another chain, which has given the warnings.
+    is_part: bool = False
+
+    # Whether its arrays only describe ones that never lie in memory.
+    runs_in_parts: bool = False
+
+    # If the array has axes before those of space: the number of the latter.
+    space_axes: int | None = None
 
     # Whether values per axis start with x, as ITK's do. An array's start with its slowest axis.
     x_first: bool = False
@@ -54,13 +65,27 @@ class Chain:
         return any(node.function == "resample" for node in self.nodes)
 
     @property
+    def regrids(self) -> bool:
+        """Whether only the recipe can tell the result's grid."""
+        return any(node.function in ("resample", "crop") for node in self.nodes)
+
+    @property
+    def has_slices(self) -> bool:
+        return any(node.is_by_slice for node in self.nodes)
+
+    @property
     def input_count(self) -> int:
         """The number of arrays that the nodes read."""
         return 1 + len(self.others) - self.hides_values
 
-    def for_image(self, place: Grid, has_channels: bool, **fields: Any) -> "Chain":
-        fields.setdefault("spacing", place.spacing[: place.dimension])
-        return replace(self, place=place, has_channels=has_channels, is_calibrated=True, x_first=True, **fields)
+    def for_image(self, place: Grid, has_channels: bool, holds_labels: bool = False, **fields: Any) -> "Chain":
+        meaning = Meaning.labels if holds_labels else None
+        fields = {"spacing": place.spacing[: place.dimension], "is_calibrated": True, "meaning": meaning} | fields
+        return replace(self, place=place, has_channels=has_channels, x_first=True, **fields)
+
+    def for_workers(self) -> "Chain":
+        """Without its arrays, for Dask's workers. The recipe must have been written here first."""
+        return replace(self, others=(), samples=self.samples and self.samples.without_images(), is_part=True)
 
     def map_others(self, change: Callable[[Any], Any]) -> "Chain":
         return replace(self, others=tuple(map(change, self.others))) if self.others else self
@@ -74,7 +99,7 @@ class Chain:
             has_channels = self.has_channels and len(shape) == array.ndim and shape[-1] in (1, array.shape[-1])
             size = shape[: len(shape) - has_channels]
             if not 0 < len(size) <= len(grid) or (size != grid[-len(size) :] and not changes_grid(self.nodes)):
-                raise ValueError(f"marker or mask of shape {shape}: the image has shape {grid}")
+                raise ValueError(f"marker or mask of shape {shape}: the image has shape {grid}; resample it first")
             other = broadcast_like(other, array, grid[: -len(size)] + shape)
             return other[..., None] if self.has_channels and not has_channels else other
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._arrays import is_dask_array
 from . import operators
 from .builder import Recipe, Slot
 from .chain import MISPLACED, PER_AXIS, Chain
@@ -17,12 +18,16 @@ from .trace import Node
 
 
 def write_recipe(chain: Chain, array: Any) -> Recipe:
+    """If a node filters slice by slice, the recipe only describes its result: it repeats that of the first slice."""
     shown = chain.input_count if chain.hides_values else None
-    recipe = Recipe((array, *chain.others), _grid_of(chain, array), chain.device, chain.is_calibrated, shown)
+    grid = _grid_of(chain, array)
+    recipe = Recipe((array, *chain.others), grid, chain.device, chain.is_calibrated, shown, chain.padding)
     pixels = PixelSource(chain.samples, recipe.arrays)
-    if chain.holds_labels:
-        recipe.native.declare(0, is_mask=False)
-    images = [_as_input(recipe, recipe.inputs[0]), *recipe.inputs[1 : chain.input_count]]
+    if chain.meaning is not None:
+        recipe.native.declare(0, chain.meaning)
+    if chain.runs_in_parts or is_dask_array(array):
+        recipe.native.set_runs_in_parts()
+    images = recipe.images = [_as_input(recipe, recipe.inputs[0]), *recipe.inputs[1 : chain.input_count]]
     for number, node in enumerate(chain.nodes, 1):
         try:
             images.append(_add_node(recipe, chain, node, images, pixels))
@@ -31,8 +36,8 @@ def write_recipe(chain: Chain, array: Any) -> Recipe:
                 vars(error).setdefault("__notes__", []).append(f"In step {number} ({node.function}) of the chain.")
             raise
     recipe.set_result(images[-1])
-    for warning in recipe.native.warnings():
-        _warn_caller(warning)
+    for warning in [] if chain.is_part else recipe.native.warnings():
+        warn_caller(warning)
     return recipe
 
 
@@ -48,7 +53,7 @@ def _grid_of(chain: Chain, array: Any) -> Grid:
         raise ValueError(f"spacing {chain.spacing}: expected positive lengths")
     place = chain.place or Grid()
     end = [first + length for first, length in zip(place.begin, pad_to_three(size, 1), strict=True)]
-    return Grid(len(size), place.begin, end, pad_to_three(spacing, 1), place.origin, place.axes)
+    return Grid(len(size), place.begin, end, pad_to_three(spacing, 1), place.origin, place.axes, place.unit)
 
 
 def _as_input(recipe: Recipe, image: Slot) -> Slot:
@@ -64,7 +69,7 @@ def _add_node(recipe: Recipe, chain: Chain, node: Node, images: list[Slot], pixe
             _place_input(recipe, chain, other, images[first])
             images[other] = _as_input(recipe, images[other])
     operands = [images[each] if isinstance(each, int) else each.number for each in node.operands]
-    if node.function in operators.BINARY:
+    if node.function in operators.BINARY and not node.is_filter:
         return operators.add_binary(recipe, node.function, *operands)
     if node.function in operators.UNARY:
         return operators.add_unary(recipe, node.function, *operands)
@@ -72,11 +77,19 @@ def _add_node(recipe: Recipe, chain: Chain, node: Node, images: list[Slot], pixe
         return recipe.cast(operands[0], node.arguments["dtype"])
 
     assert isinstance(first, int)  # Only an operator takes constants.
-    pixels.numbers[operands[0].number] = first
+    whole = recipe.grid_of(operands[0])
+    is_by_slice = node.is_by_slice and node.function != "resample"  # That refuses it.
+    if is_by_slice:
+        operands = [recipe.reframe(each, _with_depth(recipe.grid_of(each), whole, 1)) for each in operands]
     if node.function == "resample" and chain.place is None:
         operands[0] = operands[0]._replace(number=recipe.native.move_to_origin(operands[0].number))
-        pixels.numbers[operands[0].number] = first
-    return recipe.add_for_user(node.function, operands, _in_itk_order(chain, node, recipe.grid.dimension), pixels)
+    pixels.numbers[operands[0].number] = first
+    result = recipe.add_for_user(node.function, operands, _in_itk_order(chain, node, recipe.grid), pixels)
+    return recipe.reframe(result, _with_depth(recipe.grid_of(result), whole, whole.size[2])) if is_by_slice else result
+
+
+def _with_depth(grid: Grid, whole: Grid, depth: int) -> Grid:
+    return grid._replace(begin=(*grid.begin[:2], whole.begin[2]), end=(*grid.end[:2], whole.begin[2] + depth))
 
 
 def _place_input(recipe: Recipe, chain: Chain, other: int, beside: Slot) -> None:
@@ -91,14 +104,20 @@ def _place_input(recipe: Recipe, chain: Chain, other: int, beside: Slot) -> None
                 raise ValueError(MISPLACED)
             recipe.native.place_input(other, slot)
             return
-    raise ValueError(f"marker or mask of shape {shape}: the image has shape {tuple(grid.size[:dimension][::-1])}")
+    expected = tuple(grid.size[:dimension][::-1])
+    raise ValueError(f"marker or mask of shape {shape}: the image has shape {expected}; resample it first")
 
 
-def _in_itk_order(chain: Chain, node: Node, dimension: int) -> dict[str, Any]:
+def _in_itk_order(chain: Chain, node: Node, grid: Grid) -> dict[str, Any]:
     """The node's arguments, with x as their first axis."""
-    arguments = dict(node.arguments)
+    arguments, dimension = dict(node.arguments), grid.dimension
+    if arguments.pop("operand", False):
+        arguments["image"] = True
+    if "like" in arguments:
+        arguments["like"] = arguments["like"].in_unit(grid.unit)
     for name in arguments.keys() & set(PER_AXIS):
-        lengths = chain.per_axis_from_x(name, arguments[name], dimension)
+        is_for_plane = node.is_by_slice and np.size(arguments[name]) == 2
+        lengths = chain.per_axis_from_x(name, arguments[name], 2 if is_for_plane else dimension)
         arguments[name] = lengths[:1] if isinstance(arguments[name], str | numbers.Number) else lengths
     if (axis := arguments.get("axis")) is not None:
         arguments["axis"] = chain.axis_from_x(axis, dimension)
@@ -112,7 +131,7 @@ def _in_itk_order(chain: Chain, node: Node, dimension: int) -> dict[str, Any]:
     return arguments
 
 
-def _warn_caller(message: str) -> None:
+def warn_caller(message: str) -> None:
     """The warning names the first line outside this package."""
     level = 1
     while sys._getframe(level).f_globals.get("__name__", "").startswith("cudafilters."):

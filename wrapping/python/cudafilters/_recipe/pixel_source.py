@@ -1,5 +1,6 @@
 """Shows the catalog the pixels that a filter's defaults depend on, for example to tell whether an image is a mask."""
 
+import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -74,6 +75,7 @@ class Samples:
         self._make, self._has_channels = make, has_channels
         self._seen: dict[int, list[NDArray[Any]]] = {}
         self._unseen: dict[int, Iterator[NDArray[Any]]] = {}
+        self._numbers: dict[int, int] = {}
 
     @property
     def were_needed(self) -> bool:
@@ -81,11 +83,18 @@ class Samples:
 
     def without_images(self) -> "Samples":
         """A copy for Dask's workers. They repeat the questions that were asked when the lazy array was made."""
-        copy = Samples()
-        copy._seen = self._seen
-        return copy
+        other = Samples()
+        other._seen, other._numbers = self._seen, self._numbers
+        return other
+
+    def renumbered(self, numbers: Sequence[int]) -> "Samples":
+        """The same samples for a part of the chain, whose images have these numbers in the whole."""
+        other = copy.copy(self)
+        other._numbers = {new: self._numbers.get(old, old) for new, old in enumerate(numbers)}
+        return other
 
     def show(self, number: int) -> Iterator[NDArray[Any]]:
+        number = self._numbers.get(number, number)
         seen = self._seen.setdefault(number, [])
         if self._make and number not in self._unseen:
             self._unseen[number] = _samples_of(self._make(number), self._has_channels)

@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import name_of
+from .._arrays import WIDER_TYPES, name_of
+from .operators import BINARY, UNARY
+
+OPERATORS = frozenset((*BINARY, *UNARY, "astype"))
 
 _serials = itertools.count()
 
@@ -28,8 +31,29 @@ class Node:
     arguments: Mapping[str, Any]
     operands: tuple[int | Constant, ...]
 
+    @property
+    def is_filter(self) -> bool:
+        """Otherwise it is an operator. Some filters have an operator's name, and they have arguments."""
+        return self.function not in OPERATORS or not self.arguments.keys().isdisjoint(("value", "operand"))
+
+    @property
+    def is_by_slice(self) -> bool:
+        return bool(self.arguments.get("slices")) and self.function != "crop"
+
+    @property
+    def images(self) -> list[int]:
+        return [operand for operand in self.operands if isinstance(operand, int)]
+
+    def without(self, *names: str) -> "Node":
+        return replace(self, arguments={name: each for name, each in self.arguments.items() if name not in names})
+
     def changed(self, **arguments: Any) -> "Node":
         return replace(self, arguments={**self.arguments, **arguments})
+
+
+def cast_node(name: str) -> Node:
+    """Converts a chain's input, as the option `dtype` would."""
+    return Node("astype" if name in WIDER_TYPES else "cast", {"dtype": name}, (0,))
 
 
 def _operator(name: str, *, is_reflected: bool = False) -> Callable[["TracedImage", Any], "TracedImage"]:
