@@ -59,6 +59,8 @@ def test_a_file_without_a_size_gets_one(name, shape):
         pixels
     ).save(name)
     assert "not stated" in info(name)["spacing"]
+    succeed("crop", name, "part.tif", "--region", "1,1,4,4")
+    assert "not stated" in info("part.tif")["spacing"]
     refuse("convert", name, "out.tif", "--voxel-size", "0.5", saying="no unit")
     for output in {"out.tif", "out" + name[2:]}:
         assert run("convert", name, output, "--voxel-size", "500nm").returncode == 0

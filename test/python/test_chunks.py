@@ -151,7 +151,28 @@ def test_too_many_objects_for_the_type():
         cf.components(specks, dtype="uint8")
 
 
-def test_no_chunks_are_joined():
-    image = da.zeros((32,) * 3, dtype="uint8", chunks=16)
-    assert max(cf.resample(image, 0.5, interpolation="linear").chunksize) == 16
-    assert cf.components(image).chunks == cf.margin(image, "3px").chunks == image.chunks
+@pytest.mark.parametrize(
+    "function",
+    [
+        partial(cf.margin, distance="1px"),
+        partial(cf.resample, spacing=(0.8, 1.3, 1), labels=True),
+        lambda x, **common: cf.chain(
+            x, lambda x: cf.margin(cf.islands(cf.margin(x, "1px"), min_size=2), "-1px"), **common
+        ),
+        lambda x, **common: cf.chain(x, cf.otsu, cf.fill_holes, cf.relabel, **common),
+    ],
+)
+def test_only_a_few_chunks_are_in_memory_at_once(function):
+    """A layer has 36 of them."""
+    size, most = 24, 0
+
+    def count(key, result, graph, state, worker):
+        nonlocal most
+        most = max(
+            most, sum(np.size(each) > size**3 / 2 for each in state["cache"].values() if isinstance(each, np.ndarray))
+        )
+
+    image = da.random.default_rng(0).integers(0, 2, (6 * size,) * 3, dtype="uint8", chunks=size)
+    with pytest.importorskip("dask.callbacks").Callback(posttask=count):
+        function(image, device="cpu").sum().compute()
+    assert most <= 8

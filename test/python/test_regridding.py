@@ -1,5 +1,6 @@
 """Resampling keeps the meaning of an image: its labels, its outside, its units, its spaces and its directions."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -144,7 +145,8 @@ def test_lengths_go_on_counting_micrometres(name, shape):
     tifffile.imwrite("in.ome.tif", mask, photometric="minisblack", metadata={"axes": axes, **sizes})
     nrrd.write("in.nrrd", mask.T, {"spacings": [0.25] * len(shape), "units": ["um"] * len(shape)})
     even = name.replace("in", "even")
-    warn("resample", name, even, "--spacing", "0.0005mm", "--labels", saying="the rest of the input's header")
+    resample = succeed if name == "in.tif" else partial(warn, saying="the rest of the input's header")
+    resample("resample", name, even, "--spacing", "0.0005mm", "--labels")
     succeed("distance", even, "out.nrrd")
     assert nrrd.read("out.nrrd", index_order="C")[0].ravel()[:4].tolist() == [0, 0.5, 1, 1.5]
 

@@ -272,8 +272,10 @@ Comparison::DrawOutlines(Canvas & canvas, const Panel & panel, const AnyImage & 
   {
     for (int x = panel.box.left; x < panel.box.Right(); ++x)
     {
-      if (const double label = labelAt(x, y); label != 0 && (labelAt(x - 1, y) != label || labelAt(x + 1, y) != label ||
-                                                             labelAt(x, y - 1) != label || labelAt(x, y + 1) != label))
+      constexpr int width = 2;
+      if (const double label = labelAt(x, y);
+          label != 0 && (labelAt(x - width, y) != label || labelAt(x + width, y) != label ||
+                         labelAt(x, y - width) != label || labelAt(x, y + width) != label))
       {
         canvas.Blend({ x, y }, ColorOfLabel(label));
       }

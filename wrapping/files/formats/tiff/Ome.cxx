@@ -254,6 +254,10 @@ OmeDescription(const ImageFile & image)
   for (int axis = 0; axis < 3; ++axis)
   {
     add(std::string("Size") + "XYZ"[axis], static_cast<double>(volume.region.Size()[axis]));
+    if (!StatesPixelSize(image))
+    {
+      continue;
+    }
     add(std::string("PhysicalSize") + "XYZ"[axis], volume.spacing[axis]);
     if (unit != "um") // That is the default.
     {

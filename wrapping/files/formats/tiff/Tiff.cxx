@@ -233,9 +233,10 @@ bool
 HasOnlyLayoutAndText(const TiffHeader & header)
 {
   const auto isRenewed = [](const auto & tag) {
-    constexpr std::array layout{ TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION, TIFFTAG_RESOLUTIONUNIT,
-                                 TIFFTAG_ORIENTATION, TIFFTAG_SUBFILETYPE, TIFFTAG_PAGENUMBER };
-    return tag.second.type == TIFF_ASCII || std::count(layout.begin(), layout.end(), tag.first) > 0;
+    const auto isWithin = [&](int first, int last) { return first <= tag.first && tag.first <= last; };
+    return tag.second.type == TIFF_ASCII || isWithin(TIFFTAG_SUBFILETYPE, TIFFTAG_PHOTOMETRIC) ||
+           isWithin(TIFFTAG_ORIENTATION, TIFFTAG_PLANARCONFIG) ||
+           isWithin(TIFFTAG_RESOLUTIONUNIT, TIFFTAG_PAGENUMBER) || tag.first == TIFFTAG_SAMPLEFORMAT;
   };
   const TiffDirectory & tags = header.tags.front();
   const std::string     description = DescriptionOf(tags);

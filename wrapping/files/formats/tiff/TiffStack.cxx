@@ -233,10 +233,13 @@ ImageJDescription(const ImageFile & image)
   std::ostringstream text;
   text << "ImageJ=1.11a\nimages=" << channels.size * slices.size * frames.size << "\nchannels=" << channels.size
        << "\nslices=" << slices.size << "\nframes=" << frames.size
-       << (channels.size * frames.size > 1 ? "\nhyperstack=true" : "")
-       << "\nunit=" << NameOfUnit(ImageJsUnit(image) * image.millimetresPerUnit)
-       << "\nspacing=" << ToText(slices.spacing / ImageJsUnit(image))
-       << (frames.size > 1 ? "\nfinterval=" + ToText(frames.spacing) : "") << '\n';
+       << (channels.size * frames.size > 1 ? "\nhyperstack=true" : "");
+  if (StatesPixelSize(image))
+  {
+    text << "\nunit=" << NameOfUnit(ImageJsUnit(image) * image.millimetresPerUnit)
+         << "\nspacing=" << ToText(slices.spacing / ImageJsUnit(image));
+  }
+  text << (frames.size > 1 ? "\nfinterval=" + ToText(frames.spacing) : "") << '\n';
   return text.str();
 }
 } // namespace cudafilters::files

@@ -75,6 +75,13 @@ SecondsPer(std::string_view unit);
 /** What ImageJ and OME know: the axes of channels, of slices and of time, which takes in all others. */
 std::array<Axis, 3>
 HyperstackOf(const ImageFile & image);
+
+/** A new file must not claim a millimetre for the pixels of an image that had no size. */
+inline bool
+StatesPixelSize(const ImageFile & image)
+{
+  return image.isCalibrated || !(image.VolumeAt(0).spacing == Spacing{ 1, 1, 1 });
+}
 } // namespace cudafilters::files
 
 #endif

@@ -245,11 +245,14 @@ MakeTiffHeader(const ImageFile & image, bool isOme)
 
   const bool    hasOwnUnit = image.millimetresPerUnit != 1;
   const Spacing spacing = image.VolumeAt(0).spacing;
-  const double  unit = isOme ? 10 / image.millimetresPerUnit : ImageJsUnit(image);
+  const bool    isMeasured = StatesPixelSize(image);
+  const double  unit = !isMeasured ? 1 : isOme ? 10 / image.millimetresPerUnit : ImageJsUnit(image);
   tags[TIFFTAG_XRESOLUTION] = TiffEntry::Fraction(unit / spacing.x, endian);
   tags[TIFFTAG_YRESOLUTION] = TiffEntry::Fraction(unit / spacing.y, endian);
   tags[TIFFTAG_RESOLUTIONUNIT] = TiffEntry::Numbers(
-    TIFF_SHORT, { static_cast<std::uint64_t>(hasOwnUnit && !isOme ? RESUNIT_NONE : RESUNIT_CENTIMETER) }, endian);
+    TIFF_SHORT,
+    { static_cast<std::uint64_t>(!isMeasured || (hasOwnUnit && !isOme) ? RESUNIT_NONE : RESUNIT_CENTIMETER) },
+    endian);
   header.tags.assign(header.pages.size(), tags);
   if (isOme || hasOwnUnit || header.pages.size() > 1)
   {

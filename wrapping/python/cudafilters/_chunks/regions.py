@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph
 
 from .._arrays import widened
 from .._images.memory import run_recipe
@@ -131,6 +130,8 @@ class Regions:
     """Making one runs the first pass. Regions count from zero, in the order of their first pixels."""
 
     def __init__(self, source: Any, rule: Rule) -> None:
+        from scipy.sparse import coo_array, csgraph  # Only here, since the workers and other filters do without it.
+
         self.source, self.rule = source, rule
         chunks, contacts = self._find_pieces()
         self.report = chunks[0].report

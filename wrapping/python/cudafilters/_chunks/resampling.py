@@ -1,6 +1,5 @@
 """Resamples across chunks. Each chunk of the result gathers just the pixels that it reads."""
 
-import bisect
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,41 +9,38 @@ from typing import Any
 import dask.array as da
 import numpy as np
 
-from .._arrays import dense_on_host
 from .._images.memory import run_recipe
 from .._native import Meaning
-from .._recipe.builder import Box, stored_type
+from .._recipe.builder import Box, Recipe, stored_type
 from .._recipe.chain import Chain
 from .._recipe.chain_writer import write_recipe
 from .._recipe.grid import pad_to_three
-from .tasks import Pixels, edges_of, from_tasks, new_name
-
-_Slices = tuple[slice, ...]
-
-
-def _cut(part: _Slices, block: Any) -> Pixels:
-    """A copy, so that the chunk can go."""
-    return np.array(dense_on_host(block[part]))
+from .gather import gather
+from .tasks import Pixels, edges_of, map_chunks
 
 
-def _resample_part(
-    chain: Chain, shape: Sequence[int], boxes: tuple[Box, Box], places: list[_Slices], *cuts: Pixels
-) -> Any:
-    pixels = np.empty([part.stop for part in places[-1]], cuts[0].dtype)
-    for place, cut in zip(places, cuts, strict=True):
-        pixels[place] = cut
+def _resample_part(chain: Chain, shape: Sequence[int], source: Box, target: Box, pixels: Pixels) -> Any:
     recipe = write_recipe(chain, np.broadcast_to(pixels.flat[0], shape))
-    recipe.keep_part(pixels, *boxes)
+    recipe.keep_part(pixels, source, target)
     return run_recipe(recipe, chain)
 
 
-def _overlaps(edges: list[int], begin: int, end: int) -> list[tuple[int, slice, slice]]:
-    """Along one axis, each chunk that a range meets, and where that part lies in the chunk and in the range."""
-    found = []
-    for at in range(bisect.bisect_right(edges, begin) - 1, bisect.bisect_left(edges, end)):
-        low, high = max(begin, edges[at]), min(end, edges[at + 1])
-        found.append((at, slice(low - edges[at], high - edges[at]), slice(low - begin, high - begin)))
-    return found
+def _chunks_of_result(array: Any, recipe: Recipe) -> list[tuple[int, ...]]:
+    """They end where the input's do if the axes are parallel, so that most of their pixels come from one of those."""
+    source, target = recipe.grid, recipe.result_grid.from_zero()
+    count = source.dimension
+    if array.npartitions == 1:
+        sizes = (*["auto"] * count, -1)[: array.ndim]
+        return list(da.core.normalize_chunks(sizes, recipe.result_shape, dtype=np.dtype("float64")))
+
+    chunks, shifts = [], np.dot(source.axes, np.subtract(source.from_zero().origin, target.origin))
+    for axis, edges, largest in zip(range(count)[::-1], edges_of(array), array.chunksize, strict=False):
+        places = (np.multiply(edges, source.spacing[axis]) + shifts[axis]) / target.spacing[axis]
+        cuts = np.unique([0, *np.clip(places[1:-1].round(), 0, target.size[axis]), target.size[axis]]).astype(int)
+        longest = max(min(largest, int(largest * source.spacing[axis] / target.spacing[axis]) + 2), 1)
+        parts = (np.linspace(0, size, -(-size // longest) + 1).astype(int) for size in np.diff(cuts))
+        chunks.append(tuple(size for each in parts for size in np.diff(each).tolist()))
+    return [*chunks, *((size,) for size in array.shape[count:])]
 
 
 def resample(array: Any, chain: Chain) -> Any:
@@ -57,35 +53,19 @@ def resample(array: Any, chain: Chain) -> Any:
     recipe = write_recipe(chain, array)
     chain = replace(chain.for_workers(), runs_in_parts=True)
 
-    # A chunk of the result is no larger than one of the input, and covers no more of the space.
     source, target, count = recipe.grid, recipe.result_grid, recipe.grid.dimension
-    scales = [*np.minimum(np.divide(source.spacing, target.spacing), 1)[:count][::-1], 1]
-    sizes = [max(round(size * scale), 1) for size, scale in zip(array.chunksize, scales, strict=False)]
-    if array.npartitions == 1:
-        sizes = ["auto"] * count + [-1]
-    chunks = da.core.normalize_chunks(
-        (*sizes[:count], -1)[: array.ndim], recipe.result_shape, dtype=np.dtype("float64")
-    )
-    result_edges, edges = [[0, *itertools.accumulate(each)] for each in chunks], edges_of(array)
+    chunks = _chunks_of_result(array, recipe)
+    edges = [[0, *itertools.accumulate(each)] for each in chunks]
 
     def corner(index: Sequence[int], step: int) -> list[int]:
-        pixel = pad_to_three(
-            [along[at + step] for along, at in zip(result_edges, index[:count], strict=False)][::-1], step
-        )
-        return [first + each for first, each in zip(target.begin, pixel, strict=True)]
+        pixel = [edges[axis][index[axis] + step] for axis in reversed(range(count))]
+        return [first + each for first, each in zip(target.begin, pad_to_three(pixel, step), strict=True)]
 
     indices = list(np.ndindex(*map(len, chunks)))
     targets = [(corner(index, 0), corner(index, 1)) for index in indices]
-    name, tasks = new_name(), dict[Any, Any]()
-    for index, output, needed in zip(indices, targets, recipe.native.needed_for(targets), strict=True):
-        part = (*source.slices_of(source._replace(begin=needed[0], end=needed[1])), slice(0, array.shape[-1]))
-        keys, places = [], []
-        for meeting in itertools.product(
-            *(_overlaps(along, each.start, each.stop) for along, each in zip(edges, part, strict=False))
-        ):
-            chunk, inside, place = zip(*meeting, strict=True)
-            keys.append((f"cut-{name}", *index, *chunk))
-            places.append(place)
-            tasks[keys[-1]] = (partial(_cut, inside), (array.name, *chunk))
-        tasks[(name, *index)] = (partial(_resample_part, chain, array.shape, (needed, output), places), *keys)
-    return from_tasks(name, tasks, chunks, recipe.result.dtype, array).astype(dtype)
+    needed = recipe.native.needed_for(targets)
+    channels = [slice(0, size) for size in array.shape[count:]]
+    parts = [(*source.slices_of(source._replace(begin=begin, end=end)), *channels) for begin, end in needed]
+    functions = (partial(_resample_part, chain, array.shape, *boxes) for boxes in zip(needed, targets, strict=True))
+    gathered = gather(array, dict(zip(indices, parts, strict=True)), chunks)
+    return map_chunks(functions, recipe.result.dtype, gathered).astype(dtype)

@@ -82,16 +82,12 @@ def survey(functions: Mapping[Index, Callable[..., Any]] | Callable[..., Any], *
     return compute(tasks, tasks, *arrays)
 
 
-def from_tasks(name: str, tasks: dict[Any, Any], chunks: Any, dtype: Any, *arrays: Any) -> Any:
-    graph = HighLevelGraph.from_collections(name, tasks, arrays)
-    return da.Array(graph, name, chunks, meta=np.empty((0,) * len(chunks), dtype))
-
-
 def map_chunks(functions: Iterable[Callable[..., Any]], dtype: Any, *arrays: Any) -> Any:
     """A lazy array, with a function for each chunk."""
     name, pairs = new_name(), zip(indices_of(arrays[0]), functions, strict=False)
     tasks = {(name, *index): task(function, index, *arrays) for index, function in pairs}
-    return from_tasks(name, tasks, arrays[0].chunks, dtype, *arrays)
+    graph = HighLevelGraph.from_collections(name, tasks, arrays)
+    return da.Array(graph, name, arrays[0].chunks, meta=np.empty((0,) * arrays[0].ndim, dtype))
 
 
 def report(run: RunReport | None, *measures: tuple[str, float]) -> None:

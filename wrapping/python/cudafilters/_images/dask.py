@@ -57,12 +57,19 @@ def _filter_block(filter_block: FilterBlock, chain: Chain, block: Any, *others: 
     return filter_block(block, replace(chain, others=others))
 
 
-def _filter_padded(
-    filter_block: FilterBlock, chain: Chain, margins: list[tuple[int, int]], block: Any, *others: Any
+def _filter_inside(
+    filter_block: FilterBlock,
+    chain: Chain,
+    margins: list[tuple[int, int]],
+    insides: Any,
+    block: Any,
+    *others: Any,
+    block_id: Any,
 ) -> Any:
-    """Pads a result that covers only the valid region, since Dask's overlap needs blocks that keep their shape."""
+    """Pads a result that covers only the valid region, and then cuts off the overlap."""
     result = _filter_block(filter_block, chain, block, *others)
-    return result if result.shape == block.shape else np.pad(result, margins)
+    result = result if result.shape == block.shape else np.pad(result, margins)
+    return result[tuple(along[at] for along, at in zip(insides, block_id, strict=True))]
 
 
 def _filter_whole(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
@@ -96,21 +103,19 @@ def _filter_with_overlap(array: Any, chain: Chain, filter_block: FilterBlock) ->
         array = array.rechunk([-1 if distance < 0 else "auto" for distance in reach])
     others = [broadcast_like(other, array, array.shape).rechunk(array.chunks) for other in chain.others]
 
+    da, meta = sys.modules["dask.array"], array._meta.astype(dtype)
+    if not any(reach[: len(slices)]):
+        function = partial(_filter_block, filter_block, chain.for_workers())
+        return da.map_blocks(function, array, *others, meta=meta, token="cudafilters")
+    from .._chunks.gather import with_overlap  # It imports Dask.
+
     # With a pixel more, even the smallest block has a valid region and more than one pixel along every axis.
-    is_pointwise = not any(reach[: len(slices)])
-    depth = [0 if distance < 0 or is_pointwise else distance + 1 for distance in reach]
+    depth = [0 if distance < 0 else distance + 1 for distance in reach]
     depth[0] *= not (chain.has_slices and len(slices) == 3)
-    margins = [(part.start, size - part.stop) for part, size in zip(slices, array.shape, strict=False)]
-    return sys.modules["dask.array"].map_overlap(
-        partial(_filter_padded, filter_block, chain.for_workers(), [*margins, (0, 0)][: array.ndim]),
-        array,
-        *others,
-        depth=tuple(depth),
-        boundary="none",
-        dtype=dtype,
-        meta=array._meta.astype(dtype),
-        token="cudafilters",
-    )[slices]
+    margins = [*((part.start, size - part.stop) for part, size in zip(slices, array.shape, strict=False)), (0, 0)]
+    arrays, (insides, *_) = zip(*(with_overlap(each, depth) for each in (array, *others)), strict=True)
+    function = partial(_filter_inside, filter_block, chain.for_workers(), margins[: array.ndim], insides)
+    return da.map_blocks(function, *arrays, meta=meta, token="cudafilters")[slices]
 
 
 def filter_dask_array(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
