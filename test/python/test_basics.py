@@ -69,6 +69,16 @@ def test_a_file_without_a_size_gets_one(name, shape):
         assert_same(image.pixels, pixels)
 
 
+def test_converting_and_cropping_keep_the_indices_of_a_palette():
+    picture = pytest.importorskip("PIL.Image").fromarray(labels := random_image((9, 12), "uint8") // 30)
+    picture.putpalette([0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255])
+    picture.save("in.png")
+    succeed("convert", "in.png", "out.tif")
+    assert_same(tifffile.imread("out.tif"), labels)
+    succeed("crop", "in.png", "out.png", "--region", "1,2,5,6")
+    assert_same(cf.read("out.png", labels=True).pixels, labels[2:8, 1:6])
+
+
 def test_lengths_in_any_unit():
     write_stack(pixels := random_image((6, 20, 24), "uint16"))
 

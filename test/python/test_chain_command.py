@@ -73,7 +73,7 @@ def test_common_options_stand_anywhere_and_files_may_be_many(volume):
         ("median then chain", "step 2 (chain)"),
         ("median --sigma 2 then mean", "step 1 (median)"),
         ("convolve --kernel missing.mha then mean --radius -1", "step 2 (mean): --radius -1"),
-        ("mean then gaussian --sigma 2cm", "step 2 (gaussian): --sigma 2cm"),
+        ("mean then gaussian --sigma 2ft", "step 2 (gaussian): --sigma 2ft"),
         ("mean then threshold --lower 5 --upper 1", "step 2 (threshold): --lower 5"),
         ("mean then clamp --lower low", "step 2 (clamp): --lower low"),
         ("mean then cast", "step 2 (cast): --type is required"),

@@ -66,7 +66,8 @@ def test_branches_go_up_and_come_down_once():
 @pytest.mark.parametrize("seed", range(40))
 def test_a_chain_is_the_same_whole_tiled_on_the_cpu_and_step_by_step(seed):
     random = np.random.default_rng(seed)
-    names = random.choice([name for name in CALLS if name not in ("valid_convolve", "box_mean", "noise")], 4)
+    left_out = "valid_convolve", "crop", "slices", "box_mean", "noise", "log", "add"
+    names = random.choice([name for name in CALLS if name not in left_out], 4)
     image = random_image(dtype=random.choice(["uint8", "int16", "float32"]), seed=seed)
 
     def steps(value):

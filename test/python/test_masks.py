@@ -91,7 +91,7 @@ def test_otsu_tells_its_threshold(files, device):
 
 
 def test_a_chain_of_them_moves_the_image_once(files):
-    line = "otsu then components then relabel --min-size 2 --type uint8 then margin --distance -0.5mm --labels"
+    line = "otsu then components then relabel --min-size 2 --type uint8 then margin --distance -1px --labels"
     assert "; 0 differing pixels" in succeed("chain", "in.nrrd", "out.nrrd", *line.split(), "--verify")
     image = random_image()
     result = cf.chain(image, cf.otsu, cf.components, cf.relabel, lambda x: cf.distance(x == 1))

@@ -192,7 +192,7 @@ CASES = [
     ("split", {"height": 0.1}, lambda image: split(as_mask(image), 0.1)),
     ("distance", {}, distance),
     ("distance", {"squared": True}, lambda image: distance(image, True)),
-    ("margin", {"distance": "2mm"}, lambda image: distance(image, True) <= 4),
+    ("margin", {"distance": "3mm"}, lambda image: distance(image, True) <= 9),
     ("median", {}, sitk.Median),
     ("median", {"radius": (2, 1, 0)}, lambda image: sitk.Median(image, (2, 1, 0))),
     ("median", {"dtype": "float64"}, lambda image: sitk.Cast(sitk.Median(image), sitk.sitkFloat64)),

@@ -213,6 +213,7 @@ ParseAndRun(int argc, char ** argv)
   }
   if (view.parsed())
   {
+    viewed.isViewed = true;
     return RunViewer(viewed);
   }
   if (info.parsed())

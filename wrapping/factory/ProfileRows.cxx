@@ -38,7 +38,7 @@ ExplainCpu(const itk::ProcessObject & filter, const std::string & name)
 {
   const auto & all = catalog::Filters();
   const auto   entry = std::find_if(all.begin(), all.end(), [&](const auto * each) { return each->name == name; });
-  if (entry == all.end())
+  if (entry == all.end() || dynamic_cast<const catalog::Composite *>(*entry) != nullptr)
   {
     return "we have no such filter";
   }

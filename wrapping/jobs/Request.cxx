@@ -14,7 +14,12 @@ Request::Name() const
 bool
 Request::TakesLabels() const
 {
-  return !calls.empty() && calls.front().GetFilter().TakesLabels(calls.front());
+  const auto first = std::find_if(calls.begin(), calls.end(), [](const Call & call) { return !call.Takes(key::Part); });
+  if (first != calls.end())
+  {
+    return first->GetFilter().TakesLabels(*first);
+  }
+  return !isViewed && ExtensionOf(output) != ".jpg" && ExtensionOf(output) != ".jpeg";
 }
 
 bool

@@ -52,11 +52,13 @@ struct Request
   bool                      verify = false;
   bool                      quiet = false;
   bool                      force = false;
+  bool                      isViewed = false;
 
   /** The filter's command, "chain", or without filters "convert". */
   std::string
   Name() const;
 
+  /** Cropping and converting keep the indices of a palette too, unless the result is only to be looked at. */
   bool
   TakesLabels() const;
 

@@ -110,7 +110,11 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
     places = (_place_beside(library, other) if regrids else None for other in others)
     pixels = tuple(_pixels_beside(other, image, not regrids) for other in others)
     if regrids:
-        count = library.grid_of(image).dimension if library else min(np.ndim(image) - (channel_axis is not None), 3)
+        count = (
+            library.grid_of(image).dimension
+            if library
+            else min(getattr(image, "ndim", 0) - (channel_axis is not None), 3)
+        )
         masks = [
             (each != 0).any(channel_axis) if channel_axis is not None and each.ndim == image.ndim else each
             for each in pixels

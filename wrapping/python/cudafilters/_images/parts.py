@@ -72,7 +72,7 @@ def _filter_stage(array: Any, stage: Chain) -> Any:
         chain = stage.map_others(lambda other: other[part])
         return run_recipe(write_recipe(chain, array[part]), chain)[0]
 
-    return _stack((filter_slice(slice(at, at + 1)) for at in range(len(array))), len(array), 0)
+    return _stack((filter_slice(slice(at, at + 1)) for at in range(array.shape[0])), array.shape[0], 0)
 
 
 def with_samples(chain: Chain, array: Any) -> Chain:
@@ -95,8 +95,9 @@ def _filter_in_parts(array: Any, chain: Chain) -> Any:
         return _filter_in_parts(array[index], rest.map_others(lambda other: other[index]))
 
     if chain.space_axes and count > chain.space_axes:
-        volumes = (filter_at(at, replace(chain, is_part=chain.is_part or at > 0)) for at in range(len(array)))
-        return _stack(volumes, len(array), 0)
+        depth = array.shape[0]
+        volumes = (filter_at(at, replace(chain, is_part=chain.is_part or at > 0)) for at in range(depth))
+        return _stack(volumes, depth, 0)
     if is_plain(chain, array.shape) or count < 1 or 0 in array.shape:
         if is_dask_array(array):
             return filter_dask_array(array, chain, filter_array)
