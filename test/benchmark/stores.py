@@ -20,6 +20,7 @@ import dask.array as da
 import numpy as np
 import psutil
 import zarr
+from dask.utils import parse_bytes
 from scipy import ndimage
 
 CHUNK, STORED = 256, 128
@@ -55,7 +56,7 @@ def run_peer(folder: Path, memory: str) -> None:
     import distributed
     from dask_image import ndmeasure
 
-    threads = max(min(psutil.cpu_count() or 1, int(da.core.parse_bytes(memory) // 5e8)), 1)
+    threads = max(min(psutil.cpu_count() or 1, int(parse_bytes(memory) // 5e8)), 1)
     options = {"n_workers": 1, "threads_per_worker": threads, "memory_limit": memory, "dashboard_address": None}
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster, distributed.Client(cluster):
         image = da.from_zarr(folder / "in.zarr", "0", chunks=(CHUNK,) * 3)

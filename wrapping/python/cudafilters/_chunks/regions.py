@@ -118,11 +118,10 @@ def _meet(rule: Rule, steps: Sequence[Index], own: Any, *neighbours: Any) -> tup
 
 
 def _paint(rule: Rule, table: Pixels, merge: Merge | None, block: Pixels) -> Pixels:
-    painted = np.zeros(block.shape, table.dtype)
-    if table.any():
-        numbers, flat = rule.number(block).ravel(), painted.ravel()
-        for first in range(0, flat.size, step := 1 << 18):  # NumPy widens the indices.
-            table.take(numbers[first : first + step], out=flat[first : first + step], mode="clip")
+    numbers = rule.number(block) if table.any() else np.zeros(block.shape, np.uint32)
+    painted = numbers if table.dtype == numbers.dtype else np.empty(block.shape, table.dtype)
+    for first in range(0, block.size, step := 1 << 18):  # NumPy makes a wider copy of the indices.
+        table.take(numbers.ravel()[first : first + step], out=painted.ravel()[first : first + step], mode="clip")
     return merge(block, painted) if merge else painted
 
 

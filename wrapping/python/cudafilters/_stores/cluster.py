@@ -19,6 +19,16 @@ from .. import _native
 # What a thread needs, in Dask's chunks: its input, the images of a stage, and the result with its compressed copy.
 _CHUNKS_PER_THREAD = 2.5
 
+# What a worker needs besides, for Python and CUDA.
+_BYTES_PER_WORKER = 800e6
+
+_LOCAL_SETTINGS = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+    "distributed.nanny.pre-spawn-environ.GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Each chunk gets new pages.
+}
+
 
 def _count_cards() -> int:
     """Asks the driver, which heeds CUDA_VISIBLE_DEVICES."""
@@ -50,14 +60,18 @@ def _local_cluster(memory: int | None, device: str | None) -> Iterator[Any]:
     uses_cards = (device or os.environ.get("CUDAFILTERS_DEVICE")) != "cpu"
     workers = max(_count_cards(), 1) if uses_cards and "CUDAFILTERS_CARD" not in os.environ else 1
     memory = memory or MEMORY_LIMIT // (2 * workers)
-    room = memory // (_CHUNKS_PER_THREAD * dask.utils.parse_bytes(dask.config.get("array.chunk-size")))
+    room = (memory - _BYTES_PER_WORKER) // (
+        _CHUNKS_PER_THREAD * dask.utils.parse_bytes(dask.config.get("array.chunk-size"))
+    )
     options = {"threads_per_worker": int(max(min(CPU_COUNT // workers, room), 1)), "memory_limit": memory}
     with (
+        dask.config.set(_LOCAL_SETTINGS),
         distributed.LocalCluster(
             n_workers=workers,
             host="127.0.0.1",
             security=True,
-            dashboard_address=None,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
             **options,
         ) as cluster,

@@ -1,11 +1,13 @@
 """The command's job if it reads or writes a store. wrapping/jobs/Stores.cxx has checked its options, and sends them."""
 
 import contextlib
+import importlib
 import keyword
 import math
 import re
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -24,6 +26,7 @@ from .._image import Image
 from .._images.dask import NeedsWholeImage
 from .._recipe.grid import pad_to_three
 from . import cluster
+from .writing import Draft, write_store
 
 Step = tuple[str, list[tuple[str, str, str]]]
 
@@ -155,9 +158,8 @@ class Job:
         with contextlib.ExitStack() as stack:
             draft = None
             if _io.is_store(output):
-                from .writing import Draft, write_store
-
                 draft = stack.enter_context(Draft(output))
+                threading.Thread(target=importlib.import_module, args=["ome_zarr.writer"], daemon=True).start()
             client = None
             if settings["scheduler"] or (is_dask_array(image.pixels) and image.pixels.npartitions > 1 and functions):
                 paths = [*self.stores, *([draft.path] if draft else [])]

@@ -45,6 +45,6 @@ def _shrink(finer: Any, factors: NDArray[Any], takes_nearest: bool, block_info: 
 
 def shrunk(finer: Any, coarser: Any, takes_nearest: bool) -> Any:
     """A Dask array with the shape and the chunks of `coarser`. Each task reads its own part of `finer`."""
-    chunks = da.core.normalize_chunks(coarser.shards or coarser.chunks, coarser.shape)
+    chunks = da.core.normalize_chunks(coarser.files, coarser.shape)
     shrink = partial(_shrink, finer, factors_between(finer.shape, coarser.shape), takes_nearest)
     return da.map_blocks(shrink, chunks=chunks, meta=np.empty((0,) * finer.ndim, finer.dtype), name=new_name())

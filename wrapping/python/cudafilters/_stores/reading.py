@@ -12,6 +12,7 @@ from dask.utils import parse_bytes
 
 from .._image import Image
 from .._recipe.grid import Grid, pad_to_three
+from .arrays import StoredArray
 from .header import Level, StoreHeader, scale_and_translation
 
 _OME_KEYS = ("multiscales", "omero", "image-label", "version")
@@ -102,7 +103,10 @@ def read_store(path: Path, picks: dict[str, int | None], is_one_for_all: bool) -
         header = _describe_array(node) if isinstance(node, zarr.Array) else _describe_group(node)
         array, letters = node if isinstance(node, zarr.Array) else node[header.levels[0].path], _letters_of(header)
         count = len(letters.lstrip("tcq"))
-        pixels = da.from_zarr(array, chunks=working_chunks(array.shape, array.chunks, count), inline_array=True)
+        chunks = working_chunks(array.shape, array.chunks, count)
+        pixels = da.from_array(
+            StoredArray(array), chunks, meta=np.empty((0,) * array.ndim, array.dtype), inline_array=True
+        )
         for letter, index in picks.items():
             axis = max(letters.find(letter), letters.find("q") if letter not in letters else -1)
             size = pixels.shape[axis] if axis >= 0 else 1

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from importlib.util import find_spec
 
 if __name__ == "__main__":
     sys.path[0] = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    try:
-        from cudafilters._stores.command import main
-    except ImportError as error:
+    if missing := [name for name in ("distributed", "ome_zarr", "cryptography") if not find_spec(name)]:
         advice = "pip install 'itk-cudafilters[zarr]', or conda install ome-zarr cryptography"
-        sys.exit(f"cudafilters: a Zarr store needs more Python packages in {sys.executable} ({error}); {advice}")
+        sys.exit(f"cudafilters: a Zarr store needs {missing[0]}, which {sys.executable} lacks; {advice}")
+    from cudafilters._stores.command import main
+
     sys.exit(main(sys.argv[1:]))

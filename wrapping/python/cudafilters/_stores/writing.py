@@ -10,11 +10,11 @@ from typing import Any
 import dask.array as da
 import numpy as np
 import zarr
-from ome_zarr.writer import add_metadata, write_multiscales_metadata
 
 from .._arrays import image_type, is_dask_array, on_host
 from .._image import Image
 from .._recipe.chain_writer import warn_caller
+from .arrays import StoredArray
 from .header import MILLIMETRES, Level, StoreHeader, new_header
 from .pyramid import may_hold_labels, shrunk
 from .reading import read_store, working_chunks
@@ -101,12 +101,12 @@ def _create(group: Any, level: Level, image: Image, names: list[str], compress: 
         storage["chunk_key_encoding"] = {"name": "v2", "separator": "/"}
     else:
         storage["dimension_names"] = names
-    return group.create_array(level.path, shape=level.shape, dtype=image.pixels.dtype, fill_value=0, **storage)
+    array = group.create_array(level.path, shape=level.shape, dtype=image.pixels.dtype, fill_value=0, **storage)
+    return StoredArray(array)
 
 
 def _store(pixels: Any, array: Any, count: int) -> None:
-    """No two tasks may write into one stored chunk."""
-    stored = array.shards or array.chunks
+    stored = array.files
     if any(size % step for sizes, step in zip(pixels.chunks, stored, strict=True) for size in sizes[:-1]):
         pixels = pixels.rechunk(working_chunks(array.shape, stored, count))
     da.store(pixels, array, lock=False)
@@ -114,6 +114,8 @@ def _store(pixels: Any, array: Any, count: int) -> None:
 
 def write_store(image: Image, draft: Draft, compress: bool | None) -> None:
     """The metadata that makes it an image comes last."""
+    from ome_zarr.writer import add_metadata, write_multiscales_metadata  # It takes a second to load.
+
     pixels = image.pixels if is_dask_array(image.pixels) else on_host(image.pixels)
     image = replace(image, pixels=pixels.astype(image_type(pixels.dtype.name), copy=False))
     if isinstance(image.header, StoreHeader):
