@@ -4,7 +4,7 @@
     stores.py FOLDER GIGABYTES [--peer] [--memory 4G]
 
 It writes a store of noisy blobs into the folder, and runs the command on it. With --peer, dask-image does the same job
-in a process of its own, on a cluster with the same memory, and both results are compared.
+twice: on a cluster with the same memory, and on threads with all of the machine's. The results are compared.
 """
 
 import argparse
@@ -56,15 +56,20 @@ def run_peer(folder: Path, memory: str) -> None:
     import distributed
     from dask_image import ndmeasure
 
-    threads = max(min(psutil.cpu_count() or 1, int(parse_bytes(memory) // 5e8)), 1)
-    options = {"n_workers": 1, "threads_per_worker": threads, "memory_limit": memory, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster, distributed.Client(cluster):
+    with contextlib.ExitStack() as stack:
+        if memory:
+            threads = max(min(psutil.cpu_count() or 1, int(parse_bytes(memory) // 5e8)), 1)
+            options = {"threads_per_worker": threads, "memory_limit": memory, "dashboard_address": None}
+            cluster = stack.enter_context(distributed.LocalCluster(n_workers=1, host="127.0.0.1", **options))
+            stack.enter_context(distributed.Client(cluster))
         image = da.from_zarr(folder / "in.zarr", "0", chunks=(CHUNK,) * 3)
-        labels, count = (each.persist() for each in ndmeasure.label(image >= LOWER))
-        count = int(count.compute())
+        labels = ndmeasure.label(image >= LOWER)[0].persist()
+        count = int(labels.max().compute())
         sizes = labels.map_blocks(count_pixels, count, new_axis=3, chunks=(1, 1, 1, count + 1), dtype=int)
         table = np.arange(count + 1, dtype="uint32") * (sizes.sum((0, 1, 2)).compute() >= LEAST_SIZE)
-        output = zarr.create_array(folder / "peer.zarr", shape=image.shape, chunks=(STORED,) * 3, dtype="u4")
+        output = zarr.create_array(
+            folder / "peer.zarr", shape=image.shape, chunks=(STORED,) * 3, dtype="u4", overwrite=True
+        )
         da.store(labels.map_blocks(table.take, dtype="u4"), output, lock=False)
 
 
@@ -74,8 +79,9 @@ def measure(name: str, command: list[Any]) -> float:
     with subprocess.Popen(list(map(str, command))) as process:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                family = psutil.Process(process.pid).children(recursive=True)
-                peak = max(peak, *(each.memory_info().rss for each in family), 0)
+                parent = psutil.Process(process.pid)
+                family = [parent, *parent.children(recursive=True)]
+                peak = max(peak, *(each.memory_info().rss for each in family))
             time.sleep(0.05)
     seconds = time.perf_counter() - began
     print(f"{name}: {seconds:.1f} s, {peak / 1e9:.2f} GB in one process, status {process.returncode}", flush=True)
@@ -88,16 +94,15 @@ def main() -> None:
     parser.add_argument("gigabytes", type=float)
     parser.add_argument("--memory", default="4G", help="of each worker")
     parser.add_argument("--peer", action="store_true")
-    parser.add_argument("--as-peer", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--as-peer", choices=["cluster", "threads"], help=argparse.SUPPRESS)
     options = parser.parse_args()
     folder, memory = options.folder, f"{options.memory}iB"
     if options.as_peer:
-        run_peer(folder, memory)
+        run_peer(folder, memory if options.as_peer == "cluster" else "")
         return
 
     write_input(folder / "in.zarr", options.gigabytes)
-    for name in ("out.zarr", "peer.zarr"):
-        shutil.rmtree(folder / name, ignore_errors=True)
+    shutil.rmtree(folder / "out.zarr", ignore_errors=True)
     steps = f"threshold --lower {LOWER} then components then islands --min-size {LEAST_SIZE}".split()
     ours = measure(
         "ours",
@@ -111,8 +116,8 @@ def main() -> None:
             options.memory,
         ],
     )
-    if options.peer:
-        theirs = measure("dask-image", [sys.executable, *sys.argv, "--as-peer"])
+    for way in ("threads", "cluster") if options.peer else ():
+        theirs = measure(f"dask-image on {way}", [sys.executable, *sys.argv, "--as-peer", way])
         a, b = da.from_zarr(folder / "out.zarr", "0"), da.from_zarr(folder / "peer.zarr")
         differing = ((a != 0) != (b != 0)).sum().compute()  # dask-image numbers the objects in another order.
         print(f"{theirs / ours:.1f} times as fast; the objects differ in {differing} voxels")
