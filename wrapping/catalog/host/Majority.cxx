@@ -99,20 +99,29 @@ FilterRow(const AnyImage & input, const Extent & radius, std::int64_t row, TLabe
       ++counts[line[within(x, 0)]];
     }
   }
+  const TLabel *     own = lines[lines.size() / 2];
   const std::int64_t total = Volume(WindowSize(radius));
   for (std::int64_t x = 0; x < size.x; ++x)
   {
     const std::int64_t leaving = within(x - radius.x - 1, 0);
     const std::int64_t entering = within(x + radius.x, 0);
-    for (const TLabel * line : lines)
+    bool               isNew = x == 0 || own[x] != own[x - 1];
+    for (std::size_t first = 0, end = 1; first < lines.size(); first = end++)
     {
-      if (line[leaving] != line[entering])
+      const TLabel left = lines[first][leaving];
+      const TLabel entered = lines[first][entering];
+      if (left != entered)
       {
-        --counts[line[leaving]];
-        ++counts[line[entering]];
+        while (end < lines.size() && lines[end][leaving] == left && lines[end][entering] == entered)
+        {
+          ++end;
+        }
+        counts[left] -= end - first;
+        counts[entered] += end - first;
+        isNew = true;
       }
     }
-    output[x] = counts.Commonest(lines[lines.size() / 2][x], total);
+    output[x] = isNew ? counts.Commonest(own[x], total) : output[x - 1];
   }
 }
 } // namespace

@@ -46,8 +46,8 @@ def _chunks_of_result(array: Any, recipe: Recipe) -> list[tuple[int, ...]]:
 def resample(array: Any, chain: Chain) -> Any:
     """A part of a recipe has no operators, so it leaves bool and half precision to Dask."""
     dtype, (node,) = write_recipe(chain, array).result.dtype, chain.nodes
-    wanted = node.arguments.get("dtype")
-    node = node.without("dtype") if wanted in (None, "bool") else node.changed(dtype=stored_type(wanted))
+    wanted = node.arguments.get("dtype", "bool")
+    node = node.without("dtype") if wanted == "bool" else node.changed(dtype=stored_type(wanted))
     chain = replace(chain, nodes=(node,), meaning=Meaning.mask if array.dtype == bool else chain.meaning)
     array = array.astype(stored_type(array.dtype.name))
     recipe = write_recipe(chain, array)

@@ -85,7 +85,7 @@ def survey(functions: Mapping[Index, Callable[..., Any]] | Callable[..., Any], *
 def map_chunks(functions: Iterable[Callable[..., Any]], dtype: Any, *arrays: Any) -> Any:
     """A lazy array, with a function for each chunk."""
     name, pairs = new_name(), zip(indices_of(arrays[0]), functions, strict=False)
-    tasks = {(name, *index): task(function, index, *arrays) for index, function in pairs}
+    tasks: dict[Any, Any] = {(name, *index): task(function, index, *arrays) for index, function in pairs}
     graph = HighLevelGraph.from_collections(name, tasks, arrays)
     return da.Array(graph, name, arrays[0].chunks, meta=np.empty((0,) * arrays[0].ndim, dtype))
 

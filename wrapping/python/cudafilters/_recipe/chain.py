@@ -80,8 +80,9 @@ class Chain:
 
     def for_image(self, place: Grid, has_channels: bool, holds_labels: bool = False, **fields: Any) -> "Chain":
         meaning = Meaning.labels if holds_labels else None
-        fields = {"spacing": place.spacing[: place.dimension], "is_calibrated": True, "meaning": meaning} | fields
-        return replace(self, place=place, has_channels=has_channels, x_first=True, **fields)
+        fields.setdefault("spacing", place.spacing[: place.dimension])
+        fields.setdefault("is_calibrated", True)
+        return replace(self, place=place, has_channels=has_channels, meaning=meaning, x_first=True, **fields)
 
     def for_workers(self) -> "Chain":
         """Without its arrays, for Dask's workers. The recipe must have been written here first."""

@@ -1,8 +1,10 @@
 """Writes an image as OME-Zarr."""
 
+import importlib
 import os
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,7 +27,7 @@ class Draft:
 
     def __init__(self, path: Path) -> None:
         self.name, self._target = path, path.resolve()
-        if path.suffix.lower() != ".zarr" and not path.exists() or not self._target.parent.is_dir():
+        if not self._target.parent.is_dir():
             raise OSError(f"cannot write '{path}': its folder does not exist")
         if self._target.exists() and not (self._target.is_dir() and not any(self._target.iterdir())):
             self._check_replaceable()
@@ -112,10 +114,27 @@ def _store(pixels: Any, array: Any, count: int) -> None:
     da.store(pixels, array, lock=False)
 
 
+def _write_metadata(
+    writer: Any, group: Any, header: StoreHeader, name: Path, holds_labels: bool, took_nearest: bool
+) -> None:
+    """`writer` is the module of ome-zarr, which checks the axes and the transforms."""
+    group.attrs.update(header.foreign)
+    writer.write_multiscales_metadata(group, [level.to_dataset() for level in header.levels], axes=header.axes)
+    attributes = group.attrs.asdict()
+    (multiscale,) = attributes.get("ome", attributes)["multiscales"]
+    multiscale["name"] = name.name.partition(".")[0]
+    multiscale |= {key: each for key, each in header.multiscale.items() if key not in ("type", "metadata")}
+    if len(header.levels) > 1:
+        multiscale["type"] = "nearest" if took_nearest else "mean"
+
+    ome = {"image-label": {"version": "0.4" if header.zarr_format == 2 else "0.5"}} | header.ome
+    if not holds_labels:
+        del ome["image-label"]
+    writer.add_metadata(group, ome | {"multiscales": [multiscale]})
+
+
 def write_store(image: Image, draft: Draft, compress: bool | None) -> None:
     """The metadata that makes it an image comes last."""
-    from ome_zarr.writer import add_metadata, write_multiscales_metadata  # It takes a second to load.
-
     pixels = image.pixels if is_dask_array(image.pixels) else on_host(image.pixels)
     image = replace(image, pixels=pixels.astype(image_type(pixels.dtype.name), copy=False))
     if isinstance(image.header, StoreHeader):
@@ -129,25 +148,18 @@ def write_store(image: Image, draft: Draft, compress: bool | None) -> None:
 
     group = zarr.open_group(draft.path, mode="w-", zarr_format=2 if header.zarr_format == 2 else 3)
     arrays = [_create(group, level, image, names, compress) for level in header.levels]
-    if is_dask_array(image.pixels):
-        _store(image.pixels, arrays[0], count)
-    else:
-        arrays[0][...] = image.pixels
+    with ThreadPoolExecutor(1) as thread:
+        loading = thread.submit(importlib.import_module, "ome_zarr.writer")  # That takes a second.
+        if is_dask_array(image.pixels):
+            _store(image.pixels, arrays[0], count)
+        else:
+            arrays[0][...] = image.pixels
     takes_nearest = len(arrays) > 1 and (image.holds_labels or may_hold_labels(arrays[0], count))
     for finer, coarser in zip(arrays, arrays[1:], strict=False):
         _store(shrunk(finer, coarser, takes_nearest), coarser, count)
     for leftover in draft.path.rglob("*.partial"):  # Of a worker that was killed.
         leftover.unlink()
 
-    ome = {name: each for name, each in header.ome.items() if name != "image-label" or image.holds_labels}
-    group.attrs.update(header.foreign)
-    write_multiscales_metadata(group, [level.to_dataset() for level in header.levels], axes=header.axes)
-    attributes = group.attrs.asdict()
-    (multiscale,) = attributes.get("ome", attributes)["multiscales"]
-    own = {name: each for name, each in header.multiscale.items() if name not in ("type", "metadata")}
-    method = {"type": "nearest" if takes_nearest else "mean"} if len(arrays) > 1 else {}
-    labels: dict[str, Any] = {"image-label": {"version": "0.4" if header.zarr_format == 2 else "0.5"}}
-    multiscale |= {"name": draft.name.name.partition(".")[0]} | own | method
-    add_metadata(group, (labels if image.holds_labels else {}) | ome | {"multiscales": [multiscale]})
+    _write_metadata(loading.result(), group, header, draft.name, image.holds_labels, takes_nearest)
     if lost:
         warn_caller(f"'{draft.name}' does not keep {' and '.join(lost)}")
