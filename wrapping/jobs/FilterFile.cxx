@@ -21,6 +21,12 @@ SlabBytesPerPixel(const Recipe & recipe)
   return 4 * widest + masks + 2 * sizeof(double);
 }
 
+Region
+ResultRegionOf(const Recipe & recipe)
+{
+  return recipe[recipe.Result()].region;
+}
+
 const Viewer *
 PreparePreview(const Request & request, std::optional<ImageWriter> & writer)
 {
@@ -210,7 +216,7 @@ FileJob::ForEachSlab(const Slabs &                                              
 {
   const ImageFile & header = m_Reader.Header();
   const Region      whole = header.VolumeAt(0).region;
-  const Region      output = (*m_ForSlabs)[m_ForSlabs->Result()].region;
+  const Region      output = ResultRegionOf(m_Filters.front().GetRecipe());
   bool              goesOn = true;
   for (std::size_t volume = 0; volume < header.VolumeCount(); ++volume)
   {
@@ -226,7 +232,7 @@ void
 FileJob::FilterInSlabs(const Slabs & slabs, const Progress & progress)
 {
   const ImageFile & header = m_Reader.Header();
-  const Region      output = (*m_ForSlabs)[m_ForSlabs->Result()].region;
+  const Region      output = ResultRegionOf(m_Filters.front().GetRecipe());
   const double      total =
     static_cast<double>(header.VolumeCount()) * static_cast<double>(Volume(DivideUp(output.Size(), slabs.size)));
 

@@ -101,13 +101,11 @@ DrawRuler(Canvas & canvas, const Box & box, double unitsPerPixel, const std::str
     Rounded(length) + " " + unit, { box.Right() - 18 - pixels, box.Bottom() - Margin / 2 - 1 }, Align::Right, font);
 }
 
-/** The resolution of a picture in millimetres is mostly one for printing, and says nothing about its subject. */
 std::string
 UnitOf(const ImageFile & file)
 {
   const std::string name = NameOfUnit(file.millimetresPerUnit);
-  const bool        isMeasured = file.isCalibrated && (file.isInPatientSpace || name != "mm" || !file.IsPicture());
-  return !isMeasured ? "" : name == "um" ? "\u00B5m" : name == "\\u00C5" ? "\u00C5" : name;
+  return !file.isCalibrated ? "" : name == "um" ? "\u00B5m" : name == "\\u00C5" ? "\u00C5" : name;
 }
 } // namespace
 

@@ -124,6 +124,7 @@ FindEnclosingLabels(const std::vector<std::uint64_t> & labels, const std::vector
   if (sorted.size() > 1)
   {
     std::vector<Piece> regions;
+    regions.reserve(labels.size());
     for (const std::uint64_t label : labels)
     {
       regions.push_back({ regions.size(), label });

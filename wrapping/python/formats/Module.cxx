@@ -29,7 +29,7 @@ ToPath(const nb::bytes & name)
 /** Raises OSError, with a message that names the file. */
 template <typename TWork>
 auto
-OnFile(TWork work)
+OnFile(const TWork & work)
 try
 {
   const nb::gil_scoped_release released;
