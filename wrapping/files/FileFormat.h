@@ -75,14 +75,7 @@ public:
   virtual bool
   KeepsHeader(const ImageFile & image, const Path & /*path*/) const
   {
-    return !(image.isRetyped || image.isRegridded) || CanHold(image);
-  }
-
-  /** Whether Write can also use the header of an image from which a channel or a time point was picked. */
-  virtual bool
-  KeepsHeaderOfPick(const ImageFile & /*image*/) const
-  {
-    return false;
+    return !image.isPicked && (!(image.isRetyped || image.isRegridded) || CanHold(image));
   }
 
   /** Needs no pixels. */

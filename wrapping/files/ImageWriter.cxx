@@ -60,7 +60,7 @@ ImageFile
 ImageWriter::Fitted(ImageFile image, Losses & losses) const
 {
   const bool isOwn = image.header && m_Format.Owns(*image.header);
-  if (!isOwn || !m_Format.KeepsHeader(image, m_Draft.Main()) || (image.isPicked && !m_Format.KeepsHeaderOfPick(image)))
+  if (!isOwn || !m_Format.KeepsHeader(image, m_Draft.Main()))
   {
     Require(!m_Options.isDicomSeries,
             isOwn && image.isRetyped

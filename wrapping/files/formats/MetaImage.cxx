@@ -369,9 +369,9 @@ public:
   }
 
   bool
-  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
+  KeepsHeader(const ImageFile & image, const Path & path) const override
   {
-    return true;
+    return CanHold(image) || FileFormat::KeepsHeader(image, path);
   }
 
   bool

@@ -122,7 +122,7 @@ public:
   {
     Require(!image.HeaderAs<VtkHeader>()->HasOtherArrays() || !(image.isRegridded || image.cropOffset || image.turn),
             "the input's other arrays would not lie on the new grid; another format takes the first array alone");
-    return true;
+    return !image.isPicked;
   }
 
   bool

@@ -295,7 +295,8 @@ public:
   {
     const auto * stack = image.HeaderAs<Stack>();
     return (stack->instances.size() == 1 || fs::is_directory(path)) && !image.isRegridded && !image.turn &&
-           (!image.cropOffset || stack->frames.size() == 1) && (!image.isRetyped || TakesType(*stack, image));
+           !image.isPicked && (!image.cropOffset || stack->frames.size() == 1) &&
+           (!image.isRetyped || TakesType(*stack, image));
   }
 
   bool

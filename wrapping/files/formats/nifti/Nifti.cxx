@@ -475,12 +475,6 @@ public:
   }
 
   bool
-  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
-  {
-    return true;
-  }
-
-  bool
   CanHold(const ImageFile & image) const override
   {
     const auto fits = [](const Axis & axis) { return axis.size < 1 << 15; };

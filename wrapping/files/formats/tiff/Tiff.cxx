@@ -315,12 +315,6 @@ public:
   }
 
   bool
-  KeepsHeaderOfPick(const ImageFile & /*image*/) const override
-  {
-    return true;
-  }
-
-  bool
   CanHold(const ImageFile & image) const override
   {
     const Extent size = image.VolumeAt(0).region.Size();

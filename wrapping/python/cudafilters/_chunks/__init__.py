@@ -21,6 +21,7 @@ _FILTERS = {
     "relabel": objects.relabel,
     "fill_holes": holes.fill_holes,
 }
+NAMES = (*_FILTERS, "resample")
 
 
 def filter_across_chunks(array: Any, chain: Chain) -> Any:

@@ -1,7 +1,7 @@
 """Dask arrays, chunk by chunk. The filters that join what they find in all chunks are in `_chunks`."""
 
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,8 +17,6 @@ from .axes import output_slices
 from .stages import filter_in_stages
 
 FilterBlock = Callable[[Any, Chain], Any]
-
-_ACROSS_CHUNKS = ("otsu", "components", "relabel", "islands", "fill_holes", "resample")
 
 
 class NeedsWholeImage(ValueError):
@@ -43,12 +41,12 @@ def _kind_of(node: Node) -> Hashable:
     return "slices" if node.is_by_slice else None if _is_global(node) else "local"
 
 
-def _whole_image_filter(chain: Chain) -> str | None:
+def _whole_image_filter(chain: Chain, across_chunks: Container[str]) -> str | None:
     """What to call the first filter that cannot work on chunks."""
     for node in chain.nodes:
         if node.arguments.get("interpolation") == "bspline":
             return "resample with bspline"
-        if _kind_of(node) is None and node.function not in _ACROSS_CHUNKS:
+        if _kind_of(node) is None and node.function not in across_chunks:
             return node.function
     return None
 
@@ -121,10 +119,10 @@ def _filter_with_overlap(array: Any, chain: Chain, filter_block: FilterBlock) ->
 def filter_dask_array(array: Any, chain: Chain, filter_block: FilterBlock) -> Any:
     if np.isnan(array.shape).any():
         raise ValueError("the array's chunks have unknown sizes; call compute_chunk_sizes() first")
-    name, is_one_chunk = (
-        _whole_image_filter(chain),
-        max(array.numblocks[: array.ndim - chain.has_channels], default=1) == 1,
-    )
+    from .. import _chunks  # It imports Dask.
+
+    name = _whole_image_filter(chain, _chunks.NAMES)
+    is_one_chunk = max(array.numblocks[: array.ndim - chain.has_channels], default=1) == 1
     if is_one_chunk and (name or not chain.resamples):  # The result of resampling may be much larger.
         return _filter_whole(array, chain, filter_block)
     if name:
@@ -133,8 +131,6 @@ def filter_dask_array(array: Any, chain: Chain, filter_block: FilterBlock) -> An
     def filter_stage(source: Any, stage: Chain) -> Any:
         if _kind_of(stage.nodes[-1]) is not None:
             return _filter_with_overlap(source, stage, filter_block)
-        from .._chunks import filter_across_chunks  # It imports Dask.
-
-        return filter_across_chunks(source, stage)
+        return _chunks.filter_across_chunks(source, stage)
 
     return filter_in_stages(array, chain, _kind_of, filter_stage)

@@ -116,7 +116,7 @@ def factors_between(finer: tuple[int, ...], coarser: tuple[int, ...]) -> NDArray
     """How many pixels of one level make one of another. It is a whole number if rounding the size explains the rest."""
     ratios = np.divide(finer, coarser)
     whole = np.maximum(np.round(ratios), 1)
-    for factors in (2 ** np.round(np.log2(whole)), whole)[::-1]:
+    for factors in (whole, 2 ** np.round(np.log2(whole))):  # A power of two wins where both fit.
         ratios = np.where(abs(finer / factors - coarser) < 1, factors, ratios)
     return ratios
 
