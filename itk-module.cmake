@@ -1,8 +1,9 @@
 set(CudaFilters_ITK_MODULES
-  ITKCommon ITKAnisotropicSmoothing ITKBinaryMathematicalMorphology ITKConnectedComponents ITKConvolution
-  ITKCurvatureFlow ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction ITKImageGradient ITKImageGrid
-  ITKImageIntensity ITKImageLabel ITKLabelMap ITKLabelVoting ITKMathematicalMorphology ITKRegionGrowing ITKSmoothing
-  ITKThresholding ITKTransform ITKWatersheds)
+  ITKCommon ITKAnisotropicSmoothing ITKBiasCorrection ITKBinaryMathematicalMorphology ITKConnectedComponents
+  ITKConvolution ITKCurvatureFlow ITKDisplacementField ITKDistanceMap ITKImageFeature ITKImageFilterBase ITKImageFunction
+  ITKImageGradient ITKImageGrid ITKImageIntensity ITKImageLabel ITKImageStatistics ITKLabelMap ITKLabelVoting
+  ITKMathematicalMorphology ITKPDEDeformableRegistration ITKRegionGrowing ITKSmoothing ITKStatistics ITKThresholding
+  ITKTransform ITKWatersheds)
 
 # A build against an installed ITK reads this file for the list alone.
 if(COMMAND itk_module)

@@ -51,9 +51,11 @@ add_test_program(cudafilters-test
   filters/ColorTest.cxx
   filters/DerivativesTest.cxx
   filters/DiffusionTest.cxx
+  filters/FieldsTest.cxx
   filters/FloodTest.cxx
   filters/HugeImagesTest.cxx
   filters/MasksTest.cxx
+  filters/MeasuresTest.cxx
   filters/MixedTypesTest.cxx
   filters/PipelineTest.cxx
   filters/PublishedCasesTest.cxx
@@ -134,6 +136,7 @@ file(GLOB families ${PROJECT_SOURCE_DIR}/wrapping/catalog/cpu/families/*.cxx)
 target_sources(CudaFiltersLinted PRIVATE ${families} ../wrapping/factory/MoreOverrides.cxx)
 target_compile_definitions(CudaFiltersLinted PRIVATE CATALOG_DIMENSION=3)
 set_source_files_properties(${families} ../wrapping/factory/MoreOverrides.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=int16_t)
+set_source_files_properties(../wrapping/catalog/cpu/families/Fields.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=float)
 set_source_files_properties(../wrapping/catalog/cpu/families/Grey.cxx PROPERTIES COMPILE_DEFINITIONS CATALOG_PIXELS=int16_t,float)
 if(TARGET CudaFiltersVTK)
   target_link_libraries(CudaFiltersLinted PRIVATE CudaFiltersVTK)

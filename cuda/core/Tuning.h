@@ -60,6 +60,12 @@ struct Tuning
   /** A flood always gets at least this long, which is what the rest of a small run takes. */
   double leastPatienceSeconds = 1e-3;
 
+  /** The host takes so many first steps of a serial recurrence, before the device shares out the rest. */
+  std::int64_t serialSteps = 1 << 16;
+
+  /** The most bytes of results for each label that leave the device at a time. */
+  std::size_t labelBatchBytes = std::size_t{ 64 } << 20;
+
   /** When not zero, stands in for the card's own limit. */
   std::size_t sharedMemoryPerBlock = 0;
 };

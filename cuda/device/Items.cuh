@@ -75,6 +75,81 @@ FillItems(Stream stream, const Count & count, T * items, T value)
   ForEachItem(stream, count, [=] __device__(std::int64_t item) { items[item] = value; });
 }
 
+constexpr Int3 PixelTile{ WarpSize, ItemThreads / WarpSize, 1 };
+
+template <typename TBody>
+__global__ void
+__launch_bounds__(ItemThreads) PixelsKernel(Int3 size, Tiling tiling, TBody body)
+{
+  if (const Int3 at = tiling.Origin() + Int3{ ThreadIndex() % WarpSize, ThreadIndex() / WarpSize };
+      at.x < size.x && at.y < size.y)
+  {
+    body(at);
+  }
+}
+
+/** Calls `body(at)` on the device for each pixel of a box, in any order. Neighbours share a block. */
+template <typename TBody>
+void
+ForEachPixel(Stream stream, const Extent & size, const TBody & body)
+{
+  const Tiling tiling(size, PixelTile);
+  Launch(PixelsKernel<TBody>, { tiling.Blocks(), ItemThreads }, stream, Convert<int>(size), tiling, body);
+}
+
+/** An atomic maximum. Most values change nothing, and then need no atomic. */
+template <typename T>
+__device__ void
+RaiseTo(T * most, T value)
+{
+  if (value > *static_cast<volatile T *>(most))
+  {
+    atomicMax(most, value);
+  }
+}
+
+/** Waits for the stream, as does the next. */
+template <typename T>
+T
+Fetch(Stream stream, const T * onDevice)
+{
+  T value;
+  CopyToHostAndWait(&value, onDevice, sizeof(T), stream);
+  return value;
+}
+
+template <typename T>
+std::vector<T>
+Fetch(Stream stream, const T * onDevice, std::size_t count)
+{
+  std::vector<T> values(count);
+  if (count > 0)
+  {
+    CopyToHostAndWait(values.data(), onDevice, count * sizeof(T), stream);
+  }
+  return values;
+}
+
+template <typename T>
+void
+Send(Stream stream, const std::vector<T> & values, T * onDevice)
+{
+  if (!values.empty())
+  {
+    EnqueueCopy(onDevice, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice, stream);
+  }
+}
+
+/** Throws if the caller wants to abort. */
+inline void
+Report(const Operands & operands)
+{
+  if (operands.supervisor != nullptr)
+  {
+    operands.supervisor->report();
+  }
+}
+
 inline std::int64_t
 PixelCount(const View & image)
 {
@@ -138,15 +213,11 @@ private:
   std::size_t m_Bytes = 0;
 };
 
-/** Completes a global step. `carve(scratch)` takes the step's arrays from a Scratch and returns them, and
+/** For a step that takes whole images. `carve(scratch)` takes the step's arrays from a Scratch and returns them, and
  * `enqueue(operands, arrays)` launches its kernels. `carve` is also called without memory, to find the size. */
 template <typename TCarve, typename TEnqueue>
-Plan
-GlobalStep(Step                   step,
-           const char *           algorithm,
-           const TCarve &         carve,
-           const TEnqueue &       enqueue,
-           std::vector<std::byte> table = {})
+Launcher
+GlobalLauncher(const char * algorithm, const TCarve & carve, const TEnqueue & enqueue)
 {
   constexpr double cost = 200;
   Launcher         launcher{ algorithm, cost };
@@ -159,6 +230,19 @@ GlobalStep(Step                   step,
     carve(scratch);
     return scratch.Bytes();
   };
+  return launcher;
+}
+
+/** Completes a global step whose inputs all cover its own pixels, with a GlobalLauncher. */
+template <typename TCarve, typename TEnqueue>
+Plan
+GlobalStep(Step                   step,
+           const char *           algorithm,
+           const TCarve &         carve,
+           const TEnqueue &       enqueue,
+           std::vector<std::byte> table = {})
+{
+  Launcher launcher = GlobalLauncher(algorithm, carve, enqueue);
   launcher.table = std::move(table);
 
   for (const Plan & input : step.inputs)

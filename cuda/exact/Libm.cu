@@ -1,6 +1,6 @@
 #include "cuda/exact/Libm.cuh"
 
-#include "cuda/exact/Fixed.h"
+#include "cuda/exact/Series.h"
 
 #include <random>
 
@@ -8,49 +8,6 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** Enough for the series below to pass the last bit of a Fixed. */
-constexpr int SeriesTerms = 48;
-
-/** The natural logarithm of a ratio between a half and two. */
-Fixed
-LogarithmOf(int numerator, int denominator)
-{
-  const Fixed ratio = Fixed(std::abs(numerator - denominator)) / (numerator + denominator);
-  const Fixed square = ratio * ratio;
-  Fixed       power = ratio + ratio;
-  Fixed       sum;
-  for (int term = 0; term < SeriesTerms; ++term, power = power * square)
-  {
-    sum = sum + power / (2 * term + 1);
-  }
-  return numerator < denominator ? -sum : sum;
-}
-
-Fixed
-ExponentialOf(const Fixed & x)
-{
-  Fixed power(1);
-  Fixed sum;
-  for (int term = 1; term <= SeriesTerms; ++term)
-  {
-    sum = sum + power;
-    power = power * x / term;
-  }
-  return sum;
-}
-
-double
-Remainder(const Fixed & exact, double part)
-{
-  return (exact + Fixed(-part)).ToDouble();
-}
-
-double
-Nearest(const Fixed & exact)
-{
-  return exact.ToDouble() + Remainder(exact, exact.ToDouble());
-}
-
 Libm::Power
 PowerEntry(const Fixed & exact)
 {
@@ -69,7 +26,7 @@ LogarithmEntry(int index)
   const double middle = (edge(index) + edge(index + 1)) / 2;
   const int    unit = middle < 1 ? Libm::Entries : 2 * Libm::Entries;
   const auto   inverse = static_cast<int>(std::lround(unit / middle));
-  const Fixed  exact = LogarithmOf(unit, inverse);
+  const Fixed  exact = -LogarithmOf(static_cast<double>(inverse) / unit);
   const double high = std::rint(exact.ToDouble() * 0x1p43) / 0x1p43;
   return { static_cast<double>(inverse) / unit, high, Nearest(exact + Fixed(-high)) };
 }
@@ -83,7 +40,9 @@ IsTheHosts(const Libm & libm)
   for (int probe = 0; probe < 20'000; ++probe)
   {
     const double x = static_cast<double>(random()) / (probe % 8 == 0 ? 2.8e6 : 1e8);
-    if (libm.Exp(-x) != std::exp(-x) || libm.PowOfHalf(x) != std::pow(x, half))
+    const auto   narrow = static_cast<float>(x - 10);
+    if (libm.Exp(-x) != std::exp(-x) || libm.PowOfHalf(x) != std::pow(x, half) ||
+        libm.ExpOfFloat(narrow) != std::exp(narrow))
     {
       return false;
     }
@@ -108,7 +67,7 @@ Libm
 Libm::Make(bool isFused)
 {
   Libm        libm{ {}, {}, isFused };
-  const Fixed factor = ExponentialOf(LogarithmOf(2, 1) / Entries);
+  const Fixed factor = ExponentialOf(LogarithmOf(2) / Entries);
   Fixed       power(1);
   for (int index = 0; index < Entries; ++index, power = power * factor)
   {

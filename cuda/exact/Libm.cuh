@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-/** `exp` and `pow` with the last bits that glibc gives them since 2.28. It has a variant for processors that fuse
- * multiply-add and one for the others, and ITK's pixels depend on which the host runs. */
+/** `exp`, `expf` and `pow` with the last bits that glibc gives them since 2.28. It has a variant for processors that
+ * fuse multiply-add and one for the others, and ITK's pixels depend on which the host runs. */
 namespace cudafilters::internal
 {
 template <typename TTo, typename TFrom>
@@ -21,6 +21,29 @@ BitCast(TFrom from)
 
 /** Adding this rounds a small number to an integer, which then stands in the low bits. */
 constexpr double RoundingShift = 0x1.8p52;
+
+template <bool VFused>
+__host__ __device__ double
+MultiplyAdd(double a, double b, double c)
+{
+  return VFused ? std::fma(a, b, c) : a * b + c;
+}
+
+/** Returns `tables` if `agree(x)` holds for many numbers between 0 and 22, and otherwise throws GpuUnavailable. */
+template <typename TTables, typename TAgree>
+TTables
+CheckedAgainstHost(const TTables & tables, const std::string & functions, TAgree agree)
+{
+  for (int probe = 1; probe <= 5000; ++probe)
+  {
+    if (!agree(std::fmod(probe * std::sqrt(2.0), 22)))
+    {
+      throw GpuUnavailable("the GPU repeats the " + functions +
+                           " of glibc 2.28 and later, and this C library's differ");
+    }
+  }
+  return tables;
+}
 
 /** Goes to the device as a launcher's table. */
 struct Libm
@@ -74,7 +97,35 @@ struct Libm
   __host__ __device__ double
   PowOfHalf(double x) const
   {
-    return std::isinf(x) ? x : isFused ? HalfPower<true>(x) : HalfPower<false>(x);
+    return std::isinf(x) ? x
+           : isFused     ? Raise<true>(WideLogarithm<true>(x), 0.5)
+                         : Raise<false>(WideLogarithm<false>(x), 0.5);
+  }
+
+  struct HighPowers
+  {
+    double third;
+    double fourth;
+  };
+
+  /** `pow(x, 3)` and `pow(x, 4)`. */
+  __host__ __device__ HighPowers
+  HighPowersOf(double x) const
+  {
+    const double square = x * x;
+    if (!std::isfinite(x) || (std::fabs(x) < 0x1p13 && x == std::rint(x))) // Then the products are exact.
+    {
+      return { square * x, square * square };
+    }
+    return isFused ? RaiseTwice<true>(x) : RaiseTwice<false>(x);
+  }
+
+  /** `expf(x)`. */
+  __host__ __device__ float
+  ExpOfFloat(float x) const
+  {
+    const double bounded = x < -110 ? -110 : x > 90 ? 90 : x; // Beyond these, `float` has only 0 and infinity.
+    return static_cast<float>(isFused ? ExponentialOfFloat<true>(bounded) : ExponentialOfFloat<false>(bounded));
   }
 
   /** The logarithm that `pow` works with, rounded. It has the same bits on every processor, and those of glibc's `log`
@@ -98,13 +149,22 @@ private:
   };
 
   template <bool VFused>
-  __host__ __device__ static double
-  MultiplyAdd(double a, double b, double c)
+  __host__ __device__ double
+  ExponentialOfFloat(double x) const
   {
-    return VFused ? std::fma(a, b, c) : a * b + c;
+    constexpr auto   mad = MultiplyAdd<VFused>;
+    constexpr int    entries = 32;
+    constexpr double scale = 0x1.71547652b82fep0 * entries;
+    const double     shifted = mad(scale, x, RoundingShift);
+    const double     r = mad(scale, x, RoundingShift - shifted);
+    const auto       steps = BitCast<std::uint64_t>(shifted);
+    const auto       scaleBits =
+      BitCast<std::uint64_t>(powers[steps % entries * (Entries / entries)].value) + (steps / entries << 52);
+    return mad(mad(0x1.c6af84b912394p-20, r, 0x1.ebfce50fac4f3p-13), r * r, mad(0x1.62e42ff0c52d6p-6, r, 1)) *
+           BitCast<double>(scaleBits);
   }
 
-  /** `exp(x + tail)`, for an `x` below 512. */
+  /** `exp(x + tail)`. */
   template <bool VFused>
   __host__ __device__ double
   Exponential(double x, double tail) const
@@ -120,6 +180,11 @@ private:
     const double lowOrders = mad(square, mad(r, 0x1.555555555543cp-3, 0x1.ffffffffffdbdp-2), power.error + r);
     const double excess = mad(square * square, mad(r, 0x1.1111167a4d017p-7, 0x1.55555cf172b91p-5), lowOrders);
     const auto   scaleBits = BitCast<std::uint64_t>(power.value) + (steps >> IndexBits << 52);
+    if (x >= 512)
+    {
+      const auto lowered = BitCast<double>(scaleBits - (std::uint64_t{ 1009 } << 52));
+      return x < 1024 ? 0x1p1009 * mad(lowered, excess, lowered) : std::numeric_limits<double>::infinity();
+    }
     if (x > -512)
     {
       return mad(BitCast<double>(scaleBits), excess, BitCast<double>(scaleBits));
@@ -175,14 +240,31 @@ private:
     return { high, mad(r * q, series, errors) };
   }
 
+  /** For an exponent of a few bits. */
   template <bool VFused>
   __host__ __device__ double
-  HalfPower(double x) const
+  Raise(const Sum & wide, double exponent) const
   {
-    const auto [high, low] = WideLogarithm<VFused>(x);
-    const double logarithm = high + low;
-    const double head = VFused ? logarithm : BitCast<double>(BitCast<std::int64_t>(logarithm) & -(1LL << 27));
-    return Exponential<VFused>(0.5 * head, 0.5 * (logarithm - head + (high - logarithm + low)));
+    const double logarithm = wide.high + wide.low;
+    const double rest = wide.high - logarithm + wide.low;
+    if constexpr (VFused)
+    {
+      const double product = exponent * logarithm;
+      return Exponential<true>(product, std::fma(exponent, rest, std::fma(exponent, logarithm, -product)));
+    }
+    else
+    {
+      const auto head = BitCast<double>(BitCast<std::int64_t>(logarithm) & -(1LL << 27));
+      return Exponential<false>(exponent * head, exponent * (logarithm - head + rest));
+    }
+  }
+
+  template <bool VFused>
+  __host__ __device__ HighPowers
+  RaiseTwice(double x) const
+  {
+    const Sum logarithm = WideLogarithm<VFused>(std::fabs(x));
+    return { std::copysign(Raise<VFused>(logarithm, 3), x), Raise<VFused>(logarithm, 4) };
   }
 };
 } // namespace cudafilters::internal

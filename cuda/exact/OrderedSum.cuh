@@ -150,11 +150,25 @@ AddInOrder(double sum, std::int64_t next, std::int64_t end, TStretchOf stretchOf
   return sum;
 }
 
-template <typename TTerms>
-__global__ void
-__launch_bounds__(SumThreads) RoughTotalsKernel(TTerms terms, SumChunk * chunks)
+/** The chunks of several sums. Each sum has `count` of them, and one more for its total. */
+struct SumChunks
 {
-  const std::int64_t first = std::int64_t{ blockIdx.x } * RunsPerChunk;
+  SumChunk *   all;
+  std::int64_t count;
+
+  __device__ SumChunk *
+  Of(std::int64_t sum) const
+  {
+    return all + sum * (count + 1);
+  }
+};
+
+template <typename TSums>
+__global__ void
+__launch_bounds__(SumThreads) RoughTotalsKernel(TSums sums, SumChunks chunks)
+{
+  const auto         terms = sums[blockIdx.x / chunks.count];
+  const std::int64_t first = blockIdx.x % chunks.count * RunsPerChunk;
   double             total = 0;
   for (std::int64_t run = first + ThreadIndex(); run < std::min(first + RunsPerChunk, terms.runs); run += SumThreads)
   {
@@ -163,16 +177,18 @@ __launch_bounds__(SumThreads) RoughTotalsKernel(TTerms terms, SumChunk * chunks)
   total = ScanBlock(total);
   if (ThreadIndex() == SumThreads - 1)
   {
-    chunks[blockIdx.x].guess = total;
+    chunks.Of(blockIdx.x / chunks.count)[blockIdx.x % chunks.count].guess = total;
   }
 }
 
 /** Turns the chunks' totals into their exclusive prefix sums. One more entry, after the last, gets the total. */
 template <int VBatch = 8>
 __global__ void
-__launch_bounds__(SumThreads) GuessKernel(const double * start, SumChunk * chunks, std::int64_t count)
+__launch_bounds__(SumThreads) GuessKernel(const double * starts, SumChunks ofAll)
 {
-  double sum = *start;
+  SumChunk * const   chunks = ofAll.Of(blockIdx.x);
+  const std::int64_t count = ofAll.count;
+  double             sum = starts[blockIdx.x];
   for (std::int64_t first = VBatch * ThreadIndex(); first - VBatch * ThreadIndex() <= count;
        first += VBatch * SumThreads)
   {
@@ -194,14 +210,16 @@ __launch_bounds__(SumThreads) GuessKernel(const double * start, SumChunk * chunk
   }
 }
 
-template <typename TTerms>
+template <typename TSums>
 __global__ void
-__launch_bounds__(SumThreads) StretchesKernel(TTerms terms, SumChunk * chunks)
+__launch_bounds__(SumThreads) StretchesKernel(TSums sums, SumChunks chunks)
 {
-  const Binade binade(chunks[blockIdx.x].guess);
+  const auto   terms = sums[blockIdx.x / chunks.count];
+  SumChunk &   chunk = chunks.Of(blockIdx.x / chunks.count)[blockIdx.x % chunks.count];
+  const Binade binade(chunk.guess);
   const auto   join = [&](const Stretch & a, const Stretch & b) { return binade.Join(a, b); };
   Stretch      stretch = binade.NoTerms();
-  for (std::int64_t first = std::int64_t{ blockIdx.x } * RunsPerChunk, end = std::min(first + RunsPerChunk, terms.runs);
+  for (std::int64_t first = blockIdx.x % chunks.count * RunsPerChunk, end = std::min(first + RunsPerChunk, terms.runs);
        first < end;
        first += SumThreads)
   {
@@ -209,16 +227,18 @@ __launch_bounds__(SumThreads) StretchesKernel(TTerms terms, SumChunk * chunks)
   }
   if (ThreadIndex() == SumThreads - 1)
   {
-    chunks[blockIdx.x].stretch = stretch;
+    chunk.stretch = stretch;
   }
 }
 
-template <typename TTerms>
+template <typename TSums>
 __global__ void
-__launch_bounds__(SumThreads)
-  WalkKernel(TTerms terms, const double * start, const SumChunk * chunks, std::int64_t count, double * result)
+__launch_bounds__(SumThreads) WalkKernel(TSums sums, const double * starts, SumChunks ofAll, double * results)
 {
-  const auto addRun = [&](std::int64_t run, double sum) {
+  const auto             terms = sums[blockIdx.x];
+  const SumChunk * const chunks = ofAll.Of(blockIdx.x);
+  const std::int64_t     count = ofAll.count;
+  const auto             addRun = [&](std::int64_t run, double sum) {
     terms.Visit(run, [&](double term) { sum += term; });
     return sum;
   };
@@ -232,11 +252,11 @@ __launch_bounds__(SumThreads)
   };
 
   const double rough = chunks[count].guess;
-  const double sum = std::isnan(rough) ? rough : AddInOrder(*start, 0, count, ofChunk, addChunk);
+  const double sum = std::isnan(rough) ? rough : AddInOrder(starts[blockIdx.x], 0, count, ofChunk, addChunk);
   __syncthreads();
   if (ThreadIndex() == 0)
   {
-    *result = sum;
+    results[blockIdx.x] = sum;
   }
 }
 
@@ -246,19 +266,47 @@ OrderedSumScratchBytes(std::int64_t runs)
   return sizeof(SumChunk) * (DivideUp<std::int64_t>(runs, RunsPerChunk) + 1);
 }
 
-/** Adds terms to `*start`; `result` may be the same place. The terms come in `terms.runs`
- * short runs, at least one, and `terms.Visit(run, add)` calls `add` with each term of a run. */
+/** Adds the terms `sums[i]` to `starts[i]`; `results` may be the same place. Those terms come in `terms.runs` short
+ * runs, at most `mostRuns`, and `terms.Visit(run, add)` calls `add` with each term of a run. Each sum needs its own
+ * scratch. */
+template <typename TSums>
+void
+EnqueueOrderedSums(Stream         stream,
+                   const TSums &  sums,
+                   std::int64_t   sumCount,
+                   std::int64_t   mostRuns,
+                   const double * starts,
+                   double *       results,
+                   void *         scratch)
+{
+  constexpr std::size_t sharedBytes = sizeof(Stretch) * SumThreads / WarpSize;
+  const SumChunks       chunks{ static_cast<SumChunk *>(scratch), DivideUp<std::int64_t>(mostRuns, RunsPerChunk) };
+  const LaunchShape     byChunk{ sumCount * chunks.count, SumThreads, sharedBytes };
+  const LaunchShape     bySum{ sumCount, SumThreads, sharedBytes };
+  Launch(RoughTotalsKernel<TSums>, byChunk, stream, sums, chunks);
+  Launch(GuessKernel<>, bySum, stream, starts, chunks);
+  Launch(StretchesKernel<TSums>, byChunk, stream, sums, chunks);
+  Launch(WalkKernel<TSums>, bySum, stream, sums, starts, chunks, results);
+}
+
+template <typename TTerms>
+struct OneSum
+{
+  TTerms terms;
+
+  __device__ TTerms
+  operator[](std::int64_t /*sum*/) const
+  {
+    return terms;
+  }
+};
+
+/** The terms must have at least one run. */
 template <typename TTerms>
 void
 EnqueueOrderedSum(Stream stream, const TTerms & terms, const double * start, double * result, void * scratch)
 {
-  constexpr std::size_t sharedBytes = sizeof(Stretch) * SumThreads / WarpSize;
-  const auto            count = DivideUp<std::int64_t>(terms.runs, RunsPerChunk);
-  auto * const          chunks = static_cast<SumChunk *>(scratch);
-  Launch(RoughTotalsKernel<TTerms>, { count, SumThreads, sharedBytes }, stream, terms, chunks);
-  Launch(GuessKernel<>, { 1, SumThreads, sharedBytes }, stream, start, chunks, count);
-  Launch(StretchesKernel<TTerms>, { count, SumThreads, sharedBytes }, stream, terms, chunks);
-  Launch(WalkKernel<TTerms>, { 1, SumThreads, sharedBytes }, stream, terms, start, chunks, count, result);
+  EnqueueOrderedSums(stream, OneSum<TTerms>{ terms }, 1, terms.runs, start, result, scratch);
 }
 } // namespace cudafilters::internal
 

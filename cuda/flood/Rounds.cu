@@ -24,14 +24,6 @@ ThrowFor(int failure)
   }
 }
 
-template <typename T>
-T
-Fetch(Stream stream, const T * onDevice)
-{
-  T value;
-  CopyToHostAndWait(&value, onDevice, sizeof(T), stream);
-  return value;
-}
 } // namespace
 
 Findings

@@ -106,6 +106,37 @@ struct RankedMask : BitMask
 void
 Rank(Stream stream, const RankedMask & mask, const Count & bits);
 
+/** Writes `valueOf(bit)` for each set bit of a ranked mask, in their order, and then `last`. */
+template <typename TValue, typename TValueOf>
+void
+ListMarks(Stream             stream,
+          const RankedMask & marks,
+          std::int64_t       bits,
+          TValue *           list,
+          TValue             last,
+          const TValueOf &   valueOf)
+{
+  ForEachItem(stream, { WordsFor(bits) }, [=] __device__(std::int64_t word) {
+    ForEachBit(marks.words[word], [&](int bit) {
+      const auto marked = static_cast<unsigned int>(word * WordBits + bit);
+      list[marks.NumberAt<unsigned int>(marked)] = valueOf(marked);
+    });
+    if (word == 0)
+    {
+      list[*marks.total] = last;
+    }
+  });
+}
+
+struct Itself
+{
+  __device__ unsigned int
+  operator()(unsigned int number) const
+  {
+    return number;
+  }
+};
+
 constexpr int PackedWordsPerWarp = 8;
 
 template <typename TIsSet>

@@ -173,10 +173,11 @@ Graph::TraceBack(const Regions & outputs, bool isBounded) const
       regions[number] = step.domain;
     }
     const std::int64_t rounding = step.toInputs ? 1 : 0;
+    std::size_t        position = 0;
     for (const std::size_t input : m_Nodes[number].inputs)
     {
       const Step & read = *m_Nodes[input].step;
-      const Region region = step.Reads(read, regions[number]);
+      const Region region = step.Reads(position++, read, regions[number]);
       regions[input] = regions[input].JoinedWith(isBounded ? region.CroppedTo(read.domain)
                                                            : region.Padded({ rounding, rounding, rounding }));
     }
@@ -215,11 +216,13 @@ Graph::EstimateDoubleSeconds(const Regions & outputs, const DeviceLimits & limit
   const double     unitsPerMultiprocessor = limits.hasSlowDoubles ? 2 : 32;
 
   const Regions regions = NeededRegions(outputs);
-  double        operations = 0;
+  const double  rate = usualClock * unitsPerMultiprocessor * limits.multiprocessors;
+  double        seconds = 0;
   for (std::size_t number = 0; number < Size(); ++number)
   {
-    operations += m_Nodes[number].step->doubleOperations * static_cast<double>(Volume(regions[number].Size()));
+    const Step & step = *m_Nodes[number].step;
+    seconds += (step.doubleOperations / rate + step.chainSeconds) * static_cast<double>(Volume(regions[number].Size()));
   }
-  return operations / (usualClock * unitsPerMultiprocessor * limits.multiprocessors);
+  return seconds;
 }
 } // namespace cudafilters::internal

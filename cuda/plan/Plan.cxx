@@ -43,9 +43,9 @@ GridMap::Covering(const Region & region) const
 }
 
 Region
-Step::Reads(const Step & input, const Region & output) const
+Step::Reads(std::size_t position, const Step & input, const Region & output) const
 {
-  if (scope != Scope::Local || input.scope == Scope::Scalar)
+  if (scope != Scope::Local || input.scope == Scope::Scalar || position < wholeInputs)
   {
     return input.domain;
   }

@@ -66,7 +66,8 @@ struct Launcher
   /** Bands are multiples of this size, so that they waste no part of a block. */
   Extent granule{ 1, 1, 1 };
 
-  /** Enqueues on the operands' stream. Synchronizes only if they have a supervisor. */
+  /** Enqueues on the operands' stream. Synchronizes only if they have a supervisor, or if the step is a session, in
+   * which the host steers. */
   std::function<void(const Operands &)> enqueue{};
 
   /** Constants that the executor puts on the device as Operands::table. They live as long as the work does. */
@@ -93,8 +94,30 @@ struct Launcher
   }
 };
 
+/** Appends constants to a launcher's table, and returns their offset. */
+template <typename T>
+std::size_t
+AppendToTable(Launcher & launcher, const std::vector<T> & entries)
+{
+  const std::size_t            offset = RoundUp(launcher.table.size(), alignof(T));
+  const std::vector<std::byte> bytes = ToTable(entries);
+  launcher.table.resize(offset);
+  launcher.table.insert(launcher.table.end(), bytes.begin(), bytes.end());
+  return offset;
+}
+
+template <typename T>
+const T *
+InTable(const Operands & operands, std::size_t offset)
+{
+  return reinterpret_cast<const T *>(static_cast<const std::byte *>(operands.table) + offset);
+}
+
 /** The reach of a step that reads every pixel along an axis. */
 constexpr std::int64_t WholeLine = std::int64_t{ 1 } << 40;
+
+/** About the latency of an addition in `double`, and so of a link in a chain of them. */
+constexpr double SecondsPerLink = 6e-9;
 
 /** Where the pixels of one grid lie in another: `origin + x * axes.x + y * axes.y + z * axes.z`. */
 struct GridMap
@@ -200,15 +223,22 @@ struct Step
   /** For a step that must sum in `double`: the operations on doubles for each pixel. It guides the choice of device. */
   double doubleOperations = 0;
 
+  /** For a step whose additions wait for each other: what any card needs for each pixel. It guides that choice too. */
+  double chainSeconds = 0;
+
+  /** So many of the first inputs may be read anywhere. `reach` and `toInputs` count only for the others. */
+  std::size_t wholeInputs = 0;
+
   Grid
   GetGrid() const
   {
     return { domain, spacing, placement };
   }
 
-  /** What the step reads of `input` to make `output`, as if that input had no edge. */
+  /** What the step reads of `input`, which has this position among its inputs, to make `output`; as if that input had
+   * no edge. */
   Region
-  Reads(const Step & input, const Region & output) const;
+  Reads(std::size_t position, const Step & input, const Region & output) const;
 };
 
 Plan

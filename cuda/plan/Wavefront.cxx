@@ -127,10 +127,17 @@ Wavefront::ReadySlices(std::size_t step) const
 {
   const Graph & graph = m_Stage.Steps();
   const auto    haveInput = [&](std::int64_t count) {
-    return std::all_of(graph[step].inputs.begin(), graph[step].inputs.end(), [&](std::size_t input) {
-      return IsComplete(input) ||
-             graph[step].step->Reads(*graph[input].step, Slices(step, count)).end[m_Axis] <= m_Fronts[input];
-    });
+    const std::vector<std::size_t> & inputs = graph[step].inputs;
+    for (std::size_t position = 0; position < inputs.size(); ++position)
+    {
+      if (const std::size_t input = inputs[position];
+          !IsComplete(input) &&
+          graph[step].step->Reads(position, *graph[input].step, Slices(step, count)).end[m_Axis] > m_Fronts[input])
+      {
+        return false;
+      }
+    }
+    return true;
   };
   std::int64_t ready = 0;
   for (std::int64_t most = m_Buffers[step].region.end[m_Axis] - m_Fronts[step]; ready < most;)
@@ -216,11 +223,13 @@ Wavefront::LaunchNext(Band & band, Stream stream, Supervisor * supervisor) const
   const auto ofChannel = [&](const View & view) {
     return launcher.mixesChannels || view.format.channels == 1 ? view : view.Channel(channel);
   };
-  const auto within = [&](std::size_t input) {
-    const Step & made = *graph[input].step;
+  const std::vector<std::size_t> & inputs = graph[band.step].inputs;
+  const auto                       within = [&](std::size_t position) {
+    const std::size_t input = inputs[position];
+    const Step &      made = *graph[input].step;
     return ofChannel(made.scope == Scope::Scalar
                        ? m_Buffers[input].RepeatedOver(piece)
-                       : m_Buffers[input].CroppedTo(graph[band.step].step->Reads(made, piece)));
+                       : m_Buffers[input].CroppedTo(graph[band.step].step->Reads(position, made, piece)));
   };
   Operands operands{ {},
                      {},
@@ -231,10 +240,9 @@ Wavefront::LaunchNext(Band & band, Stream stream, Supervisor * supervisor) const
                      phase,
                      m_Memory + m_Layout.FindingsOffset(band.step, *graph[band.step].step, channel),
                      supervisor };
-  if (const std::vector<std::size_t> & inputs = graph[band.step].inputs; !inputs.empty())
+  for (std::size_t position = 0; position < inputs.size(); ++position)
   {
-    operands.input = within(inputs.front());
-    std::transform(inputs.begin() + 1, inputs.end(), std::back_inserter(operands.otherInputs), within);
+    (position == 0 ? operands.input : operands.otherInputs.emplace_back()) = within(position);
   }
   launcher.enqueue(operands);
   return launcher.cost * static_cast<double>(Volume(piece.Size()));

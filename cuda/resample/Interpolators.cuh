@@ -50,6 +50,30 @@ RoundWithBias(double place, double bias)
   return static_cast<int>(BitCast<std::uint64_t>(std::fma(2.0, place, bias) + RoundingShift) >> 1);
 }
 
+/** ITK's cast for resampling, which passes through `double`. */
+template <typename T, typename TFrom>
+__device__ T
+SaturateSample(TFrom sample)
+{
+  using Limits = std::numeric_limits<T>;
+  const auto value = static_cast<double>(sample);
+  if constexpr (std::is_same_v<T, TFrom> && std::is_integral_v<T> && sizeof(T) < sizeof(double))
+  {
+    return sample;
+  }
+  else if constexpr (std::is_floating_point_v<T>)
+  {
+    const auto rounded = static_cast<T>(value);
+    return sizeof(T) < sizeof(double) && std::isinf(rounded) ? std::copysign(Limits::max(), rounded) : rounded;
+  }
+  else
+  {
+    return value <= static_cast<double>(Limits::lowest()) ? Limits::lowest()
+           : value >= static_cast<double>(Limits::max())  ? Limits::max()
+                                                          : CastPixel<T>(value);
+  }
+}
+
 template <typename T>
 struct Finished
 {

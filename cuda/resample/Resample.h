@@ -1,7 +1,7 @@
 #ifndef cudafilters_Resample_h
 #define cudafilters_Resample_h
 
-#include "cuda/plan/Plan.h"
+#include "cuda/pixel/Copy.h"
 
 namespace cudafilters::internal
 {
@@ -36,11 +36,77 @@ ApplyInTurn(const AffineStep * steps, std::size_t count, Point point)
   return point;
 }
 
+/** The changes between an image's indices and its points, as ITK rounds them. */
+struct GridSteps
+{
+  AffineStep toPoints;
+  AffineStep toIndices;
+  Matrix     direction;
+  Matrix     inverseDirection;
+  Spacing    spacing;
+};
+
+/** A transform that bends: a field of displacements, or a cubic B-spline of them. */
+struct Warp
+{
+  /** The steps that a point passes before it. */
+  std::vector<AffineStep> before;
+
+  /** From a point to its place among the field's pixels, or the spline's nodes. */
+  AffineStep toIndices;
+
+  /** In `double`, with a channel for each axis. Null for a spline. */
+  Plan field{};
+
+  /** The spline's coefficients, in memory order. */
+  Extent             nodeCounts{};
+  std::vector<Point> nodes{};
+};
+
 enum class Interpolation : std::uint8_t
 {
   Nearest,
   Linear,
-  CubicSpline
+  CubicSpline,
+  Sinc,
+  Gaussian,
+  LabelGaussian, ///< The label with the greatest Gaussian weight.
+  LabelLinear    ///< The label with the greatest linear weight.
+};
+
+struct SincRule
+{
+  enum class Window : std::uint8_t
+  {
+    Hamming,
+    Cosine,
+    Welch,
+    Lanczos,
+    Blackman
+  };
+
+  Window window = Window::Lanczos;
+  int    radius = 0;
+
+  /** Otherwise the edge repeats. */
+  bool isZeroBeyond = false;
+};
+
+struct GaussianRule
+{
+  /** In the unit of the spacing. The window ends after `alpha` sigmas. */
+  Spacing sigma{ 1, 1, 1 };
+  double  alpha = 1;
+
+  /** The rough logarithm of the root of pi that ITK's error function uses. */
+  double logRootOfPi = 0;
+};
+
+struct Interpolator
+{
+  Interpolation kind;
+  SincRule      sinc{};
+  GaussianRule  gaussian{};
 };
 
 struct Resampling
@@ -49,14 +115,17 @@ struct Resampling
   int  dimension;
   Grid output;
 
-  /** From an index of the output to a place among the input's indices. */
+  /** An index of the output passes the warps and then the steps, to a place among the input's indices. */
+  std::vector<Warp>       warps;
   std::vector<AffineStep> steps;
 
-  Interpolation interpolation;
+  Interpolator interpolator;
 
-  /** Of the output, whose values saturate, and of the pixels beyond the input. */
-  PixelType  type;
-  PixelValue outside;
+  /** Of the output, whose values saturate. */
+  PixelType type;
+
+  /** What a place beyond the input gets, in each channel or in all. Without any value, it gets the nearest pixel. */
+  std::vector<PixelValue> outside;
 };
 
 /** Throws GpuUnavailable for coordinates that the kernels cannot hold, and where ITK reads beyond a line. */

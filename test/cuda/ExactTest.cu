@@ -1,5 +1,7 @@
 // The exact arithmetic by itself, on the card and on the emulator, against the host's.
+#include "cuda/exact/Logarithms.cuh"
 #include "cuda/exact/OrderedSum.cuh"
+#include "cuda/exact/Trigonometry.cuh"
 #include "cuda/executor/Executor.h"
 
 #include <gtest/gtest.h>
@@ -123,6 +125,29 @@ TEST_F(Exact, PowOfHalfIsTheHosts)
   });
   ExpectLibm(halfway, true);
   ExpectLibm({ 1, 4, 0x1p-1074, std::numeric_limits<double>::max(), HUGE_VAL }, true);
+}
+
+/** These members are the same code on the device, where the filters' tests reach them. */
+TEST_F(Exact, TheOtherFunctionsAreTheHosts)
+{
+  const char *    count = std::getenv("CUDAFILTERS_TEST_ARGUMENTS");
+  const Libm &    libm = Libm::OfHost();
+  const auto &    waves = Trigonometry::OfHost();
+  const auto &    logarithms = Logarithms::OfHost();
+  volatile double three = 3;
+  for (const double size : Draw(count != nullptr ? std::stoul(count) : 500'000, -12, 4))
+  {
+    const double x = random() % 2 == 0 ? size : -size;
+    const auto   single = static_cast<float>(x);
+    const auto [cube, fourth] = libm.HighPowersOf(x * 999);
+    ASSERT_TRUE(AreSame(waves.Sin(x), std::sin(x)) && AreSame(waves.Cos(x), std::cos(x))) << std::hexfloat << x;
+    ASSERT_TRUE(AreSame(logarithms.Log(size), std::log(size))) << std::hexfloat << x;
+    ASSERT_TRUE(AreSame(logarithms.LogOfFloat(std::abs(single) * 999), std::log(std::abs(single) * 999)))
+      << std::hexfloat << x;
+    ASSERT_TRUE(AreSame(libm.ExpOfFloat(single), std::exp(single))) << std::hexfloat << x;
+    ASSERT_TRUE(AreSame(cube, std::pow(x * 999, three)) && AreSame(fourth, std::pow(x * 999, three + 1)))
+      << std::hexfloat << x;
+  }
 }
 
 TEST_F(Exact, TheTwoVariantsDiffer)

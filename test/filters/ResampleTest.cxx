@@ -6,7 +6,9 @@
 #include "itkNearestNeighborExtrapolateImageFunction.h"
 #include "itkScaleTransform.h"
 #include "itkTranslationTransform.h"
+#include "itkWindowedSincInterpolateImageFunction.h"
 #include "test/support/TypedImages.h"
+#include "wrapping/catalog/Transforms.h"
 
 namespace cudafilters::test
 {
@@ -87,11 +89,7 @@ TEST(Resample, LeavesTheRestToItkAndSaysWhy)
   using Category = Transform::TransformCategoryEnum;
   ExpectResampled([](auto & filter) { filter.SetTransform(Bent<Category::BSpline>::New()); }, "only linear transforms");
   ExpectResampled([](auto & filter) { filter.SetTransform(Bent<Category::Linear>::New()); }, "formula of its own");
-  ExpectResampled(
-    [](auto & filter) {
-      filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<DoubleVolume, double>::New());
-    },
-    "extrapolator");
+
   ExpectResampled(
     [](auto & filter) { filter.SetInterpolator(itk::BSplineResampleImageFunction<DoubleVolume, double>::New()); },
     "interpolators");
@@ -104,6 +102,46 @@ TEST(Resample, LeavesTheRestToItkAndSaysWhy)
     "cubic");
   ExpectResampled<itk::CudaResampleImageFilter<DoubleVolume, DoubleVolume, float>>([](auto &) {},
                                                                                    "coordinates in double");
+}
+
+TEST(Resample, RecognizesTheInterpolatorsOfAnts)
+{
+  using Lanczos = itk::WindowedSincInterpolateImageFunction<DoubleVolume,
+                                                            3,
+                                                            itk::Function::LanczosWindowFunction<3>,
+                                                            itk::ConstantBoundaryCondition<DoubleVolume>>;
+  const auto shift = itk::TranslationTransform<double, 3>::New();
+  shift->SetOffset(itk::MakeVector(0.35, -1.7, 0.1));
+  const auto gaussian = itk::GaussianInterpolateImageFunction<DoubleVolume>::New();
+  gaussian->SetSigma(itk::MakeVector(0.5, 1.5, 1.0));
+  gaussian->SetAlpha(2);
+  for (const Resampler::InterpolatorPointerType & interpolator :
+       std::initializer_list<Resampler::InterpolatorPointerType>{ Lanczos::New(), gaussian })
+  {
+    ExpectResampled([&](auto & filter) {
+      filter.SetTransform(shift);
+      filter.SetInterpolator(interpolator);
+    });
+  }
+}
+
+TEST(Resample, TakesVectorsThroughAField)
+{
+  using Field = itk::Image<itk::Vector<double, 3>, 3>;
+  const AnyImage displacements =
+    Converted(RandomImage({ PixelType::UInt8, 3 }, { 9, 8, 7 }, Values::Labels), PixelType::Float64);
+  const auto transform = NewField(displacements);
+  for (const bool extrapolates : { false, true })
+  {
+    ExpectParentsPixels<itk::CudaResampleImageFilter<Field, Field>>(RandomImageFor<Field>(3), [&](auto & filter) {
+      filter.SetSize({ 40, 20, 11 });
+      filter.SetOutputSpacing(0.9);
+      filter.SetTransform(dynamic_cast<const Transform *>(transform.GetPointer()));
+      filter.SetDefaultPixelValue(itk::MakeVector(1.0, 2.0, 3.0));
+      filter.SetExtrapolator(extrapolates ? itk::NearestNeighborExtrapolateImageFunction<Field, double>::New()
+                                          : nullptr);
+    });
+  }
 }
 
 TEST(Resample, KeepsItksPrefilterFromRunning)

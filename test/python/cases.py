@@ -87,6 +87,8 @@ GLOBAL_CALLS = {
     "resample": lambda image, **common: cf.chain(
         image, lambda x: cf.resample(x, 0.8, interpolation="bspline"), **common
     ),
+    "n4": partial(cf.n4, shrink=2, iterations=(2, 1)),
+    "bias_field": partial(cf.bias_field, iterations=(1,)),
     "diffuse": partial(cf.diffuse, iterations=2, method="curvature"),
     "otsu": partial(cf.otsu, bins=50),
     "region_grow": lambda image, **common: cf.region_grow(image, [(1, 1, 1), (4, 4, 4)], 20, **common),

@@ -48,6 +48,11 @@ COMMANDS = {
     "ResampleImageBySpacing 3 head.nii.gz out.nii.gz 2 2 2 1": "RecursiveGaussian Resample",
     "antsApplyTransforms -d 3 -i head.nii.gz -r head.nii.gz -t tilt.txt -n BSpline -o out.nii.gz": "Resample",
     "antsApplyTransforms -d 3 -i labels.nii.gz -r head.nii.gz -t tilt.txt -n NearestNeighbor -o out.nii.gz": "Resample",
+    "antsApplyTransforms -i head.nii.gz -r head.nii.gz -n LanczosWindowedSinc -o out.nii.gz -t tilt.txt": "Resample",
+    "antsApplyTransforms -d 3 -i labels.nii.gz -r head.nii.gz -t tilt.txt -n GenericLabel -o out.nii.gz": "Resample",
+    "antsApplyTransforms -d 3 -i labels.nii.gz -r head.nii.gz -t warp.nii.gz -n MultiLabel -o out.nii.gz": "Resample",
+    "antsApplyTransforms -i head.nii.gz -r head.nii.gz -t warp.nii.gz tilt.txt -n Gaussian -o out.nii.gz": "Resample",
+    "N4BiasFieldCorrection -i head.nii.gz -x mask.nii.gz -s 2 -c [3x2] -o out.nii.gz": "N4BiasFieldCorrection",
     "ConvertImagePixelType head.nii.gz out.nii.gz 1": "RescaleIntensity",
 }
 
@@ -72,6 +77,7 @@ def inputs(in_new_folder):
         image = sitk.GetImageFromArray(pixels.astype("f"))
         image.SetSpacing((1, 1.25, 1.5)[: pixels.ndim])
         sitk.WriteImage(image, f"{name}.nii.gz")
+    sitk.WriteImage(sitk.Compose([noise] * 3), "warp.nii.gz")
     Path("tilt.txt").write_text(TILT)
 
 

@@ -305,7 +305,7 @@ def words_for(options):
 
 def test_no_filter_is_left_out():
     elsewhere = {"add", "subtract", "multiply", "divide", "and", "or", "not", "abs", "log"}  # In test_arithmetic.py.
-    assert {name for name, _, _ in CASES} | elsewhere | {"crop"} == cf._native.table().keys()
+    assert {name for name, _, _ in CASES} | elsewhere | {"crop", "n4", "bias_field"} == cf._native.table().keys()
 
 
 @pytest.mark.parametrize(("name", "options", "reference"), CASES, ids=[f"{n}-{'-'.join(o)}" for n, o, _ in CASES])

@@ -22,9 +22,11 @@ def text_of(pattern):
     return "\n".join(path.read_text("utf-8") for path in ROOT.glob(pattern))
 
 
-def test_every_public_class_has_an_entry():
-    headers = {path.name for path in ROOT.glob("filters/itkCuda*ImageFilter.h")}
-    assert headers == {f"itkCuda{name}ImageFilter.h" for name in CLASSES | {"Chain"}}
+def test_every_public_class_is_in_the_table_or_else_in_the_manual():
+    headers = {path.stem.removeprefix("itkCuda") for path in ROOT.glob("filters/itkCuda*Filter.h")}
+    assert headers >= {f"{name}ImageFilter" for name in CLASSES}
+    others, manual = headers - {f"{name}ImageFilter" for name in CLASSES}, text_of("Documentation/Classes.md")
+    assert [name for name in others if f"Cuda{name}" not in manual] == []
 
 
 @pytest.mark.parametrize("name", TABLE)
@@ -33,7 +35,8 @@ def test_the_function_has_the_parameters_and_their_defaults(name):
     parameters = inspect.signature(function).parameters
     own = {key: each.default for key, each in parameters.items() if key not in ("image", "options", "common", "dtype")}
     spelled = {
-        key: "" if value in (None, inspect.Parameter.empty) else str(value).lower() for key, value in own.items()
+        key: "" if value in (None, inspect.Parameter.empty) else re.sub("[() ]", "", str(value).lower())
+        for key, value in own.items()
     }
     assert spelled | {"type": "", "slices": "false"} == {key: text for key, text in defaults.items() if key != "image"}
     assert all(f"{key}:" in function.__doc__ for key in own)

@@ -460,7 +460,8 @@ FilterNames()
     std::vector<FilterName> typed;
     for (const Filter * filter : Filters())
     {
-      if (dynamic_cast<const FilterWithoutClass *>(filter) == nullptr &&
+      // N4 and demons, whose results are no images like their inputs, have tests of their own.
+      if (!Call(*filter).Takes(key::WorkUnits) && dynamic_cast<const FilterWithoutClass *>(filter) == nullptr &&
           dynamic_cast<const Composite *>(filter) == nullptr && (HasObjectness || filter->name != "ObjectnessMeasure"))
       {
         typed.push_back(filter->name);

@@ -50,6 +50,8 @@ struct PlanInputs
   PixelType output;
   /** Receives the getters' values when the plan runs. A step that calls it later must keep a copy of it. */
   std::function<void(const Measures &)> report = [](const Measures &) {};
+  /** Adds a source to the graph, for pixels that the call holds. */
+  std::function<void(const Plan & source, const View & pixels)> upload{};
 
   const Plan &
   Image() const

@@ -81,7 +81,17 @@ constexpr auto Spacing = Key<Lengths>("spacing", "S", "Of the output, as a sigma
                            .Within(Range::Positive)
                            .NotSampled();
 constexpr auto Interpolation =
-  Key<Choice>("interpolation", "nearest|linear|bspline", "By default linear, and nearest for labels");
+  Key<Choice>("interpolation",
+              "nearest|linear|bspline|lanczos|hamming|cosine|welch|blackman|gaussian|label|label-gaussian",
+              "By default linear, and nearest for labels");
+constexpr auto Transform =
+  Key<Transforms>("transform",
+                  "FILE",
+                  "ITK's transform or field from the output's points to the input's; may be repeated")
+    .Excludes(Key<Lengths>("affine"));
+constexpr auto Extrapolate = Key<bool>("extrapolate", "", "Give the pixels beyond the input the value of its nearest")
+                               .Default("false")
+                               .Excludes(Outside);
 constexpr auto Straighten = Key<bool>("straighten", "", "Give a sheared grid right angles, as after a tilted gantry")
                               .Default("false")
                               .NotSampled();
@@ -95,17 +105,18 @@ constexpr auto Part = Key<Lengths>("region",
                                    "The first pixel's index, counting from 0, and the size; X,Y,W,H keeps all slices")
                         .Excludes(Mask);
 
-// For Slicer's modules. Its diffusions work in `float` and cast back, and its windowed sincs run on the CPU.
-constexpr auto        KeepsType = Key<bool>("keeps-type").Default("false").NotSampled();
-constexpr Key<Choice> SincWindow("interpolation-window", "hamming|cosine|welch|lanczos|blackman");
+// For Slicer's modules. Its diffusions work in `float` and cast back, and its windowed sincs are narrower than
+// SimpleITK's.
+constexpr auto KeepsType = Key<bool>("keeps-type").Default("false").NotSampled();
+constexpr auto SincRadius = Key<int>("sinc-radius").Default("5").Samples("3 5");
 
 // ITK's further parameters, under its names.
 constexpr Key<itk::MathematicalMorphologyEnums::Algorithm> Algorithm("algorithm");
 constexpr auto UseImageSpacing = Key<bool>("use-image-spacing").Default("true").Samples("true true true false");
 constexpr auto NormalizeAcrossScale = Key<bool>("normalize-across-scale").Default("false");
 
-/** Further matrices like that of Affine, which the points pass after it. */
-constexpr Key<Lengths> LaterAffines("later-affines");
+/** ITK's sums of reals depend on it. Without a value, it is that of a new filter. */
+constexpr auto WorkUnits = Key<int>("work-units").NotSampled();
 
 // Of a recipe's elementary steps.
 constexpr Key<Number>              Constant("constant");

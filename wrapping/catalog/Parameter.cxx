@@ -183,6 +183,7 @@ Parameter::Parse(const std::string & text) const
          : Takes<Kernel>()      ? argument(Kernel{})
          : Takes<AnyImage>()    ? argument(AnyImage{})
          : Takes<Reference>()   ? argument(Reference{})
+         : Takes<Transforms>()  ? argument(Transforms{})
          : Takes<bool>()        ? argument(text == "true")
                                 : FromNumber(ParseNumber(text), text);
 }

@@ -2,6 +2,7 @@
 #define cudafilters_Parameter_h
 
 #include "cuda/pixel/Copy.h"
+#include "itkTransformBase.h"
 #include "wrapping/catalog/AnyImage.h"
 
 #include <any>
@@ -106,6 +107,13 @@ struct Reference
   Grid grid{};
 };
 
+/** An image on a grid of its own, which a call holds with its pixels. An AnyImage is an operand instead. */
+struct HeldImage : AnyImage
+{};
+
+/** ITK's transforms, in the order in which a point passes them. Lengths are in the input's unit. */
+using Transforms = std::vector<itk::TransformBase::Pointer>;
+
 /** The indices of some pixels, each from x on. */
 using Seeds = std::vector<std::vector<std::int64_t>>;
 
@@ -120,7 +128,7 @@ struct Argument
   std::any value;
 
   /** As the user gave it, for messages. For a kernel, an image or a reference it names the file, which a host has to
-   * read. */
+   * read. Transforms have a line for each file. */
   std::string spelling{};
 };
 
@@ -176,7 +184,7 @@ struct Parameter
   bool
   NamesFile() const
   {
-    return Takes<AnyImage>() || Takes<Kernel>() || Takes<Reference>();
+    return Takes<AnyImage>() || Takes<Kernel>() || Takes<Reference>() || Takes<Transforms>();
   }
 
   /** Throws std::invalid_argument, as do the next two. */

@@ -27,9 +27,9 @@ struct Observer
   }
 };
 
-/** `found` may be null. Otherwise it must outlive the graph. */
+/** `found` may be null. Otherwise it must outlive the graph. `held` gets the pixels of the sources after the inputs. */
 Graph
-MakeReportingGraph(const Recipe & recipe, Found * found)
+MakeReportingGraph(const Recipe & recipe, Found * found, std::vector<View> & held)
 {
   const WithoutFactory withoutFactory;
   Plans                sources;
@@ -45,8 +45,12 @@ MakeReportingGraph(const Recipe & recipe, Found * found)
                    recipe[plans.size()].format.type };
     if (found != nullptr)
     {
-      in.report = [&own = (*found)[plans.size() - sources.size()]](const Measures & measures) { own = measures; };
+      in.report = [&own = (*found)[plans.size() - recipe.InputCount()]](const Measures & measures) { own = measures; };
     }
+    in.upload = [&](const Plan & source, const View & pixels) {
+      sources.push_back(source);
+      held.push_back(pixels);
+    };
     plans.push_back(Cast(call.GetFilter().MakePlan(call, in), in.output));
   }
   const Plan & result = plans[recipe.Result()];
@@ -119,12 +123,14 @@ ComputeChannel(const Recipe & recipe, Images images, const Observer & observer)
   return images[recipe.Result()];
 }
 
-/** Channel by channel. An input of one channel serves them all. */
+/** Channel by channel. An input of one channel serves them all. If all are such, a step may make channels of its own.
+ */
 AnyImage
 ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory, const Observer & observer)
 {
-  AnyImage  output = recipe[recipe.Result()];
-  const int channels = output.format.channels;
+  AnyImage   output = recipe[recipe.Result()];
+  const auto hasChannels = [](const AnyImage & input) { return input.format.channels > 1; };
+  const int  channels = std::any_of(inputs.begin(), inputs.end(), hasChannels) ? output.format.channels : 1;
   output.pixels = memory;
   for (int channel = 0; channel < channels; ++channel)
   {
@@ -139,7 +145,7 @@ ComputeOnCpu(const Recipe & recipe, const Images & inputs, const Block & memory,
       return plane;
     }
     output = output.pixels ? output : output.Allocated();
-    CopyOnHost(plane.GetView(), output.GetView().Channel(channel));
+    CopyOnHost(plane.GetView(), channels > 1 ? output.GetView().Channel(channel) : output.GetView());
   }
   return output;
 }
@@ -149,7 +155,8 @@ Describe(const Recipe & recipe, const Images & inputs, Found & found)
 {
   std::vector<View> views;
   std::transform(inputs.begin(), inputs.end(), std::back_inserter(views), std::mem_fn(&AnyImage::GetView));
-  return { MakeReportingGraph(recipe, &found), views, { recipe[recipe.Result()].region } };
+  Graph graph = MakeReportingGraph(recipe, &found, views);
+  return { std::move(graph), views, { recipe[recipe.Result()].region } };
 }
 
 /** What would make ITK's own classes give other pixels for these inputs than ours do. */
@@ -213,7 +220,13 @@ Aborting(const Progress & progress)
 Graph
 MakeGraph(const Recipe & recipe)
 {
-  return MakeReportingGraph(recipe, nullptr);
+  std::vector<View> held;
+  Graph             graph = MakeReportingGraph(recipe, nullptr, held);
+  if (!held.empty())
+  {
+    throw GpuUnavailable("a field of displacements goes only with a whole image in host memory");
+  }
+  return graph;
 }
 
 Outcome

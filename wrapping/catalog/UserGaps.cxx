@@ -75,7 +75,7 @@ UserRecipe::Follow(Slot bytes, Call call, Number outside)
   {
     return bytes;
   }
-  call.Set(key::Interpolation, { "nearest" }).Set(key::Outside, outside).SetArgument(key::SincWindow, {});
+  call.Set(key::Interpolation, { "nearest" }).Set(key::Outside, outside);
   return AddInWorkingType(call.SetArgument(key::Type, {}), { bytes });
 }
 

@@ -256,10 +256,9 @@ InputImage::PreferReals(Call & call) const
 }
 
 void
-InputImage::DemandRightAngles(const Call & call) const
+DemandRightAngles(const AnyImage & image, std::string_view command)
 {
   constexpr double roundedCosine = 2e-3;
-  const AnyImage & image = Image();
   for (int axis = 0; axis < 3; ++axis)
   {
     const int    next = (axis + 1) % 3;
@@ -268,7 +267,7 @@ InputImage::DemandRightAngles(const Call & call) const
     {
       std::ostringstream text;
       text.precision(3);
-      text << call.GetFilter().command << " measures along axes at right angles, and this grid is sheared by "
+      text << command << " measures along axes at right angles, and this grid is sheared by "
            << std::asin(std::min(cosine, 1.0)) / std::acos(-1.0) * 180
            << " degrees, as under a tilted gantry; first resample it with --straighten";
       throw std::invalid_argument(text.str());

@@ -106,6 +106,10 @@ private:
   std::map<Slot, Meaning> m_Meanings;
 };
 
+/** Refuses a grid whose axes are not at right angles, on which the command would measure wrong distances. */
+void
+DemandRightAngles(const AnyImage & image, std::string_view command);
+
 /** A call's first input, as Filter::ChooseDefaults sees it. Questions about its values may read all pixels. */
 class InputImage
 {
@@ -147,10 +151,6 @@ public:
   /** Makes real numbers of integers, unless the call names a type. */
   void
   PreferReals(Call & call) const;
-
-  /** Refuses a grid whose axes are not at right angles, on which the call would measure wrong distances. */
-  void
-  DemandRightAngles(const Call & call) const;
 
 private:
   /** Whether an earlier step made it from grey values. Then there is no need to compute it just to look at it. */

@@ -1,4 +1,4 @@
-#include "wrapping/cli/Options.h"
+#include "wrapping/cli/PairCommands.h"
 #include "wrapping/jobs/Messages.h"
 
 #include <list>
@@ -146,9 +146,12 @@ ParseAndRun(int argc, char ** argv)
       ->footer("");
     common.AddFilesTo(filter);
     filters.emplace_back(filter, command);
+    name == "n4" ? common.AddFieldTo(filter) : void();
     common.AddOptionsTo(filter);
   }
   const CLI::App & chain = *app.add_subcommand("chain", ChainHelp)->group("Other commands");
+
+  PairCommands pairs(app);
 
   CLI::App & convert =
     *app.add_subcommand("convert", "Change the format of an image, or its voxel size")->group("Other commands");
@@ -210,6 +213,10 @@ ParseAndRun(int argc, char ** argv)
       common.Check();
       return common.Run({ filter.MakeCall() });
     }
+  }
+  if (const std::optional<ExitStatus> status = pairs.Run())
+  {
+    return *status;
   }
   if (view.parsed())
   {

@@ -154,6 +154,53 @@ RunFilters(const std::vector<Request> & requests)
 }
 
 ExitStatus
+RunTable(const TableRequest & request)
+{
+  CheckEnvironment();
+  AskBeforeReplacing({ request });
+  const std::string extension = ExtensionOf(request.output);
+  if (!request.output.empty() && extension != ".csv" && extension != ".json")
+  {
+    throw std::invalid_argument("--output " + request.output.string() + ": expected a name that ends in .csv or .json");
+  }
+  const std::string name = request.compares ? "compare" : "measure";
+  if (IsStore(request.input) || IsStore(request.second))
+  {
+    std::string labels;
+    std::for_each(
+      request.labels.begin(), request.labels.end(), [&](Number label) { labels += std::to_string(label) + ' '; });
+    return RunInPython(request, "", { "table=" + name, "second=" + request.second.string(), "labels=" + labels })
+             ? Success
+             : Failure;
+  }
+
+  TemporaryFolder::RemoveAllOnInterruption();
+  const Totals totals = WriteTable(request);
+  std::for_each(totals.warnings.begin(), totals.warnings.end(), PrintWarning);
+  if (!request.quiet && !request.output.empty())
+  {
+    std::cout << name << " ran on " << totals.lastRun << " in " << ToText(totals.time) << '\n';
+  }
+  return Success;
+}
+
+ExitStatus
+RunRegistration(const RegistrationRequest & request)
+{
+  CheckEnvironment();
+  if (NeedsPython(request) || IsStore(request.fixed) || IsStore(request.field))
+  {
+    throw std::invalid_argument("register needs whole images, and takes no Zarr store; convert it first");
+  }
+  Request outputs = request;
+  outputs.preview = request.field;
+  AskBeforeReplacing({ outputs });
+  TemporaryFolder::RemoveAllOnInterruption();
+  Report(request, RegisterFiles(request), "");
+  return Success;
+}
+
+ExitStatus
 RunViewer(const Request & request)
 {
   CheckEnvironment();

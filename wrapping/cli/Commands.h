@@ -1,7 +1,8 @@
 #ifndef cudafilters_Commands_h
 #define cudafilters_Commands_h
 
-#include "wrapping/jobs/Request.h"
+#include "wrapping/jobs/RegistrationJob.h"
+#include "wrapping/jobs/TableJob.h"
 
 namespace cudafilters::cli
 {
@@ -26,6 +27,12 @@ DescribeImages(Request request, const std::vector<Path> & images);
 /** An input that fails does not stop the rest. */
 ExitStatus
 RunFilters(const std::vector<Request> & requests);
+
+ExitStatus
+RunTable(const TableRequest & request);
+
+ExitStatus
+RunRegistration(const RegistrationRequest & request);
 
 /** Of the request, only what concerns files, the device and the window counts. */
 ExitStatus

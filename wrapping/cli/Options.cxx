@@ -83,7 +83,7 @@ AddInputOptions(CLI::App & app, Request & request)
 }
 
 void
-AddRunOptions(CLI::App & app, Request & request)
+AddDeviceOption(CLI::App & app, Request & request)
 {
   app
     .add_option_function<std::string>(
@@ -92,6 +92,12 @@ AddRunOptions(CLI::App & app, Request & request)
       "gpu makes falling back to the CPU an error; the default is CUDAFILTERS_DEVICE, or auto")
     ->check(CLI::IsMember({ "auto", "gpu", "cpu" }))
     ->type_name("");
+}
+
+void
+AddRunOptions(CLI::App & app, Request & request)
+{
+  AddDeviceOption(app, request);
   AddWindow(app, request);
 }
 
@@ -165,6 +171,12 @@ CommonOptions::AddConversionTo(CLI::App & app)
 }
 
 void
+CommonOptions::AddFieldTo(CLI::App & app)
+{
+  app.add_option("--field", m_Field, "Also write the field that the input is divided by")->type_name("FILE");
+}
+
+void
 CommonOptions::Check() const
 {
   if (m_Files.size() < 2)
@@ -197,11 +209,28 @@ ExitStatus
 CommonOptions::Run(std::vector<Call> calls)
 {
   m_Request.calls = std::move(calls);
-  const std::vector<Request> requests =
-    PairFiles(m_Request, { m_Files.begin(), m_Files.end() - 1 }, m_Files.back(), m_Extension, m_SkipsExisting);
+  const std::vector<Path> files(m_Files.begin(), m_Files.end() - 1);
+  std::vector<Request>    requests = PairFiles(m_Request, files, m_Files.back(), m_Extension, m_SkipsExisting);
   if (const std::size_t inputs = m_Files.size() - 1; requests.size() < inputs && !m_Request.quiet)
   {
     std::cout << "skipped " << inputs - requests.size() << " of " << inputs << " inputs, which are done\n";
+  }
+  if (!m_Field.empty())
+  {
+    // They come first, since an output may replace its input.
+    const std::vector<Request> fields =
+      PairFiles(ForBiasField(m_Request), files, m_Field, m_Extension, m_SkipsExisting);
+    for (const Request & field : fields)
+    {
+      const auto isTaken = [name = weakly_canonical(absolute(field.output))](const Request & other) {
+        return name == weakly_canonical(absolute(other.input)) || name == weakly_canonical(absolute(other.output));
+      };
+      if (std::any_of(requests.begin(), requests.end(), isTaken))
+      {
+        throw std::invalid_argument("--field " + m_Field + ": that is an input or an output");
+      }
+    }
+    requests.insert(requests.begin(), fields.begin(), fields.end());
   }
   return requests.empty() ? Success : RunFilters(requests);
 }
@@ -251,15 +280,17 @@ FilterOptions::Add(const Parameter & parameter)
     return;
   }
 
-  if (parameter.Takes<Seeds>())
+  if (parameter.Takes<Seeds>() || parameter.Takes<Transforms>())
   {
-    const auto set = [this, &parameter](const Words & seeds) {
-      m_Texts[parameter.name] = CLI::detail::join(seeds, ";");
+    // Not a list of CLI11's, which would split [FILE,1].
+    const auto append = [this, &parameter](const std::string & value) {
+      const char * separator = m_Texts.count(parameter.name) == 0 ? "" : parameter.Takes<Seeds>() ? ";" : "\n";
+      m_Texts[parameter.name].append(separator).append(value);
     };
-    m_App.add_option_function<Words>("--" + name, set, help)
+    m_App.add_option_function<std::string>("--" + name, append, help)
       ->type_name(std::string(parameter.placeholder))
-      ->allow_extra_args(false)
-      ->required();
+      ->trigger_on_parse()
+      ->required(parameter.isRequired);
     return;
   }
 

@@ -14,6 +14,9 @@ using Words = std::vector<std::string>;
 void
 AddInputOptions(CLI::App & app, Request & request);
 
+void
+AddDeviceOption(CLI::App & app, Request & request);
+
 /** Those of the viewer and of filters alike. */
 void
 AddRunOptions(CLI::App & app, Request & request);
@@ -32,6 +35,10 @@ public:
   void
   AddConversionTo(CLI::App & app);
 
+  /** For `n4`. */
+  void
+  AddFieldTo(CLI::App & app);
+
   ExitStatus
   Run(std::vector<Call> calls);
 
@@ -45,6 +52,7 @@ private:
   Request     m_Request;
   Words       m_Files;
   std::string m_Extension;
+  std::string m_Field;
   bool        m_SkipsExisting = false;
 };
 

@@ -17,18 +17,26 @@
 #include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "itkCudaHausdorffDistanceImageFilter.h"
 #include "itkCudaHessianRecursiveGaussianImageFilter.h"
 #include "itkCudaHessianToObjectnessMeasureImageFilter.h"
+#include "itkCudaLabelImageToShapeLabelMapFilter.h"
+#include "itkCudaLabelOverlapMeasuresImageFilter.h"
+#include "itkCudaLabelStatisticsImageFilter.h"
 #include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
 #include "itkCudaMeanImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
+#include "itkCudaMinimumMaximumImageFilter.h"
 #include "itkCudaMorphologicalWatershedFromMarkersImageFilter.h"
+#include "itkCudaN4BiasFieldCorrectionImageFilter.h"
 #include "itkCudaNeighborhoodOperatorImageFilter.h"
 #include "itkCudaNoiseImageFilter.h"
 #include "itkCudaRecursiveGaussianImageFilter.h"
 #include "itkCudaRegionalMaximaImageFilter.h"
 #include "itkCudaRegionalMinimaImageFilter.h"
 #include "itkCudaResampleImageFilter.h"
+#include "itkCudaStatisticsImageFilter.h"
+
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 
 namespace cudafilters::catalog
@@ -148,12 +156,43 @@ AddForLabelsInReals(std::vector<Override> & overrides)
   }
 }
 
+/** The filters that measure take long to compile, so these are only the types of ANTs and of ITK's examples. */
+template <typename TPixel, unsigned int VDimension>
+void
+AddMeasurements(std::vector<Override> & overrides)
+{
+  using Image = itk::Image<TPixel, VDimension>;
+  using Bytes = itk::Image<std::uint8_t, VDimension>;
+  using Labels = itk::Image<std::uint32_t, VDimension>;
+
+  AddOverrides<itk::CudaMinimumMaximumImageFilter<Image>,
+               itk::CudaStatisticsImageFilter<Image>,
+               itk::CudaLabelStatisticsImageFilter<Image, Bytes>>(overrides);
+  if constexpr (std::is_integral_v<TPixel>)
+  {
+    AddOverrides<itk::CudaLabelOverlapMeasuresImageFilter<Image>>(overrides);
+  }
+  if constexpr (std::is_same_v<TPixel, std::uint8_t>)
+  {
+    AddOverrides<itk::CudaHausdorffDistanceImageFilter<Image, Image>>(overrides);
+  }
+  if constexpr (std::is_same_v<TPixel, float>)
+  {
+    AddOverrides<itk::CudaLabelStatisticsImageFilter<Image, Image>,
+                 itk::CudaLabelStatisticsImageFilter<Image, Labels>,
+                 itk::CudaLabelOverlapMeasuresImageFilter<Labels>,
+                 itk::CudaLabelImageToShapeLabelMapFilter<Labels>,
+                 itk::CudaN4BiasFieldCorrectionImageFilter<Image, Image, Image>>(overrides);
+  }
+}
+
 template <typename... TPixels>
 bool
 AddForImages()
 {
   (AddForImage<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   (AddForLabelsInReals<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
+  (AddMeasurements<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   return true;
 }
 

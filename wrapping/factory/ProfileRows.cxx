@@ -37,7 +37,12 @@ std::string
 ExplainCpu(const itk::ProcessObject & filter, const std::string & name)
 {
   const auto & all = catalog::Filters();
-  const auto   entry = std::find_if(all.begin(), all.end(), [&](const auto * each) { return each->name == name; });
+  const bool   makesLabelMap =
+    name == "LabelImageToShapeLabelMapFilter" || name == "LabelImageToStatisticsLabelMapFilter";
+  const std::string own = makesLabelMap                     ? "LabelShapes"
+                          : name == "N4BiasFieldCorrection" ? "BiasLattice"
+                                                            : Without(name, "RegistrationFilter");
+  const auto        entry = std::find_if(all.begin(), all.end(), [&](const auto * each) { return each->name == own; });
   if (entry == all.end() || dynamic_cast<const catalog::Composite *>(*entry) != nullptr)
   {
     return "we have no such filter";

@@ -4,7 +4,7 @@ find_package(zlib-ng CONFIG REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_package(ITK CONFIG REQUIRED COMPONENTS ITKGDCM ITKJPEG ITKMetaIO ITKNIFTI ITKNrrdIO ITKPNG ITKTIFF
-  ITKIOBMP ITKIOGDCM ITKIONIFTI ITKIOVTK ITKIOXML)
+  ITKIOBMP ITKIOGDCM ITKIONIFTI ITKIOTransformInsightLegacy ITKIOTransformMatlab ITKIOVTK ITKIOXML)
 
 # What knows no image library, and so loads quickly into a script.
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cxx)
@@ -20,6 +20,9 @@ target_link_libraries(CudaFiltersBytes PUBLIC CudaFiltersCatalog
 add_library(CudaFiltersFiles SHARED ${sources})
 target_include_directories(CudaFiltersFiles SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(CudaFiltersFiles PUBLIC CudaFiltersBytes PRIVATE ${ITK_LIBRARIES})
+
+set(hdf5_transforms ${CMAKE_SHARED_LIBRARY_PREFIX}ITKIOTransformHDF5-${ITK_VERSION_MAJOR}.${ITK_VERSION_MINOR}${CMAKE_SHARED_LIBRARY_SUFFIX}.1)
+target_compile_definitions(CudaFiltersFiles PRIVATE CUDAFILTERS_HDF5_TRANSFORMS="${hdf5_transforms}")
 
 foreach(target CudaFiltersBytes CudaFiltersFiles)
   cudafilters_build_quickly(${target} EXCEPT "Picks|Samples|Pixels")

@@ -43,6 +43,22 @@ public:
   /** Makes an image fit to stand without this header. The image may lack pixels, and may share those that it has. */
   virtual Losses
   Detach(ImageFile & image) const = 0;
+
+  struct Segment
+  {
+    /** The channel that holds it. */
+    int layer;
+    /** Unset if it has its layer to itself, with any value. */
+    std::optional<double> label;
+    std::string           name;
+  };
+
+  /** The named labels of a label map. */
+  virtual std::vector<Segment>
+  Segments() const
+  {
+    return {};
+  }
 };
 
 struct Axis

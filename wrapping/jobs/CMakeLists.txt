@@ -10,9 +10,12 @@ add_library(CudaFiltersJobs SHARED
   Installation.cxx
   MaskFile.cxx
   Messages.cxx
+  RegistrationJob.cxx
   Regridding.cxx
   Request.cxx
-  Stores.cxx)
+  Stores.cxx
+  TableJob.cxx
+  TableText.cxx)
 target_compile_definitions(CudaFiltersJobs PRIVATE CUDAFILTERS_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
   CUDAFILTERS_PYTHONDIR="${CudaFilters_INSTALL_PYTHONDIR}")
 target_link_libraries(CudaFiltersJobs PUBLIC CudaFiltersFiles PRIVATE Threads::Threads)

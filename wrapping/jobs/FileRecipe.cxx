@@ -159,6 +159,11 @@ FileRecipe::OpenFilesOf(Call & call)
   {
     call.Set(key::Kernel, ReadKernel(call));
   }
+  if (call.Has(key::Transform))
+  {
+    const QuietLibraries quiet;
+    ReadTransforms(call, m_Input);
+  }
   if (call.Has(key::Like))
   {
     const QuietLibraries quiet;
@@ -306,6 +311,13 @@ std::vector<Path>
 FileRecipe::OtherFiles() const
 {
   std::vector<Path> files;
+  for (const Call & call : m_Request.calls)
+  {
+    for (const TransformFile & transform : TransformFilesOf(call))
+    {
+      files.push_back(transform.path);
+    }
+  }
   for (const auto & [name, reference] : m_References)
   {
     const std::vector<Path> own = reference.Files();

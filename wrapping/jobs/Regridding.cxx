@@ -2,6 +2,10 @@
 
 #include "vnl/algo/vnl_svd.h"
 #include "vnl/vnl_inverse.h"
+#include "wrapping/catalog/Transforms.h"
+#include "wrapping/catalog/entries/ResampleGrids.h"
+
+#include <sstream>
 
 namespace cudafilters::jobs
 {
@@ -23,15 +27,18 @@ MeetingSpace(const ImageFile & file, const ImageFile & other)
   return file.spaces && takesSform ? file.spaces->back() : NamedSpace();
 }
 
-/** The transform from the output's points to the input's. */
+/** The linear part of the transform from the output's points to the input's. */
 PointMap
 MapOf(const Call & call, int dimension)
 {
+  const auto [matrix, shift] = LinearPartOf(*entry::TransformOf(call, dimension));
   PointMap map = PointMap().set_identity();
-  for (int i = 0; call.Find(key::Affine) != nullptr && i < dimension * (dimension + 1); ++i)
+  for (int row = 0; row < 3; ++row)
   {
-    const int column = i % (dimension + 1);
-    map(i / (dimension + 1), column < dimension ? column : 3) = call[key::Affine][i].number;
+    for (int column = 0; column < 4; ++column)
+    {
+      map(row, column) = (column < 3 ? matrix[column] : shift)[row];
+    }
   }
   return map;
 }
@@ -76,7 +83,7 @@ UseReferenceGrid(Call & call, const ImageFile & reference, const ImageFile & inp
              { volume.region, volume.spacing * scale, { volume.placement.origin * scale, volume.placement.axes } } });
 
   const PointMap toInput = vnl_inverse(MeetingSpace(input, reference).fromOwn) * MeetingSpace(reference, input).fromOwn;
-  if (call.Find(key::Affine) == nullptr && !toInput.is_identity(HeaderRounding))
+  if (!call.Has(key::Affine) && !call.Has(key::Transform) && !toInput.is_identity(HeaderRounding))
   {
     Lengths rows;
     for (int row = 0; row < volume.dimension; ++row)
@@ -90,18 +97,56 @@ UseReferenceGrid(Call & call, const ImageFile & reference, const ImageFile & inp
   }
 }
 
+std::vector<TransformFile>
+TransformFilesOf(const Call & call)
+{
+  std::vector<TransformFile> files;
+  std::istringstream         lines(call.Takes(key::Transform) ? call.ArgumentOf(key::Transform).spelling : "");
+  for (std::string line; std::getline(lines, line);)
+  {
+    files.emplace_back(line);
+  }
+  return files;
+}
+
+void
+ReadTransforms(Call & call, const ImageFile & input)
+{
+  Transforms parts;
+  for (const TransformFile & file : TransformFilesOf(call))
+  {
+    parts.push_back(file.Read());
+  }
+  if (parts.empty())
+  {
+    return;
+  }
+  if (input.spaces && input.millimetresPerUnit != 1) // ITK reads a NIfTI file in millimetres.
+  {
+    const auto scaling = [dimension = input.VolumeAt(0).dimension](double f) {
+      return NewAffine(dimension == 2 ? std::vector<double>{ f, 0, 0, 0, f, 0 }
+                                      : std::vector<double>{ f, 0, 0, 0, 0, f, 0, 0, 0, 0, f, 0 },
+                       dimension);
+    };
+    parts.insert(parts.begin(), scaling(input.millimetresPerUnit));
+    parts.push_back(scaling(1 / input.millimetresPerUnit));
+  }
+  call.Set(key::Transform, parts);
+}
+
 ImageFile
 Regridded(const Call & call, const ImageFile * reference, const ImageFile & input, const Grid & grid)
 {
   const PointMap map = MapOf(call, input.VolumeAt(0).dimension);
   const Turn     turn = NearestTurn(map.extract(3, 3)).transpose();
   ImageFile      output = input.On(grid);
-  if (!map.is_identity())
+  const bool     isMoved = !map.is_identity() || call.Has(key::Transform);
+  if (isMoved)
   {
     output.turn = turn * input.turn.value_or(Turn().set_identity());
     output.spaces = { { { NamedSpace::Aligned }, { NamedSpace::Aligned } } };
   }
-  if (reference != nullptr && reference->spaces && (!map.is_identity() || !input.spaces))
+  if (reference != nullptr && reference->spaces && (isMoved || !input.spaces))
   {
     output.spaces = reference->spaces;
   }

@@ -3,6 +3,7 @@
 
 #include "wrapping/catalog/Call.h"
 #include "wrapping/files/ImageFile.h"
+#include "wrapping/files/TransformFile.h"
 
 /** How resampling changes a file's header: its coordinate systems, and the directions that go with its pixels. */
 namespace cudafilters::jobs
@@ -18,6 +19,14 @@ Regridded(const catalog::Call &    call,
           const files::ImageFile * reference,
           const files::ImageFile & input,
           const internal::Grid &   grid);
+
+/** Those that key::Transform names, if the call has that. */
+std::vector<files::TransformFile>
+TransformFilesOf(const catalog::Call & call);
+
+/** Puts them into the call, in the input's unit. */
+void
+ReadTransforms(catalog::Call & call, const files::ImageFile & input);
 } // namespace cudafilters::jobs
 
 #endif

@@ -46,6 +46,19 @@ OpenInput(const Request & request)
   return ImageReader(request.input, { request.series, request.TakesLabels(), request.unevenSlices, request.picks });
 }
 
+Request
+ForBiasField(Request request)
+{
+  const Call n4 = std::exchange(request.calls.front(), Call("BiasField"));
+  for (const Parameter & parameter : n4.GetFilter().parameters)
+  {
+    request.calls.front().SetArgument(parameter, parameter.Takes<PixelType>() ? Argument() : n4.ArgumentOf(parameter));
+  }
+  request.preview.clear();
+  request.writing.isDicomSeries = false;
+  return request;
+}
+
 ImageFile
 WithVoxelSize(ImageFile image, const Request & request)
 {

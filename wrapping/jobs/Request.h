@@ -75,6 +75,10 @@ StartDevice(const Request & request);
 ImageReader
 OpenInput(const Request & request);
 
+/** For a request of `n4`: the same with `bias-field`. */
+Request
+ForBiasField(Request request);
+
 /** The option --voxel-size. */
 constexpr Key<Lengths> VoxelSize("voxel-size");
 

@@ -44,11 +44,12 @@ ToWords(const Request & request, const std::string & prefix)
     words.push_back("step=" + std::string(call.GetFilter().command));
     for (const Parameter & parameter : call.GetFilter().parameters)
     {
-      const std::string kind = parameter.NamesFile()        ? "file:"
-                               : parameter.Takes<bool>()    ? "flag:"
-                               : parameter.Takes<Lengths>() ? "lengths:"
-                               : parameter.Takes<Seeds>()   ? "seeds:"
-                                                            : "value:";
+      const std::string kind = parameter.Takes<Transforms>() ? "transforms:"
+                               : parameter.NamesFile()       ? "file:"
+                               : parameter.Takes<bool>()     ? "flag:"
+                               : parameter.Takes<Lengths>()  ? "lengths:"
+                               : parameter.Takes<Seeds>()    ? "seeds:"
+                                                             : "value:";
       if (const std::string & text = call.ArgumentOf(parameter).spelling;
           !parameter.help.empty() && !text.empty() && text != parameter.defaultText)
       {
@@ -85,7 +86,7 @@ NeedsPython(const Request & request)
 }
 
 bool
-RunInPython(const Request & request, const std::string & prefix)
+RunInPython(const Request & request, const std::string & prefix, const std::vector<std::string> & settings)
 {
   if (request.verify || !request.preview.empty() || request.writing.isDicomSeries)
   {
@@ -101,6 +102,7 @@ RunInPython(const Request & request, const std::string & prefix)
   }
 
   std::vector<std::string> words = ToWords(request, prefix);
+  words.insert(words.begin(), settings.begin(), settings.end());
   words.insert(words.begin(), { FindPython().string(), script.string() });
   std::vector<char *> command;
   std::transform(

@@ -15,9 +15,9 @@ bool
 NeedsPython(const Request & request);
 
 /** Returns whether it succeeded. The job prints its own messages, each after `prefix`. A request without an output
- * describes its input. */
+ * describes its input. `settings` are further words for another job, as `name=text`. */
 bool
-RunInPython(const Request & request, const std::string & prefix);
+RunInPython(const Request & request, const std::string & prefix, const std::vector<std::string> & settings = {});
 } // namespace cudafilters::jobs
 
 #endif

@@ -1,5 +1,8 @@
 #include "wrapping/python/Arguments.h"
 
+#include "wrapping/catalog/Transforms.h"
+#include "wrapping/catalog/entries/Watcher.h"
+
 namespace cudafilters::python
 {
 namespace
@@ -68,6 +71,21 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return { ToReference(value), "image" };
   }
+  if (parameter.Takes<HeldImage>())
+  {
+    return { HeldImage{ ToImage(value) }, "image" };
+  }
+  if (parameter.Takes<Transforms>())
+  {
+    return { ToTransforms(value), "given" };
+  }
+  if (parameter.Takes<Watcher>()) // The caller keeps the function alive.
+  {
+    return { Watcher([value](const Measures & measures) {
+      const nb::gil_scoped_acquire gil;
+      return nb::cast<bool>(value(ToColumns(measures)));
+    }) };
+  }
   return nb::isinstance<nb::str>(value) || parameter.Takes<Shape>() || parameter.Takes<Choice>()
            ? parameter.Parse(TextOf(value))
            : parameter.FromNumber(ToNumber(parameter.name, value), TextOf(value));
@@ -121,6 +139,47 @@ FieldsOf(const Grid & grid)
                         std::array{ ToAxes(axes.x), ToAxes(axes.y), ToAxes(axes.z) });
 }
 
+AnyImage
+ToImage(nb::handle arrayAndGrid)
+{
+  const auto [dimension, grid] = ToReference(arrayAndGrid[1]);
+  const auto array = nb::cast<HostInput>(arrayAndGrid[0], false);
+  const auto channels =
+    static_cast<int>(array.ndim() > static_cast<std::size_t>(dimension) ? array.shape(dimension) : 1);
+  const PixelType type = ParsePixelType(TextOf(arrayAndGrid[0].attr("dtype")));
+  return WithPixels({ { type, channels }, dimension, grid.region, grid.spacing, nullptr, grid.placement }, array);
+}
+
+Transforms
+ToTransforms(nb::handle parts)
+{
+  using Numbers = std::vector<double>;
+  Transforms transforms;
+  for (const nb::handle part : parts)
+  {
+    const auto       kind = nb::cast<std::string>(part[0]);
+    const auto       dimension = nb::cast<int>(part[1]);
+    const nb::object data = part[2];
+    transforms.push_back(
+      kind == "affine"   ? NewAffine(nb::cast<Numbers>(data), dimension)
+      : kind == "spline" ? NewSpline(nb::cast<Numbers>(data[0]), nb::cast<Numbers>(data[1]), dimension)
+      : kind == "field"  ? NewField(ToImage(data))
+                         : *static_cast<itk::TransformBase::Pointer *>(nb::cast<nb::capsule>(data).data()));
+  }
+  return transforms;
+}
+
+nb::dict
+ToColumns(const Measures & measures)
+{
+  nb::dict columns;
+  for (const auto & [name, values] : measures)
+  {
+    columns[nb::cast(name)] = nb::bytes(values.data(), values.size() * sizeof(Number));
+  }
+  return columns;
+}
+
 PixelType
 ParsePixelType(const std::string & name)
 {
@@ -139,9 +198,8 @@ CommandOf(const std::string & function)
 }
 
 Call
-ToCall(const std::string & function, const nb::dict & arguments)
+ToCall(const FilterCommand & command, const nb::dict & arguments)
 {
-  const FilterCommand &    command = CommandOf(function);
   FilterCommand::Arguments typed;
   for (const auto & [name, value] : arguments)
   {

@@ -1,6 +1,7 @@
 #ifndef cudafilters_python_Arguments_h
 #define cudafilters_python_Arguments_h
 
+#include "itkCudaRunReport.h"
 #include "wrapping/catalog/Table.h"
 #include "wrapping/python/Bindings.h"
 
@@ -37,10 +38,10 @@ ParsePixelType(const std::string & name);
 const FilterCommand &
 CommandOf(const std::string & function);
 
-/** From a function's name and its keyword arguments, which have `_` for the command's `-`. Lengths come as a list that
- * starts with x, and a kernel as an array of three axes. Raises TypeError for a value of the wrong kind. */
+/** From a command and its function's keyword arguments, which have `_` for the command's `-`. Lengths come as a list
+ * that starts with x, and a kernel as an array of three axes. Raises TypeError for a value of the wrong kind. */
 Call
-ToCall(const std::string & function, const nb::dict & arguments);
+ToCall(const FilterCommand & command, const nb::dict & arguments);
 
 /** The same from the name of ITK's class without "ImageFilter". It also takes the parameters that no function has. */
 Call
@@ -55,6 +56,33 @@ Reference
 ToReference(nb::handle grid);
 nb::tuple
 FieldsOf(const Grid & grid);
+
+/** From the `Part`s of `_recipe/transforms.py`. A field's pixels stay its array's, which must outlive the result. */
+Transforms
+ToTransforms(nb::handle parts);
+
+/** From an array and its `Grid`. The array must outlive the result. */
+AnyImage
+ToImage(nb::handle arrayAndGrid);
+
+/** Each column as the bytes of an array of NumPy's `longdouble`. */
+nb::dict
+ToColumns(const Measures & measures);
+
+/** The first fields of Python's `RunReport`. */
+inline auto
+ToTuple(const RunReport & report)
+{
+  return std::tuple(report.ranOnGpu, report.detail, report.tiles, report.uploadedBytes, report.downloadedBytes);
+}
+
+/** Shares the pixels. */
+inline auto
+ToBytes(const AnyImage & image)
+{
+  const nb::capsule owner(new Block(image.pixels), [](void * block) noexcept { delete static_cast<Block *>(block); });
+  return nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>>(image.pixels.get(), { image.GetView().Bytes() }, owner);
+}
 
 /** The image with the array's pixels, which it does not own. */
 template <typename TArray>

@@ -27,6 +27,9 @@ BindRecipes(nb::module_ & module);
 void
 BindRuns(nb::module_ & module);
 void
+BindPairs(nb::module_ & module);
+
+void
 BindChunks(nb::module_ & module);
 void
 BindDevice(nb::module_ & module);

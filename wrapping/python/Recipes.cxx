@@ -1,5 +1,6 @@
 // Writes recipes. Only the Python class `Recipe` calls these functions.
 #include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/Transforms.h"
 #include "wrapping/catalog/UserRecipe.h"
 #include "wrapping/python/Arguments.h"
 
@@ -52,7 +53,7 @@ AddForUser(UserRecipe &        recipe,
       }
     }
   };
-  return recipe.AddForUser(ToCall(function, arguments),
+  return recipe.AddForUser(ToCall(CommandOf(function), arguments),
                            operands,
                            { show, [&] { return nb::cast<bool>(source.attr("are_inputs_finite")()); } });
 }
@@ -138,6 +139,13 @@ BindRecipes(nb::module_ & module)
     },
     nb::arg("array").noconvert(),
     nb::arg("type"));
+
+  module.def("transform_points", [](nb::handle parts, int dimension, std::vector<Axes<double>> points) {
+    const itk::TransformBase::Pointer transform = Composed(ToTransforms(parts), dimension);
+    std::for_each(
+      points.begin(), points.end(), [&](auto & point) { point = ToAxes(TransformPoint(*transform, FromAxes(point))); });
+    return points;
+  });
 
   nb::class_<UserRecipe>(module, "Recipe")
     .def("__init__",

@@ -11,14 +11,6 @@ namespace cudafilters::python
 namespace
 {
 using HostOutput = nb::ndarray<nb::c_contig, nb::device::cpu>;
-using Bytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>>;
-
-/** The first fields of Python's `RunReport`. */
-auto
-ToTuple(const RunReport & report)
-{
-  return std::tuple(report.ranOnGpu, report.detail, report.tiles, report.uploadedBytes, report.downloadedBytes);
-}
 
 Images
 InputsOf(const Recipe & recipe, const std::vector<HostInput> & arrays)
@@ -29,17 +21,6 @@ InputsOf(const Recipe & recipe, const std::vector<HostInput> & arrays)
     inputs.push_back(WithPixels(recipe[slot], arrays.at(slot)));
   }
   return inputs;
-}
-
-std::map<std::string, std::vector<double>>
-ToLists(const Measures & measures)
-{
-  std::map<std::string, std::vector<double>> lists;
-  for (const auto & [name, values] : measures)
-  {
-    lists[std::string(name)].assign(values.begin(), values.end());
-  }
-  return lists;
 }
 
 /** Returns the result's pixels, the report, the measures that users see, and all measures. The pixels are those of
@@ -61,12 +42,7 @@ RunOnHostArrays(const UserRecipe &                recipe,
   Outcome outcome;
   RunInterruptibly([&](const Progress & progress) { outcome = Run(recipe, inputs, { mode, progress, target, note }); });
 
-  const nb::capsule owner(new Block(outcome.image.pixels),
-                          [](void * block) noexcept { delete static_cast<Block *>(block); });
-  return std::tuple(Bytes(outcome.image.pixels.get(), { result.GetView().Bytes() }, owner),
-                    ToTuple(outcome.report),
-                    measures,
-                    ToLists(outcome.measures));
+  return std::tuple(ToBytes(outcome.image), ToTuple(outcome.report), measures, ToColumns(outcome.measures));
 }
 
 /** As catalog::TryOnGpu. The caller keeps alive the array that `allocate` returns. */
@@ -84,7 +60,7 @@ TryHostArraysOnGpu(const UserRecipe &             recipe,
   Outcome attempt;
   RunInterruptibly([&](const Progress & progress) { attempt = TryOnGpu(recipe, inputs, className, target, progress); });
 
-  return std::pair(ToTuple(attempt.report), ToLists(attempt.measures));
+  return std::pair(ToTuple(attempt.report), ToColumns(attempt.measures));
 }
 
 /** A recipe that is planned once, and then launched any number of times on the caller's device memory. */

@@ -150,6 +150,11 @@ FilterVolume(const Description & description, const Values & values, const Call 
   const std::string       name = "<filter-name>" + description.Title() + "</filter-name>\n";
   const Clock::time_point start = Clock::now();
   std::cout << "<filter-start>\n" + name + "<filter-comment>" + request.Name() + "</filter-comment>\n</filter-start>\n";
+  if (const auto field = values.find("outputBiasField"); field != values.end() && !field->second.empty())
+  {
+    FilterFile(PairFiles(ForBiasField(request), { request.input }, field->second, "", false).front(),
+               [](double) { return true; });
+  }
   const Totals      totals = FilterFile(request, [shown = -1](double share) mutable {
     if (const auto percent = static_cast<int>(100 * share); percent > shown)
     {

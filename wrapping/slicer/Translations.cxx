@@ -1,4 +1,5 @@
 // From the parameters of each module's description to a filter of the table.
+#include "wrapping/catalog/entries/BiasKeys.h"
 #include "wrapping/files/formats/TextHeader.h"
 #include "wrapping/slicer/Module.h"
 
@@ -65,12 +66,38 @@ ResampleCall(const Values & values)
   constexpr Key<Choice> all("interpolation",
                             "auto|linear|nearestNeighbor|bspline|hamming|cosine|welch|lanczos|blackman");
   const std::string     name = all.Parse(values.at("interpolationType")).spelling;
-  const bool            isSinc = key::SincWindow.placeholder.find(name) != std::string_view::npos;
-  return name == "auto"
-           ? call
-           : call.Set(isSinc ? key::SincWindow : key::Interpolation, { name == "nearestNeighbor" ? "nearest" : name });
+  call.Set(key::SincRadius, 3);
+  return name == "auto" ? call : call.Set(key::Interpolation, { name == "nearestNeighbor" ? "nearest" : name });
 }
 
+Call
+N4Call(const Values & values)
+{
+  std::map<std::string, std::string> options{ { "iterations", values.at("iterations") },
+                                              { "convergence", values.at("convergenceThreshold") },
+                                              { "shrink", values.at("shrinkFactor") } };
+  for (const auto & [option, name] : { std::pair("mask", "maskVolume"), { "confidence", "weightVolume" } })
+  {
+    if (!values.at(name).empty())
+    {
+      options[option] = values.at(name);
+    }
+  }
+  Call       call = ParseCall("n4", options);
+  const auto set = [&](const Parameter & parameter, const char * name) {
+    call.SetArgument(parameter, parameter.Parse(values.at(name)));
+  };
+  set(key::SplineOrder, "splineOrder");
+  set(key::BiasBins, "histogramBins");
+  set(key::WienerNoise, "wienerFilterNoise");
+  set(key::FullWidth, "fullWidth");
+  set(key::ControlPoints, "meshResolution");
+
+  Lengths points = call[key::ControlPoints];
+  std::for_each(points.begin(), points.end(), [&](Length & spans) { spans.number += call[key::SplineOrder]; });
+  call.GetFilter().Check(call.Set(key::ControlPoints, points));
+  return call;
+}
 } // namespace
 
 Call
@@ -106,6 +133,7 @@ Translate(std::string_view module, const Values & values)
       } },
     { "CudaMedian",
       [](const Values & values) -> Call { return ParseCall("median", { { "radius", values.at("neighborhood") } }); } },
+    { "CudaN4", N4Call },
     { "CudaResample", ResampleCall },
     { "CudaSmoothLabels",
       [](const Values & values) -> Call {

@@ -20,7 +20,7 @@ struct MadeFilter
   void (*connect)(itk::ProcessObject & filter, const itk::DataObject & input) = nullptr;
 
   /** Shares the buffered pixels of an image of the filter's output type. */
-  AnyImage (*fromItk)(const itk::DataObject & image) = nullptr;
+  std::function<AnyImage(const itk::DataObject & image)> fromItk{};
 
   /** Reads the getters after a run. */
   std::function<Measures()> measure{};

@@ -12,13 +12,15 @@ using Entries = std::vector<const Filter *>;
 using Group = Entries();
 Group RankEntries, LinearEntries, GaussianEntries, MorphologyEntries, PointwiseEntries, ArithmeticEntries,
   ElementaryEntries, CropEntries, ObjectEntries, ReconstructionEntries, WatershedEntries, LabelWindowEntries,
-  LabelObjectEntries, ResampleEntries, DiffusionEntries, DerivativeEntries;
+  LabelObjectEntries, ResampleEntries, DiffusionEntries, DerivativeEntries, BiasEntries, DemonsEntries, MeasureEntries,
+  ComparisonEntries;
 
 /** In the order of the command's help. */
 constexpr std::array AllGroups{ RankEntries,           LinearEntries,     GaussianEntries,    MorphologyEntries,
                                 PointwiseEntries,      ArithmeticEntries, ElementaryEntries,  ObjectEntries,
                                 ReconstructionEntries, WatershedEntries,  LabelWindowEntries, LabelObjectEntries,
-                                CropEntries,           ResampleEntries,   DiffusionEntries,   DerivativeEntries };
+                                CropEntries,           ResampleEntries,   DiffusionEntries,   DerivativeEntries,
+                                BiasEntries,           DemonsEntries,     MeasureEntries,     ComparisonEntries };
 } // namespace cudafilters::catalog::entry
 
 #endif

@@ -184,9 +184,9 @@ struct Split : Composite
   }
 
   void
-  ChooseDefaults(Call & call, const InputImage & input) const override
+  ChooseDefaults(Call & /*call*/, const InputImage & input) const override
   {
-    input.DemandRightAngles(call);
+    DemandRightAngles(input.Image(), command);
   }
 
   /** The outline lies at a depth of zero. So a levelled peak above that lies inside one object, and any other covers

@@ -208,7 +208,7 @@ struct Margin : LabelWindow
   {
     if (call[key::Distance].front().unit != Unit::Pixels)
     {
-      input.DemandRightAngles(call);
+      DemandRightAngles(input.Image(), command);
     }
   }
 

@@ -183,9 +183,9 @@ struct SignedMaurerDistanceMap : OnLabels
   }
 
   void
-  ChooseDefaults(Call & call, const InputImage & input) const override
+  ChooseDefaults(Call & /*call*/, const InputImage & input) const override
   {
-    input.DemandRightAngles(call);
+    DemandRightAngles(input.Image(), command);
   }
 
   Slot

@@ -1,4 +1,3 @@
-#include "cuda/core/Errors.h"
 #include "plans/itkCudaResamplePlans.h"
 #include "wrapping/catalog/GreySteps.h"
 #include "wrapping/catalog/UserRecipe.h"
@@ -27,10 +26,12 @@ struct Resample : Filter
                  key::Labels.Help("The pixels are labels, so take the nearest"),
                  key::Interpolation,
                  key::Outside.Help("The value of the pixels beyond the input; by default its lowest").Default(""),
+                 key::Extrapolate,
                  key::Affine,
-                 key::LaterAffines,
+                 key::Transform,
                  Covered,
-                 key::SincWindow } },
+                 key::SincRadius,
+                 ResolvedInterpolator } },
              Span::WholeImage)
   {
     blurs = true;
@@ -48,11 +49,19 @@ struct Resample : Filter
       throw std::invalid_argument("resample does not take --slices; to keep them, give --spacing with 1px along z");
     }
     const bool hasLike = call.Has(key::Like);
-    if (hasLike == (call.Has(key::Spacing) || call[key::Straighten]) && (hasLike || !call.Has(key::Affine)))
+    if (hasLike == (call.Has(key::Spacing) || call[key::Straighten]) && (hasLike || !IsMoved(call)))
     {
       throw std::invalid_argument("resample takes either --spacing or --like");
     }
-    if (call[key::Labels] && call.Has(key::Interpolation) && !Interpolates(call, "nearest"))
+    if (call.Has(key::Affine) && call.Has(key::Transform))
+    {
+      call.Refuse(key::Transform, "that does not go with --affine");
+    }
+    if (call[key::Extrapolate] && call.Has(key::Outside))
+    {
+      call.Refuse(key::Outside, "that does not go with --extrapolate");
+    }
+    if (call[key::Labels] && call.Has(key::Interpolation) && !PicksValues(call))
     {
       call.Refuse(key::Interpolation, "that would invent labels, and does not go with --labels");
     }
@@ -76,30 +85,32 @@ struct Resample : Filter
                       " along " + "xyz"[axis] + "; take linear");
       }
     }
-    if (call.Has(key::SincWindow) && image.dimension != 3)
-    {
-      throw std::invalid_argument("a windowed sinc takes only volumes");
-    }
+    call.Set(ResolvedInterpolator, InterpolatorOf(call, image));
   }
 
   /** As in ITK, values beyond the output's type saturate. */
   Slot
   AppendTo(Recipe & recipe, const Call & call, const Slots & operands) const override
   {
-    return recipe.ClampToType(recipe.Append(call, operands), call);
+    const Slot      input = operands.front();
+    const PixelType type = call.Or(key::Type, recipe[input].format.type);
+    return recipe.ClampToType(recipe.Append(call, { InWorkingType(recipe, call, input) }),
+                              Call(call).Set(key::Type, type));
   }
 
   void
   ChooseDefaults(Call & call, const InputImage & input) const override
   {
     const AnyImage & image = input.Image();
-    const bool       isOpen = !call.Has(key::Interpolation) && !call.Has(key::SincWindow);
-    const bool       onlyRespaces = !call.Has(key::Like) && !call.Has(key::Affine) && !call[key::Straighten];
+    const bool       isOpen = !call.Has(key::Interpolation);
+    const bool       onlyRespaces = !call.Has(key::Like) && !IsMoved(call) && !call[key::Straighten];
     ResolveOutputGrid(call, image, input.GetRecipe());
     const Overlap overlap = OverlapOf(call, image);
-    if (overlap == Overlap::None)
+    if (overlap == Overlap::None && !call[key::Extrapolate])
     {
-      call.Refuse(call.ArgumentOf(key::Affine).spelling.empty() ? Parameter(key::Like) : Parameter(key::Affine),
+      call.Refuse(call.Has(key::Transform)                        ? Parameter(key::Transform)
+                  : call.ArgumentOf(key::Affine).spelling.empty() ? Parameter(key::Like)
+                                                                  : Parameter(key::Affine),
                   "the output's grid would not overlap the input's, so it would get none of its pixels");
     }
 
@@ -113,9 +124,13 @@ struct Resample : Filter
     {
       call.Set(key::Interpolation, { "nearest" });
     }
-    if (!Interpolates(call, "nearest"))
+    if (!PicksValues(call))
     {
       Filter::ChooseDefaults(call, input);
+    }
+    if (call[key::Extrapolate])
+    {
+      return;
     }
 
     if (!call.Has(key::Outside) && onlyRespaces)
@@ -133,9 +148,7 @@ struct Resample : Filter
   {
     const Slot      input = CountedFromZero(recipe, operands.front());
     const PixelType type = recipe[input].format.type;
-    const Slot      result = call.Has(key::SincWindow)
-                               ? recipe.Saturate(recipe.Append(call, { recipe.Cast(input, PixelType::Float64) }), type)
-                               : recipe.Append(call, { input });
+    const Slot      result = recipe.Saturate(recipe.Append(call, { InWorkingType(recipe, call, input) }), type);
     const Region *  covered = call.Find(Covered);
     return covered != nullptr ? recipe.Reframe(recipe.Reframe(result, *covered), call[key::Like].grid.region) : result;
   }
@@ -156,29 +169,68 @@ struct Resample : Filter
   bool
   TakesLabels(const Call & call) const override
   {
-    return call[key::Labels] || Interpolates(call, "nearest");
+    return call[key::Labels] || PicksValues(call);
   }
 
   Plan
   MakePlan(const Call & call, const PlanInputs & in) const override
   {
-    if (call.Has(key::SincWindow))
+    const itk::TransformBase::Pointer transform = TransformOf(call, in.dimension);
+    Plans                             inputs{ in.Image() };
+    for (const OtherInput & field : FieldsOf(transform, in.dimension))
     {
-      throw GpuUnavailable("the GPU takes only ITK's nearest, linear and cubic B-spline interpolators");
+      in.upload(field.source, field.pixels);
+      inputs.push_back(field.source);
     }
-    const Interpolation interpolation = Interpolates(call, "nearest")   ? Interpolation::Nearest
-                                        : Interpolates(call, "bspline") ? Interpolation::CubicSpline
-                                                                        : Interpolation::Linear;
-    return plans::Resample(in.Image(),
-                           in.dimension,
-                           call[key::Like].grid,
-                           TransformOf(call, in.dimension),
-                           interpolation,
-                           in.Pixel(call.Or(key::Outside, 0)),
-                           in.output);
+    const std::vector<PixelValue> outside(call[key::Extrapolate] ? 0 : 1, in.Pixel(call.Or(key::Outside, 0)));
+    return plans::Resample(
+      inputs, { in.dimension, call[key::Like].grid, transform, call[ResolvedInterpolator], in.output, outside });
   }
 
 private:
+  /** With SimpleITK's widths. */
+  static Interpolator
+  InterpolatorOf(const Call & call, const AnyImage & image)
+  {
+    const auto sinc = [&](SincRule::Window window) {
+      return Interpolator{ Interpolation::Sinc, { window, call[key::SincRadius] } };
+    };
+    const std::map<std::string, Interpolator> all{
+      { "nearest", { Interpolation::Nearest } },
+      { "linear", { Interpolation::Linear } },
+      { "bspline", { Interpolation::CubicSpline } },
+      { "lanczos", sinc(SincRule::Window::Lanczos) },
+      { "hamming", sinc(SincRule::Window::Hamming) },
+      { "cosine", sinc(SincRule::Window::Cosine) },
+      { "welch", sinc(SincRule::Window::Welch) },
+      { "blackman", sinc(SincRule::Window::Blackman) },
+      { "gaussian", { Interpolation::Gaussian, {}, { 0.8 * image.spacing, 4 } } },
+      { "label", { Interpolation::LabelLinear } },
+      { "label-gaussian", { Interpolation::LabelGaussian, {}, { image.spacing, 1 } } }
+    };
+    return all.at(call[key::Interpolation].word);
+  }
+
+  /** The CPU has the wide interpolators for `double` alone, which is what they compute in. */
+  static Slot
+  InWorkingType(Recipe & recipe, const Call & call, Slot input)
+  {
+    return call[ResolvedInterpolator].kind > Interpolation::CubicSpline ? recipe.Cast(input, PixelType::Float64)
+                                                                        : input;
+  }
+
+  static bool
+  IsMoved(const Call & call)
+  {
+    return call.Has(key::Affine) || call.Has(key::Transform);
+  }
+
+  static bool
+  PicksValues(const Call & call)
+  {
+    return Interpolates(call, "nearest") || Interpolates(call, "label") || Interpolates(call, "label-gaussian");
+  }
+
   /** What a chain has cropped gets the indices that its own file would have, since they show in the last bits. */
   static Slot
   CountedFromZero(Recipe & recipe, Slot slot)

@@ -1,9 +1,7 @@
 #include "wrapping/catalog/entries/ResampleGrids.h"
 
 #include "cuda/runtime/System.h"
-#include "itkAffineTransform.h"
-#include "itkCompositeTransform.h"
-#include "itkIdentityTransform.h"
+#include "wrapping/catalog/Transforms.h"
 
 #include <sstream>
 
@@ -104,66 +102,18 @@ Respaced(const Call & call, const AnyImage & image, const Recipe & recipe)
   return grid;
 }
 
-/** The matrix and the translation of the call's affine transform. */
-std::pair<Matrix, Point>
-AffineOf(const Call & call, int dimension)
-{
-  Matrix matrix = IdentityMatrix;
-  Point  shift;
-  for (int row = 0; row < dimension && call.Has(key::Affine); ++row)
-  {
-    for (int column = 0; column <= dimension; ++column)
-    {
-      (column < dimension ? matrix[column] : shift)[row] = call[key::Affine][row * (dimension + 1) + column].number;
-    }
-  }
-  return { matrix, shift };
-}
-
-template <unsigned int VDimension>
-auto
-NewAffine(const Length * entry)
-{
-  itk::Matrix<double, VDimension, VDimension> matrix;
-  itk::Vector<double, VDimension>             offset;
-  for (unsigned int row = 0; row < VDimension; ++row)
-  {
-    std::generate_n(matrix[row], VDimension, [&] { return entry++->number; });
-    offset[row] = entry++->number;
-  }
-  auto affine = itk::AffineTransform<double, VDimension>::New();
-  affine->SetMatrix(matrix);
-  affine->SetOffset(offset);
-  return affine;
-}
-
-template <unsigned int VDimension>
-itk::TransformBase::Pointer
-NewTransform(const Lengths & first, const Lengths & later)
-{
-  if (first.empty())
-  {
-    return itk::IdentityTransform<double, VDimension>::New();
-  }
-  if (later.empty())
-  {
-    return NewAffine<VDimension>(first.data());
-  }
-  constexpr std::size_t entries = std::size_t{ VDimension } * (VDimension + 1);
-  const auto            composite = itk::CompositeTransform<double, VDimension>::New(); // It begins at its back.
-  composite->PrependTransform(NewAffine<VDimension>(first.data()));
-  for (std::size_t begin = 0; begin + entries <= later.size(); begin += entries)
-  {
-    composite->PrependTransform(NewAffine<VDimension>(&later[begin]));
-  }
-  return composite;
-}
 } // namespace
 
 itk::TransformBase::Pointer
 TransformOf(const Call & call, int dimension)
 {
-  return (dimension == 2 ? NewTransform<2> : NewTransform<3>)(call.Or(key::Affine, {}), call.Or(key::LaterAffines, {}));
+  if (const Lengths * entries = call.Find(key::Affine))
+  {
+    std::vector<double> rows;
+    std::transform(entries->begin(), entries->end(), std::back_inserter(rows), std::mem_fn(&Length::number));
+    return NewAffine(rows, dimension);
+  }
+  return Composed(call.Or(key::Transform, {}), dimension);
 }
 
 void
@@ -201,14 +151,28 @@ ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe)
                 "expected " + std::to_string(dimension) + " rows of " + std::to_string(dimension + 1) +
                   " finite numbers");
   }
+  for (const itk::TransformBase::Pointer & part : call.Or(key::Transform, {}))
+  {
+    if (part->GetInputSpaceDimension() != dimension || part->GetOutputSpaceDimension() != dimension)
+    {
+      call.Refuse(key::Transform,
+                  "it has " + std::to_string(part->GetInputSpaceDimension()) + " axes, and the input " +
+                    std::to_string(dimension));
+    }
+  }
 }
 
 Overlap
 OverlapOf(const Call & call, const AnyImage & image)
 {
-  const Grid   input = image.GetGrid();
-  const Grid & output = call[key::Like].grid;
-  const auto [matrix, shift] = AffineOf(call, image.dimension);
+  const Grid                        input = image.GetGrid();
+  const Grid &                      output = call[key::Like].grid;
+  const itk::TransformBase::Pointer transform = TransformOf(call, image.dimension);
+  if (transform->GetTransformCategory() != itk::TransformBaseTemplateEnums::TransformCategory::Linear)
+  {
+    return Overlap::Some;
+  }
+  const auto [matrix, shift] = LinearPartOf(*transform);
   const auto middleOf = [](const Grid & grid) {
     return PointAt(grid, 0.5 * Convert<double>(grid.region.begin + grid.region.end - Extent{ 1, 1, 1 }));
   };

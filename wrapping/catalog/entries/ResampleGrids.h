@@ -1,13 +1,16 @@
 #ifndef cudafilters_entries_ResampleGrids_h
 #define cudafilters_entries_ResampleGrids_h
 
-#include "itkTransformBase.h"
+#include "cuda/resample/Resample.h"
 #include "wrapping/catalog/Filter.h"
 
 /** Where the output of a resampling lies. */
 namespace cudafilters::catalog::entry
 {
-/** Puts the output's grid into key::Like, and checks key::Affine. */
+/** What a resolved call's key::Interpolation stands for. */
+constexpr Key<Interpolator> ResolvedInterpolator = Key<Interpolator>("resolved-interpolator").NotSampled();
+
+/** Puts the output's grid into key::Like, and checks key::Affine and key::Transform. */
 void
 ResolveOutputGrid(Call & call, const AnyImage & image, const Recipe & recipe);
 

@@ -3,6 +3,7 @@
 #include "wrapping/catalog/Errors.h"
 #include "wrapping/files/ImageReader.h"
 #include "wrapping/files/ImageWriter.h"
+#include "wrapping/files/TransformFile.h"
 #include "wrapping/python/Bindings.h"
 
 namespace cudafilters::python
@@ -151,6 +152,17 @@ NB_MODULE(_formats, module) // NOLINT(performance-unnecessary-value-param)
     .def("padding", [](const ImageFile & self) { return std::optional<std::pair<double, double>>(self.padding); })
     .def_ro("holds_labels", &ImageFile::holdsLabels)
     .def_ro("is_in_patient_space", &ImageFile::isInPatientSpace)
+    .def("segments",
+         [](const ImageFile & self) {
+           nb::list segments;
+           for (const auto & [layer, label, name] :
+                self.header && !self.isPicked ? self.header->Segments() : std::vector<Header::Segment>())
+           {
+             segments.append(nb::make_tuple(layer, label.value_or(1), nb::bytes(name.data(), name.size())));
+           }
+           return segments;
+         })
+    .def("has_turned_vectors", [](const ImageFile & self) { return self.fixedDirections.has_value(); })
     .def("cropped",
          [](const ImageFile & self, const Indices & begin, const Indices & end) {
            return self.CroppedTo({ { begin[0], begin[1], begin[2] }, { end[0], end[1], end[2] } });
@@ -170,5 +182,11 @@ NB_MODULE(_formats, module) // NOLINT(performance-unnecessary-value-param)
              "channel"_a.none(),
              "time"_a.none(),
              "is_one_for_all"_a);
+  module.def("read_transform", [](const nb::bytes & name) {
+    using Pointer = itk::TransformBase::Pointer;
+    auto * transform = new Pointer(OnFile([text = ToPath(name).string()] { return TransformFile(text).Read(); }));
+    const nb::capsule owner(transform, [](void * pointer) noexcept { delete static_cast<Pointer *>(pointer); });
+    return std::pair((*transform)->GetInputSpaceDimension(), nb::object(owner));
+  });
   module.def("new_header", NewHeader, "axes"_a, "channels"_a, "origin"_a, "unit"_a.none(), "is_in_patient_space"_a);
 }

@@ -9,8 +9,8 @@
 #include "itkCudaObjectnessMeasureImageFilter.h"
 #include "itkCudaResampleImageFilter.h"
 #include "itkCudaUnsharpMaskImageFilter.h"
-#include "itkWindowedSincInterpolateImageFunction.h"
 #include "wrapping/catalog/cpu/Family.h"
+#include "wrapping/catalog/cpu/Interpolators.h"
 #include "wrapping/catalog/cpu/VesselnessImageFilter.h"
 #include "wrapping/catalog/entries/ResampleGrids.h"
 
@@ -18,32 +18,6 @@ namespace cudafilters::catalog
 {
 namespace
 {
-template <typename TImage>
-typename itk::InterpolateImageFunction<TImage>::Pointer
-NewInterpolator(const std::string & name)
-{
-  using Pointer = typename itk::InterpolateImageFunction<TImage>::Pointer;
-  if constexpr (std::is_same_v<TImage, itk::Image<double, 3>>)
-  {
-    constexpr unsigned int radius = 3;
-    const auto             sinc = [](auto window) -> Pointer {
-      return itk::WindowedSincInterpolateImageFunction<TImage, radius, decltype(window)>::New();
-    };
-    namespace function = itk::Function;
-    if (Pointer windowed = name == "hamming"    ? sinc(function::HammingWindowFunction<radius>())
-                           : name == "cosine"   ? sinc(function::CosineWindowFunction<radius>())
-                           : name == "welch"    ? sinc(function::WelchWindowFunction<radius>())
-                           : name == "lanczos"  ? sinc(function::LanczosWindowFunction<radius>())
-                           : name == "blackman" ? sinc(function::BlackmanWindowFunction<radius>())
-                                                : nullptr)
-    {
-      return windowed;
-    }
-  }
-  return name == "nearest"   ? Pointer(itk::NearestNeighborInterpolateImageFunction<TImage>::New())
-         : name == "bspline" ? Pointer(itk::BSplineInterpolateImageFunction<TImage>::New())
-                             : Pointer(itk::LinearInterpolateImageFunction<TImage>::New());
-}
 
 template <typename TImage>
 void
@@ -55,8 +29,11 @@ AddForAnyPixels(ItkClasses & classes)
     Place(*grid, call[key::Like].grid);
     filter.SetOutputParametersFromImage(grid);
     filter.SetDefaultPixelValue(call.PixelOr(key::Outside, 0));
-    filter.SetInterpolator(
-      NewInterpolator<TImage>(call[call.Has(key::SincWindow) ? key::SincWindow : key::Interpolation].word));
+    filter.SetInterpolator(NewInterpolator<TImage>(call[entry::ResolvedInterpolator]));
+    if (call[key::Extrapolate])
+    {
+      filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<TImage, double>::New());
+    }
     filter.SetTransform(
       &dynamic_cast<itk::Transform<double, dimension, dimension> &>(*entry::TransformOf(call, dimension)));
   });

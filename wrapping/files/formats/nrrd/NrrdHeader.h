@@ -58,6 +58,12 @@ public:
   Losses
   Detach(ImageFile & image) const override;
 
+  std::vector<Segment>
+  Segments() const override
+  {
+    return SegmentsIn(Keys());
+  }
+
   /** The lines for a new image, which has its channels first. */
   static TextHeader
   LinesFor(const ImageFile & image);

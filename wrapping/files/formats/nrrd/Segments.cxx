@@ -59,25 +59,44 @@ ExtentText(const Region & region)
   const Triple<double> last = Convert<double>(region.end - Extent{ 1, 1, 1 });
   return Join({ first.x, last.x, first.y, last.y, first.z, last.z });
 }
+
+std::string
+KeyOf(std::size_t segment, const char * name)
+{
+  return "Segment" + std::to_string(segment) + '_' + name;
+}
 } // namespace
+
+std::vector<Header::Segment>
+SegmentsIn(const KeyValues & keys)
+{
+  std::vector<Header::Segment> segments;
+  const auto                   textOf = [&](const char * name) {
+    const auto found = keys.find(KeyOf(segments.size(), name));
+    return found != keys.end() ? found->second : "";
+  };
+  while (!(textOf("ID") + textOf("Name") + textOf("Extent")).empty())
+  {
+    // Before segments could share a layer, each had its own, and no value.
+    const double layer = ToNumber(textOf("Layer")).value_or(segments.size());
+    segments.push_back(
+      { static_cast<int>(std::clamp(layer, 0.0, 1e9)), ToNumber(textOf("LabelValue")), textOf("Name") });
+  }
+  return segments;
+}
 
 KeyValues
 GrownSegmentExtents(const KeyValues & keys, const ImageFile & image)
 {
-  const auto keyOf = [](int segment, const char * name) { return "Segment" + std::to_string(segment) + '_' + name; };
-  const auto numberOf = [&](const std::string & key) {
-    return keys.count(key) > 0 ? ToNumber(keys.at(key)) : std::nullopt;
-  };
+  const std::vector<Header::Segment> segments = SegmentsIn(keys);
 
   KeyValues    grown;
-  const Bounds bounds = keys.count(keyOf(0, "Extent")) > 0 ? BoundsOfLabels(image.VolumeAt(0)) : Bounds();
-  for (int segment = 0; keys.count(keyOf(segment, "Extent")) > 0; ++segment)
+  const Bounds bounds = keys.count(KeyOf(0, "Extent")) > 0 ? BoundsOfLabels(image.VolumeAt(0)) : Bounds();
+  for (std::size_t segment = 0; segment < segments.size() && keys.count(KeyOf(segment, "Extent")) > 0; ++segment)
   {
-    // Before segments could share a layer, each had its own, and no value.
-    const double                layer = numberOf(keyOf(segment, "Layer")).value_or(segment);
-    const std::optional<double> value = numberOf(keyOf(segment, "LabelValue"));
-    const Region                stated = ParseExtent(keys.at(keyOf(segment, "Extent")));
-    Region                      extent = image.isRegridded ? Region() : stated;
+    const auto & [layer, value, name] = segments[segment];
+    const Region stated = ParseExtent(keys.at(KeyOf(segment, "Extent")));
+    Region       extent = image.isRegridded ? Region() : stated;
     for (const auto & [label, region] : bounds)
     {
       extent =
@@ -85,7 +104,7 @@ GrownSegmentExtents(const KeyValues & keys, const ImageFile & image)
     }
     if (!(extent == stated))
     {
-      grown[keyOf(segment, "Extent")] = ExtentText(extent);
+      grown[KeyOf(segment, "Extent")] = ExtentText(extent);
     }
   }
   if (const char * offset = "Segmentation_ReferenceImageExtentOffset"; image.isRegridded && keys.count(offset) > 0)

@@ -9,6 +9,9 @@ namespace cudafilters::files
 {
 using KeyValues = std::map<std::string, std::string>;
 
+std::vector<Header::Segment>
+SegmentsIn(const KeyValues & keys);
+
 /** 3D Slicer cuts each segment of a .seg.nrrd file to the extent that the header states. These are the keys, with new
  * values, of the extents that no longer hold their segments. */
 KeyValues

@@ -8,6 +8,7 @@ from .._options import Common as Common
 from .._options import Options as Options
 from .arithmetic import *
 from .arithmetic import abs as abs
+from .bias import *
 from .chains import *
 from .derivatives import *
 from .labels import *
@@ -16,6 +17,8 @@ from .morphology import open as open
 from .neighborhoods import *
 from .pointwise import *
 from .reconstruction import *
+from .registration import *
 from .resampling import *
 from .segmentation import *
 from .smoothing import *
+from .tables import *

@@ -6,12 +6,26 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._images.dispatch import to_grid
+from .._images.dispatch import to_grid, to_transform
 from .._options import Options, Radius, ResampleOptions, Sigma, Unpack
 from .._recipe.trace import TracedImage
 from ._apply import Image, apply
 
 __all__ = ["crop", "resample"]
+
+Interpolation = Literal[
+    "nearest",
+    "linear",
+    "bspline",
+    "lanczos",
+    "hamming",
+    "cosine",
+    "welch",
+    "blackman",
+    "gaussian",
+    "label",
+    "label-gaussian",
+]
 
 
 def crop(
@@ -38,9 +52,11 @@ def resample(
     like: Any = None,
     straighten: bool = False,
     labels: bool = False,
-    interpolation: Literal["nearest", "linear", "bspline"] | None = None,
+    interpolation: Interpolation | None = None,
     outside: float | None = None,
+    extrapolate: bool = False,
     affine: Any = None,
+    transform: Any = None,
     **options: Unpack[ResampleOptions],
 ) -> Image:
     """Moves the image to another grid: ResampleImageFilter. An array's own spacing is the option `input_spacing`.
@@ -49,9 +65,13 @@ def resample(
     like: Instead, an image whose grid the result takes.
     straighten: Give a sheared grid right angles, as after a tilted gantry.
     labels: The pixels are labels, so take the nearest. An image that looks like labels needs this or the next.
-    interpolation: By default "linear", and "nearest" for labels. "bspline" is cubic.
+    interpolation: By default "linear", and "nearest" for labels. "bspline" is cubic, the next five are windowed
+        sincs, and "label" takes the label with the greatest linear weight.
     outside: The value of the pixels beyond the input; by default its lowest.
+    extrapolate: Instead, give those the value of the input's nearest pixel.
     affine: A matrix that takes the result's points to the input's, with the shift as its last column.
+    transform: Instead, a transform of SimpleITK or `itk`, an image of displacements, or the name of a file with
+        either; or a list of those, in the order in which a point passes them. It has ITK's coordinates, with x first.
     """
     common: dict[str, Any] = dict(options)
     if (input_spacing := common.pop("input_spacing", None)) is not None:
@@ -66,7 +86,9 @@ def resample(
         labels=labels,
         interpolation=interpolation,
         outside=outside,
+        extrapolate=extrapolate,
         affine=None if affine is None else _to_rows(affine),
+        transform=None if transform is None else to_transform(transform),
     )
 
 

@@ -44,8 +44,10 @@ def _kind_of(node: Node) -> Hashable:
 def _whole_image_filter(chain: Chain, across_chunks: Container[str]) -> str | None:
     """What to call the first filter that cannot work on chunks."""
     for node in chain.nodes:
-        if node.arguments.get("interpolation") == "bspline":
-            return "resample with bspline"
+        if (how := node.arguments.get("interpolation")) in ("bspline", "gaussian", "label-gaussian"):
+            return f"resample with {how}"
+        if name := next(filter(node.arguments.get, ("transform", "extrapolate")), None):
+            return f"resample with {name}"
         if _kind_of(node) is None and node.function not in across_chunks:
             return node.function
     return None

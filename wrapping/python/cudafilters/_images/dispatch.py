@@ -1,23 +1,26 @@
 """Sends each kind of image to the code that knows it."""
 
+import os
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
-from .._arrays import image_type, is_array, is_cupy_array, move_axis, on_host, zero_where_masked
+from .._arrays import dense_on_host, image_type, is_array, is_cupy_array, move_axis, on_host, zero_where_masked
 from .._options import Common
 from .._recipe.chain import MISPLACED, Chain, changes_grid
 from .._recipe.chain_writer import write_recipe
+from .._recipe.fallback import Declined
 from .._recipe.trace import Node, TracedImage, source, to_nodes
 from . import files, itk, nibabel, repeats, simpleitk, vtk
 from .axes import is_plain, output_region
 from .device import keeping_captured_memory
 from .memory import run_recipe
 from .parts import filter_array, with_samples
+from .transforms import Part, parts_of
 
 
-def _library_of(image: object) -> Any:
+def library_of(image: object) -> Any:
     """The module for this kind of image, or None."""
     return next((library for library in (files, itk, simpleitk, vtk, nibabel) if library.matches(image)), None)
 
@@ -42,7 +45,7 @@ def _filter_into_new_image(library: Any, image: Any, chain: Chain) -> Any:
 
 def _pixels_beside(other: Any, image: Any, shares_its_grid: bool) -> Any:
     """The pixels of a mask, with their axes in the order of the image's."""
-    library = _library_of(other)
+    library = library_of(other)
     if library is None:
         pixels = zero_where_masked(other) if is_array(other) else np.asarray(other)
         return pixels.T if nibabel.matches(image) else pixels
@@ -105,7 +108,7 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
     if not nodes:
         raise ValueError("a chain needs at least one filter")
     channel_axis, spacing = common.get("channel_axis"), common.get("spacing")
-    library = _library_of(image)
+    library = library_of(image)
     regrids = changes_grid(nodes)
     places = (_place_beside(library, other) if regrids else None for other in others)
     pixels = tuple(_pixels_beside(other, image, not regrids) for other in others)
@@ -161,7 +164,7 @@ def run(image: Any, common: Common, function: Callable[[TracedImage], TracedImag
 
 def to_kernel(kernel: Any) -> Any:
     """A copy on the host, so that a lazy result does not follow later changes."""
-    if library := _library_of(kernel):
+    if library := library_of(kernel):
         kernel = library.view_pixels(kernel)
     elif itk.is_element(kernel):
         kernel = itk.members_of(kernel)
@@ -172,6 +175,30 @@ def to_kernel(kernel: Any) -> Any:
 
 
 def to_grid(image: Any) -> Any:
-    if library := _library_of(image):
+    if library := library_of(image):
         return library.grid_of(image)
     raise TypeError(f"like: expected an image that knows its place, not a {type(image).__name__}; arrays take spacing")
+
+
+def to_transform(transform: Any) -> list[Part]:
+    if isinstance(transform, list | tuple):
+        return [part for each in transform for part in to_transform(each)]
+    if isinstance(transform, str | os.PathLike):
+        from .. import _formats
+
+        return [Part("file", *_formats.read_transform(os.fsencode(transform)))]
+    if library := library_of(transform):
+        if library is nibabel or (
+            library is files
+            and hasattr(transform.header, "has_turned_vectors")
+            and transform.header.has_turned_vectors()
+        ):
+            raise TypeError("transform: give the name of a NIfTI field's file, which says how its vectors point")
+        grid = library.grid_of(transform)
+        return [Part("field", grid.dimension, (dense_on_host(library.view_pixels(transform)), grid), transform)]
+    if not hasattr(transform, "TransformPoint"):
+        raise TypeError(f"transform: expected ITK's, an image or a file's name, not a {type(transform).__name__}")
+    try:
+        return parts_of(transform, is_exact=False)
+    except Declined as error:
+        raise TypeError(f"transform: {error}; give it as a field of displacements, or as a file") from None

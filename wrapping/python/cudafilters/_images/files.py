@@ -58,7 +58,7 @@ def _header_after(image: Image, chain: Chain, grid: Grid) -> Any:
     """A file's header cannot follow into another space. That of a store describes its own grid, and stays as it is."""
     if not hasattr(image.header, "cropped"):
         return image.header
-    if any(node.arguments.get(name) for node in chain.nodes for name in ("like", "affine", "straighten")):
+    if any(node.arguments.get(name) for node in chain.nodes for name in ("like", "affine", "transform", "straighten")):
         return None
     if chain.resamples:
         return image.header.respaced(grid.size, grid.spacing, grid.from_zero().origin)

@@ -109,7 +109,7 @@ def filter_image(image: Any, chain: Chain) -> Any:
     if holds_labels and pixels.dtype.kind == "f" and (pixels != pixels.round()).any():
         result.header.set_intent("none")
     if is_nifti and chain.regrids:
-        _name_spaces(result, image, any("affine" in node.arguments for node in chain.nodes))
+        _name_spaces(result, image, any(node.arguments.keys() & {"affine", "transform"} for node in chain.nodes))
     if pixels.dtype.name != array.dtype.name or any("dtype" in node.arguments for node in chain.nodes):
         result.set_data_dtype(pixels.dtype)
     elif pixels.dtype != image.get_data_dtype().newbyteorder("=") and pixels.dtype == np.float64:

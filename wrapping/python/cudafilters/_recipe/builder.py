@@ -56,10 +56,13 @@ class Recipe:
 
         # For a chain: the slot of each of its images.
         self.images: list[Slot] = []
+        # The native recipe does not own the images and functions among its arguments.
+        self._held: list[Any] = []
         self.mode = None if device is None else _native.parse_device_mode(device)
 
     def add(self, name: str, /, *operands: Slot, **arguments: Any) -> Slot:
         """Adds ITK's class of this name, with ITK's defaults. The arguments are the parameters of its table entry."""
+        self._held.append(arguments)
         return self._slot(self.native.add(name, arguments, [each.number for each in operands]))
 
     def add_for_user(

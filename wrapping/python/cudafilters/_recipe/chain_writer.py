@@ -113,8 +113,12 @@ def _in_itk_order(chain: Chain, node: Node, grid: Grid) -> dict[str, Any]:
     arguments, dimension = dict(node.arguments), grid.dimension
     if arguments.pop("operand", False):
         arguments["image"] = True
+    if "iterations" in arguments and node.function in ("n4", "bias_field"):
+        arguments["iterations"] = np.ravel(arguments["iterations"]).tolist()
     if "like" in arguments:
         arguments["like"] = arguments["like"].in_unit(grid.unit)
+    for part in arguments.get("transform", ()):
+        part.check_unit(grid.unit)
     for name in arguments.keys() & set(PER_AXIS):
         is_for_plane = node.is_by_slice and np.size(arguments[name]) == 2
         lengths = chain.per_axis_from_x(name, arguments[name], 2 if is_for_plane else dimension)

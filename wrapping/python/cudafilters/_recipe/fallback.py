@@ -14,6 +14,9 @@ from .grid import Grid
 
 Result = TypeVar("Result")
 
+# The getters' values by name, each a column of `longdouble`.
+Measures = dict[str, NDArray[Any]]
+
 
 class Declined(Exception):
     """The GPU does not take this call. The message is the reason."""
@@ -44,9 +47,13 @@ def as_pixel(number: float, dtype: np.dtype[Any]) -> float:
     return int(number)
 
 
+def to_measures(columns: dict[str, bytes]) -> Measures:
+    return {name: np.frombuffer(column, np.longdouble) for name, column in columns.items()}
+
+
 def run_on_gpu(
     recipe: Recipe, name: str, result: Slot, allocate: Callable[[Grid], tuple[Result, NDArray[Any]]]
-) -> tuple[Result, dict[str, list[float]]]:
+) -> tuple[Result, Measures]:
     """Returns the result's image and the filters' measures. Call this inside `try_on_gpu`, which handles its errors.
 
     `allocate` is called once the GPU is chosen. It makes that image, and a view of its pixels for the download.
@@ -67,12 +74,12 @@ def run_on_gpu(
     set_last_run(report := RunReport(*fields))
     if not report.ran_on_gpu:
         raise _LeftToCpu(report.detail)
-    return made[-1][0], measures
+    return made[-1][0], to_measures(measures)
 
 
 def _class_of(name: str) -> str:
     """The name in the log."""
-    return name if name.startswith("vtk") else f"Cuda{name}ImageFilter"
+    return name if name.startswith("vtk") else f"Cuda{name}{'' if name.endswith('Filter') else 'ImageFilter'}"
 
 
 def try_on_gpu(name: str, work: Callable[[], Result]) -> Result | None:

@@ -20,6 +20,7 @@ from .._images.dask import NeedsWholeImage
 from . import cluster
 from .info import describe
 from .request import Request
+from .table import write_table
 from .writing import Draft, write_store
 
 
@@ -65,6 +66,23 @@ class Job(Request):
         workers = f", with {len(reports)} worker{'s' * (len(reports) > 1)}," if reports else ""
         return f"{self.steps[0][0] if len(self.steps) == 1 else 'chain'} ran on {where}{workers} in {seconds:.3g} s"
 
+    def tabulate(self) -> None:
+        settings = self.settings
+        images = [
+            self.read(settings[name], False, name == "input" or settings["table"] == "compare")
+            for name in ("input", "second")
+            if settings[name]
+        ]
+        if settings["table"] == "compare":
+            for image in images:
+                self.check_fits(image, "compare")
+            images = [image.with_pixels(np.asarray(image)) for image in images]
+        self.steps = [(settings["table"], [])]
+        only = [int(word.split(".")[0]) for word in (settings["labels"] or "").split()]
+        with self.connect(max(images, key=lambda image: is_dask_array(image.pixels)), None):
+            table = getattr(_filters, settings["table"])(*images, only=only, device=settings["device"])
+        write_table(table, settings["output"] and Path(settings["output"]))
+
     def run(self) -> None:
         settings, began = self.settings, time.perf_counter()
         image = self.read(settings["input"], True, bool(settings["takes_labels"]))
@@ -100,7 +118,7 @@ def main(words: list[str]) -> int:
     warnings.simplefilter("ignore")
     warnings.filterwarnings("once", module="__main__")  # The package's own warnings name their outermost caller.
     try:
-        job.run()
+        job.tabulate() if "table" in job.settings else job.run()
     except Exception as error:
         step = "".join(getattr(error, "__notes__", ())[:1]).removeprefix("In ").removesuffix(" of the chain.")
         job.complain(f"{step}: {error}" if step.startswith("step") else str(error) or type(error).__name__, kind="")

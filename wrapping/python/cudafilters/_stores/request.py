@@ -62,6 +62,8 @@ class Request:
     def _to_argument(self, kind: str, option: str, text: str) -> Any:
         if kind == "file":
             return self.read(text, False, option != "image")
+        if kind == "transforms":
+            return [self.read(name, False) if _io.is_store(name) else name for name in text.split("\n")]
         if kind == "seeds":
             return [tuple(int(float(each)) for each in seed.split(",")) for seed in text.split(";")]
         if kind != "lengths":

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._recipe.builder import Recipe, Slot
-from .._recipe.fallback import require, run_on_gpu, try_on_gpu
+from .._recipe.fallback import Measures, require, run_on_gpu, try_on_gpu
 from .._recipe.grid import Grid
 from .._runtime import last_run
 from . import _profile
@@ -26,7 +26,7 @@ def run(
     grid: Grid,
     allocate: Callable[[Grid], tuple[Any, NDArray[Any]]],
     warns: bool,
-) -> tuple[Any, dict[str, list[float]]]:
+) -> tuple[Any, Measures]:
     """Returns the image and the measures. Call this inside `gpu_or_original`, which handles its errors."""
     recipe, name, result = write_recipe([(call, arrays)], grid)
     outcome = run_on_gpu(recipe, name, result, allocate)
@@ -73,7 +73,7 @@ def print_warnings(recipe: Recipe, name: str) -> None:
 def gpu_or_original(names: Sequence[str], ours: Callable[[], Any], original: Callable[[], Any]) -> Any:
     """The result of `ours` if that runs on the GPU, and otherwise the original's."""
     with _profile.timed(", ".join(names)) as timed:
-        if not any(TABLE[name].pays for name in names) and not _native.demands_gpu():
+        if not any(name not in TABLE or TABLE[name].pays for name in names) and not _native.demands_gpu():
             timed.detail = "too little work to pay for the transfers"
             return original()
         result = try_on_gpu(names[0] if len(names) == 1 else "Chain", ours)

@@ -10,19 +10,18 @@ from typing import Any
 import numpy as np
 
 from .._images.simpleitk import grid_of, new_image, pixel_id_of, view_pixels
+from .._images.transforms import parts_of
 from .._recipe.fallback import Declined, require
 from .._recipe.grid import Grid
-from . import _calls, _profile, _simpleitk_io
+from . import _calls, _profile, _simpleitk_fields, _simpleitk_io, _simpleitk_measures
+from ._simpleitk_objects import MEASURES, demand_same_grid
 from ._table import TABLE
-from ._transforms import affines_of
 from ._writers import ItkCall
 
 sitk: Any = __import__("SimpleITK")
 
 Original = Callable[..., Any]
 
-# The attribute that holds the values of a filter's getters after a run on the GPU, since its own cannot be set.
-_MEASURES = "_cudafilters_measures"
 
 _TYPES = {
     pixel_id_of(np.dtype(code), is_vector): (np.dtype(code), is_vector)
@@ -31,7 +30,18 @@ _TYPES = {
 }
 _LABEL_TYPES = [key for key, (dtype, is_vector) in _TYPES.items() if dtype.kind != "f" and not is_vector]
 _SHAPES = {sitk.sitkBall: "ball", sitk.sitkBox: "box", sitk.sitkCross: "cross"}
-_INTERPOLATORS = {sitk.sitkNearestNeighbor: "nearest", sitk.sitkLinear: "linear", sitk.sitkBSpline: "bspline"}
+_INTERPOLATORS = {
+    getattr(sitk, f"sitk{theirs}", None): ours
+    for theirs, ours in {
+        "NearestNeighbor": "nearest",
+        "Linear": "linear",
+        "BSpline": "bspline",
+        "Gaussian": "gaussian",
+        "LabelGaussian": "label-gaussian",
+        "LabelLinear": "label",
+        **{f"{window}WindowedSinc": window.lower() for window in ("Lanczos", "Hamming", "Cosine", "Welch", "Blackman")},
+    }.items()
+}
 
 _CAST = sitk.SimpleITK._SimpleITK.Cast
 
@@ -48,6 +58,8 @@ def hook(package: ModuleType) -> None:
         if key in private:
             private[key] = functools.partial(ours, private[key], *leading)
 
+    _simpleitk_measures.hook(private, replace)
+    _simpleitk_fields.hook(private, replace)
     if not _has_plug_in():
         _hook_filters_and_files(private, replace)
     for reader in ("ImageFileReader", "ImageSeriesReader"):
@@ -88,7 +100,7 @@ def _time(original: Original, name: str, /, *args: Any, **kwargs: Any) -> Any:
 
 def _get_measure(original: Original, measure: str, process: Any, /) -> Any:
     stale = original(process)
-    values = vars(process).get(_MEASURES, {}).get(measure)
+    values = vars(process).get(MEASURES, {}).get(measure)
     if values is None:
         return stale
     if isinstance(stale, tuple):
@@ -102,7 +114,7 @@ def _execute(original: Original, name: str, process: Any, /, *images: Any, **kwa
         require(not _simpleitk_io.is_observed(process), "a command observes the filter")
         return _filter(name, process, images)
 
-    vars(process).pop(_MEASURES, None)
+    vars(process).pop(MEASURES, None)
     return _calls.gpu_or_original([name], ours, lambda: original(process, *images, **kwargs))
 
 
@@ -164,7 +176,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
     arrays = [view_pixels(each) for each in images]
     warns = sitk.ProcessObject.GetGlobalWarningDisplay()
     result, measures = _calls.run(ItkCall(name, settings, output), arrays, grid_of(image), allocate, warns)
-    vars(process)[_MEASURES] = measures | {"progress": [1.0]}
+    vars(process)[MEASURES] = measures | {"progress": [1.0]}
     return result
 
 
@@ -172,22 +184,14 @@ def _check_second_image(name: str, image: Any, other: Any) -> None:
     types = {"same": [image.GetPixelID()], "mask": [sitk.sitkUInt8], "labels": _LABEL_TYPES}[TABLE[name].second]
     require(other.GetPixelID() in types, "the second image is of another type")
     require(other.GetDimension() == image.GetDimension(), "the images differ in dimension")
-    base = sitk.ProcessObject
-    tolerances = base.GetGlobalDefaultCoordinateTolerance(), base.GetGlobalDefaultDirectionTolerance()
-    require(
-        name == "Convolution" or image.IsSameImageGeometryAs(other, *tolerances), "the images lie on different grids"
-    )
-
-
-def _downcast(transform: Any) -> tuple[str, Any]:
-    transform = transform.Downcast()
-    return "IdentityTransform" if transform.GetTransformEnum() == sitk.sitkIdentity else transform.GetName(), transform
+    if name != "Convolution":
+        demand_same_grid(image, other)
 
 
 def _resampling(settings: dict[str, Any], dimension: int) -> dict[str, Any]:
     require(
         settings["Interpolator"] in _INTERPOLATORS,
-        "the GPU takes only nearest, linear and cubic B-spline interpolation",
+        "the GPU takes no B-spline interpolation but the cubic",
     )
     size, spacing, origin = (settings[key][:dimension] for key in ("Size", "OutputSpacing", "OutputOrigin"))
     direction = np.reshape(settings["OutputDirection"] or np.eye(dimension), (dimension, dimension))
@@ -195,5 +199,5 @@ def _resampling(settings: dict[str, Any], dimension: int) -> dict[str, Any]:
     return {
         "Grid": Grid.of([], size, spacing, origin, direction),
         "Interpolator": _INTERPOLATORS[settings["Interpolator"]],
-        "Transform": affines_of(settings["Transform"], dimension, _downcast, lambda each: each.GetMatrix()),
+        "Transform": parts_of(settings["Transform"]),
     }

@@ -13,7 +13,7 @@ from . import _profile
 
 sitk: Any = __import__("SimpleITK")
 
-_EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
+EVENTS = [value for name, value in vars(sitk).items() if name.startswith("sitk") and name.endswith("Event")]
 _ENDINGS = (".nii.gz", ".nrrd", ".nhdr", ".mha", ".mhd")
 _WIDEST_SAMPLE = 16
 
@@ -29,7 +29,7 @@ _has_started = False
 
 def is_observed(process: Any) -> bool:
     """Whether it has an observer, which must get SimpleITK's own events and see the script's own file names."""
-    return any(map(process.HasCommand, _EVENTS))
+    return any(map(process.HasCommand, EVENTS))
 
 
 @contextlib.contextmanager

@@ -18,7 +18,7 @@ class ItkCall:
 
     name: str
 
-    # By ITK's names. Words stand for enumerations, an array for a kernel, and matrices for a transform.
+    # By ITK's names. Words stand for enumerations, an array for a kernel, and parts for a transform.
     settings: dict[str, Any]
     output: np.dtype[Any]
 
@@ -141,18 +141,20 @@ def objectness(recipe: Recipe, call: ItkCall) -> Slot:
 
 def resample(recipe: Recipe, call: ItkCall) -> Slot:
     image, settings = recipe.inputs[0], call.settings
-    require(not settings.get("UseNearestNeighborExtrapolator"), "the GPU takes no extrapolator")
     require(min(settings["Grid"].size) > 0 and min(settings["Grid"].spacing) > 0, "the output has no pixels")
     require(abs(np.linalg.det(settings["Grid"].axes)) > 1e-9, "the output's direction is singular")
-    first, *later = (matrix.ravel().tolist() for matrix in settings["Transform"])
+    if settings["Interpolator"].startswith("label"):
+        pixels = recipe.arrays[image.number]
+        require(image.dtype.itemsize < 8 or image.dtype.kind == "f", "the GPU blends no labels of 64 bits")
+        require(image.dtype.kind != "f" or not np.isnan(pixels.min()), "a label is NaN")
+    outside = as_pixel(settings["DefaultPixelValue"], call.output)
     return recipe.add(
         "Resample",
         recipe.cast(image, call.output if np.can_cast(image.dtype, call.output) else np.float64),
         like=settings["Grid"],
-        affine=first,
-        later_affines=[number for matrix in later for number in matrix],
+        transform=settings["Transform"],
         interpolation=settings["Interpolator"],
-        outside=as_pixel(settings["DefaultPixelValue"], call.output),
+        **{"extrapolate": True} if settings.get("UseNearestNeighborExtrapolator") else {"outside": outside},
         type=call.output.name,
     )
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ... import _native
 from ..._images.itk import is_observed, view_buffer, whole_grid_of
 from ..._recipe.builder import Recipe, Slot
-from ..._recipe.fallback import Declined, require, run_on_gpu
+from ..._recipe.fallback import Declined, Measures, require, run_on_gpu, to_measures
 from ..._runtime import RunReport, set_last_run
 from .. import _calls, _profile
 from .._table import TABLE
@@ -20,7 +20,7 @@ from .settings import call_of, type_of
 itk: Any = sys.modules["itk"]
 
 # Computes a recipe's result into the array that the last argument allocates, and returns the measures.
-_Compute = Callable[[Recipe, str, Slot, Callable[[], NDArray[Any]]], dict[str, list[float]]]
+_Compute = Callable[[Recipe, str, Slot, Callable[[], NDArray[Any]]], Measures]
 
 
 def takes(kind: Any) -> bool:
@@ -104,7 +104,7 @@ def _on_chosen_device(
         recipe.native, recipe.arrays, allocate(), _native.parse_device_mode(mode) if mode else None
     )
     _report(owners, RunReport(*report))
-    return measures
+    return to_measures(measures)
 
 
 def _images_of(process: Any) -> list[Any]:
@@ -179,7 +179,7 @@ def _fill(processes: list[Any], compute: _Compute) -> bool:
 
     time = output.GetUpdateMTime()
     try:
-        measures = compute(recipe, name, result, allocate)
+        measures = {key: each.astype(float).tolist() for key, each in compute(recipe, name, result, allocate).items()}
     except BaseException:
         if output.GetUpdateMTime() != time:
             output.ReleaseData()

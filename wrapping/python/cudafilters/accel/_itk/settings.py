@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..._images.itk import members_of, whole_grid_of
+from ..._images.transforms import parts_of
 from ..._recipe.fallback import Declined, require
 from ..._recipe.grid import Grid
 from .._table import TABLE
-from .._transforms import affines_of
 from .._writers import ItkCall
 from . import notes
 
@@ -70,18 +70,10 @@ def _resampling(process: Any, grid: Grid) -> dict[str, Any]:
         kind == "bspline" and (interpolator.GetSplineOrder(), itk.template(interpolator)[1][-1]) != (3, itk.D)
     ):
         raise Declined("the GPU takes only nearest, linear and cubic B-spline interpolation")
-    affines = affines_of(
-        process.GetTransform(),
-        grid.dimension,
-        lambda each: (
-            each.GetNameOfClass(),
-            each if each.GetNameOfClass() == "IdentityTransform" else itk.down_cast(each),
-        ),
-        lambda each: itk.array_from_matrix(each.GetMatrix()),
-    )
+
     return {
         "Grid": grid,
         "Interpolator": kind,
-        "Transform": affines,
+        "Transform": parts_of(process.GetTransform()),
         "DefaultPixelValue": process.GetDefaultPixelValue(),
     }
