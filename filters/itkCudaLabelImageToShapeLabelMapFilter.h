@@ -21,14 +21,14 @@ public:
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return this->PlanObjects(inputs, 0, false);
+    return this->PlanObjects(inputs, this->GetComputeOrientedBoundingBox(), 0, false);
   }
 
 protected:
   void
   AfterRunOnGpu() override
   {
-    this->GraftObjects(this->GetComputeOrientedBoundingBox());
+    this->MakeObjects([](auto &, const CudaDetail::LabelObjects &, std::size_t) {});
   }
 };
 } // namespace itk

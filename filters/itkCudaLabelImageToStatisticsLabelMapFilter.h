@@ -22,7 +22,7 @@ public:
   CudaDetail::Plan
   MakePlan(const CudaDetail::Plans & inputs) const override
   {
-    return this->PlanObjects(inputs, this->GetNumberOfBins(), this->GetComputeHistogram());
+    return this->PlanObjects(inputs, false, this->GetNumberOfBins(), this->GetComputeHistogram());
   }
 
 protected:
@@ -35,18 +35,15 @@ protected:
   void
   AfterRunOnGpu() override
   {
-    const CudaDetail::LabelObjects found = this->GraftObjects(false);
-    const auto                     fill = [&](std::size_t i) {
-      using Object = typename TOutputImage::LabelObjectType;
-      Object & object = *this->GetOutput()->GetLabelObject(this->LabelOf(found.groups[i]));
+    using Object = typename TOutputImage::LabelObjectType;
+    this->MakeObjects([this](Object & object, const CudaDetail::LabelObjects & found, std::size_t i) {
       CudaDetail::SetIntensities(object, found.intensities[i]);
       if (this->GetComputeHistogram())
       {
         object.SetHistogram(CudaDetail::ToHistogram<typename Object::HistogramType>(
           found.intensities[i].bins, found.lowerBound, found.upperBound));
       }
-    };
-    this->GetMultiThreader()->ParallelizeArray(0, found.groups.size(), fill, nullptr);
+    });
   }
 };
 } // namespace itk

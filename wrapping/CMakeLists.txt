@@ -1,5 +1,5 @@
 # ITK's Python wrapping. ITK adds this folder itself; the other hosts have folders of their own.
-# Each public class is wrapped for the scalar images that ITK wraps its parent for, so no list here names a filter.
+# Each class is wrapped for the scalar images that ITK wraps its parent for. The measurements, N4 and demons are not.
 itk_wrap_module(CudaFilters)
 
 # Runs one of ITK's .wrap files in a scope that is then dropped, and lists the aliases that it declares for a class.
@@ -32,6 +32,7 @@ include_directories(${generated})
 configure_file(itkCudaChain.wrap ${generated}/itkCudaChain.wrap COPYONLY)
 
 file(GLOB headers CONFIGURE_DEPENDS ${CudaFilters_SOURCE_DIR}/filters/itkCuda*ImageFilter.h)
+list(FILTER headers EXCLUDE REGEX "(Statistics|MinimumMaximum|OverlapMeasures|HausdorffDistance|Correction)ImageFilter")
 set(count 0)
 foreach(header IN LISTS headers)
   string(REGEX REPLACE ".*/itkCuda(.*)\\.h$" "\\1" parent ${header})

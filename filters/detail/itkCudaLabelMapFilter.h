@@ -1,7 +1,7 @@
 #ifndef itkCudaLabelMapFilter_h
 #define itkCudaLabelMapFilter_h
 
-#include "detail/itkCudaLabelMaps.h"
+#include "detail/itkCudaLabelObjects.h"
 #include "detail/itkCudaMeasuringFilter.h"
 
 namespace itk
@@ -14,12 +14,13 @@ class ITK_TEMPLATE_EXPORT CudaLabelMapFilter : public CudaMeasuringFilter<TParen
 {
 protected:
   CudaDetail::Plan
-  PlanObjects(const CudaDetail::Plans & inputs, unsigned int bins, bool keepsBins) const
+  PlanObjects(const CudaDetail::Plans & inputs, bool orientsBoxes, unsigned int bins, bool keepsBins) const
   {
     const CudaDetail::ShapeRule rule{ TParent::InputImageDimension,
                                       CudaDetail::ToPixelValue(static_cast<Pixel>(this->GetBackgroundValue())),
                                       this->GetComputePerimeter(),
                                       this->GetComputeFeretDiameter(),
+                                      orientsBoxes,
                                       bins,
                                       keepsBins };
     return CudaPlans::LabelShapes(inputs, rule, [this](CudaDetail::LabelObjects found) {
@@ -34,26 +35,37 @@ protected:
     });
   }
 
-  /** Fills the output with the objects' shapes, and returns all that was found. */
-  CudaDetail::LabelObjects
-  GraftObjects(bool orientsBoxes)
+  /** Fills the output. `complete(object, found, number)` adds what an object has besides its shape. */
+  template <typename TComplete>
+  void
+  MakeObjects(TComplete complete)
   {
-    CudaDetail::LabelObjects found = std::exchange(m_Found, {});
-    this->GraftOutput(CudaDetail::ToLabelMap<typename TParent::OutputImageType>(
-      found, this->GetBackgroundValue(), orientsBoxes, this->GetComputePerimeter(), [&](std::size_t group) {
-        return LabelOf(found.groups[group]);
-      }));
-    return found;
+    using Object = typename TParent::OutputImageType::LabelObjectType;
+    const CudaDetail::LabelObjects        found = std::exchange(m_Found, {});
+    std::vector<typename Object::Pointer> objects(found.groups.size());
+    const auto                            make = [&](std::size_t number) {
+      Object & object = *(objects[number] = Object::New());
+      object.SetLabel(LabelOf(found.groups[number]));
+      CudaDetail::SetShape(object, found, number);
+      complete(object, found, number);
+    };
+    this->GetMultiThreader()->ParallelizeArray(0, objects.size(), make, nullptr);
+
+    auto & map = *this->GetOutput();
+    map.SetBufferedRegion(map.GetRequestedRegion());
+    map.ClearLabels();
+    map.SetBackgroundValue(this->GetBackgroundValue());
+    std::for_each(objects.begin(), objects.end(), [&](const auto & object) { map.AddLabelObject(object); });
   }
+
+private:
+  using Pixel = typename TParent::InputImagePixelType;
 
   static typename TParent::OutputImagePixelType
   LabelOf(const CudaDetail::LabelGroup & group)
   {
     return static_cast<typename TParent::OutputImagePixelType>(group.label.As<Pixel>());
   }
-
-private:
-  using Pixel = typename TParent::InputImagePixelType;
 
   mutable CudaDetail::LabelObjects m_Found{};
 };

@@ -72,6 +72,21 @@ MedianOfBins(const std::uint32_t * counts, const std::vector<double> & edges, st
   return edges[bin] + (edges[bin + 1] - edges[bin]) / 2;
 }
 
+/** A mask without the pixels that have the value zero and follow another such in their row. Adding a second zero to a
+ * compensated sum changes nothing, and most distances are zero. */
+Plan
+WithoutRepeatedZeros(const Plan & mask, const Plan & values)
+{
+  const Plan zeros =
+    Combine(Operation::And, mask, Combine(Operation::Equal, values, Constant(values->format.type, {})));
+  const Plan padded = Pad(zeros, { 1, 0, 0 }, { Border::Kind::Constant });
+  Grid       shifted = padded->GetGrid();
+  ++shifted.region.begin.x;
+  ++shifted.region.end.x;
+  const Plan before = Crop(PermuteAxes(padded, { 0, 1, 2 }, shifted), mask->domain);
+  return Combine(Operation::Xor, mask, Combine(Operation::And, zeros, before));
+}
+
 /** Reorders `items` by their keys, which are distinct. */
 template <typename T, typename TKey>
 std::vector<T>
@@ -277,7 +292,7 @@ plans::HausdorffDistance(const Plan &                 first,
                          int                          workUnits,
                          OnResult<HausdorffDistances> onResult)
 {
-  // Each side's mask, and then the distance from it.
+  // Each side's mask, the distance from it, and then the pixels of each whose distances must be added.
   Plans inputs;
   for (const Plan & side : { first, second })
   {
@@ -287,18 +302,22 @@ plans::HausdorffDistance(const Plan &                 first,
       SignedDistance(mask, real, { {}, usesSpacing ? side->spacing : Spacing{ 1, 1, 1 }, false, false });
     inputs.insert(inputs.end(), { mask, Clamp(distance, real, { PixelValue::Of(0.0), PixelValue::Of(HUGE_VAL) }) });
   }
+  inputs.insert(inputs.end(),
+                { WithoutRepeatedZeros(inputs[0], inputs[3]), WithoutRepeatedZeros(inputs[2], inputs[1]) });
 
   const auto ask = [piece = PixelsPerPiece(first->domain.Size(), workUnits),
                     onResult = std::move(onResult)](LabelSession & session) {
     HausdorffDistances found{};
-    for (const auto & [mask, distance] : { std::pair(0, 3), std::pair(2, 1) })
+    for (const auto & [mask, distance, added] : { std::tuple(0, 3, 4), std::tuple(2, 1, 5) })
     {
-      if (session.Group(mask, PixelValue{}).empty())
+      const std::vector<LabelGroup> object = session.Group(mask, PixelValue{});
+      if (object.empty())
       {
         throw GpuUnavailable("an image is empty");
       }
+      session.Group(added, PixelValue{});
       found.greatest = std::max(found.greatest, session.FindExtremes(distance, false).front().most.As<double>());
-      found.average += JoinCompensated(session.Sum(distance, piece, true)).Mean();
+      found.average += JoinCompensated(session.Sum(distance, piece, true)).sum / object.front().pixels;
     }
     onResult({ found.greatest, found.average * 0.5 });
   };

@@ -1,7 +1,9 @@
 #ifndef itkCudaShapePlans_h
 #define itkCudaShapePlans_h
 
+#include "plans/itkCudaIntensities.h"
 #include "plans/itkCudaMeasurePlans.h"
+#include "plans/itkCudaShapes.h"
 
 /** Internal. What ITK's label objects hold, as far as it comes from all of their pixels. */
 namespace cudafilters::internal
@@ -12,23 +14,13 @@ struct ShapeRule
   PixelValue background;
   bool       findsPerimeter;
   bool       findsDiameter;
+  bool       orientsBoxes;
   /** For the values. */
   unsigned int bins = 0;
   bool         keepsBins = false;
 };
 
-/** Those of a StatisticsLabelObject. Moments and axes are weighted by the values. */
-struct Intensities
-{
-  double least, most, sum, mean, median, variance, skewness, kurtosis, elongation, flatness;
-  Index  leastIndex, mostIndex;
-  Point  center, principalMoments;
-  /** The axes are its rows. */
-  Matrix                     principalAxes;
-  std::vector<std::uint32_t> bins;
-};
-
-/** The last three lists have an entry for each group, if the rule asks for them. */
+/** The last two lists have an entry for each group; the second only if there are values. */
 struct LabelObjects
 {
   Grid                    grid;
@@ -37,23 +29,16 @@ struct LabelObjects
   /** Of the bins. */
   double                   lowerBound = 0;
   double                   upperBound = 0;
-  std::vector<double>      perimeters{};
-  std::vector<double>      diameters{};
+  std::vector<LabelShape>  shapes{};
   std::vector<Intensities> intensities{};
 };
 
-/** The place of a pixel, from its number in memory order. */
-inline Index
-IndexOf(std::int64_t pixel, const Region & region)
-{
-  const Extent size = region.Size();
-  return region.begin + Index{ pixel % size.x, pixel / size.x % size.y, pixel / (size.x * size.y) };
-}
-
-/** Crofton's formula, with ITK's weights. See Lehmann and Legland, "Efficient N-dimensional surface estimation using
- * Crofton formula and run-length encoding", 2012. */
-double
-PerimeterOf(const Intercepts & intercepts, const Spacing & spacing, int dimension);
+/** Fills in the shapes of the groups from their runs. The last two lists have an entry for each group, or none. */
+void
+AddShapes(LabelObjects &                  objects,
+          const ShapeRule &               rule,
+          const std::vector<Intercepts> & intercepts,
+          const std::vector<double> &     squaredDiameters);
 
 namespace plans
 {

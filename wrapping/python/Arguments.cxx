@@ -79,6 +79,16 @@ ToArgument(const Parameter & parameter, nb::handle value)
   {
     return { ToTransforms(value), "given" };
   }
+  if (parameter.Takes<RunsWatcher>())
+  {
+    return { RunsWatcher([value](const LabelRuns & runs) {
+      const nb::gil_scoped_acquire gil;
+      const auto                   bytesOf = [](const std::vector<std::uint32_t> & list) {
+        return nb::bytes(list.data(), list.size() * sizeof(list[0]));
+      };
+      value(bytesOf(runs.firstPixels), bytesOf(runs.pixelsBefore));
+    }) };
+  }
   if (parameter.Takes<Watcher>()) // The caller keeps the function alive.
   {
     return { Watcher([value](const Measures & measures) {

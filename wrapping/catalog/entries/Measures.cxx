@@ -2,6 +2,7 @@
 #include "wrapping/catalog/entries/Entries.h"
 #include "wrapping/catalog/entries/Measuring.h"
 #include "wrapping/catalog/entries/ObjectColumns.h"
+#include "wrapping/catalog/entries/Watcher.h"
 #include "wrapping/catalog/host/HostLabels.h"
 
 #include <unordered_set>
@@ -14,7 +15,6 @@ constexpr auto FindsPerimeter = Key<bool>("compute-perimeter").Default("true");
 constexpr auto FindsDiameter = Key<bool>("compute-feret-diameter").Default("false");
 constexpr auto OrientsBoxes = Key<bool>("compute-oriented-bounding-box").Default("false");
 constexpr auto ObjectBins = Key<int>("number-of-bins").Default("128");
-constexpr auto ListsRuns = Key<bool>("lists-runs").Default("false");
 } // namespace cudafilters::catalog::key
 
 namespace cudafilters::catalog::entry
@@ -162,7 +162,7 @@ struct LabelShapes : Measuring
                   key::FindsDiameter,
                   key::OrientsBoxes,
                   key::ObjectBins,
-                  key::ListsRuns })
+                  key::WatchRuns })
   {}
 
   Plan
@@ -172,17 +172,21 @@ struct LabelShapes : Measuring
                           in.Pixel(call[key::LeftOut]),
                           call[key::FindsPerimeter],
                           call[key::FindsDiameter],
+                          call[key::OrientsBoxes],
                           static_cast<unsigned int>(call[key::ObjectBins]) };
     return plans::LabelShapes(in.images, rule, [=, report = in.report, type = in.Type()](const LabelObjects & objects) {
-      report(ColumnsOf(objects, type, rule, call[key::OrientsBoxes], call[key::ListsRuns]));
+      report(ColumnsOf(objects, type, rule));
+      call.Has(key::WatchRuns) ? call[key::WatchRuns](objects.runs) : void();
     });
   }
 
   Measures
   MeasureOnCpu(const Images & inputs) const override
   {
-    return ColumnsOf(
-      GroupOnHost(inputs[0]), inputs[0].format.type, { inputs[0].dimension, {}, true, false }, false, false);
+    const ShapeRule rule{ inputs[0].dimension, {}, true, false, false };
+    LabelObjects    objects = GroupOnHost(inputs[0]);
+    AddShapes(objects, rule, CountInterceptsOnHost(objects, inputs[0]), {});
+    return ColumnsOf(objects, inputs[0].format.type, rule);
   }
 };
 

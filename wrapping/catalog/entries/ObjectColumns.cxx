@@ -1,8 +1,5 @@
 #include "wrapping/catalog/entries/ObjectColumns.h"
 
-#include "detail/itkCudaLabelMaps.h"
-#include "itkShapeLabelObject.h"
-
 namespace cudafilters::catalog::entry
 {
 namespace
@@ -65,88 +62,78 @@ private:
   std::size_t                        m_Next = 0;
 };
 
-template <unsigned int VDimension>
 void
-AddShapes(RowWriter & add, const LabelObjects & objects, bool findsPerimeters, bool orientsBoxes)
+AddShape(RowWriter & add, const LabelShape & shape, const ShapeRule & rule)
 {
-  using Map = itk::LabelMap<itk::ShapeLabelObject<std::uint32_t, VDimension>>;
-  const auto map =
-    ToLabelMap<Map>(objects, 0, orientsBoxes, findsPerimeters, [](std::size_t group) { return group + 1; });
-  for (const auto & object : map->GetLabelObjects())
+  add("BoundingBox", shape.box.begin, shape.box.Size());
+  add("Centroid", shape.centroid);
+  add("Elongation", shape.elongation);
+  add("EquivalentEllipsoidDiameter", shape.ellipsoidDiameters);
+  add("EquivalentSphericalPerimeter", shape.spherePerimeter);
+  add("EquivalentSphericalRadius", shape.sphereRadius);
+  add("FeretDiameter", shape.diameter);
+  add("Flatness", shape.flatness);
+  add("NumberOfPixelsOnBorder", shape.pixelsOnBorder);
+  add("Perimeter", shape.perimeter);
+  add("PerimeterOnBorder", shape.perimeterOnBorder);
+  add("PerimeterOnBorderRatio", shape.shareOnBorder);
+  add("PhysicalSize", shape.volume);
+  add("PrincipalAxes", shape.principal.axes);
+  add("PrincipalMoments", shape.principal.moments);
+  add("Roundness", shape.roundness);
+  if (!rule.orientsBoxes)
   {
-    add.BeginRow();
-    add("BoundingBox", object->GetBoundingBox().GetIndex(), object->GetBoundingBox().GetSize());
-    add("Centroid", object->GetCentroid());
-    add("Elongation", object->GetElongation());
-    add("EquivalentEllipsoidDiameter", object->GetEquivalentEllipsoidDiameter());
-    add("EquivalentSphericalPerimeter", object->GetEquivalentSphericalPerimeter());
-    add("EquivalentSphericalRadius", object->GetEquivalentSphericalRadius());
-    add("FeretDiameter", object->GetFeretDiameter());
-    add("Flatness", object->GetFlatness());
-    add("NumberOfPixels", object->GetNumberOfPixels());
-    add("NumberOfPixelsOnBorder", object->GetNumberOfPixelsOnBorder());
-    add("Perimeter", object->GetPerimeter());
-    add("PerimeterOnBorder", object->GetPerimeterOnBorder());
-    add("PerimeterOnBorderRatio", object->GetPerimeterOnBorderRatio());
-    add("PhysicalSize", object->GetPhysicalSize());
-    add("PrincipalAxes", ToMatrix(object->GetPrincipalAxes()));
-    add("PrincipalMoments", object->GetPrincipalMoments());
-    add("Roundness", object->GetRoundness());
-    if (orientsBoxes)
-    {
-      add("OrientedBoundingBoxOrigin", object->GetOrientedBoundingBoxOrigin());
-      add("OrientedBoundingBoxSize", object->GetOrientedBoundingBoxSize());
-      for (const auto & vertex : object->GetOrientedBoundingBoxVertices())
-      {
-        add("OrientedBoundingBoxVertices", vertex);
-      }
-    }
+    return;
   }
+  add("OrientedBoundingBoxOrigin", shape.orientedOrigin);
+  add("OrientedBoundingBoxSize", shape.orientedSize);
+  for (int vertex = 0; vertex < 1 << rule.dimension; ++vertex)
+  {
+    const int   bits = vertex << (3 - rule.dimension);
+    const Point offset = shape.orientedSize * Convert<double>(Int3{ bits >> 2, bits >> 1 & 1, bits & 1 });
+    const auto & [x, y, z] = shape.principal.axes;
+    add("OrientedBoundingBoxVertices", shape.orientedOrigin + Point{ Dot(x, offset), Dot(y, offset), Dot(z, offset) });
+  }
+}
+
+void
+AddIntensities(RowWriter & add, const Intensities & found)
+{
+  add("CenterOfGravity", found.center);
+  add("Kurtosis", found.kurtosis);
+  add("Maximum", found.most);
+  add("MaximumIndex", found.mostIndex);
+  add("Mean", found.mean);
+  add("Median", found.median);
+  add("Minimum", found.least);
+  add("MinimumIndex", found.leastIndex);
+  add("Skewness", found.skewness);
+  add("StandardDeviation", std::sqrt(found.variance));
+  add("Sum", found.sum);
+  add("Variance", found.variance);
+  add("WeightedElongation", found.elongation);
+  add("WeightedFlatness", found.flatness);
+  add("WeightedPrincipalAxes", found.principal.axes);
+  add("WeightedPrincipalMoments", found.principal.moments);
 }
 } // namespace
 
 Measures
-ColumnsOf(const LabelObjects & objects, PixelType labelType, const ShapeRule & rule, bool orientsBoxes, bool listsRuns)
+ColumnsOf(const LabelObjects & objects, PixelType labelType, const ShapeRule & rule)
 {
   Measures  columns{ { "Labels", {} } };
-  RowWriter shapes(columns, rule.dimension);
-  (rule.dimension == 2 ? AddShapes<2> : AddShapes<3>)(shapes, objects, rule.findsPerimeter, orientsBoxes);
-
   RowWriter add(columns, rule.dimension);
   for (std::size_t i = 0; i < objects.groups.size(); ++i)
   {
     add.BeginRow();
     add("Labels", ToNumber(objects.groups[i].label, labelType));
+    add("NumberOfPixels", objects.groups[i].pixels);
     add("RunsOfLabel", objects.groups[i].firstRun, objects.groups[i].runs);
+    AddShape(add, objects.shapes[i], rule);
     if (!objects.intensities.empty())
     {
-      const Intensities & found = objects.intensities[i];
-      add("CenterOfGravity", found.center);
-      add("Kurtosis", found.kurtosis);
-      add("Maximum", found.most);
-      add("MaximumIndex", found.mostIndex);
-      add("Mean", found.mean);
-      add("Median", found.median);
-      add("Minimum", found.least);
-      add("MinimumIndex", found.leastIndex);
-      add("Skewness", found.skewness);
-      add("StandardDeviation", std::sqrt(found.variance));
-      add("Sum", found.sum);
-      add("Variance", found.variance);
-      add("WeightedElongation", found.elongation);
-      add("WeightedFlatness", found.flatness);
-      add("WeightedPrincipalAxes", found.principalAxes);
-      add("WeightedPrincipalMoments", found.principalMoments);
+      AddIntensities(add, objects.intensities[i]);
     }
-  }
-
-  const auto & [firstPixels, pixelsBefore] = objects.runs;
-  std::vector<Number> & runs = columns["Runs"];
-  runs.reserve(listsRuns ? 2 * firstPixels.size() : 0);
-  for (std::size_t run = 0; listsRuns && run < firstPixels.size(); ++run)
-  {
-    runs.push_back(firstPixels[run]);
-    runs.push_back(pixelsBefore[run + 1] - pixelsBefore[run]);
   }
   return columns;
 }

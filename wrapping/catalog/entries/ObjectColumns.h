@@ -7,9 +7,9 @@
 namespace cudafilters::catalog::entry
 {
 /** By the names of SimpleITK's getters. A column has the same number of values for each label, one label after another.
- * Only the last, "Runs", has two for each run: its first pixel's number, and its length. */
+ * "RunsOfLabel" has the number of its first run, and how many it has. */
 Measures
-ColumnsOf(const LabelObjects & objects, PixelType labelType, const ShapeRule & rule, bool orientsBoxes, bool listsRuns);
+ColumnsOf(const LabelObjects & objects, PixelType labelType, const ShapeRule & rule);
 } // namespace cudafilters::catalog::entry
 
 #endif

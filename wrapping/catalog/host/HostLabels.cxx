@@ -111,6 +111,29 @@ CountEqualOnHost(const LabelObjects & first, const AnyImage & second)
   return counts;
 }
 
+std::vector<Intercepts>
+CountInterceptsOnHost(const LabelObjects & objects, const AnyImage & labels)
+{
+  const Region            whole{ {}, labels.region.Size() };
+  const std::int64_t      depth = labels.dimension - 2;
+  std::vector<Intercepts> counts(objects.groups.size());
+  VisitPixelBits(labels.format.type, [&](auto zero) {
+    using T = decltype(zero);
+    ForEachRun(objects, [&](std::size_t group, std::uint32_t first, std::uint32_t length) {
+      const Index begin = IndexOf(first, whole);
+      ForEachIndex({ { -1, -1, -depth }, { 2, 2, depth + 1 } }, [&](const Index & step) {
+        const Region       beside = whole.CroppedTo({ begin + step, begin + step + Extent{ length, 1, 1 } });
+        const std::int64_t start = beside.begin.x + whole.end.x * (beside.begin.y + whole.end.y * beside.begin.z);
+        const T *          pixels = labels.Data<T>() + (beside.IsEmpty() ? 0 : start);
+        const std::int64_t same =
+          std::count(pixels, pixels + Volume(beside.Size()), objects.groups[group].label.As<T>());
+        counts[group][std::abs(step.x) + 2 * std::abs(step.y) + 4 * std::abs(step.z)] += length - same;
+      });
+    });
+  });
+  return counts;
+}
+
 std::vector<Region>
 BoxesOnHost(const LabelObjects & objects)
 {

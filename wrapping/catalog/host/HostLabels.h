@@ -19,6 +19,9 @@ MeasureOnHost(const AnyImage & image, const AnyImage & labels);
 std::vector<std::uint64_t>
 CountEqualOnHost(const LabelObjects & first, const AnyImage & second);
 
+std::vector<Intercepts>
+CountInterceptsOnHost(const LabelObjects & objects, const AnyImage & labels);
+
 /** They count from the first pixel. */
 std::vector<Region>
 BoxesOnHost(const LabelObjects & objects);

@@ -134,7 +134,10 @@ def _shapes(process: Any, execute: Original, *images: Any) -> None:
     require(dtype.kind == "u" or not has_values, "the labels are signed")
     background = as_pixel(process.GetBackgroundValue(), dtype)
     settings = settings_of(process, _SHAPE_OPTIONS)
-    found = _measure(process, recipe, "LabelShapes", background_value=background, lists_runs=not has_values, **settings)
+    runs: list[Any] = []  # Each one's first pixel, and the pixels before it.
+    if not has_values:
+        settings["watch_runs"] = lambda *lists: runs.extend(np.frombuffer(each, np.uint32) for each in lists)
+    found = _measure(process, recipe, "LabelShapes", background_value=background, **settings)
     getters = _ByLabel(process, execute, images, labels := found.pop("Labels"))
     if not labels.size:
         execute(
@@ -142,11 +145,11 @@ def _shapes(process: Any, execute: Original, *images: Any) -> None:
         )  # It finds no label either.
         return
 
-    runs, runs_of_label = found.pop("Runs").reshape(-1, 2), found.pop("RunsOfLabel").reshape(-1, 2)
+    runs_of_label = found.pop("RunsOfLabel").reshape(-1, 2)
 
     def listed(is_encoded: bool, place: int) -> tuple[int, ...]:
         first, length = runs_of_label[place].astype(int)
-        pixels, lengths = runs[first : first + length].astype(np.int64).T
+        pixels, lengths = runs[0][first : first + length], np.diff(runs[1][first : first + length + 1].astype(np.int64))
         if not is_encoded:
             pixels = np.repeat(pixels - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
         columns = [*np.unravel_index(pixels, size, order="F"), *[lengths] * is_encoded]
