@@ -1,11 +1,13 @@
 """Filters an image through ITK's own Python wrapping of the module."""
 
 import os
+import re
 from pathlib import Path
 
 import itk
 import numpy as np
 
+ROOT = Path(__file__).parents[2]
 ON_GPU = os.environ.get("CUDAFILTERS_DEVICE") == "gpu"
 if not ON_GPU:
     print("Skipped: checking the kernels needs CUDAFILTERS_DEVICE=gpu. This run checks only the wrapping.")
@@ -21,8 +23,10 @@ def check(cuda, expected):
 
 
 names = [name for name in dir(itk) if name.startswith("Cuda") and name.endswith("ImageFilter")]
-headers = {path.stem.removeprefix("itk") for path in Path(__file__).parents[2].glob("filters/itkCuda*ImageFilter.h")}
-assert headers - set(names) <= {"CudaObjectnessMeasureImageFilter"}, names  # Its parent is of a remote module.
+headers = {path.stem.removeprefix("itk") for path in ROOT.glob("filters/itkCuda*ImageFilter.h")}
+unwrapped = re.search('EXCLUDE REGEX "(.*)ImageFilter"', (ROOT / "wrapping/CMakeLists.txt").read_text())[1]
+missing = {name for name in headers - set(names) if not re.search(unwrapped, name)}
+assert missing <= {"CudaObjectnessMeasureImageFilter"}, names  # Its parent is of a remote module.
 for name in names:
     assert getattr(itk, name).New().GetNameOfClass() == name
 

@@ -304,9 +304,8 @@ def test_errors_are_simpleitks(call):
         (lambda: sitk.GrayscaleDilate(VOLUME, [2, 2, 2], sitk.sitkAnnulus), "ball"),
         (lambda: sitk.BinaryDilate(labels(VOLUME), foregroundValue=1e6), "no int16 pixel"),
         (lambda: sitk.ConnectedThreshold(VOLUME, [(99, 0, 0)]), "outside"),
-        (lambda: sitk.Resample(VOLUME, sitk.Transform(), sitk.sitkGaussian), "interpolation"),
-        (lambda: sitk.Resample(VOLUME, sitk.BSplineTransform(3)), "BSplineTransform"),
-        (lambda: sitk.Resample(VOLUME, turned(VOLUME), useNearestNeighborExtrapolator=True), "extrapolator"),
+        (lambda: sitk.Resample(VOLUME, sitk.Transform(), sitk.sitkBSpline5), "interpolation"),
+        (lambda: sitk.Resample(VOLUME, sitk.BSplineTransform(3, 2)), "cubic B-splines"),
         (lambda: sitk.Cast(VOLUME, sitk.sitkVectorInt16), "another kind"),
     ],
 )
@@ -331,6 +330,12 @@ def test_an_unstable_step_is_still_warned_of(capfd):
     with accelerator():
         sitk.GradientAnisotropicDiffusion(image_of("float32"), 0.5)
     assert cf.last_run().ran_on_gpu and "unstable time step" in capfd.readouterr().err
+
+
+def test_a_narrow_blur_is_as_silent_as_in_simpleitk(capfd):
+    with accelerator():
+        sitk.SmoothingRecursiveGaussian(image_of("float32"), 0.01)
+    assert cf.last_run().ran_on_gpu and not capfd.readouterr().err
 
 
 def test_shared_pixels_stay_where_they_are():

@@ -216,13 +216,13 @@ def test_without_its_flag_diffusion_counts_voxels(package):
     assert_same_image("out.nrrd", diffused(sitk.GradientAnisotropicDiffusion, unspaced), geometry=False)
 
 
-def test_a_windowed_sinc_runs_on_itk(package):
+def test_a_windowed_sinc_gives_itks_pixels(package):
     sitk.WriteImage(VOLUME, "in.nrrd")
-    variables = DEVICE | {"CUDAFILTERS_DEVICE": "auto"}
-    result = run(
-        package / "CudaResample", "-s", "0.7,0,1.3", "-i", "lanczos", "in.nrrd", "out.nrrd", variables=variables
-    )
-    assert result.returncode == 0 and "cpu (the GPU takes only ITK's nearest" in result.stdout
+    for device, output in (("gpu", "out.nrrd"), ("cpu", "itk.nrrd")):
+        arguments = "-s", "0.7,0,1.3", "-i", "lanczos", "--device", device, "in.nrrd", output
+        result = run(package / "CudaResample", *arguments, variables=DEVICE)
+        assert result.returncode == 0 and f"ran on {device}" in result.stdout
+    assert_same_image("out.nrrd", sitk.ReadImage("itk.nrrd"))
     ours, wider, linear = map(
         sitk.GetArrayFromImage,
         (sitk.ReadImage("out.nrrd"), resampled(sitk.sitkLanczosWindowedSinc), resampled(sitk.sitkLinear)),

@@ -11,7 +11,6 @@ namespace
 /** A resolved call has its output's grid in key::Like. */
 struct Resample : Filter
 {
-
   /** The part of the output that lies within the input, if the rest is to repeat its edge. */
   static constexpr Key<Region> Covered{ "covered" };
 
@@ -26,12 +25,12 @@ struct Resample : Filter
                  key::Labels.Help("The pixels are labels, so take the nearest"),
                  key::Interpolation,
                  key::Outside.Help("The value of the pixels beyond the input; by default its lowest").Default(""),
-                 key::Extrapolate,
+                 key::Extrapolate.NotSampled(),
                  key::Affine,
-                 key::Transform,
+                 key::Transform.NotSampled(),
                  Covered,
-                 key::SincRadius,
-                 ResolvedInterpolator } },
+                 key::SincRadius.NotSampled(),
+                 InputSpacing } },
              Span::WholeImage)
   {
     blurs = true;
@@ -85,7 +84,7 @@ struct Resample : Filter
                       " along " + "xyz"[axis] + "; take linear");
       }
     }
-    call.Set(ResolvedInterpolator, InterpolatorOf(call, image));
+    call.Set(InputSpacing, image.spacing);
   }
 
   /** As in ITK, values beyond the output's type saturate. */
@@ -183,40 +182,16 @@ struct Resample : Filter
       inputs.push_back(field.source);
     }
     const std::vector<PixelValue> outside(call[key::Extrapolate] ? 0 : 1, in.Pixel(call.Or(key::Outside, 0)));
-    return plans::Resample(
-      inputs, { in.dimension, call[key::Like].grid, transform, call[ResolvedInterpolator], in.output, outside });
+    return plans::Resample(inputs,
+                           { in.dimension, call[key::Like].grid, transform, InterpolatorOf(call), in.output, outside });
   }
 
 private:
-  /** With SimpleITK's widths. */
-  static Interpolator
-  InterpolatorOf(const Call & call, const AnyImage & image)
-  {
-    const auto sinc = [&](SincRule::Window window) {
-      return Interpolator{ Interpolation::Sinc, { window, call[key::SincRadius] } };
-    };
-    const std::map<std::string, Interpolator> all{
-      { "nearest", { Interpolation::Nearest } },
-      { "linear", { Interpolation::Linear } },
-      { "bspline", { Interpolation::CubicSpline } },
-      { "lanczos", sinc(SincRule::Window::Lanczos) },
-      { "hamming", sinc(SincRule::Window::Hamming) },
-      { "cosine", sinc(SincRule::Window::Cosine) },
-      { "welch", sinc(SincRule::Window::Welch) },
-      { "blackman", sinc(SincRule::Window::Blackman) },
-      { "gaussian", { Interpolation::Gaussian, {}, { 0.8 * image.spacing, 4 } } },
-      { "label", { Interpolation::LabelLinear } },
-      { "label-gaussian", { Interpolation::LabelGaussian, {}, { image.spacing, 1 } } }
-    };
-    return all.at(call[key::Interpolation].word);
-  }
-
   /** The CPU has the wide interpolators for `double` alone, which is what they compute in. */
   static Slot
   InWorkingType(Recipe & recipe, const Call & call, Slot input)
   {
-    return call[ResolvedInterpolator].kind > Interpolation::CubicSpline ? recipe.Cast(input, PixelType::Float64)
-                                                                        : input;
+    return InterpolatorOf(call).kind > Interpolation::CubicSpline ? recipe.Cast(input, PixelType::Float64) : input;
   }
 
   static bool
@@ -257,6 +232,28 @@ private:
   }
 };
 } // namespace
+
+Interpolator
+InterpolatorOf(const Call & call)
+{
+  const Spacing spacing = call.Or(InputSpacing, { 1, 1, 1 });
+  const auto    sinc = [&](SincRule::Window window) {
+    return Interpolator{ Interpolation::Sinc, { window, call[key::SincRadius] } };
+  };
+  const std::map<std::string, Interpolator> all{ { "nearest", { Interpolation::Nearest } },
+                                                 { "linear", { Interpolation::Linear } },
+                                                 { "bspline", { Interpolation::CubicSpline } },
+                                                 { "lanczos", sinc(SincRule::Window::Lanczos) },
+                                                 { "hamming", sinc(SincRule::Window::Hamming) },
+                                                 { "cosine", sinc(SincRule::Window::Cosine) },
+                                                 { "welch", sinc(SincRule::Window::Welch) },
+                                                 { "blackman", sinc(SincRule::Window::Blackman) },
+                                                 { "gaussian", { Interpolation::Gaussian, {}, { 0.8 * spacing, 4 } } },
+                                                 { "label", { Interpolation::LabelLinear } },
+                                                 { "label-gaussian",
+                                                   { Interpolation::LabelGaussian, {}, { spacing, 1 } } } };
+  return all.at(call.Or(key::Interpolation, { "linear" }).word);
+}
 
 Entries
 ResampleEntries()

@@ -7,8 +7,12 @@
 /** Where the output of a resampling lies. */
 namespace cudafilters::catalog::entry
 {
-/** What a resolved call's key::Interpolation stands for. */
-constexpr Key<Interpolator> ResolvedInterpolator = Key<Interpolator>("resolved-interpolator").NotSampled();
+/** Of a resolved call. It sets the widths of the Gaussians. */
+constexpr Key<Spacing> InputSpacing{ "input-spacing" };
+
+/** What key::Interpolation stands for, with SimpleITK's widths. */
+Interpolator
+InterpolatorOf(const Call & call);
 
 /** Puts the output's grid into key::Like, and checks key::Affine and key::Transform. */
 void

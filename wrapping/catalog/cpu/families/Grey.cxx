@@ -29,7 +29,7 @@ AddForAnyPixels(ItkClasses & classes)
     Place(*grid, call[key::Like].grid);
     filter.SetOutputParametersFromImage(grid);
     filter.SetDefaultPixelValue(call.PixelOr(key::Outside, 0));
-    filter.SetInterpolator(NewInterpolator<TImage>(call[entry::ResolvedInterpolator]));
+    filter.SetInterpolator(NewInterpolator<TImage>(entry::InterpolatorOf(call)));
     if (call[key::Extrapolate])
     {
       filter.SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<TImage, double>::New());

@@ -66,8 +66,10 @@ def _without_kernel(call: ItkCall, arrays: Sequence[NDArray[Any]], grid: Grid) -
 
 
 def print_warnings(recipe: Recipe, name: str) -> None:
+    """Only the one that ITK has too; our advice is not for another library's call."""
     for warning in recipe.native.warnings():
-        print(f"WARNING: {name}ImageFilter: {warning}", file=sys.stderr)
+        if "unstable time step" in warning:
+            print(f"WARNING: {name}ImageFilter: {warning}", file=sys.stderr)
 
 
 def gpu_or_original(names: Sequence[str], ours: Callable[[], Any], original: Callable[[], Any]) -> Any:
