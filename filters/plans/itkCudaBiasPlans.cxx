@@ -24,7 +24,7 @@ public:
     , m_SpansPerUnit(static_cast<float>(m_Spans / (m_LastPixel * grid.spacing[axis])))
     , m_Margin(static_cast<float>(m_SpansPerUnit * grid.spacing[axis] * 1e-3F))
   {
-    m_Line->SetSpacing(grid.spacing[axis]);
+    m_Line->SetSpacing(itk::MakeFilled<itk::Vector<double, 1>>(grid.spacing[axis]));
     m_Line->SetOrigin(itk::MakeFilled<itk::Point<double, 1>>(grid.placement.origin[axis]));
   }
 

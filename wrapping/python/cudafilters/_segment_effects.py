@@ -26,7 +26,7 @@ class Segment(NamedTuple):
         recipe = Recipe([self.voxels], self.grid)
         return recipe, recipe.inputs[0]
 
-    def run(self, recipe: Recipe, result: Slot) -> tuple[Voxels, dict[str, list[float]]]:
+    def run(self, recipe: Recipe, result: Slot) -> tuple[Voxels, dict[str, NDArray[Any]]]:
         voxels = np.empty_like(self.voxels)
         return run_on_gpu(recipe, self.filter_name, recipe.cast(result, voxels.dtype), lambda _: (voxels, voxels))
 

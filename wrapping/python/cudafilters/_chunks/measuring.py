@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import dask
 import dask.array as da
 import numpy as np
+from dask.base import compute
+from dask.delayed import delayed
 
 from .._arrays import on_host
 from .._images.tables import Table, checked_labels, make_table, to_column
@@ -82,9 +83,9 @@ def measure_in_chunks(labels: Volumes, images: Sequence[Volumes], only: Sequence
     arrays = [da.asarray(each.pixels[0]).rechunk(chunks) for each in sides]
     blocks, edges = [array.to_delayed() for array in arrays], edges_of(arrays[0])
     tables, runs = zip(
-        *dask.compute(
+        *compute(
             *(
-                dask.delayed(_measure_chunk)(
+                delayed(_measure_chunk)(
                     [along[at] for along, at in zip(edges, index, strict=True)][::-1],
                     device,
                     *(each[index] for each in blocks),

@@ -28,7 +28,7 @@ def n4(
     iterations: The most for each level; each level halves the spline's mesh.
     convergence: A level ends once the field changes less.
     """
-    return _apply("n4", **locals())
+    return _apply("n4", image, **locals())
 
 
 def bias_field(
@@ -49,9 +49,9 @@ def bias_field(
     iterations: As for `n4`.
     convergence: As for `n4`.
     """
-    return _apply("bias_field", **locals())
+    return _apply("bias_field", image, **locals())
 
 
-def _apply(function: str, /, image: Image, mask: Any, confidence: Any, **given: Any) -> Image:
+def _apply(function: str, image: Image, /, mask: Any, confidence: Any, **given: Any) -> Image:
     others = [each for each in (mask, confidence) if each is not None]
     return apply(function, image, *others, confidence=confidence is not None or None, **given)

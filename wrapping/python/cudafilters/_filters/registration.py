@@ -53,7 +53,8 @@ def register(
     sigmas = [sigma] if isinstance(sigma, str | numbers.Real) else list(sigma)[:: -1 if are_arrays else 1]  # type: ignore[arg-type]
     arguments = {"method": method, "levels": levels, "iterations": np.ravel(iterations).tolist(), "sigma": sigmas}
     mode = None if device is None else _native.parse_device_mode(device)
-    report, pixels, metrics = _native.register(*target.on_host(grid), *source.on_host(), arguments, grid.unit, mode)
+    (first,), (second,) = target.on_host(grid), source.on_host()
+    report, pixels, metrics = _native.register(first, second, arguments, grid.unit, mode)
 
     count = grid.dimension
     displacements = pixels.view(np.float64).reshape(*grid.size[:count][::-1], count)
