@@ -181,9 +181,13 @@ public:
   std::vector<ControlSums>
   Fit(const std::vector<float> & sharpened) override
   {
+    if (!m_Fit)
+    {
+      throw std::logic_error("a fit needs a lattice first");
+    }
     Send(m_Operands.stream, sharpened, m_Memory.sharpened);
     EnqueueResiduals(m_Operands.stream, m_Memory.samples, m_Scale, m_Memory.sharpened, m_Memory.images.residuals);
-    return m_Fit.value().Run(m_Operands.stream);
+    return m_Fit->Run(m_Operands.stream);
   }
 
   float

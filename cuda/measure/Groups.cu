@@ -31,8 +31,9 @@ MarkRuns(Stream                    stream,
   const BitMask    starts = memory.runStarts;
   const BitMask    kept = memory.marks;
   PackBits(stream, { Volume(Convert<std::int64_t>(groups.size)) }, starts, [=] __device__(std::int64_t pixel) {
-    return (labels.BitsAt(pixel) != labels.BitsAt(std::max<std::int64_t>(pixel - 1, 0))) |
-           (width.Remainder(static_cast<unsigned int>(pixel)) == 0);
+    const bool differs = labels.BitsAt(pixel) != labels.BitsAt(std::max<std::int64_t>(pixel - 1, 0));
+    const bool startsRow = width.Remainder(static_cast<unsigned int>(pixel)) == 0;
+    return differs || startsRow;
   });
 
   const bool keepsAll = !background;

@@ -236,8 +236,9 @@ private:
       const double sigma = m_Rule.gaussian.sigma[axis];
       m_Scale[axis] = 1 / (std::sqrt(2.0) * sigma / input.spacing[axis]);
       m_Cutoff[axis] = sigma * m_Rule.gaussian.alpha / input.spacing[axis];
-      if (!(m_Cutoff[axis] >= 1e-3 && 2 * m_Cutoff[axis] + 3 <= MostGaussianTaps && m_Scale[axis] > 0 &&
-            m_Scale[axis] < 1e6))
+      const bool fits = m_Cutoff[axis] >= 1e-3 && 2 * m_Cutoff[axis] + 3 <= MostGaussianTaps && m_Scale[axis] > 0 &&
+                        m_Scale[axis] < 1e6;
+      if (!fits)
       {
         throw GpuUnavailable("the GPU takes a Gaussian that is cut off within 14 pixels");
       }

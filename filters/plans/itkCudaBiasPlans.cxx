@@ -62,7 +62,7 @@ private:
   {
     place = std::abs(place - m_Spans) <= m_Margin ? m_Spans - m_Margin : place;
     place = place < 0 && -place <= m_Margin ? 0 : place;
-    if (!(place >= 0 && place < m_Spans))
+    if (const bool isInside = place >= 0 && place < m_Spans; !isInside)
     {
       throw GpuUnavailable("in float, a pixel lies beyond ITK's spline");
     }

@@ -17,7 +17,7 @@ WeightsOf(const Spacing & sigma, const DemonsRule & rule)
   FieldWeights weights;
   for (int axis = 0; axis < rule.dimension; ++axis)
   {
-    if (!(std::abs(sigma[axis]) <= 26 && rule.maximumError > 0 && rule.maximumError < 1))
+    if (const bool isTaken = std::abs(sigma[axis]) <= 26 && rule.maximumError > 0 && rule.maximumError < 1; !isTaken)
     {
       throw GpuUnavailable("the GPU takes a sigma of up to 26 pixels, and a maximum error between 0 and 1");
     }

@@ -144,3 +144,24 @@ def test_a_field_with_another_interpolator_stays_with_simpleitk():
     image, transform = case.grey("float32"), sitk.DisplacementFieldTransform(case.field(2))
     transform.SetInterpolator(sitk.sitkNearestNeighbor)
     assert not compare(lambda: sitk.Resample(image, transform)).ran_on_gpu
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda image: sitk.LabelStatisticsImageFilter().Execute(image, image > 100),
+        lambda image: sitk.LabelShapeStatisticsImageFilter().Execute(image > 100),
+        lambda image: sitk.HausdorffDistanceImageFilter().Execute(image > 100, image > 90),
+        lambda image: sitk.N4BiasFieldCorrection(image),
+        lambda image: sitk.DemonsRegistrationFilter().Execute(image, image + 1),
+        lambda image: sitk.Resample(image, sitk.BSplineTransform(3)),
+    ],
+)
+def test_what_exceeds_the_device_says_so(call):
+    image = sitk.GetImageFromArray(np.random.default_rng(0).uniform(50, 150, (40, 40, 40)).astype("f"))
+    cf.set_memory_limit("50K")
+    try:
+        with accelerator(), pytest.raises(RuntimeError, match="device memory"):
+            call(image)
+    finally:
+        cf.set_memory_limit(None)

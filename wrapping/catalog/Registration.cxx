@@ -24,7 +24,7 @@ struct RegisterOptions : Composite
     Filter::Check(call);
     const Lengths & counts = call[key::LevelSteps];
     const auto      isWrong = [](const Length & count) {
-      return count.unit != Unit::None || !(count.number >= 0 && count.number < 0x1p31) ||
+      return count.unit != Unit::None || count.number < 0 || count.number >= 0x1p31 ||
              count.number != std::round(count.number);
     };
     if (call[key::Levels] < 1)

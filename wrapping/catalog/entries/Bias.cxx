@@ -218,7 +218,7 @@ struct BiasField : Composite
     constexpr std::size_t mostLevels = 8;
     const Lengths &       counts = call[key::LevelIterations];
     const auto            isWrong = [](const Length & count) {
-      return count.unit != Unit::None || !(count.number >= 1 && count.number < 0x1p31) ||
+      return count.unit != Unit::None || count.number < 1 || count.number >= 0x1p31 ||
              count.number != std::round(count.number);
     };
     if (counts.empty() || counts.size() > mostLevels || std::any_of(counts.begin(), counts.end(), isWrong))
@@ -227,7 +227,7 @@ struct BiasField : Composite
                   "expected a whole number from 1 on for each of up to 8 levels, such as 50,50,30");
     }
     const auto isFew = [&](const Length & points) {
-      return !(points.number > call[key::SplineOrder] && points.number <= 100);
+      return points.number <= call[key::SplineOrder] || points.number > 100 || std::isnan(points.number);
     };
     if (call[key::SplineOrder] < 1 || call[key::BiasBins] < 2 ||
         std::any_of(call[key::ControlPoints].begin(), call[key::ControlPoints].end(), isFew))
