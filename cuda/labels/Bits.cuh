@@ -287,7 +287,7 @@ struct Raster
   }
 };
 
-/** Pixels of any integer type, where only their equality matters. */
+/** The bits of a whole image's pixels, where only their equality matters. */
 struct LabelPixels
 {
   const std::byte * data = nullptr;
@@ -299,7 +299,7 @@ struct LabelPixels
     , type(image.format.type)
   {}
 
-  __device__ Wide
+  __host__ __device__ Wide
   operator[](std::int64_t pixel) const
   {
     return VisitPixelBits(type,

@@ -31,7 +31,7 @@ MarkRuns(Stream                    stream,
   const BitMask    starts = memory.runStarts;
   const BitMask    kept = memory.marks;
   PackBits(stream, { Volume(Convert<std::int64_t>(groups.size)) }, starts, [=] __device__(std::int64_t pixel) {
-    const bool differs = labels.BitsAt(pixel) != labels.BitsAt(std::max<std::int64_t>(pixel - 1, 0));
+    const bool differs = labels[pixel] != labels[std::max<std::int64_t>(pixel - 1, 0)];
     const bool startsRow = width.Remainder(static_cast<unsigned int>(pixel)) == 0;
     return differs || startsRow;
   });
@@ -90,7 +90,7 @@ DescribeGroups(Stream stream, const Groups & groups, const Batch & batch, LabelG
     {
       groups.pixelsBeforeGroup[group + 1] = groups.pixelsBeforeRun[end];
     }
-    answers[item] = { { groups.labels.BitsAt(groups.runs[first]) },
+    answers[item] = { { groups.labels[groups.runs[first]] },
                       groups.runs[first],
                       groups.pixelsBeforeRun[end] - groups.pixelsBeforeRun[first],
                       first,

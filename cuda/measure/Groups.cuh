@@ -11,27 +11,13 @@
  * together, in the order in which ITK visits them. */
 namespace cudafilters::internal
 {
-/** The pixels of a whole image whose type is a value. */
-struct FlatPixels
+/** Pixels whose values and order matter too. */
+struct FlatPixels : LabelPixels
 {
-  const std::byte * data = nullptr;
-  PixelType         type{};
-
-  FlatPixels() = default;
-  explicit FlatPixels(const View & image)
-    : data(image.data)
-    , type(image.format.type)
-  {}
-
-  __host__ __device__ Wide
-  BitsAt(std::int64_t pixel) const
-  {
-    return VisitPixelBits(type,
-                          [&](auto zero) { return Wide{ reinterpret_cast<const decltype(zero) *>(data)[pixel] }; });
-  }
+  using LabelPixels::LabelPixels;
 
   __device__ double
-  operator[](std::int64_t pixel) const
+  ValueAt(std::int64_t pixel) const
   {
     return VisitPixelType(
       type, [&](auto zero) { return static_cast<double>(reinterpret_cast<const decltype(zero) *>(data)[pixel]); });
@@ -51,7 +37,7 @@ struct FlatPixels
   __device__ Wide
   KeyAt(std::int64_t pixel) const
   {
-    return KeyOf(BitsAt(pixel));
+    return KeyOf((*this)[pixel]);
   }
 };
 

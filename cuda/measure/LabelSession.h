@@ -74,6 +74,20 @@ struct LabelBox
   Region     region;
 };
 
+struct LabelOverlap
+{
+  PixelValue    label;
+  std::uint64_t source = 0;
+  std::uint64_t target = 0;
+  std::uint64_t both = 0;
+
+  std::uint64_t
+  Either() const
+  {
+    return source + target - both;
+  }
+};
+
 struct LabelDistances
 {
   /** As ITK has it: the greatest distance from a pixel of either side to the other side. */
@@ -119,6 +133,11 @@ public:
   /** The pixels that have the same label in another image, which must be of the same type. */
   std::vector<std::uint64_t>
   CountEqual(std::size_t other);
+
+  /** Of the first two inputs, which must be of one integer type. It needs no groups, and has an entry for each label
+   * of either input, in the order of their first pixels. */
+  std::vector<LabelOverlap>
+  CountOverlaps();
 
   /** Of equal values it names the first or the last pixel. */
   std::vector<Extremes>

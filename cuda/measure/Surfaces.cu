@@ -33,8 +33,8 @@ struct PackedBox
 /** One distance map for each box: to the outline in `to`, for the pixels of `from`. */
 struct OutlineMap
 {
-  FlatPixels     from;
-  FlatPixels     to;
+  LabelPixels    from;
+  LabelPixels    to;
   Int3           size;
   Spacing        spacing;
   Outline        outline;
@@ -42,14 +42,14 @@ struct OutlineMap
   Site<double> * sites;
 
   __host__ __device__ bool
-  Holds(const FlatPixels & image, const Int3 & at, Wide label) const
+  Holds(const LabelPixels & image, const Int3 & at, Wide label) const
   {
-    return image.BitsAt((std::int64_t{ at.z } * size.y + at.y) * size.x + at.x) == label;
+    return image[(std::int64_t{ at.z } * size.y + at.y) * size.x + at.x] == label;
   }
 
   /** An axis of one pixel has no faces. */
   __host__ __device__ bool
-  IsOnOutline(const FlatPixels & image, const Int3 & at, Wide label) const
+  IsOnOutline(const LabelPixels & image, const Int3 & at, Wide label) const
   {
     if (!Holds(image, at, label))
     {
@@ -120,8 +120,8 @@ ForEachMap(const View &    first,
   for (const Outline outline : { Outline::Contour, Outline::Surface })
   {
     const Int3 size = Convert<int>(first.region.Size());
-    visit(OutlineMap{ FlatPixels(first), FlatPixels(second), size, spacing, outline, squares, sites });
-    visit(OutlineMap{ FlatPixels(second), FlatPixels(first), size, spacing, outline, squares, sites });
+    visit(OutlineMap{ LabelPixels(first), LabelPixels(second), size, spacing, outline, squares, sites });
+    visit(OutlineMap{ LabelPixels(second), LabelPixels(first), size, spacing, outline, squares, sites });
   }
 }
 

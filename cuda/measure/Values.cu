@@ -74,7 +74,7 @@ struct ExtremeKeys
   Add(Share & share, unsigned int /*group*/, unsigned int pixel) const
   {
     const Wide key = values.KeyAt(pixel);
-    const bool isNan = IsFloatingPoint(values.type) && std::isnan(values[pixel]);
+    const bool isNan = IsFloatingPoint(values.type) && std::isnan(values.ValueAt(pixel));
     share = isNan ? Share{ share.least, share.most, share.hasNumber, true }
                   : Share{ std::max(share.least, ~key), std::max(share.most, key), true, share.hasNan };
   }
@@ -134,8 +134,8 @@ FinishExtremes(Stream stream, const Batch & batch, const ExtremePixels & found)
     {
       own.leastPixel ^= found.flip;
       own.mostPixel ^= found.flip;
-      own.least.bits = found.values.BitsAt(own.leastPixel);
-      own.most.bits = found.values.BitsAt(own.mostPixel);
+      own.least.bits = found.values[own.leastPixel];
+      own.most.bits = found.values[own.mostPixel];
     }
   });
 }
@@ -165,7 +165,7 @@ struct PieceChain
   __device__ std::array<double, 2>
   TermsOf(unsigned int item) const
   {
-    const double value = values[groups.PixelAt(first + item)];
+    const double value = values.ValueAt(groups.PixelAt(first + item));
     return { value, value * value };
   }
 
@@ -232,7 +232,7 @@ struct MomentChain
   TermsOf(unsigned int item) const
   {
     const unsigned int     pixel = groups.PixelAt(first + item);
-    const double           value = values[pixel];
+    const double           value = values.ValueAt(pixel);
     const Point            at = toPoints(Convert<double>(firstIndex + Convert<std::int64_t>(groups.unravel(pixel))));
     const Point            moment = value * at;
     const Libm::HighPowers powers = libm->HighPowersOf(value);
@@ -303,7 +303,7 @@ EnqueueBins(LabelSessionState & state,
                            Totals{ counts },
                            [=] __device__(std::int64_t item, const Tally<unsigned int, Totals> & tally) {
                              const auto position = static_cast<unsigned int>(first + item);
-                             if (const int bin = binOf(values[groups.PixelAt(position)]); bin >= 0)
+                             if (const int bin = binOf(values.ValueAt(groups.PixelAt(position))); bin >= 0)
                              {
                                tally.Add(groups.GroupAt(batch, position) * binOf.count + bin + 1, 1);
                              }

@@ -8,7 +8,6 @@
 #include "plans/itkCudaWorkUnits.h"
 
 #include <numeric>
-#include <unordered_map>
 
 namespace cudafilters::internal
 {
@@ -197,36 +196,6 @@ FindRange(LabelSession & session, std::size_t values, PixelType type, bool takes
   });
 }
 
-std::vector<LabelOverlap>
-CountOverlaps(LabelSession & session)
-{
-  const std::vector<LabelGroup>    sources = session.Group(0, std::nullopt);
-  const std::vector<std::uint64_t> equal = session.CountEqual(1);
-
-  std::vector<LabelOverlap>                      overlaps;
-  std::vector<std::uint64_t>                     firstMet;
-  std::unordered_map<std::uint64_t, std::size_t> places;
-  for (std::size_t i = 0; i < sources.size(); ++i)
-  {
-    places[sources[i].label.bits] = i;
-    overlaps.push_back({ sources[i].label, sources[i].pixels, 0, equal[i] });
-    firstMet.push_back(std::uint64_t{ 2 } * sources[i].firstPixel);
-  }
-  for (const LabelGroup & target : session.Group(1, std::nullopt))
-  {
-    const std::uint64_t met = std::uint64_t{ 2 } * target.firstPixel + 1;
-    const auto [place, isNew] = places.emplace(target.label.bits, overlaps.size());
-    if (isNew)
-    {
-      overlaps.push_back({ target.label });
-      firstMet.push_back(met);
-    }
-    overlaps[place->second].target = target.pixels;
-    firstMet[place->second] = std::min(firstMet[place->second], met);
-  }
-  return InOrderOf(firstMet, std::move(overlaps));
-}
-
 Plan
 WithCosts(Step session, double itkSeconds, double links)
 {
@@ -281,7 +250,7 @@ plans::LabelOverlapMeasures(const Plan & source, const Plan & target, OnResult<s
   {
     throw GpuUnavailable("the GPU compares only labels of one integer type");
   }
-  const auto ask = [onResult = std::move(onResult)](LabelSession & session) { onResult(CountOverlaps(session)); };
+  const auto ask = [onResult = std::move(onResult)](LabelSession & session) { onResult(session.CountOverlaps()); };
   return WithCosts(LabelSessionStep({ source, target }, Questions::Labels, ask), 15e-9, 0);
 }
 

@@ -65,20 +65,6 @@ struct LabelStatisticsRule
   std::optional<PixelValue> background{};
 };
 
-struct LabelOverlap
-{
-  PixelValue    label;
-  std::uint64_t source = 0;
-  std::uint64_t target = 0;
-  std::uint64_t both = 0;
-
-  std::uint64_t
-  Either() const
-  {
-    return source + target - both;
-  }
-};
-
 struct HausdorffDistances
 {
   double greatest;
@@ -91,10 +77,6 @@ ToDouble(PixelValue pixel, PixelType type);
 /** These two ask a session about the image that is its input `values`. The first replaces the groups by GroupAll's. */
 PixelRange
 FindRange(LabelSession & session, std::size_t values, PixelType type, bool takesNan);
-
-/** Of the session's first two inputs, which it groups in turn. Labels come in the order of their first pixels. */
-std::vector<LabelOverlap>
-CountOverlaps(LabelSession & session);
 
 /** Completes a session's step with ITK's time on one core and the additions in a row, both for each pixel. */
 Plan
