@@ -8,7 +8,8 @@ namespace cudafilters::internal
 enum class Connectivity : std::uint8_t
 {
   Faces, ///< 4 or 6 neighbours.
-  Full   ///< 8 or 26.
+  Full,  ///< 8 or 26.
+  Edges  ///< 8 or 18. ITK lacks it, and only the components and the watershed take it.
 };
 
 constexpr Connectivity
@@ -36,7 +37,7 @@ constexpr bool
 IsNeighbor(const Int3 & direction, Connectivity connectivity)
 {
   const int axes = direction.x * direction.x + direction.y * direction.y + direction.z * direction.z;
-  return axes == 1 || (axes > 1 && connectivity == Connectivity::Full);
+  return axes > 0 && axes <= (connectivity == Connectivity::Faces ? 1 : connectivity == Connectivity::Edges ? 2 : 3);
 }
 } // namespace cudafilters::internal
 

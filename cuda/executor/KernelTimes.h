@@ -5,10 +5,10 @@
 
 namespace cudafilters::internal
 {
-/** For benchmarks: runs a graph `runs` times on one image that stays on the device, and returns the
- * milliseconds of each run. `output` gets the result; both host views are whole images. */
+/** For benchmarks: runs a graph `runs` times on images that stay on the device, and returns the
+ * milliseconds of each run. `outputs` get the results; all host views are whole, dense images. */
 std::vector<double>
-TimeKernels(const Graph & graph, const View & input, const View & output, int runs);
+TimeKernels(const Graph & graph, const std::vector<View> & inputs, const std::vector<View> & outputs, int runs);
 } // namespace cudafilters::internal
 
 #endif

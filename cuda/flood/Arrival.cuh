@@ -109,6 +109,12 @@ struct Lineage
     return std::numeric_limits<Pixel>::min() + marker;
   }
 
+  static constexpr Pixel
+  MarkerOfSource(Pixel source)
+  {
+    return source - std::numeric_limits<Pixel>::min();
+  }
+
   /** The nearest ancestor that was flooded at a lower level. If there is none, this is the marker's SourceOfMarker, a
    * negative number that sorts as the markers lie in memory. */
   constexpr Pixel

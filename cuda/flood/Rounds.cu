@@ -19,6 +19,8 @@ ThrowFor(int failure)
       throw GpuUnavailable("the image has a NaN, for which only ITK's own queue gives ITK's result");
     case QueueIsFull:
       throw GpuUnavailable("the queue has grown longer than the image");
+    case MarkersTie:
+      throw BadPixels("markers of equal height compete for a pixel, and only the library's own heap decides that");
     default:
       break;
   }

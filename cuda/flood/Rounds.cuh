@@ -26,7 +26,8 @@ enum Failure : int // NOLINT(performance-enum-size): for atomics.
   MarkerAboveMask,
   MarkerBelowMask,
   NotANumber,
-  QueueIsFull
+  QueueIsFull,
+  MarkersTie
 };
 
 /** Findings that hold a Failure, and throw the matching exception on the host. */

@@ -10,14 +10,20 @@ namespace cudafilters::internal
 {
 namespace
 {
+enum class FloodOrder : std::uint8_t
+{
+  Itk,
+  Skimage
+};
+
 template <typename TLevel>
 struct Flooding
 {
   static constexpr int  BatchItems = ItemThreads;
   static constexpr bool IsWide = sizeof(TLevel) > sizeof(unsigned int);
 
-  /** The phases. Without watershed lines only the first two run. With them, the last five repeat until no line
-   * changes. */
+  /** The phases. Without watershed lines only the first two run. With them, five repeat until no line
+   * changes. scikit-image's lines need only one more phase, which is the last. */
   enum : std::uint8_t
   {
     Arrive,
@@ -25,17 +31,22 @@ struct Flooding
     FindLines,
     Block,
     ArriveAgain,
-    Disinherit
+    Disinherit,
+    DrawLines
   };
 
   Pixel       pixels;
   Neighbors   neighbors;
   bool        marksLines;
+  bool        drawsLines;
   TLevel *    levels;
   Arrival *   arrivals;
   Lineage *   lineages;
   bool *      haveLinesChanged;
   LabelPixels markers{};
+
+  /** The step's Failure, if the order of equally high markers is unknown. Otherwise it is their order in memory. */
+  int * tie = nullptr;
 
   __device__ Time<TLevel>
   TimeOf(Arrival arrival) const
@@ -98,6 +109,10 @@ struct Flooding
     {
       if (a == b || a < 0 || b < 0)
       {
+        if (tie != nullptr && a < 0 && b < 0 && !IsSameBasin(Lineage::MarkerOfSource(a), Lineage::MarkerOfSource(b)))
+        {
+          *tie = MarkersTie;
+        }
         return (a > b) - (a < b);
       }
       if (const Time<TLevel> first = TimeAt(a), second = TimeAt(b); !(first == second))
@@ -180,7 +195,7 @@ struct Flooding
   ChooseParent(Pixel pixel, const Front & front) const
   {
     const Arrival own = arrivals[pixel];
-    if (own.Generation() == Arrival::Never)
+    if (own.Generation() == Arrival::Never || (own.IsBlocked() && !marksLines)) // The latter is beyond the mask.
     {
       return;
     }
@@ -274,6 +289,30 @@ struct Flooding
     });
   }
 
+  /** scikit-image draws a line where it sees another label: on a later marker, or an earlier pixel that is no line. */
+  __device__ void
+  DrawLine(Pixel pixel, const Front & front) const
+  {
+    const Pixel basin = lineages[pixel].Basin();
+    if (basin < 0)
+    {
+      return;
+    }
+    const BitWord foreign = neighbors.Where(pixel, neighbors.DirectionsFrom(pixel), [&](Pixel other) {
+      return lineages[other].Basin() >= 0 && !IsSameBasin(lineages[other].Basin(), basin);
+    });
+    bool          isLine = false;
+    neighbors.ForEach(pixel, foreign, [&](Pixel other) {
+      isLine = isLine || (Compare(other, pixel).value_or(0) < 0 ? !arrivals[other].IsBlocked()
+                                                                : lineages[other].Basin() == other);
+    });
+    if (isLine != arrivals[pixel].IsBlocked())
+    {
+      arrivals[pixel] = arrivals[pixel].Blocked(isLine);
+      neighbors.ForEach(pixel, foreign, [&](Pixel other) { front.Add(other); });
+    }
+  }
+
   __device__ void
   Visit(const WorkItem & work) const
   {
@@ -291,6 +330,10 @@ struct Flooding
     {
       Label(pixel, work.front);
     }
+    else if (work.phase == DrawLines)
+    {
+      DrawLine(pixel, work.front);
+    }
     else if (work.phase == Block && work.isSweep)
     {
       UpdateBlock(pixel, work.front);
@@ -306,6 +349,10 @@ struct Flooding
   __device__ Phase
   After(int phase) const
   {
+    if (drawsLines && phase != Arrive)
+    {
+      return { DrawLines, phase == Inherit ? pixels : 0 };
+    }
     const bool isOver = phase == Inherit ? !marksLines : phase == Block && !*haveLinesChanged;
     *haveLinesChanged = false;
     return { phase == Disinherit ? Inherit : phase + 1, isOver ? 0 : pixels };
@@ -318,7 +365,8 @@ template <typename TLevel>
 void
 PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int * failure)
 {
-  const View relief = operands.input;
+  const View        relief = operands.input;
+  const LabelPixels mask = operands.otherInputs.size() > 1 ? LabelPixels(operands.otherInputs.back()) : LabelPixels();
   ForEachItem(operands.stream, { flooding.pixels }, [=] __device__(std::int64_t item) {
     const auto pixel = static_cast<Pixel>(item);
     flooding.levels[pixel] = VisitPixelType(relief.format.type, [&](auto zero) {
@@ -330,28 +378,30 @@ PlaceMarkers(const Operands & operands, const Flooding<TLevel> & flooding, int *
       }
       return static_cast<TLevel>(KeyRange::Between(grey, grey).upper);
     });
-    const bool isMarker = flooding.markers[pixel] != 0;
+    const bool isMasked = mask.data != nullptr && mask[pixel] == 0;
+    const bool isMarker = flooding.markers[pixel] != 0 && !isMasked;
     flooding.lineages[pixel] = isMarker ? Lineage::Of(Lineage::SourceOfMarker(pixel), pixel) : Lineage::Stale();
-    flooding.arrivals[pixel] = !isMarker             ? Arrival::Unreached()
+    flooding.arrivals[pixel] = !isMarker             ? Arrival::Unreached().Blocked(isMasked)
                                : flooding.marksLines ? Arrival::At(0, Arrival::BeforeAll)
                                                      : flooding.FloorAt(pixel);
   });
 }
 
+/** If `drawn` is given, its blocked pixels are lines, unless they are markers. */
 template <typename TLabel>
 void
-PaintBasins(const Operands & operands, const Lineage * lineages)
+PaintBasins(const Operands & operands, const Lineage * lineages, const Arrival * drawn)
 {
   const auto * const markers = reinterpret_cast<const TLabel *>(operands.otherInputs.front().data);
   MakePixels<TLabel>(operands.stream, operands.output, [=] __device__(std::int64_t pixel) {
     const Pixel basin = lineages[pixel].Basin();
-    return basin >= 0 ? markers[basin] : TLabel{};
+    return basin >= 0 && (drawn == nullptr || basin == pixel || !drawn[pixel].IsBlocked()) ? markers[basin] : TLabel{};
   });
 }
 
 template <typename TLevel>
 Plan
-FloodingStep(const Step & step, Connectivity connectivity, bool marksLines)
+FloodingStep(const Step & step, FloodOrder order, Connectivity connectivity, bool marksLines)
 {
   using Memory = std::pair<Rounds, Flooding<TLevel>>;
   const Pixel     pixels = CountPixels(step.domain);
@@ -363,26 +413,35 @@ FloodingStep(const Step & step, Connectivity connectivity, bool marksLines)
       return Memory{ { scratch, pixels },
                      { pixels,
                        neighbors,
-                       marksLines,
+                       marksLines && order == FloodOrder::Itk,
+                       marksLines && order == FloodOrder::Skimage,
                        scratch.Take<TLevel>(pixels),
                        scratch.Take<Arrival>(pixels),
                        scratch.Take<Lineage>(pixels),
                        scratch.Take<bool>(1) } };
     },
-    [](const Operands & operands, Memory memory) {
+    [order](const Operands & operands, Memory memory) {
       Flooding<TLevel> & flooding = memory.second;
       flooding.markers = LabelPixels(operands.otherInputs.front());
-      PlaceMarkers(operands, flooding, ClearFailure(operands));
+      int * const failure = ClearFailure(operands);
+      flooding.tie = order == FloodOrder::Skimage ? failure : nullptr;
+      PlaceMarkers(operands, flooding, failure);
       RunRounds(operands, memory.first, flooding, { Flooding<TLevel>::Arrive, flooding.pixels });
-      VisitPixelBits(operands.output.format.type,
-                     [&](auto zero) { PaintBasins<decltype(zero)>(operands, flooding.lineages); });
+      VisitPixelBits(operands.output.format.type, [&](auto zero) {
+        PaintBasins<decltype(zero)>(operands, flooding.lineages, flooding.drawsLines ? flooding.arrivals : nullptr);
+      });
     });
 }
-} // namespace
 
+/** `others` are the markers, and perhaps a mask. */
 Plan
-Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, bool marksLines)
+FloodFromMarkers(const Plan &  relief,
+                 const Plans & others,
+                 FloodOrder    order,
+                 Connectivity  connectivity,
+                 bool          marksLines)
 {
+  const Plan & markers = others.front();
   if (IsFloatingPoint(markers->format.type))
   {
     throw GpuUnavailable("the GPU takes only integers for labels");
@@ -392,12 +451,31 @@ Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, 
     throw GpuUnavailable("the markers and the image must have the same size");
   }
   Step step = StepAfter(relief);
-  step.inputs.push_back(markers);
+  step.inputs.insert(step.inputs.end(), others.begin(), others.end());
   step.format.type = markers->format.type;
-  step.findings = FailureFindings(IsFloatingPoint(relief->format.type));
+  step.findings = FailureFindings(IsFloatingPoint(relief->format.type) || order == FloodOrder::Skimage);
   step.serialSeconds = 100e-9; // On a plain image. It is several times that on a real one.
-  return SizeOf(relief->format.type) == sizeof(Wide) ? FloodingStep<Wide>(step, connectivity, marksLines)
-                                                     : FloodingStep<unsigned int>(step, connectivity, marksLines);
+  return SizeOf(relief->format.type) == sizeof(Wide)
+           ? FloodingStep<Wide>(step, order, connectivity, marksLines)
+           : FloodingStep<unsigned int>(step, order, connectivity, marksLines);
+}
+} // namespace
+
+Plan
+Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, bool marksLines)
+{
+  return FloodFromMarkers(relief, { markers }, FloodOrder::Itk, connectivity, marksLines);
+}
+
+Plan
+WatershedLikeSkimage(const Plan & relief,
+                     const Plan & markers,
+                     const Plan & mask,
+                     Connectivity connectivity,
+                     bool         marksLines)
+{
+  return FloodFromMarkers(
+    relief, mask ? Plans{ markers, mask } : Plans{ markers }, FloodOrder::Skimage, connectivity, marksLines);
 }
 
 Plan

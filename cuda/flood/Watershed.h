@@ -11,6 +11,16 @@ namespace cudafilters::internal
 Plan
 Watershed(const Plan & relief, const Plan & markers, Connectivity connectivity, bool marksLines);
 
+/** The same in the order of scikit-image's heap, where `mask`, if given, is not zero. Its lines do not stop the flood.
+ * That heap takes equally high markers in an order which depends on all that it has held. So running this throws
+ * BadPixels if their order decides a pixel. */
+Plan
+WatershedLikeSkimage(const Plan & relief,
+                     const Plan & markers,
+                     const Plan & mask,
+                     Connectivity connectivity,
+                     bool         marksLines);
+
 /** The markers are the numbered minima that are deeper than `level`. Running it throws BadPixels if `type` cannot
  * hold them. */
 Plan

@@ -143,9 +143,10 @@ struct Runs
     const std::int64_t first = word * WordBits;
     const BitWord      own = pixels.words[word];
     const BitWord      ownStarts = starts.words[word];
-    const bool         isFull = connectivity == Connectivity::Full;
+    const int          rows = connectivity == Connectivity::Faces ? 2 : 4;
+    const int          rowsWithDiagonals = connectivity == Connectivity::Full ? 4 : rows - 2;
 #pragma unroll 1
-    for (int row = 0; row < (isFull ? 4 : 2); ++row)
+    for (int row = 0; row < rows; ++row)
     {
       const Int3    direction{ 0, row == 1 ? 0 : row == 3 ? 1 : -1, row == 0 ? 0 : -1 };
       const BitWord inside = ends.Inside(direction);
@@ -158,7 +159,7 @@ struct Runs
       const BitWord      otherStarts = starts.From(across);
       ForEachBit(inside & own & other & (ownStarts | otherStarts) & ~skipped(direction),
                  [&](int bit) { visit(first + bit, across + bit); });
-      if (isFull)
+      if (row < rowsWithDiagonals)
       {
         // One run starts just where the other has ended.
         ForEachBit(inside & ~ends.low.x & ownStarts & pixels.From(across - 1) & (~other | otherStarts),

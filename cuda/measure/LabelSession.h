@@ -147,6 +147,14 @@ public:
   std::vector<PieceSums>
   Sum(std::size_t values, std::int64_t piecePixels, bool compensates);
 
+  /** Added in memory order: the squared differences between the values and each group's centre. */
+  std::vector<std::array<double, 1>>
+  SumSquaresAround(std::size_t values, const std::vector<double> & centers);
+
+  /** Added in memory order: the value times x, y and z, which count from the first pixel. */
+  std::vector<std::array<double, 3>>
+  SumWeightedPlaces(std::size_t values);
+
   std::vector<MomentSums>
   SumMoments(std::size_t values, const AffineStep & toPoints);
 

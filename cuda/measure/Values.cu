@@ -201,50 +201,107 @@ struct PieceChains
   }
 };
 
-/** Stands for all groups of a batch, until `operator[]` picks one. */
-struct MomentChain
+/** Adds up `termsAt(pixel, sums)` over a group's pixels. Its `sums` keep what they held until the chain ends. This
+ * stands for all groups of a batch, until `operator[]` picks one. */
+template <typename TTermsAt>
+struct GroupChain
 {
+  using Sums = typename TTermsAt::Sums;
+
   Groups               groups;
-  FlatPixels           values;
-  AffineStep           toPoints;
-  Index                firstIndex;
-  const Libm *         libm;
+  TTermsAt             termsAt;
   const unsigned int * pixelsBefore;
-  MomentSums *         sums;
+  Sums *               sums;
   unsigned int         first = 0;
   std::int64_t         length = 0;
 
-  __device__ MomentChain
+  __device__ GroupChain
   operator[](unsigned int group) const
   {
-    return { groups,
-             values,
-             toPoints,
-             firstIndex,
-             libm,
-             nullptr,
-             sums + group,
-             pixelsBefore[group],
-             pixelsBefore[group + 1] - pixelsBefore[group] };
+    return {
+      groups, termsAt, nullptr, sums + group, pixelsBefore[group], pixelsBefore[group + 1] - pixelsBefore[group]
+    };
   }
 
-  __device__ MomentSums
+  __device__ Sums
   TermsOf(unsigned int item) const
   {
-    const unsigned int     pixel = groups.PixelAt(first + item);
-    const double           value = values.ValueAt(pixel);
-    const Point            at = toPoints(Convert<double>(firstIndex + Convert<std::int64_t>(groups.unravel(pixel))));
-    const Point            moment = value * at;
-    const Libm::HighPowers powers = libm->HighPowersOf(value);
-    return { value,           value * value,   powers.third,    powers.fourth,   moment.x,
-             moment.y,        moment.z,        moment.x * at.x, moment.x * at.y, moment.x * at.z,
-             moment.y * at.y, moment.y * at.z, moment.z * at.z };
+    return termsAt(groups.PixelAt(first + item), *sums);
   }
 
   __device__ void
   Store(int lane, const PlainSum<double> & sum) const
   {
     (*sums)[lane] = sum.total;
+  }
+};
+
+/** `given` is empty, or has what each group's sums hold at first. */
+template <typename TTermsAt, typename TSums = typename TTermsAt::Sums>
+std::vector<TSums>
+SumByGroup(LabelSessionState & state, const TTermsAt & termsAt, const std::vector<double> & given = {})
+{
+  return state.InBatches<TSums>(state.list.size(), [&](const Batch & batch, TSums * sums) {
+    if (!given.empty())
+    {
+      EnqueueCopy(
+        sums, &given[batch.first], batch.count * sizeof(double), cudaMemcpyHostToDevice, state.operands.stream);
+    }
+    const Groups &             groups = state.WithPixels();
+    const GroupChain<TTermsAt> chains{ groups, termsAt, groups.pixelsBeforeGroup + batch.first, sums };
+    EnqueueChains<PlainSum<double>>(state.operands.stream, chains, batch.count, state.PositionsOf(batch).second);
+  });
+}
+
+struct MomentTerms
+{
+  using Sums = MomentSums;
+
+  FlatPixels   values;
+  Unraveler    unravel;
+  AffineStep   toPoints;
+  Index        firstIndex;
+  const Libm * libm;
+
+  __device__ Sums
+  operator()(unsigned int pixel, const Sums & /*given*/) const
+  {
+    const double           value = values.ValueAt(pixel);
+    const Point            at = toPoints(Convert<double>(firstIndex + Convert<std::int64_t>(unravel(pixel))));
+    const Point            moment = value * at;
+    const Libm::HighPowers powers = libm->HighPowersOf(value);
+    return { value,           value * value,   powers.third,    powers.fourth,   moment.x,
+             moment.y,        moment.z,        moment.x * at.x, moment.x * at.y, moment.x * at.z,
+             moment.y * at.y, moment.y * at.z, moment.z * at.z };
+  }
+};
+
+struct PlaceTerms
+{
+  using Sums = std::array<double, 3>;
+
+  FlatPixels values;
+  Unraveler  unravel;
+
+  __device__ Sums
+  operator()(unsigned int pixel, const Sums & /*given*/) const
+  {
+    const Point moment = values.ValueAt(pixel) * Convert<double>(unravel(pixel));
+    return { moment.x, moment.y, moment.z };
+  }
+};
+
+struct DeviationTerms
+{
+  using Sums = std::array<double, 1>;
+
+  FlatPixels values;
+
+  __device__ Sums
+  operator()(unsigned int pixel, const Sums & center) const
+  {
+    const double deviation = values.ValueAt(pixel) - center[0];
+    return { deviation * deviation };
   }
 };
 
@@ -362,17 +419,24 @@ LabelSession::SumMoments(std::size_t values, const AffineStep & toPoints)
 {
   const Operands & operands = m_State.operands;
   Send(operands.stream, std::vector{ Libm::OfHost() }, m_State.memory.libm);
-  return m_State.InBatches<MomentSums>(m_State.list.size(), [&](const Batch & batch, MomentSums * sums) {
-    const Groups &    groups = m_State.WithPixels();
-    const MomentChain chains{ groups,
-                              FlatPixels(m_State.Input(values)),
-                              toPoints,
-                              operands.input.region.begin,
-                              m_State.memory.libm,
-                              groups.pixelsBeforeGroup + batch.first,
-                              sums };
-    EnqueueChains<PlainSum<double>>(operands.stream, chains, batch.count, m_State.PositionsOf(batch).second);
-  });
+  return SumByGroup(m_State,
+                    MomentTerms{ FlatPixels(m_State.Input(values)),
+                                 m_State.groups.unravel,
+                                 toPoints,
+                                 operands.input.region.begin,
+                                 m_State.memory.libm });
+}
+
+std::vector<std::array<double, 3>>
+LabelSession::SumWeightedPlaces(std::size_t values)
+{
+  return SumByGroup(m_State, PlaceTerms{ FlatPixels(m_State.Input(values)), m_State.groups.unravel });
+}
+
+std::vector<std::array<double, 1>>
+LabelSession::SumSquaresAround(std::size_t values, const std::vector<double> & centers)
+{
+  return SumByGroup(m_State, DeviationTerms{ FlatPixels(m_State.Input(values)) }, centers);
 }
 
 void

@@ -25,12 +25,6 @@ struct ReadBeyondBorder
   Border::Kind kind;
   TBits        constant;
 
-  __device__ static int
-  Wrap(int position, int size)
-  {
-    return (position % size + size) % size;
-  }
-
   __device__ TBits
   operator()(const Int3 & at) const
   {
@@ -38,14 +32,15 @@ struct ReadBeyondBorder
     {
       return input.At<TBits>(at);
     }
-    if (kind == Border::Kind::Periodic)
+    if (kind == Border::Kind::Clamp || kind == Border::Kind::Constant)
     {
-      const Int3 offset = at - input.begin;
-      const Int3 size = input.end - input.begin;
-      return input.At<TBits>(input.begin +
-                             Int3{ Wrap(offset.x, size.x), Wrap(offset.y, size.y), Wrap(offset.z, size.z) });
+      return kind == Border::Kind::Clamp ? input.At<TBits>(input.Clamp(at)) : constant;
     }
-    return kind == Border::Kind::Clamp ? input.At<TBits>(input.Clamp(at)) : constant;
+    const Int3 offset = at - input.begin;
+    const Int3 size = input.end - input.begin;
+    return input.At<TBits>(input.begin + Int3{ PlaceWithin(kind, offset.x, size.x),
+                                               PlaceWithin(kind, offset.y, size.y),
+                                               PlaceWithin(kind, offset.z, size.z) });
   }
 };
 
@@ -118,18 +113,29 @@ Crop(const Plan & input, const Region & domain)
 }
 
 Plan
-PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid)
+PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid, const Index & signs)
 {
-  const Index offset = input->domain.begin - Permuted(grid.region.begin, Inverse(order));
+  // Where the input's regions lie in the output's axes, before they are shifted.
+  const auto turn = [order, signs](const Region & region) {
+    const Index one{ 1, 1, 1 };
+    const Index first = Permuted(region.begin, order) * signs;
+    const Index last = Permuted(region.end - one, order) * signs;
+    return Region{ Min(first, last), Max(first, last) + one };
+  };
+  const Index shift = grid.region.begin - turn(input->domain).begin;
+  const Point steps = Convert<double>(signs);
   Step        step = StepAfter(input);
   std::tie(step.domain, step.spacing, step.placement) = std::tie(grid.region, grid.spacing, grid.placement);
-  step.toInputs = { Convert<double>(offset),
-                    { Along<double>(order.x), Along<double>(order.y), Along<double>(order.z) } };
-  const auto enqueue = [order, offset](const Operands & operands) {
-    Operands permuted = operands;
-    permuted.input.region = { Permuted(operands.input.region.begin - offset, order),
-                              Permuted(operands.input.region.end - offset, order) };
-    permuted.input.stride = Permuted(operands.input.stride, order);
+  step.toInputs = {
+    Convert<double>(Permuted(Index{} - shift * signs, Inverse(order))),
+    { steps.x * Along<double>(order.x), steps.y * Along<double>(order.y), steps.z * Along<double>(order.z) }
+  };
+  const auto enqueue = [=](const Operands & operands) {
+    const Region turned = turn(operands.input.region);
+    Operands     permuted = operands;
+    permuted.input.data = operands.input.AddressOf(Permuted(turned.begin * signs, Inverse(order)));
+    permuted.input.region = { turned.begin + shift, turned.end + shift };
+    permuted.input.stride = Permuted(operands.input.stride, order) * signs;
     EnqueueCast(permuted);
   };
   return ToPlan(step, { "copy", PerPixelCost, { 1, 1, 1 }, enqueue });
@@ -140,7 +146,8 @@ Pad(const Plan & input, const Extent & radius, const Border & border)
 {
   if (border.kind != Border::Kind::Periodic)
   {
-    return PadStep(input, radius, radius, border);
+    const bool turnsBack = border.kind == Border::Kind::Reflect || border.kind == Border::Kind::Mirror;
+    return PadStep(input, radius, turnsBack ? radius + radius : radius, border);
   }
 
   // The far side of an axis is on the same line. One step per axis lets each be tiled across the others.

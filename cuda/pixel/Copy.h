@@ -17,9 +17,9 @@ Cast(const Plan & input, PixelType type);
 Plan
 Crop(const Plan & input, const Region & domain);
 
-/** The same pixels on another grid, whose axis i is the input's axis `order[i]`. */
+/** The same pixels on another grid, whose axis i is the input's axis `order[i]`, backwards if `signs[i]` is -1. */
 Plan
-PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid);
+PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid, const Index & signs = { 1, 1, 1 });
 
 /** What lies beyond the edge of an image. */
 struct Border
@@ -28,12 +28,35 @@ struct Border
   {
     Clamp,
     Constant,
-    Periodic
+    Periodic,
+    Reflect, ///< c b a | a b c
+    Mirror   ///< c b | a b c
   };
 
   Kind       kind = Kind::Clamp;
   PixelValue constant{};
 };
+
+/** The pixel of a line that stands for any position on it or beyond. Negative where a constant does. */
+constexpr int
+PlaceWithin(Border::Kind kind, int position, int length)
+{
+  if (0 <= position && position < length)
+  {
+    return position;
+  }
+  if (kind == Border::Kind::Constant)
+  {
+    return -1;
+  }
+  if (kind == Border::Kind::Clamp || length == 1)
+  {
+    return position < 0 ? 0 : length - 1;
+  }
+  const int period = kind == Border::Kind::Periodic ? length : 2 * length - (kind == Border::Kind::Mirror ? 2 : 0);
+  const int place = (position % period + period) % period;
+  return place < length ? place : period - place - (kind == Border::Kind::Mirror ? 0 : 1);
+}
 
 /** Enlarges the domain by `radius` on every side. */
 Plan

@@ -249,6 +249,16 @@ AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiti
   return block;
 }
 
+void
+KeepDeviceMemoryBelow(std::size_t bytes)
+{
+  if (GetMemoryUsage().deviceBytes > bytes)
+  {
+    const DeviceScope scope;
+    DevicePool().ShrinkTo(bytes);
+  }
+}
+
 Block
 AllocateImageMemory(std::size_t bytes)
 {

@@ -21,6 +21,10 @@ FreeDeviceMemory();
 Block
 AllocateDeviceMemory(std::size_t bytes, const std::function<void()> & whileWaiting = [] {});
 
+/** Frees idle device memory until at most so much is held. Unlike the rest, it needs no DeviceScope. */
+void
+KeepDeviceMemoryBelow(std::size_t bytes);
+
 /** Host memory for an image: pinned, unless the pinned limit is reached, the driver refuses or the card has a
  * process of its own. */
 Block

@@ -58,7 +58,7 @@ FindSpecialValuesOf(const View & image)
     }
     found |= flags;
   });
-  return { (found & 1) != 0, (found & 2) != 0, (found & 12) == 12 };
+  return { (found & 1) != 0, (found & 2) != 0, (found & 12) == 12, (found & 8) != 0 };
 }
 } // namespace
 
@@ -67,7 +67,7 @@ FindSpecialValues(const View & image)
 {
   if (image.data == nullptr && IsFloatingPoint(image.format.type))
   {
-    return { true, true, true };
+    return { true, true, true, true };
   }
   return image.format.type == PixelType::Float32   ? FindSpecialValuesOf<float>(image)
          : image.format.type == PixelType::Float64 ? FindSpecialValuesOf<double>(image)

@@ -15,6 +15,7 @@ struct SpecialValues
   bool hasNan = false;
   bool hasInfinity = false;
   bool hasZerosOfBothSigns = false;
+  bool hasNegativeZero = false;
 };
 
 /** Does not read integers. */

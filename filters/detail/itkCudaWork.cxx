@@ -61,11 +61,11 @@ PerformOnGpu(const Work & work, DeviceMode mode)
       throw GpuUnavailable("the input does not hold all the pixels that were requested");
     }
   }
-  const double cpuSeconds =
-    graph.EstimateCpuSeconds(outputs, itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
-  if (mode == DeviceMode::Auto && !IsDeviceStarted() && !IsForkedChild() && !DoesStartingPay(cpuSeconds))
+  const double cpuSeconds = work.cpuSeconds.value_or(
+    graph.EstimateCpuSeconds(outputs, itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads()));
+  if (const std::string_view reason = mode == DeviceMode::Auto ? FindReasonNotToStart(cpuSeconds) : ""; !reason.empty())
   {
-    throw GpuUnavailable("too little work to pay for starting CUDA");
+    throw GpuUnavailable(std::string(reason));
   }
 
   const DeviceScope scope;
@@ -117,6 +117,14 @@ TryGpu(const Work & work)
   }
 }
 } // namespace
+
+std::string_view
+FindReasonNotToStart(double cpuSeconds)
+{
+  return IsDeviceStarted() || IsForkedChild() || DoesStartingPay(cpuSeconds)
+           ? ""
+           : "too little work to pay for starting CUDA";
+}
 
 RunReport
 Perform(const Work & work)

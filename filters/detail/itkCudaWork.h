@@ -34,7 +34,14 @@ struct Work
 
   /** If not empty: why only ITK's own code gives ITK's pixels. The CPU then runs in any mode. */
   std::string_view reasonForParent{};
+
+  /** The time that `runOnCpu` would take, if that is not ITK's. */
+  std::optional<double> cpuSeconds{};
 };
+
+/** Why `auto` does not start CUDA for work of so many seconds on the CPU, or else nothing. The seconds add up. */
+std::string_view
+FindReasonNotToStart(double cpuSeconds);
 
 /** Runs on the device that the mode and the work allow, and logs that. Throws ITK's exceptions. */
 RunReport

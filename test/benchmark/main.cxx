@@ -135,7 +135,7 @@ Measure(const std::string & name, const Options & options, const std::string & p
   const Graph      graph = GraphOf(workload);
   const AnyImage   resident = input.WithType(graph[graph.Results().front()].step->format.type).Allocated();
   const auto       timeKernels = [&] {
-    return MedianOf(TimeKernels(graph, input.GetView(), resident.GetView(), options.runs));
+    return MedianOf(TimeKernels(graph, { input.GetView() }, { resident.GetView() }, options.runs));
   };
   if (options.profile)
   {

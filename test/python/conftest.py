@@ -5,7 +5,7 @@ import pytest
 # Before the package loads, so that no test can pass by falling back.
 os.environ["CUDAFILTERS_DEVICE"] = "gpu"
 
-pytest.register_assert_rewrite("accelerated", "arrays", "cases", "command", "itk_images", "volumes")
+pytest.register_assert_rewrite("accelerated", "array_libraries", "arrays", "cases", "command", "itk_images", "volumes")
 
 
 @pytest.fixture(autouse=True)

@@ -205,7 +205,9 @@ ShowMeasures(const Recipe & recipe, const Found & found, const RunOptions & opti
   }
 }
 
-ProgressCallback
+} // namespace
+
+std::function<void(double)>
 Aborting(const Progress & progress)
 {
   return [&progress](double share) {
@@ -215,7 +217,6 @@ Aborting(const Progress & progress)
     }
   };
 }
-} // namespace
 
 Graph
 MakeGraph(const Recipe & recipe)

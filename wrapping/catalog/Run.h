@@ -10,6 +10,10 @@ namespace cudafilters::catalog
 /** Gets the share of the work that is done. Returning false aborts with itk::ProcessAborted. */
 using Progress = std::function<bool(double)>;
 
+/** The same as the executor takes it, which throws to abort. It refers to `progress`. */
+std::function<void(double)>
+Aborting(const Progress & progress);
+
 struct RunOptions
 {
   std::optional<DeviceMode> mode{};

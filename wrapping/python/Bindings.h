@@ -28,7 +28,10 @@ void
 BindRuns(nb::module_ & module);
 void
 BindPairs(nb::module_ & module);
-
+void
+BindSteps(nb::module_ & module);
+void
+BindStepRuns(nb::module_ & module);
 void
 BindChunks(nb::module_ & module);
 void

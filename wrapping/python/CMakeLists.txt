@@ -15,7 +15,7 @@ foreach(source IN LISTS sources ITEMS py.typed)
 endforeach()
 
 set(sources_native Arguments.cxx Chunks.cxx Device.cxx Files.cxx Interpreter.cxx Module.cxx Pairs.cxx Recipes.cxx Runs.cxx
-  Table.cxx)
+  StepRuns.cxx Steps.cxx Table.cxx)
 set(library_native CudaFiltersBytes)
 set(sources_formats formats/Module.cxx)
 set(library_formats CudaFiltersFiles)

@@ -1,4 +1,5 @@
 // The card, its memory and the log.
+#include "cuda/runtime/Memory.h"
 #include "detail/itkCudaWork.h"
 #include "itkCudaFilterBase.h"
 #include "wrapping/catalog/LibraryFolder.h"
@@ -46,6 +47,7 @@ BindDevice(nb::module_ & module)
   module.def("set_memory_limit", [](const std::string & limit) { SetMemoryLimit(ParseByteCount(limit)); });
   module.def("set_pinned_memory_limit", SetPinnedMemoryLimit);
   module.def("release_memory", ReleaseMemory, nb::call_guard<WithoutGil>());
+  module.def("keep_device_memory_below", internal::KeepDeviceMemoryBelow, nb::call_guard<WithoutGil>());
   module.def("demands_gpu", [] { return GetDefaultDeviceMode() == DeviceMode::Gpu; });
   module.def("add_to_profile", catalog::AddToProfile);
   module.def("format_profile", [](const nb::bytes & file, double seconds) {

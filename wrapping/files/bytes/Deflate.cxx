@@ -180,6 +180,16 @@ WriteDeflated(OutputFile & file, Wrapper wrapper, const std::filesystem::path & 
 }
 
 std::string
+DeflatedBlocks(std::string_view bytes)
+{
+  std::string stream;
+  ForEachInOrder((bytes.size() + PieceBytes - 1) / PieceBytes, [&](std::size_t index) {
+    return [&, blocks = Compress(bytes.substr(index * PieceBytes, PieceBytes))] { stream += blocks; };
+  });
+  return stream;
+}
+
+std::string
 Deflated(std::string_view bytes)
 {
   std::string stream(ZlibHeader);

@@ -22,6 +22,11 @@ WriteDeflated(OutputFile & file, Wrapper wrapper, const std::vector<std::string_
 void
 WriteDeflated(OutputFile & file, Wrapper wrapper, const std::filesystem::path & source, std::uint64_t offset);
 
+/** Blocks without a wrapper, made on all cores. Another compressor's blocks may follow them, and must end the stream.
+ */
+std::string
+DeflatedBlocks(std::string_view bytes);
+
 /** A zlib stream, made on this thread. */
 std::string
 Deflated(std::string_view bytes);

@@ -1,6 +1,7 @@
 """Runs another library's call on the GPU, or records why it falls back to that library."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -16,6 +17,10 @@ Result = TypeVar("Result")
 
 # The getters' values by name, each a column of `longdouble`.
 Measures = dict[str, NDArray[Any]]
+
+# A program that has imported one of these may need the whole card, and does not know that we keep memory on it.
+_CUDA_USERS = "torch", "cupy", "jax", "tensorflow", "onnxruntime"
+_SPARE_BYTES = 128 << 20
 
 
 class Declined(Exception):
@@ -65,8 +70,14 @@ def run_on_gpu(
         made.append(allocate(recipe.result_grid))
         return made[-1][1]
 
+    measures = finish_on_gpu(lambda: _native.try_on_gpu(recipe.native, recipe.arrays, _class_of(name), pixels))
+    return made[-1][0], to_measures(measures)
+
+
+def finish_on_gpu(run: Callable[[], tuple[Any, Result]]) -> Result:
+    """`run` is the native module's, and returns the fields of a report and a result. Call this inside `try_on_gpu`."""
     try:
-        fields, measures = _native.try_on_gpu(recipe.native, recipe.arrays, _class_of(name), pixels)
+        fields, result = run()
     except RuntimeError as error:
         if _native.demands_gpu():
             raise _GpuDemanded(error) from None
@@ -74,12 +85,18 @@ def run_on_gpu(
     set_last_run(report := RunReport(*fields))
     if not report.ran_on_gpu:
         raise _LeftToCpu(report.detail)
-    return made[-1][0], to_measures(measures)
+    if any(name in sys.modules for name in _CUDA_USERS):
+        _native.keep_device_memory_below(_SPARE_BYTES)
+    return result
 
 
 def _class_of(name: str) -> str:
     """The name in the log."""
-    return name if name.startswith("vtk") else f"Cuda{name}{'' if name.endswith('Filter') else 'ImageFilter'}"
+    return (
+        name
+        if name.startswith("vtk") or "." in name
+        else f"Cuda{name}{'' if name.endswith('Filter') else 'ImageFilter'}"
+    )
 
 
 def try_on_gpu(name: str, work: Callable[[], Result]) -> Result | None:

@@ -1,4 +1,6 @@
-"""Runs the filters of unchanged SimpleITK and itk scripts on the GPU, and compresses their files on all cores.
+"""Runs the filters of unchanged scripts on the GPU, and compresses their files on all cores.
+
+It serves SimpleITK, itk, scipy.ndimage, scikit-image and nibabel.
 
     python -m cudafilters.accel [--profile] script.py
 
@@ -15,7 +17,24 @@ from ._imports import after_import
 __all__ = ["install"]
 
 # The release series with which the tests of every hook and filter have passed.
-_TESTED = {"SimpleITK": ("2.4", "2.5", "2.6"), "itk": ("5.4", "6.0")}
+_TESTED = {
+    "SimpleITK": ("2.4", "2.5", "2.6"),
+    "itk": ("5.4", "6.0"),
+    "scipy": ("1.16", "1.17", "1.18"),
+    "skimage": ("0.24", "0.25", "0.26"),
+    "nibabel": ("5.3", "5.4", "5.5"),
+}
+
+# Most programs import these for other work too. Their hooks print nothing, and load the native module only on demand.
+_ARRAY_MODULES = (
+    "scipy.ndimage",
+    "skimage.measure._label",
+    "skimage.morphology.grayreconstruct",
+    "skimage.morphology.misc",
+    "skimage.segmentation._watershed",
+    "skimage.transform._warps",
+    "nibabel",
+)
 
 _STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_startup")
 
@@ -36,6 +55,8 @@ def install() -> None:
         os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, *filter(None, folders)])
     after_import("SimpleITK", lambda module: _hook("SimpleITK", "._simpleitk", module))
     after_import("itk.ITKCommonBasePython", lambda module: _hook("itk", "._itk", module))
+    for name in _ARRAY_MODULES:
+        after_import(name, _hook_quietly)
 
 
 def load_ipython_extension(shell: object) -> None:
@@ -61,6 +82,18 @@ def _hook(library: str, hooks: str, module: ModuleType) -> None:
         return
     importlib.import_module(".._native", __name__).keep_cuda_out_of_this_process()
     ours.hook(module)
+    _tell_exec("loaded")
+
+
+def _hook_quietly(module: ModuleType) -> None:
+    library = module.__name__.partition(".")[0]
+    if reason := find_untested(library):
+        from . import _profile
+
+        with _profile.timed(module.__name__, f"the accelerator {reason}"):
+            _tell_exec(f"stayed off: it {reason}")
+        return
+    importlib.import_module(f"._{library}", __name__).hook(module)
     _tell_exec("loaded")
 
 

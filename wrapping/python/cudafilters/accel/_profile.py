@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from types import FrameType, SimpleNamespace
 
 _VARIABLE = "CUDAFILTERS_INTERNAL_PROFILE"
-_LIBRARIES = ("cudafilters", "SimpleITK", "itk", "contextlib")
+_LIBRARIES = ("cudafilters", "SimpleITK", "itk", "scipy", "skimage", "nibabel", "gzip", "contextlib")
 
 
 def is_on() -> bool:
