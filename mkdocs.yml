@@ -36,6 +36,7 @@ nav:
       - Zarr.md
       - Python.md
       - ExistingPrograms.md
+      - Scipy.md
       - Classes.md
       - Viewer.md
       - VTK.md
@@ -43,7 +44,6 @@ nav:
   - Reference:
       - Reference.md
       - FromSimpleITK.md
-      - FromScipy.md
       - Files.md
       - Devices.md
       - Differences.md

@@ -1,4 +1,5 @@
 // The classes that measure, against their parents. test_accel_measures.py has the random cases of their plans.
+#include "cuda/core/Tuning.h"
 #include "itkCudaHausdorffDistanceImageFilter.h"
 #include "itkCudaLabelImageToShapeLabelMapFilter.h"
 #include "itkCudaLabelImageToStatisticsLabelMapFilter.h"
@@ -107,6 +108,23 @@ TEST(Measures, OfValuesByLabel)
              << filter.GetMean(label) << filter.GetMedian(label) << filter.GetSigma(label)
              << filter.GetRegion(label).GetIndex() << filter.GetRegion(label).GetSize();
         DescribeBins(text, *filter.GetHistogram(label));
+      }
+    });
+}
+
+TEST(Measures, MoreLabelsOverlapThanTheTableHolds)
+{
+  using WideLabels = itk::Image<std::uint32_t, 3>;
+  GlobalTuning().labelBatchBytes = 64 << 10;
+  ExpectParentsValues<itk::CudaLabelOverlapMeasuresImageFilter<WideLabels>>(
+    [](auto & filter) {
+      filter.SetSourceImage(Drawn<WideLabels>(Values::FullRange, 1));
+      filter.SetTargetImage(Drawn<WideLabels>(Values::Bytes, 2));
+    },
+    [](std::ostream & text, auto & filter) {
+      for (const auto & [label, measures] : filter.GetLabelSetMeasures())
+      {
+        text << label << ' ' << measures.m_Source << ' ' << measures.m_Target << ' ' << measures.m_Union << '\n';
       }
     });
 }

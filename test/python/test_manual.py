@@ -1,4 +1,4 @@
-"""Runs the manual's examples, and checks its messages and its tables of SciPy's and SimpleITK's calls."""
+"""Runs the manual's examples, and checks its messages and its table of SimpleITK's calls."""
 
 import ast
 import glob
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cases import WEIGHTS, assert_same, random_image
+from cases import assert_same, random_image
 from command import run
 
 import cudafilters as cf
@@ -159,18 +159,3 @@ def test_from_simpleitk(theirs, ours):
         assert "label map" in str(error)
     else:
         assert by_default.dtype != expected.dtype or not np.array_equal(by_default, expected)
-
-
-ROWS = re.findall(r"^\| `(ndi.*)` \| `(.*)` \| (.*) \|$", PAGES["FromScipy"], re.MULTILINE)
-
-
-@pytest.mark.parametrize(("theirs", "ours", "agreement"), ROWS)
-def test_from_scipy(theirs, ours, agreement):
-    x, footprint = random_image((12, 21, 34), "float64"), random_image((3, 5, 3)) > 90
-    names = {"ndi": pytest.importorskip("scipy.ndimage"), "cf": cf, "np": np, "x": x, "w": WEIGHTS}
-    names |= {"m": cf.median(x) > 60, "f": footprint | np.flip(footprint)}
-    inside = (slice(2, -2),) * 3 if agreement == "Equal inside" else ...
-    actual, expected = eval(ours, names)[inside], eval(theirs, names)[inside]
-    tolerance = {"Equal": 0, "Equal inside": 0, "To rounding": 1e-12, "Similar": 0.02}[agreement]
-    np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * np.ptp(x))
-    assert actual.dtype == expected.dtype and expected.min() < expected.max()

@@ -91,7 +91,7 @@ FormatProfile(const std::filesystem::path & file, const std::string & whole, dou
   if (rows.empty())
   {
     return whole + " took " + Fixed(seconds, 2) +
-           " s. The profile is empty: it lists the calls of SimpleITK and itk in Python, and the filters of "
+           " s. The profile is empty: it lists the calls of SimpleITK, itk and SciPy in Python, and the filters of "
            "a shared ITK in C++, and there were none. A copy of ITK that is linked into a program is out of its "
            "sight.\n";
   }

@@ -69,7 +69,8 @@ public:
       reasons.insert(
         loaded ? "the program ran no filter that we have for its image types"
         : FindLibrary("cudafilters-plugin").empty()
-          ? "the program imported neither SimpleITK nor itk, and this installation has no plug-in for others"
+          ? "the program imported no library that the accelerator serves, and this installation has no plug-in for "
+            "others"
           : "the program never loaded the plug-in or the accelerator; it may use no ITK, or one without plug-ins");
     }
     const char * separator = ": ";

@@ -87,14 +87,17 @@ def _hook(library: str, hooks: str, module: ModuleType) -> None:
 
 def _hook_quietly(module: ModuleType) -> None:
     library = module.__name__.partition(".")[0]
-    if reason := find_untested(library):
-        from . import _profile
+    if not (reason := find_untested(library)):
+        try:
+            importlib.import_module(f"._{library}", __name__).hook(module)
+            _tell_exec("loaded")
+            return
+        except (AttributeError, ImportError) as error:
+            reason = f"does not know this build of {library}: {error}"
+    from . import _profile
 
-        with _profile.timed(module.__name__, f"the accelerator {reason}"):
-            _tell_exec(f"stayed off: it {reason}")
-        return
-    importlib.import_module(f"._{library}", __name__).hook(module)
-    _tell_exec("loaded")
+    with _profile.timed(module.__name__, f"the accelerator {reason}"):
+        _tell_exec(f"stayed off: it {reason}")
 
 
 def _stay_off(reason: str) -> None:

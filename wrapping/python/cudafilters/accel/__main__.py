@@ -25,7 +25,7 @@ def _run_script(path: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m cudafilters.accel",
-        description="Runs the SimpleITK and itk filters of an unchanged script on the GPU.",
+        description="Runs the SimpleITK, itk, SciPy and scikit-image filters of an unchanged script on the GPU.",
         allow_abbrev=False,
     )
     parser.add_argument("--profile", action="store_true", help="show where each call ran, its time, and why")

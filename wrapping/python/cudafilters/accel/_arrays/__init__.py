@@ -10,6 +10,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,13 @@ if TYPE_CHECKING:
 _LEAST_SECONDS = 1e-3
 _START_SECONDS = 0.3
 
+# Asking the environment for each call would take as long as all the rest.
+_IS_DEMANDED = os.environ.get("CUDAFILTERS_DEVICE", "").lower() == "gpu"
+_IS_PROFILED = _profile.is_on()
+
+# A hook calls the library at once for less work than this.
+IGNORED_NANOSECONDS = 0 if _IS_DEMANDED or _IS_PROFILED else 1e9 * _LEAST_SECONDS
+
 _job: Any = None
 _unspent_seconds = 0.0
 
@@ -37,12 +45,11 @@ def find_planner(name: str) -> Callable[..., Any]:
 
 def _find_reason_for_cpu(seconds: float) -> str:
     global _job, _unspent_seconds
-    is_demanded = os.environ.get("CUDAFILTERS_DEVICE", "").lower() == "gpu"
-    if seconds < _LEAST_SECONDS and not is_demanded:
+    if seconds < _LEAST_SECONDS and not _IS_DEMANDED:
         return "too little work to pay for the transfers"
     if _job is None:
         seconds = _unspent_seconds = _unspent_seconds + seconds
-        if seconds < _START_SECONDS and not is_demanded and "cudafilters._native" not in sys.modules:
+        if seconds < _START_SECONDS and not _IS_DEMANDED and "cudafilters._native" not in sys.modules:
             return "too little work to pay for starting CUDA"
         try:
             _job = importlib.import_module(".job", __name__)
@@ -69,7 +76,7 @@ def _name_of_call() -> str:
 def offer(seconds: float, ours: Callable[["Job"], Any], original: Callable[[], Any]) -> Any:
     """Returns the result of `ours` if that runs on the GPU, and otherwise the original's, which takes so long."""
     reason = _find_reason_for_cpu(seconds)
-    if reason and not _profile.is_on():
+    if reason and not _IS_PROFILED:
         return original()
     with _profile.timed(name := _name_of_call(), reason) as timed:
         if not reason:
@@ -89,16 +96,17 @@ def take_whole(function: Any, planner: str, nanoseconds: Callable[..., float]) -
     def wrap(original: Callable[..., Any]) -> Callable[..., Any]:
         first = original.__code__.co_varnames[0]
 
-        def accelerated(*args: Any, **kwargs: Any) -> Any:
-            def ours(job: "Job") -> Any:
-                call = inspect.signature(original).bind(*args, **kwargs)
-                call.apply_defaults()
-                return find_planner(planner)(job, **call.arguments)
+        def plan(args: Any, kwargs: Any, job: "Job") -> Any:
+            call = inspect.signature(original).bind(*args, **kwargs)
+            call.apply_defaults()
+            return find_planner(planner)(job, **call.arguments)
 
+        def accelerated(*args: Any, **kwargs: Any) -> Any:
             array = args[0] if args else kwargs.get(first)
-            if not isinstance(array, np.ndarray) or not (time := nanoseconds(*args, **kwargs)):
+            time = nanoseconds(*args, **kwargs) * array.size if isinstance(array, np.ndarray) else 0
+            if time <= IGNORED_NANOSECONDS:
                 return original(*args, **kwargs)
-            return offer(1e-9 * time * array.size, ours, lambda: original(*args, **kwargs))
+            return offer(1e-9 * time, partial(plan, args, kwargs), partial(original, *args, **kwargs))
 
         return accelerated
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import _filters, _interpolation, _measurements, _morphology, _nd_image, _ni_label, _ni_support
 
-from .._arrays import always, find_planner, offer, take_whole
+from .._arrays import IGNORED_NANOSECONDS, always, find_planner, offer, take_whole
 from .._functions import Warnings, rebind, replace
 from . import tape
 
@@ -54,9 +54,12 @@ def _time_by_label(nanoseconds: float) -> Callable[..., float]:
 
 
 def _label(original: Callable[..., int]) -> Callable[..., Any]:
-    return lambda *args: offer(
-        8e-9 * args[0].size, lambda job: find_planner("_scipy.objects.label")(job, *args), lambda: original(*args)
-    )
+    def label(*args: Any) -> Any:
+        if (time := 8 * args[0].size) < IGNORED_NANOSECONDS:
+            return original(*args)
+        return offer(1e-9 * time, lambda job: find_planner("_scipy.objects.label")(job, *args), lambda: original(*args))
+
+    return label
 
 
 def _joining_derivatives(squares: bool) -> Callable[..., Callable[..., Any]]:
@@ -103,15 +106,11 @@ def _padding_later(original: Callable[..., Any]) -> Callable[..., Any]:
 def hook(_: Any) -> None:
     for name, (planner, output, nanoseconds) in _IN_C.items():
         rebind(_nd_image, name, tape.recording(planner, output, nanoseconds))
-    for module, names in _OF_SEVERAL_PASSES.items():
-        for name in names.split():
-            replace(getattr(module, name), tape.in_one_trip)
     replace(_filters.generic_laplace, _joining_derivatives(squares=False))
     replace(_filters.generic_gradient_magnitude, _joining_derivatives(squares=True))
     rebind(_interpolation, "_prepad_for_spline_filter", _padding_later)
     rebind(_ni_label, "_label", _label)
 
-    take_whole(_interpolation.rotate, "_scipy.interpolation.rotate", lambda input, *_, **__: 30 * (input.ndim == 3))
     take_whole(_morphology._binary_erosion, "_scipy.objects.erode_or_dilate", _binary_time)
     take_whole(_morphology.distance_transform_edt, "_scipy.objects.distance", always(100))
     take_whole(_measurements.find_objects, "_scipy.measures.find_objects", always(4))
@@ -120,3 +119,9 @@ def hook(_: Any) -> None:
     take_whole(_measurements.center_of_mass, "_scipy.measures.centers", _time_by_label(40))
     for module in (_filters, _interpolation, _ni_support):
         module.warnings = Warnings()
+
+    # Only these depend on other hooks, so they come last.
+    for module, names in _OF_SEVERAL_PASSES.items():
+        for name in names.split():
+            replace(getattr(module, name), tape.in_one_trip)
+    take_whole(_interpolation.rotate, "_scipy.interpolation.rotate", lambda input, *_, **__: 30 * (input.ndim == 3))

@@ -2,12 +2,12 @@
 SciPy runs them after all."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import find_planner, offer
+from .._arrays import IGNORED_NANOSECONDS, find_planner, offer
 
 if TYPE_CHECKING:
     from .._arrays.job import Job
@@ -29,6 +29,10 @@ class _Thread(threading.local):
 
 _thread = _Thread()
 
+# On fewer pixels, the passes of a function are worth the GPU only if one of them is by itself.
+_LEAST_PIXELS = IGNORED_NANOSECONDS / 30
+_PLAIN_TYPES = {int, float, bool, str, list, tuple, type(None)}
+
 
 def is_recording() -> bool:
     return _thread.passes is not None
@@ -44,7 +48,16 @@ def record(planner: str, original: Callable[..., Any], arguments: Any, output: i
 
 
 def recording(planner: str, output: int, nanoseconds: Callable[..., float]) -> Callable[..., Callable[..., None]]:
-    return lambda original: lambda *args: record(planner, original, args, output, nanoseconds(*args))
+    def wrap(original: Callable[..., None]) -> Callable[..., None]:
+        def accelerated(*args: Any) -> None:
+            time = nanoseconds(*args)
+            if time < IGNORED_NANOSECONDS and _thread.passes is None:
+                return original(*args)
+            return record(planner, original, args, output, time)
+
+        return accelerated
+
+    return wrap
 
 
 def collect(passes: list[Pass], function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -79,12 +92,14 @@ def _run(passes: list[Pass], result: Any) -> None:
     offer(1e-9 * sum([each.nanoseconds for each in passes]), ours, lambda: _replay(passes))
 
 
-def _can_wait(image: Any, *others: Any) -> bool:
+def _can_wait(image: Any, others: Iterable[Any]) -> bool:
     """SciPy's Python computes with the parts of complex arrays, and copies an output that overlaps the input. Another
     library's array could run any code when it is converted."""
-    if not isinstance(image, np.ndarray) or image.dtype.kind == "c":
+    if image.dtype.kind == "c":
         return False
     for other in others:
+        if type(other) in _PLAIN_TYPES:
+            continue
         if isinstance(other, np.ndarray):
             if np.may_share_memory(image, other):
                 return False
@@ -95,11 +110,10 @@ def _can_wait(image: Any, *others: Any) -> bool:
 
 def in_one_trip(original: Callable[..., Any]) -> Callable[..., Any]:
     def accelerated(*args: Any, **kwargs: Any) -> Any:
-        if _thread.passes is not None or not _can_wait(
-            args[0] if args else kwargs.get("input"),
-            *args[1:],
-            *[each for name, each in kwargs.items() if name != "input"],
-        ):
+        image = args[0] if args else kwargs.get("input")
+        if not isinstance(image, np.ndarray) or image.size < _LEAST_PIXELS or _thread.passes is not None:
+            return original(*args, **kwargs)
+        if not _can_wait(image, [*args, *kwargs.values()][1:] if args else [kwargs[k] for k in kwargs if k != "input"]):
             return original(*args, **kwargs)
         passes: list[Pass] = []
         try:
