@@ -125,13 +125,6 @@ ColumnStep(const Plan & input, int axis, PixelType type, const Launcher & given,
   };
   return LineStep(input, axis, type, [launcher](const DeviceLimits &) { return launcher; });
 }
-
-/** For a type that is known only at run time. */
-__device__ inline double
-ValueAt(const Pixels & pixels, const Int3 & at)
-{
-  return VisitPixelType(pixels.type, [&](auto zero) { return static_cast<double>(pixels.At<decltype(zero)>(at)); });
-}
 } // namespace cudafilters::internal
 
 #endif

@@ -1,5 +1,5 @@
 #include "cuda/device/PerPixel.cuh"
-#include "cuda/ndimage/Columns.cuh"
+#include "cuda/ndimage/Ndimage.h"
 
 namespace cudafilters::internal
 {
@@ -27,48 +27,43 @@ struct Taps
   {
     const int last = window.size - 1;
     const int first = symmetry != 0 ? last / 2 : last;
-    double    low[VCount];
+    // Both rings hold a sample at its number modulo VCount, so that no register moves.
+    double low[VCount]{};
+    double high[VCount]{};
 #pragma unroll
     for (int i = 0; i < VCount; ++i)
     {
       sums[i] = sampleAt(first + i) * weights[first];
-      low[i] = i > 0 ? sampleAt(i - 1) : 0;
+      low[i] = sampleAt(i);
+      high[i] = symmetry * sampleAt(last + i);
     }
-    const auto advance = [&](int tap) {
-#pragma unroll
-      for (int i = 0; i < VCount; ++i)
-        low[i] = i + 1 < VCount ? low[i + 1] : sampleAt(tap + i);
-    };
-    if (symmetry == 0)
+    symmetry != 0 ? AddTaps<true>(sums, low, high, first, sampleAt) : AddTaps<false>(sums, low, high, first, sampleAt);
+  }
+
+  template <bool VJoins, int VCount, typename TSampleAt>
+  __device__ void
+  AddTaps(double (&sums)[VCount], double (&low)[VCount], double (&high)[VCount], int count, TSampleAt sampleAt) const
+  {
+#pragma unroll 1
+    for (int begin = 0; begin < count; begin += VCount)
     {
-#pragma unroll 4
-      for (int tap = 0; tap < first; ++tap)
+#pragma unroll
+      for (int turn = 0; turn < VCount; ++turn)
       {
-        advance(tap);
+        const int tap = begin + turn;
+        if (tap == count)
+        {
+          return;
+        }
+        const double weight = weights[tap];
 #pragma unroll
         for (int i = 0; i < VCount; ++i)
         {
-          sums[i] += low[i] * weights[tap];
+          const double sample = low[(i + turn) % VCount];
+          sums[i] += (VJoins ? sample + high[(i + VCount - turn) % VCount] : sample) * weight;
         }
-      }
-      return;
-    }
-
-    double high[VCount];
-#pragma unroll
-    for (int i = 0; i < VCount; ++i)
-    {
-      high[i] = i + 1 < VCount ? symmetry * sampleAt(last + i + 1) : 0;
-    }
-#pragma unroll 4
-    for (int tap = 0; tap < first; ++tap)
-    {
-      advance(tap);
-#pragma unroll
-      for (int i = VCount - 1; i >= 0; --i)
-      {
-        high[i] = i > 0 ? high[i - 1] : symmetry * sampleAt(last - tap);
-        sums[i] += (low[i] + high[i]) * weights[tap];
+        low[turn] = sampleAt(tap + VCount);
+        high[VCount - 1 - turn] = VJoins ? symmetry * sampleAt(window.size - 2 - tap) : 0;
       }
     }
   }
@@ -174,8 +169,9 @@ struct TapsAt
   {
     double sum[1];
     taps.Sum(sum, [&](int sample) {
-      const int y = taps.RowOf(input, at.y, sample);
-      return y < input.end.y ? ValueAt(input, { at.x, y, at.z }) : taps.window.constant;
+      const int  y = taps.RowOf(input, at.y, sample);
+      const auto read = [&](auto zero) { return static_cast<double>(input.At<decltype(zero)>({ at.x, y, at.z })); };
+      return y < input.end.y ? VisitPixelType(input.type, read) : taps.window.constant;
     });
     return sum[0];
   }

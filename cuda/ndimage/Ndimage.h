@@ -98,7 +98,7 @@ SampleSpline(const Plan &           input,
              const Extent &         size,
              PixelType              type);
 
-/** `places` has an image of coordinates for each dimension, x first. */
+/** `places` has an image of coordinates for each dimension, x first, and all of one type. */
 Plan
 SampleSpline(const Plan & input, const SplineSampling & sampling, const Plans & places, PixelType type);
 

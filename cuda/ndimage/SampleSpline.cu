@@ -1,5 +1,6 @@
 #include "cuda/device/PerPixel.cuh"
-#include "cuda/ndimage/Columns.cuh"
+#include "cuda/labels/Bits.cuh"
+#include "cuda/ndimage/Ndimage.h"
 
 namespace cudafilters::internal
 {
@@ -51,7 +52,7 @@ FoldOntoLine(double place, int length, SampleMode mode)
 
 /** The pixel for a sample beyond the line, or -1 for the constant. The clamp stops where SciPy would leave its array.
  */
-__device__ __noinline__ int
+__device__ int
 PixelBeyond(std::int64_t sample, int length, SampleMode mode)
 {
   if (mode == SampleMode::GridConstant)
@@ -63,11 +64,22 @@ PixelBeyond(std::int64_t sample, int length, SampleMode mode)
   return std::clamp(Truncate<int>(place), 0, length - 1);
 }
 
+struct SampledAxis
+{
+  int length;
+  int stride;
+
+  /** From `low` to just below `high`, no sample lies beyond the line. */
+  double low;
+  double high;
+};
+
 /** The samples along one axis. */
 template <int VOrder>
 struct AxisSamples
 {
-  int    pixels[VOrder + 1];
+  /** Negative for the constant. Except in mode GridConstant, that is then the whole result. */
+  int    offsets[VOrder + 1];
   double weights[VOrder + 1];
 
   /** All but the last of the B-spline's values, for a place that lies `x` after the middle sample. */
@@ -112,18 +124,10 @@ struct AxisSamples
     }
   }
 
-  /** False if the result is the constant. */
-  __device__ bool
-  Find(double place, int length, SampleMode mode)
+  /** Sets the weights, and returns the place of the middle sample. */
+  __device__ double
+  WeighAt(double place)
   {
-    if (mode != SampleMode::Nearest && mode != SampleMode::GridConstant)
-    {
-      place = place < 0 || place > length - 1 ? FoldOntoLine(place, length, mode) : place;
-      if (!(place > -1))
-      {
-        return false;
-      }
-    }
     const double middle = std::floor(VOrder % 2 == 1 ? place : place + 0.5);
     Weigh(place - middle);
     weights[VOrder] = 1;
@@ -132,24 +136,62 @@ struct AxisSamples
     {
       weights[VOrder] -= weights[i];
     }
+    return middle;
+  }
 
-    const bool isInside = middle >= VOrder / 2 && middle < length - (VOrder - VOrder / 2);
+  __device__ __noinline__ static AxisSamples
+  NearEdge(double place, int length, int stride, SampleMode mode)
+  {
+    AxisSamples samples{ { -1 }, {} };
+    if (mode != SampleMode::Nearest && mode != SampleMode::GridConstant)
+    {
+      place = place < 0 || place > length - 1 ? FoldOntoLine(place, length, mode) : place;
+      if (!(place > -1))
+      {
+        return samples;
+      }
+    }
+    const auto first = static_cast<Wide>(Truncate<std::int64_t>(samples.WeighAt(place))) - VOrder / 2;
 #pragma unroll
     for (int i = 0; i <= VOrder; ++i)
     {
-      pixels[i] = (isInside ? static_cast<int>(middle) : 0) - VOrder / 2 + i;
+      const Wide sample = first + i;
+      const int  pixel = sample < static_cast<Wide>(length)
+                           ? static_cast<int>(sample)
+                           : PixelBeyond(static_cast<std::int64_t>(sample), length, mode);
+      samples.offsets[i] = pixel >= 0 ? pixel * stride : -1;
     }
-    if (!isInside)
+    return samples;
+  }
+
+  __device__ static AxisSamples
+  At(double place, const SampledAxis & axis, SampleMode mode)
+  {
+    if (!(axis.low <= place && place < axis.high))
     {
-#pragma unroll
-      for (int & pixel : pixels)
-      {
-        const Wide sample = static_cast<Wide>(Truncate<std::int64_t>(middle)) + pixel;
-        pixel = sample < static_cast<Wide>(length) ? static_cast<int>(sample)
-                                                   : PixelBeyond(static_cast<std::int64_t>(sample), length, mode);
-      }
+      return NearEdge(place, axis.length, axis.stride, mode);
     }
-    return true;
+    AxisSamples samples;
+    const int   first = static_cast<int>(samples.WeighAt(place)) - VOrder / 2;
+#pragma unroll
+    for (int i = 0; i <= VOrder; ++i)
+    {
+      samples.offsets[i] = (first + i) * axis.stride;
+    }
+    return samples;
+  }
+
+  /** Negative if any sample is the constant. */
+  __device__ int
+  AllOffsets() const
+  {
+    int any = 0;
+#pragma unroll
+    for (const int offset : offsets)
+    {
+      any |= offset;
+    }
+    return any;
   }
 };
 
@@ -176,38 +218,45 @@ struct SplineValue
   }
 };
 
-/** Where the output's pixels lie. It takes the first kind that is set. */
-struct SamplePlaces
-{
-  Triple<Pixels> listed{};
-  bool           isAffine = false;
-  AffinePlaces   affine{};
-  ZoomPlaces     zoom{};
-  Int3           firstPixel{};
-
-  __device__ Point
-  operator()(const Int3 & at, int dimension) const
-  {
-    if (listed.x.data != nullptr)
-    {
-      return { ValueAt(listed.x, at), ValueAt(listed.y, at), dimension == 3 ? ValueAt(listed.z, at) : 0 };
-    }
-    const Point index = Convert<double>(firstPixel + at);
-    const Point center{ zoom.center, zoom.center, zoom.center };
-    return isAffine
-             ? affine.offset + index.z * affine.columns.z + index.y * affine.columns.y + index.x * affine.columns.x
-             : (index + zoom.shift + center) * zoom.zoom - center;
-  }
-};
-
 template <int VOrder>
-struct SplineAt
+struct Spline
 {
-  Pixels         input;
-  SplineSampling sampling;
-  SamplePlaces   places;
-
   using Samples = AxisSamples<VOrder>;
+
+  LabelPixels         image;
+  Triple<SampledAxis> axes;
+  SplineSampling      sampling;
+
+  Spline(const View & input, const SplineSampling & given)
+    : image(input)
+    , sampling(given)
+  {
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const auto length = static_cast<int>(input.region.Size()[axis]);
+      axes[axis] = {
+        length, static_cast<int>(input.stride[axis]), VOrder >> 1, static_cast<double>(length - 1 - (VOrder >> 1))
+      };
+    }
+  }
+
+  /** `index` is the output pixel's. */
+  __device__ Samples
+  SamplesAt(int axis, double place, int index) const
+  {
+    if (axis == 2 && sampling.dimension == 2)
+    {
+      return { { std::min(index, axes.z.length - 1) * axes.z.stride }, { 1 } };
+    }
+    return Samples::At(place + sampling.margin, axes[axis], sampling.mode);
+  }
+
+  template <typename T>
+  __device__ static double
+  SampleAt(const LabelPixels & image, unsigned int offset)
+  {
+    return static_cast<double>(reinterpret_cast<const T *>(image.data)[offset]);
+  }
 
   template <typename T>
   __device__ double
@@ -224,12 +273,10 @@ struct SplineAt
 #pragma unroll
       for (int j = 0; j <= VOrder; ++j)
       {
-        const T * row = input.Row<T>(y.pixels[j], z.pixels[k]);
 #pragma unroll
         for (int i = 0; i <= VOrder; ++i)
         {
-          const double value =
-            (x.pixels[i] | y.pixels[j] | z.pixels[k]) < 0 ? sampling.constant : static_cast<double>(row[x.pixels[i]]);
+          const double value = SampleAt<T>(image, x.offsets[i] + y.offsets[j] + z.offsets[k]);
           sum += VOrder == 0 ? value : value * z.weights[k] * y.weights[j] * x.weights[i];
         }
       }
@@ -237,53 +284,149 @@ struct SplineAt
     return sum;
   }
 
-  __device__ SplineValue
-  operator()(const Int3 & at) const
+  /** The same where some samples are the constant. As a call, it keeps its loops' arrays out of the usual path. */
+  __device__ __noinline__ static double
+  SumWithConstant(LabelPixels image, int planes, double constant, Samples x, Samples y, Samples z)
   {
-    const Point place = places(at, sampling.dimension);
-    const auto  find = [&](Samples & samples, int axis) {
-      return samples.Find(place[axis] + sampling.margin, input.end[axis], sampling.mode);
-    };
-    Samples x;
-    Samples y;
-    Samples z{ { std::min(places.firstPixel.z + at.z, input.end.z - 1) }, { 1 } };
-    if (!find(x, 0) || !find(y, 1) || (sampling.dimension == 3 && !find(z, 2)))
+    double sum = 0;
+#pragma unroll 1
+    for (int row = 0; row < planes * (VOrder + 1); ++row)
     {
-      return { sampling.constant, sampling.rounds };
+      const int j = row % (VOrder + 1);
+      const int k = row / (VOrder + 1);
+#pragma unroll 1
+      for (int i = 0; i <= VOrder; ++i)
+      {
+        const bool   isConstant = (x.offsets[i] | y.offsets[j] | z.offsets[k]) < 0;
+        const double value = isConstant ? constant : VisitPixelType(image.type, [&](auto zero) {
+          return SampleAt<decltype(zero)>(image, x.offsets[i] + y.offsets[j] + z.offsets[k]);
+        });
+        sum += VOrder == 0 ? value : value * z.weights[k] * y.weights[j] * x.weights[i];
+      }
+    }
+    return sum;
+  }
+
+  __device__ double
+  operator()(Samples x, Samples y, Samples z) const
+  {
+    if ((x.AllOffsets() | y.AllOffsets() | z.AllOffsets()) < 0)
+    {
+      return sampling.mode != SampleMode::GridConstant
+               ? sampling.constant
+               : SumWithConstant(image, sampling.dimension == 2 ? 1 : VOrder + 1, sampling.constant, x, y, z);
     }
     if constexpr (VOrder > 1)
     {
-      return { Sum<double>(x, y, z), sampling.rounds };
+      return Sum<double>(x, y, z);
     }
     else
     {
-      return { VisitPixelType(input.type, [&](auto zero) { return Sum<decltype(zero)>(x, y, z); }), sampling.rounds };
+      return VisitPixelType(image.type, [&](auto zero) { return Sum<decltype(zero)>(x, y, z); });
     }
   }
 };
 
-template <int VOrder = 0>
+/** Each axis is zoomed by itself, so the samples for each of its pixels are in a table. */
+template <int VOrder>
+struct ZoomedSpline
+{
+  Spline<VOrder>                spline;
+  Triple<AxisSamples<VOrder> *> tables;
+
+  __device__ SplineValue
+  operator()(const Int3 & at) const
+  {
+    return { spline(tables.x[at.x], tables.y[at.y], tables.z[at.z]), spline.sampling.rounds };
+  }
+};
+
+template <int VOrder>
+struct WarpedSpline
+{
+  Spline<VOrder> spline;
+  Int3           firstPixel;
+  AffinePlaces   affine;
+
+  /** If these have data, they take the place of `affine`. */
+  Triple<Pixels> listed{};
+
+  __device__ SplineValue
+  operator()(const Int3 & at) const
+  {
+    const Point index = Convert<double>(firstPixel + at);
+    const Point place = listed.x.data == nullptr ? affine.offset + index.z * affine.columns.z +
+                                                     index.y * affine.columns.y + index.x * affine.columns.x
+                                                 : VisitPixelType(listed.x.type, [&](auto zero) {
+                                                     using T = decltype(zero);
+                                                     const auto read = [&](const Pixels & pixels) {
+                                                       return static_cast<double>(pixels.Row<T>(at.y, at.z)[at.x]);
+                                                     };
+                                                     return Point{ read(listed.x), read(listed.y), read(listed.z) };
+                                                   });
+    return { spline(spline.SamplesAt(0, place.x, 0),
+                    spline.SamplesAt(1, place.y, 0),
+                    spline.SamplesAt(2, place.z, firstPixel.z + at.z)),
+             spline.sampling.rounds };
+  }
+};
+
+template <int VOrder>
 void
-EnqueueSamples(const Operands & operands, const SplineSampling & sampling, const SamplePlaces & places)
+EnqueueSamples(const Operands & operands, const Spline<VOrder> & spline, const ZoomPlaces & places)
+{
+  const Int3   size = Convert<int>(operands.output.region.Size());
+  const Int3   first = Convert<int>(operands.output.region.begin);
+  auto * const table = static_cast<AxisSamples<VOrder> *>(operands.scratch);
+  ForEachItem(operands.stream, { size.x + size.y + size.z }, [=] __device__(std::int64_t item) {
+    const int axis = item < size.x ? 0 : item < size.x + size.y ? 1 : 2;
+    const int index = first[axis] + static_cast<int>(item) - Int3{ 0, size.x, size.x + size.y }[axis];
+    table[item] =
+      spline.SamplesAt(axis, (index + places.shift[axis] + places.center) * places.zoom[axis] - places.center, index);
+  });
+  const ZoomedSpline<VOrder> zoomed{ spline, { table, table + size.x, table + size.x + size.y } };
+  LaunchPerPixel<(VOrder < 2 ? 4 : 1)>(operands.output, operands.stream, zoomed);
+}
+
+template <int VOrder>
+void
+EnqueueSamples(const Operands & operands, const Spline<VOrder> & spline, const AffinePlaces & places)
+{
+  WarpedSpline<VOrder> warped{ spline, Convert<int>(operands.output.region.begin), places };
+  for (int axis = 0; axis < 3 && !operands.otherInputs.empty(); ++axis)
+  {
+    warped.listed[axis] = Pixels(operands.otherInputs[std::min(axis, spline.sampling.dimension - 1)], operands.output);
+  }
+  LaunchPerPixel<(VOrder < 2 ? 2 : 1)>(operands.output, operands.stream, warped);
+}
+
+template <int VOrder = 0, typename TPlaces>
+void
+EnqueueSamplesOfOrder(const Operands & operands, const SplineSampling & sampling, const TPlaces & places)
 {
   if (sampling.order == VOrder)
   {
-    LaunchPerPixel<1>(operands.output, operands.stream, SplineAt<VOrder>{ Pixels(operands.input), sampling, places });
+    EnqueueSamples(operands, Spline<VOrder>(operands.input, sampling), places);
   }
   else if constexpr (VOrder < 5)
   {
-    EnqueueSamples<VOrder + 1>(operands, sampling, places);
+    EnqueueSamplesOfOrder<VOrder + 1>(operands, sampling, places);
   }
 }
 
+template <typename TPlaces>
 Plan
 SampleStep(const Plan &           input,
            const SplineSampling & sampling,
-           const SamplePlaces &   given,
+           const TPlaces &        places,
            const Plans &          listed,
            const Extent &         size,
            PixelType              type)
 {
+  if (Volume(input->domain.Size()) > std::numeric_limits<int>::max())
+  {
+    throw GpuUnavailable("the GPU samples splines of fewer than 2^31 pixels");
+  }
   const double samples = std::pow(sampling.order + 1, sampling.dimension);
   Step         step = StepAfter(sampling.order > 1 ? Cast(input, PixelType::Float64) : input);
   step.inputs.insert(step.inputs.end(), listed.begin(), listed.end());
@@ -291,16 +434,13 @@ SampleStep(const Plan &           input,
   step.domain = { {}, size };
   step.format.type = type;
   step.doubleOperations = 30 + 4 * samples;
-  const auto enqueue = [=](const Operands & operands) {
-    SamplePlaces places = given;
-    places.firstPixel = Convert<int>(operands.output.region.begin);
-    for (std::size_t axis = 0; axis < operands.otherInputs.size(); ++axis)
-    {
-      places.listed[static_cast<int>(axis)] = Pixels(operands.otherInputs[axis], operands.output);
-    }
-    EnqueueSamples(operands, sampling, places);
-  };
-  return ToPlan(step, { "spline samples", 150 + 10 * samples, { 1, 1, 1 }, enqueue });
+  Launcher launcher{ "spline samples", 150 + 10 * samples };
+  launcher.enqueue = [=](const Operands & operands) { EnqueueSamplesOfOrder(operands, sampling, places); };
+  if constexpr (std::is_same_v<TPlaces, ZoomPlaces>)
+  {
+    launcher.scratchBytes = [](const Extent & part) { return sizeof(AxisSamples<5>) * (part.x + part.y + part.z); };
+  }
+  return ToPlan(step, launcher);
 }
 } // namespace
 
@@ -311,7 +451,7 @@ SampleSpline(const Plan &           input,
              const Extent &         size,
              PixelType              type)
 {
-  return SampleStep(input, sampling, { {}, false, {}, places }, {}, size, type);
+  return SampleStep(input, sampling, places, {}, size, type);
 }
 
 Plan
@@ -321,12 +461,12 @@ SampleSpline(const Plan &           input,
              const Extent &         size,
              PixelType              type)
 {
-  return SampleStep(input, sampling, { {}, true, places }, {}, size, type);
+  return SampleStep(input, sampling, places, {}, size, type);
 }
 
 Plan
 SampleSpline(const Plan & input, const SplineSampling & sampling, const Plans & places, PixelType type)
 {
-  return SampleStep(input, sampling, {}, places, places.front()->domain.Size(), type);
+  return SampleStep(input, sampling, AffinePlaces{}, places, places.front()->domain.Size(), type);
 }
 } // namespace cudafilters::internal

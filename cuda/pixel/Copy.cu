@@ -52,6 +52,70 @@ EnqueueCast(const Operands & operands)
   });
 }
 
+constexpr int TurnedTile = 64;
+
+/** For an input that is contiguous along y. Tiles go through shared memory, so that both sides move whole lines of it.
+ */
+template <typename TBits>
+__global__ void
+__launch_bounds__(PerPixelThreads) TransposeKernel(Pixels input, Pixels output, Tiling tiling)
+{
+  constexpr int rows = PerPixelThreads / TurnedTile;
+  constexpr int pitch = TurnedTile + 1;
+  auto * const  tile = SharedMemory<Register<TBits>>();
+  const Int3    origin = tiling.Origin();
+  const int     along = ThreadIndex() % TurnedTile;
+  const int     across = ThreadIndex() / TurnedTile;
+
+  const TBits * from = &input.At<TBits>(origin + Int3{ across, along });
+  const int     columns = origin.y + along < output.end.y ? output.end.x - origin.x - across : 0;
+  TBits         values[TurnedTile / rows];
+#pragma unroll
+  for (int i = 0; i < TurnedTile; i += rows)
+  {
+    values[i / rows] = i < columns ? from[i * input.stride.x] : 0;
+  }
+#pragma unroll
+  for (int i = 0; i < TurnedTile; i += rows)
+  {
+    tile[along * pitch + across + i] = values[i / rows];
+  }
+  __syncthreads();
+
+  TBits *   to = &output.At<TBits>(origin + Int3{ along, across });
+  const int lines = origin.x + along < output.end.x ? output.end.y - origin.y - across : 0;
+#pragma unroll
+  for (int i = 0; i < TurnedTile; i += rows)
+  {
+    if (i < lines)
+    {
+      to[i * output.stride.y] = static_cast<TBits>(tile[(across + i) * pitch + along]);
+    }
+  }
+}
+
+/** `axis` is the output's along which the input is contiguous. */
+void
+EnqueuePermuted(const Operands & permuted, int axis)
+{
+  const Extent size = permuted.output.region.Size();
+  if (axis == 0 || std::min(size.x, size[axis]) < TurnedTile / 8)
+  {
+    EnqueueCast(permuted);
+    return;
+  }
+  const Operands operands = permuted.Transposed(1, axis);
+  const Tiling   tiling(operands.output.region.Size(), { TurnedTile, TurnedTile, 1 });
+  VisitPixelBits(operands.input.format.type, [&](auto zero) {
+    Launch(TransposeKernel<decltype(zero)>,
+           { tiling.Blocks(), PerPixelThreads, sizeof(Register<decltype(zero)>) * TurnedTile * (TurnedTile + 1) },
+           operands.stream,
+           Pixels(operands.input, operands.output),
+           Pixels(operands.output),
+           tiling);
+  });
+}
+
 Plan
 CopyInto(const Plan & input, PixelType type, const Region & domain)
 {
@@ -136,9 +200,11 @@ PermuteAxes(const Plan & input, const Int3 & order, const Grid & grid, const Ind
     permuted.input.data = operands.input.AddressOf(Permuted(turned.begin * signs, Inverse(order)));
     permuted.input.region = { turned.begin + shift, turned.end + shift };
     permuted.input.stride = Permuted(operands.input.stride, order) * signs;
-    EnqueueCast(permuted);
+    EnqueuePermuted(permuted, Inverse(order).x);
   };
-  return ToPlan(step, { "copy", PerPixelCost, { 1, 1, 1 }, enqueue });
+  Extent granule{ 1, 1, 1 };
+  granule[Inverse(order).x] = order.x == 0 ? 1 : TurnedTile / 2;
+  return ToPlan(step, { "copy", PerPixelCost, granule, enqueue });
 }
 
 Plan

@@ -19,7 +19,7 @@ ChooseAlgorithm(const Selection & selection, const DeviceLimits & limits)
   }
   Launcher best = PrepareBisection(selection);
   for (const std::optional<Launcher> & other :
-       { PrepareSortedTile(selection, limits), PrepareSortedBands(selection, limits) })
+       { PrepareSortedWindow(selection), PrepareSortedTile(selection, limits), PrepareSortedBands(selection, limits) })
   {
     best = other && other->cost < best.cost ? *other : best;
   }

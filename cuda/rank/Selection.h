@@ -37,6 +37,10 @@ struct Selection
 std::optional<Launcher>
 PrepareNetwork(const Selection & selection);
 
+/** For any rank of a few samples. */
+std::optional<Launcher>
+PrepareSortedWindow(const Selection & selection);
+
 /** For windows that fit shared memory: sorts a tile once for all its windows. */
 std::optional<Launcher>
 PrepareSortedTile(const Selection & selection, const DeviceLimits & limits);

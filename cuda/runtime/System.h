@@ -16,6 +16,10 @@ constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
 std::byte *
 MapPages(std::size_t bytes);
 
+/** Makes the pages that lie wholly in this range present and writable. Their bytes do not change. */
+void
+PreparePages(std::byte * begin, std::size_t bytes);
+
 void
 UnmapPages(std::byte * pages, std::size_t bytes);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 #include <new>
 
 #ifdef _WIN32
@@ -36,6 +37,10 @@ UnmapPages(std::byte * pages, std::size_t)
 }
 
 void
+PreparePages(std::byte *, std::size_t)
+{}
+
+void
 ShowPagesToChildren(std::byte *, std::size_t, bool)
 {}
 
@@ -59,6 +64,18 @@ MapPages(std::size_t bytes)
   }
   madvise(pages, bytes, MADV_HUGEPAGE);
   return static_cast<std::byte *>(pages);
+}
+
+void
+PreparePages(std::byte * begin, std::size_t bytes)
+{
+  constexpr int populateWrite = 23; // Linux has it from 5.14 on, and older ones refuse it.
+  const auto    page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void *        first = begin;
+  if (std::align(page, page, first, bytes) != nullptr)
+  {
+    madvise(first, bytes / page * page, populateWrite);
+  }
 }
 
 void

@@ -122,7 +122,8 @@ TEST(Measures, MoreLabelsOverlapThanTheTableHolds)
       filter.SetTargetImage(Drawn<WideLabels>(Values::Bytes, 2));
     },
     [](std::ostream & text, auto & filter) {
-      for (const auto & [label, measures] : filter.GetLabelSetMeasures())
+      const auto unordered = filter.GetLabelSetMeasures();
+      for (const auto & [label, measures] : std::map(unordered.begin(), unordered.end()))
       {
         text << label << ' ' << measures.m_Source << ' ' << measures.m_Target << ' ' << measures.m_Union << '\n';
       }

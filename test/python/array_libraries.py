@@ -91,6 +91,7 @@ def assert_same_bits(actual, expected):
 def outcome(call):
     with warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
         warnings.simplefilter("always")
+        warnings.simplefilter("ignore", DeprecationWarning)  # Those are NumPy's, about the libraries' own code.
         try:
             result = call()
         except Exception as error:
@@ -202,7 +203,8 @@ class ArrayCase:
     def footprint(self, ndim):
         shape = [self.integer(1, 5) for _ in range(ndim)]
         ball = np.square(np.indices([5] * ndim) - 2).sum(0) <= 4
-        return self.pick(self.random.random(shape) < 0.7, np.ones(shape, bool), ball)
+        ragged = self.random.random(shape)
+        return self.pick(ragged < max(0.7, 1.01 * ragged.min()), np.ones(shape, bool), ball)
 
     def origin(self, shape):
         return self.pick(0, [self.integer(-(length // 2), (length - 1) // 2) for length in shape])

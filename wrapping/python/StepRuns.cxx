@@ -1,6 +1,8 @@
 // Runs the plans of Steps.cxx on arrays in host memory.
 #include "cuda/executor/KernelTimes.h"
+#include "cuda/runtime/BackgroundWork.h"
 #include "cuda/runtime/Device.h"
+#include "cuda/runtime/System.h"
 #include "detail/itkCudaHostPixels.h"
 #include "detail/itkCudaWork.h"
 #include "wrapping/catalog/Run.h"
@@ -42,6 +44,24 @@ SplitPlansAndViews(const PlansWithRows & pairs)
   return both;
 }
 
+/** A download would meet new pages one at a time, with all its threads waiting for the same one. */
+const std::vector<View> &
+WithPagesReady(const std::vector<View> & views)
+{
+  constexpr std::size_t pieceBytes = std::size_t{ 4 } << 20;
+  for (const View & view : views)
+  {
+    const auto spanned = static_cast<std::size_t>(view.AddressOf(view.region.end - Index{ 1, 1, 1 }) - view.data);
+    if (pieceBytes < spanned && spanned < 2 * view.Bytes())
+    {
+      BackgroundWork(spanned, pieceBytes, [&](std::size_t begin, std::size_t end) {
+        PreparePages(view.data + begin, end - begin);
+      }).Finish();
+    }
+  }
+  return views;
+}
+
 /** The report says why if the library has to do the work, which takes it so many seconds. */
 auto
 TryPlansOnGpu(const std::string & name, double seconds, const PlansWithRows & sources, const PlansWithRows & results)
@@ -50,7 +70,8 @@ TryPlansOnGpu(const std::string & name, double seconds, const PlansWithRows & so
   const auto outputs = SplitPlansAndViews(results);
   RunReport  report;
   RunInterruptibly([&](const Progress & progress) {
-    Work work{ name, std::nullopt, {}, [&] { return outputs.second; }, Aborting(progress), [] {}, {}, seconds };
+    Work work{ name,  std::nullopt, {},     [&] { return WithPagesReady(outputs.second); }, Aborting(progress),
+               [] {}, {},           seconds };
     work.describe = [&] {
       const Graph graph(inputs.first, outputs.first);
       return Work::OnGpu{ graph, inputs.second, graph.WholeResults() };
