@@ -114,6 +114,21 @@ ListPixels(Stream stream, const Groups & groups, std::int64_t runCount)
   });
 }
 
+void
+ReadMiddles(Stream                      stream,
+            const Groups &              groups,
+            const FlatPixels &          values,
+            const Batch &               batch,
+            std::array<PixelValue, 2> * answers)
+{
+  ForEachItem(stream, { batch.count }, [=] __device__(std::int64_t item) {
+    const unsigned int first = groups.pixelsBeforeGroup[batch.first + item];
+    const unsigned int count = groups.pixelsBeforeGroup[batch.first + item + 1] - first;
+    answers[item] = { { { values[groups.pixels[first + (count - 1) / 2]] },
+                        { values[groups.pixels[first + count / 2]] } } };
+  });
+}
+
 /** The length of an array that only some questions need. */
 std::int64_t
 LengthFor(Questions asked, Questions needed, std::int64_t length)
@@ -202,6 +217,41 @@ LabelSession::GroupAll()
   m_State.list = { { {}, 0, pixels, 0, 0 } };
   m_State.pixelsBeforeGroup = { 0, pixels };
   Send(m_State.operands.stream, m_State.pixelsBeforeGroup, m_State.groups.pixelsBeforeGroup);
+}
+
+std::vector<std::array<PixelValue, 2>>
+LabelSession::FindMiddles(std::size_t values)
+{
+  if (m_State.list.empty())
+  {
+    return {};
+  }
+  Stream           stream = m_State.operands.stream;
+  Groups           groups = m_State.WithPixels();
+  const FlatPixels image(m_State.Input(values));
+  Wide             varying = 0;
+  for (const LabelGroup & group : m_State.list)
+  {
+    varying |= groups.labels.KeyOf(group.label.bits) ^ groups.labels.KeyOf(m_State.list.front().label.bits);
+  }
+  for (const auto & [keys, bits] :
+       { std::pair(image, ~Wide{} >> (64 - 8 * SizeOf(image.type))), std::pair(groups.labels, varying) })
+  {
+    EnqueueStableSort(stream,
+                      groups.pixels,
+                      groups.runs,
+                      m_State.pixelsBeforeGroup.back(),
+                      bits,
+                      m_State.memory.radix,
+                      KeyOfPixel{ keys });
+  }
+  using Middles = std::array<PixelValue, 2>;
+  std::vector<Middles> middles =
+    m_State.InBatches<Middles>(m_State.list.size(), [&](const Batch & batch, Middles * answers) {
+      ReadMiddles(stream, groups, image, batch, answers);
+    });
+  m_State.list.clear();
+  return middles;
 }
 
 LabelRuns

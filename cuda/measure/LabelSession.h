@@ -143,6 +143,11 @@ public:
   std::vector<Extremes>
   FindExtremes(std::size_t values, bool takesLast);
 
+  /** The two values in the middle of each group's order, which are one if it has an odd number. It uses up the groups.
+   */
+  std::vector<std::array<PixelValue, 2>>
+  FindMiddles(std::size_t values);
+
   /** The image is cut into pieces of so many pixels. Each group has an entry for each piece that it has pixels in. */
   std::vector<PieceSums>
   Sum(std::size_t values, std::int64_t piecePixels, bool compensates);

@@ -47,6 +47,7 @@ ROWS = {
     "mean": lambda a: a.ndi.mean(a.ct, a.labels, a.index),
     "variance": lambda a: a.ndi.variance(a.real, a.labels, a.index),
     "maximum-by-label": lambda a: a.ndi.maximum(a.ct, a.labels, a.index),
+    "median-by-label": lambda a: a.ndi.median(a.ct, a.labels, a.index),
     "center-of-mass": lambda a: a.ndi.center_of_mass(a.ct, a.labels, a.index),
     "skimage-label": lambda a: a.measure.label(a.labels),
     "small-objects": lambda a: a.morphology.remove_small_objects(a.bone),

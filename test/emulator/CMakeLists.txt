@@ -32,6 +32,7 @@ endfunction()
 # Watching the scopes of the kernels' variables would take a third of the time to compile.
 set(sanitizers -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_emulated_kernels(CudaFiltersEmulatedKernels -O2)
+list(FILTER kernel_sources EXCLUDE REGEX /cuda/ndimage/) # Only Python calls those, and it does not run under the sanitizers.
 add_emulated_kernels(CudaFiltersSanitizedKernels ${sanitizers} -fno-sanitize-address-use-after-scope)
 
 # Each has the file name of the real library, so that preloading it takes the real one's place.

@@ -183,6 +183,9 @@ def measures(case):
         ndi.minimum,
         ndi.maximum,
         ndi.center_of_mass,
+        ndi.median,
+        ndi.extrema,
+        ndi.maximum_position,
     )
     function, most = case.pick(*functions), case.pick(0, 0, 3, 120)
     return case.pick(*[lambda: function(image, labels, index)] * 4, lambda: ndi.find_objects(labels, most))

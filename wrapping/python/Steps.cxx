@@ -95,9 +95,15 @@ MeasureByLabel(const Plans &       inputs,
       found.Set(question, session.Boxes());
       return;
     }
-    if (question == "extremes")
+    if (question == "middles")
     {
-      found.Set(question, session.FindExtremes(1, false));
+      found.Set(question, session.FindMiddles(1));
+      return;
+    }
+    if (question == "extremes" || question == "last extremes")
+    {
+      found.Set("extremes", session.FindExtremes(1, false));
+      found.Set("last extremes", question == "extremes" ? std::vector<Extremes>() : session.FindExtremes(1, true));
       return;
     }
     std::vector<double> sums = SumGroups(session, groups, piecePixels);

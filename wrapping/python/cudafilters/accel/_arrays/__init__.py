@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .job import Job
 
 # About the time for planning, launching and two short transfers; and for starting CUDA.
-_LEAST_SECONDS = 1e-3
+_LEAST_SECONDS = 5e-4
 _START_SECONDS = 0.3
 
 # Asking the environment for each call would take as long as all the rest.

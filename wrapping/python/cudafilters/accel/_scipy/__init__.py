@@ -115,7 +115,7 @@ def hook(_: Any) -> None:
     take_whole(_morphology.distance_transform_edt, "_scipy.objects.distance", always(100))
     take_whole(_measurements.find_objects, "_scipy.measures.find_objects", always(4))
     take_whole(_measurements._stats, "_scipy.measures.sums", _time_by_label(10))
-    take_whole(_measurements._select, "_scipy.measures.extremes", _time_by_label(80))
+    take_whole(_measurements._select, "_scipy.measures.select", _time_by_label(80))
     take_whole(_measurements.center_of_mass, "_scipy.measures.centers", _time_by_label(40))
     for module in (_filters, _interpolation, _ni_support):
         module.warnings = Warnings()

@@ -11,7 +11,7 @@ from .._arrays.job import Array, Job
 
 # The structures of cuda/measure/LabelSession.h, as far as they are needed.
 _GROUP = np.dtype({"names": ["label", "pixels"], "formats": ["u8", "u4"], "offsets": [0, 12], "itemsize": 24})
-_EXTREMES = np.dtype({"names": ["least", "most"], "formats": ["u8", "u8"], "itemsize": 32})
+_EXTREMES = np.dtype({"names": ["min", "max", "min_at", "max_at"], "formats": ["u8", "u8", "u4", "u4"], "itemsize": 32})
 
 
 def _from_bits(bits: Array, dtype: np.dtype[Any]) -> Array:
@@ -49,7 +49,7 @@ class _Lookup(_Table):
     def for_index(self, column: Array) -> Array:
         """Zero for a label that does not occur."""
         rows = np.where(np.isin(self._index, self.labels), np.searchsorted(self.labels, self._index), len(column))
-        return np.concatenate([column, np.zeros((1, *column.shape[1:]), column.dtype)])[rows]
+        return np.take(np.concatenate([column, np.zeros((1, *column.shape[1:]), column.dtype)]), rows, 0)
 
 
 def find_objects(job: Job, input: Array, max_label: int) -> list[tuple[slice, ...] | None]:
@@ -70,16 +70,35 @@ def sums(job: Job, input: Array, labels: Any, index: Any, centered: bool) -> tup
     return tuple(map(table.for_index, [table.groups["pixels"].astype(np.intp), *columns]))
 
 
-def extremes(
-    job: Job, input: Array, labels: Any, index: Any, find_min: bool, find_max: bool, **others: bool
-) -> list[Array]:
-    require(not any(others.values()), "the GPU finds no medians, and positions depend on NumPy's sort")
+def select(job: Job, input: Array, labels: Any, index: Any, find_median: bool, **wanted: bool) -> list[Array]:
     job.read(input)
     require(not job.has("nan") and not job.has("both_zeros"), "among NaNs or zeros of both signs, NumPy's sort decides")
-    table = _Lookup(job, "extremes", input, labels, index)
-    found = table.column("extremes", _EXTREMES)
-    wanted = {"least": find_min, "most": find_max}
-    return [table.for_index(_from_bits(found[name], input.dtype)) for name in wanted if wanted[name]]
+    if find_median:
+        require(not any(wanted.values()), "the GPU finds medians only by themselves")
+        return [_medians(job, input, labels, index)]
+
+    has_positions = wanted["find_min_positions"] or wanted["find_max_positions"]
+    table = _Lookup(job, "last extremes" if has_positions else "extremes", input, labels, index)
+    first, last = (table.column(name, _EXTREMES) for name in ("extremes", "last extremes"))
+    columns = []
+    for end in ("min", "max"):
+        if wanted[f"find_{end}"]:
+            columns.append(table.for_index(_from_bits(first[end], input.dtype)))
+        if wanted[f"find_{end}_positions"]:
+            columns.append(table.for_index(first[f"{end}_at"].astype(int)))
+            is_single = np.array_equal(columns[-1], table.for_index(last[f"{end}_at"]))
+            require(is_single, "an extreme occurs twice, and NumPy's sort decides its position")
+    return columns
+
+
+def _medians(job: Job, values: Array, labels: Any, index: Any) -> Array:
+    table = _Lookup(job, "middles", values, labels, index)
+    require(np.isin(index, table.labels).all(), "a label does not occur, and SciPy gives it another's value")
+    low, high = (
+        table.for_index(each) for each in _from_bits(table.column("middles", "u8"), values.dtype).reshape(-1, 2).T
+    )
+    medians: Array = (low + high if values.dtype.kind == "f" else low.astype(float) + high) / 2
+    return medians
 
 
 def centers(job: Job, input: Array, labels: Any, index: Any) -> list[tuple[Any, ...]]:

@@ -10,7 +10,7 @@ from ... import _native
 from ..._native import Extreme, Operation, Plan
 from ..._recipe.fallback import require
 from .._arrays.job import Array, Job, pixel_type, xyz
-from .._arrays.masks import count_of, find_connectivity, is_not_zero, is_zero
+from .._arrays.masks import connectivity_of, count_of, is_not_zero, is_zero
 from .filters import centered
 
 # Each is a few launches on the whole image, where SciPy visits only the pixels that change.
@@ -60,8 +60,7 @@ def erode_or_dilate(
 
     # The first iteration has let the border in. All that follows is a flood from the pixels that have the new value.
     if iterations < 1:
-        connectivity = find_connectivity(window[0] if input.ndim == 2 else window)
-        require(connectivity and window.flat[window.size // 2], "the GPU floods only through the usual neighbours")
+        connectivity = connectivity_of(window[0] if input.ndim == 2 else window, input.ndim, needs_middle=True)
         seeds = image if invert else is_zero(image)
         region = _native.combine(Operation.bitwise_or, seeds, may_change or _native.constant_like(seeds, 1))
         flooded = _native.keep_marked(seeds, region, connectivity)
@@ -101,8 +100,7 @@ def distance(
 
 def label(job: Job, image: Array, structure: Array, output: Array) -> int:
     """SciPy numbers the objects in C order, except that the output's densest axis comes last."""
-    connectivity = find_connectivity(structure)
-    require(connectivity, "the GPU joins only the usual neighbours")
+    connectivity = connectivity_of(structure, image.ndim)
     require(output.dtype.kind in "iu", "the GPU makes only integers for labels")
     if not output.flags.c_contiguous:
         require(output.itemsize >= 4 and min(output.strides) > 0, "SciPy's order is unknown for this output")

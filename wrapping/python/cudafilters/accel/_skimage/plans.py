@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ... import _native
-from ..._native import Connectivity, Extreme, Operation, Plan
+from ..._native import Connectivity, Extreme, Operation
 from ..._recipe.fallback import require
 from .._arrays.job import Array, Job
-from .._arrays.masks import connectivity_of_rank, count_of, find_connectivity, is_not_zero
+from .._arrays.masks import connectivity_of, connectivity_of_rank, count_of, is_not_zero
 
 
 def label(job: Job, label_image: Array, background: Any, return_num: bool, connectivity: int | None) -> Any:
@@ -50,26 +50,23 @@ def remove_small_objects(
 
 def reconstruction(job: Job, seed: Array, mask: Array, method: str, footprint: Any, offset: Any) -> Array:
     """The result is a view into a padded array, since NumPy's sums over it depend on that."""
-    connectivity = Connectivity.full if footprint is None else find_connectivity(footprint)
-    is_usual = connectivity in (Connectivity.faces, Connectivity.full) and (
-        footprint is None or footprint.ndim == seed.ndim
-    )
-    require(is_usual and offset is None, "the GPU floods only through faces, or through all neighbours")
+    connectivity = Connectivity.full if footprint is None else connectivity_of(footprint, seed.ndim)
+    require(connectivity != Connectivity.edges and offset is None, "the GPU floods through faces, or all neighbours")
     require(seed.shape == mask.shape, "the shapes differ")
     extreme = {"dilation": Extreme.most, "erosion": Extreme.least}[method]
     real = "float32" if mask.dtype == np.float32 else "float64"
-    images = [job.read(seed), job.read(mask)]
+    marker, limit = job.read(seed), job.read(mask)
     require(
-        np.can_cast(seed.dtype, real) and "int64" not in images[0].dtype + images[1].dtype,
+        np.can_cast(seed.dtype, real) and "int64" not in marker.dtype + limit.dtype,
         "the pixels would be rounded",
     )
     require(not job.has("nan") and not job.has("negative_zero"), "among NaNs or negative zeros, NumPy's sort decides")
 
     # Our own reconstruction of reals stops short, as ITK's does. That of their keys does not.
     if seed.dtype == mask.dtype and mask.dtype.kind != "f":
-        result = _native.reconstruct(*images, extreme, seed.ndim, connectivity)
+        result = _native.reconstruct(marker, limit, extreme, seed.ndim, connectivity)
     else:
-        marker, limit = (_native.swap_reals_and_keys(_native.cast(each, real)) for each in images)
+        marker, limit = (_native.swap_reals_and_keys(_native.cast(each, real)) for each in (marker, limit))
         result = _native.swap_reals_and_keys(_native.reconstruct(marker, limit, extreme, seed.ndim, connectivity))
     return job.fill(np.empty([length + 2 for length in seed.shape], real)[(slice(1, -1),) * seed.ndim], result)
 
@@ -89,16 +86,13 @@ def watershed(
     require(
         markers.shape == image.shape and min(image.shape, default=0) > 1, "the shapes differ, or an axis has one pixel"
     )
-    if connectivity is None or np.isscalar(connectivity):
-        neighbors: Connectivity | None = connectivity_of_rank(operator.index(connectivity or 1), image.ndim)
+    if np.ndim(connectivity) == 0:
+        neighbors = connectivity_of_rank(operator.index(connectivity or 1), image.ndim)
     else:
-        structure = np.array(connectivity, bool)
-        is_usual = structure.ndim == image.ndim and structure.flat[structure.size // 2]
-        neighbors = find_connectivity(structure) if is_usual else None
-    require(neighbors, "the GPU floods only through the usual neighbours")
+        neighbors = connectivity_of(np.array(connectivity, bool), image.ndim, needs_middle=True)
     require(image.size * (3**image.ndim if watershed_line else 1) < 1 << 32, "scikit-image's count of entries may wrap")
 
-    relief: Plan = job.read(image)
+    relief = job.read(image)
     require(not job.has("nan"), "a pixel is NaN")
     within = None
     if mask is not None:
