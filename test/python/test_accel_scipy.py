@@ -216,3 +216,23 @@ def test_nibabel_judges_a_damaged_file(nibabel, damage):
     nibabel.save(nibabel.Nifti1Image(IMAGE, np.eye(4)), "a.nii.gz")
     Path("a.nii.gz").write_bytes(damage(Path("a.nii.gz").read_bytes()))
     compare(lambda: nibabel.load("a.nii.gz").get_fdata())
+
+
+@pytest.mark.parametrize("spare", [20 << 20, 900 << 20])
+def test_beside_a_network_that_fills_the_card(spare):
+    if not pytest.importorskip("torch").cuda.is_available():
+        pytest.skip("PyTorch has no card")
+    script = f"""{PREAMBLE}
+import torch, cudafilters
+x = np.tile(x, (8, 8, 6))
+def work(_=None):
+    return float(ndi.gaussian_filter(x, 1).sum()), cudafilters.last_run()
+weights = torch.ones(torch.cuda.mem_get_info()[0] - {spare} >> 21 << 21, dtype=torch.uint8, device="cuda")
+loader = torch.utils.data.DataLoader(range(2), None, num_workers=2, collate_fn=work, multiprocessing_context="fork")
+results = [*loader, work(), work()]
+print(*{{total for total, _ in results}}, int(weights[-1]), bool(results[-1][1] and results[-1][1].ran_on_gpu))
+"""
+    expected = ndi.gaussian_filter(np.tile(np.random.default_rng(0).random((40, 50, 60)), (8, 8, 6)), 1).sum()
+    total, weight, ran_on_gpu = run(script).stdout.split()
+    assert (float(total), weight) == (expected, "1")
+    assert ran_on_gpu == "True" or spare < 100 << 20

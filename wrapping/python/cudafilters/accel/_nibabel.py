@@ -23,7 +23,7 @@ _HIGHEST_LEVEL = 6
 
 def _inflating(original: Callable[..., Any]) -> Callable[..., Any]:
     def array_from_file(shape: Any, dtype: Any, file: Any, offset: int, order: Any, **options: Any) -> Any:
-        stream, count = getattr(file, "fobj", None), math.prod(shape) * np.dtype(dtype).itemsize
+        stream, count = getattr(file, "fobj", None), math.prod(map(int, shape)) * np.dtype(dtype).itemsize
         if count >= _LEAST_READ and isinstance(stream, gzip.GzipFile) and file.me_opened:
             # nibabel reports a damaged file itself.
             with (

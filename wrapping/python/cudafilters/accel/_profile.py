@@ -33,11 +33,12 @@ def timed(name: str, detail: str = "") -> Iterator[SimpleNamespace]:
         yield call
     finally:
         if is_on():
-            from .. import _native
-
             seconds = time.perf_counter() - began
             line, detail = (each.encode(errors="replace").decode() for each in (_calling_line(), call.detail))
-            _native.add_to_profile(line, name, call.ran_on == "gpu", detail, seconds)
+            with contextlib.suppress(ImportError):  # SciPy's hooks are there even if this Python cannot load the rest.
+                from .. import _native
+
+                _native.add_to_profile(line, name, call.ran_on == "gpu", detail, seconds)
 
 
 def _calling_line() -> str:
