@@ -98,6 +98,8 @@ def test_a_nearly_full_device_takes_tiles(call):
         lambda: ndi.generic_laplace(IMAGE[0], lambda x, axis, *_: ndi.gaussian_filter(x, axis + 1).sum() * x),
         lambda: ndi.map_coordinates(IMAGE[0], [[np.nan, np.inf, -np.inf, 1e300, 3], [1, 2, 3, 4, np.nan]], order=1),
         lambda: ndi.shift(np.full((4, 4), 2**63 - 1), 0.5, order=1, mode="nearest"),
+        lambda: ndi.shift(np.ones((4, 4), np.uint64), 0.5, mode="grid-constant", cval=-3),
+        lambda: ndi.minimum_filter(np.full((4, 4), -np.inf), footprint=np.eye(2), output=np.uint64),
         lambda: ndi.label(np.indices((30, 30)).sum(0) % 2, output=np.uint8),
         lambda: ndi.binary_erosion(IMAGE, iterations=1.5),
         lambda: ndi.distance_transform_edt(IMAGE, return_distances=False),
@@ -227,10 +229,11 @@ import torch, cudafilters
 x = np.tile(x, (8, 8, 6))
 def work(_=None):
     return float(ndi.gaussian_filter(x, 1).sum()), cudafilters.last_run()
-weights = torch.ones(torch.cuda.mem_get_info()[0] - {spare} >> 21 << 21, dtype=torch.uint8, device="cuda")
+weight = torch.ones(1, device="cuda")
+filling = torch.empty(torch.cuda.mem_get_info()[0] - {spare}, dtype=torch.uint8, device="cuda")
 loader = torch.utils.data.DataLoader(range(2), None, num_workers=2, collate_fn=work, multiprocessing_context="fork")
 results = [*loader, work(), work()]
-print(*{{total for total, _ in results}}, int(weights[-1]), bool(results[-1][1] and results[-1][1].ran_on_gpu))
+print(*{{total for total, _ in results}}, int(weight), bool(results[-1][1] and results[-1][1].ran_on_gpu))
 """
     expected = ndi.gaussian_filter(np.tile(np.random.default_rng(0).random((40, 50, 60)), (8, 8, 6)), 1).sum()
     total, weight, ran_on_gpu = run(script).stdout.split()

@@ -125,6 +125,8 @@ def binary_morphology(case):
     options |= case.some(
         iterations=case.integer(1, 4), mask=case.mask(case.pick("bool", "uint8")), border_value=1, brute_force=True
     )
+    if min(case.shape) < 5:  # Along an axis shorter than the structure, SciPy's quick way writes beyond its arrays.
+        options["brute_force"] = True
     function = case.pick(ndi.binary_erosion, ndi.binary_dilation, ndi.binary_opening, ndi.binary_closing)
     return case.writing(function, case.mask(), **options)
 

@@ -26,7 +26,8 @@ def centered(window: Array, origins: Sequence[int]) -> Array:
     return np.ascontiguousarray(as_volume(np.pad(window, margins) if np.any(margins) else window))
 
 
-def _window_in(image: Array, window: Array, origins: Sequence[int], border: Border) -> Array:
+def _window_in(image: Array, output: Array, window: Array, origins: Sequence[int], border: Border) -> Array:
+    require(output.dtype != np.uint64, "SciPy has a cast of its own to uint64")
     result = centered(window, origins)
     reaches_far = any(
         reach // 2 > 2 * length > 2 for reach, length in zip(result.shape[::-1], image.shape[::-1], strict=False)
@@ -92,7 +93,7 @@ def correlate(
     """SciPy leaves out the least weights. For finite pixels, a weight of zero does the same."""
     border = _BORDERS[mode]
     source = _holding(job.read(image), border, constant)
-    weights = _window_in(image, np.where(abs(weights) > np.finfo(float).eps, weights, 0), origins, border)
+    weights = _window_in(image, output, np.where(abs(weights) > np.finfo(float).eps, weights, 0), origins, border)
     if not weights.all():
         is_finite = math.isfinite(constant) or border != Border.constant
         require(
@@ -151,7 +152,7 @@ def extreme(
     least: int,
 ) -> Plan:
     source, border, which = job.read(image), _BORDERS[mode], Extreme.least if least else Extreme.most
-    window = _window_in(image, footprint, origins, border)
+    window = _window_in(image, output, footprint, origins, border)
     require(window.any(), "the footprint is empty")
     if structure is None and _has_plain_order(job, source, border, constant):
         return _through_double(_flat_extreme(source, which, window, border, constant), output)
@@ -171,7 +172,7 @@ def rank(
     origins: list[int],
 ) -> Plan:
     source, border = job.read(image), _BORDERS[mode]
-    window = _window_in(image, footprint, origins, border)
+    window = _window_in(image, output, footprint, origins, border)
     count = np.count_nonzero(window)
     require(count < 1 << 22, "the footprint is too large")
     require(

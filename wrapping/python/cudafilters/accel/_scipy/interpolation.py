@@ -24,6 +24,7 @@ def pad(job: Job, image: Array, mode: str, constant: float, padded: Array) -> Pl
     if mode == "nearest":
         return _native.pad(job.read(image), margins, Border.nearest, 0)
     pixel = np.pad(np.zeros(1, image.dtype), 1, constant_values=constant)[0]
+    require(float(pixel) == pixel.item() or np.isnan(pixel), "the constant needs more than 53 bits")
     return _native.pad(job.read(image), margins, Border.constant, float(pixel))
 
 

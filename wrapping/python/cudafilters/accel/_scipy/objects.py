@@ -50,6 +50,9 @@ def erode_or_dilate(
     require(result.shape == input.shape and (mask is None or mask.shape == input.shape), "the shapes differ")
     if iterations != 1:
         require(result.itemsize == 1 and (mask is None or mask.dtype.char in "?B"), "SciPy iterates only on bytes")
+        sizes = zip(input.shape[::-1], structure.shape[::-1], window.shape[::-1], strict=False)
+        is_short = any(size - padded // 2 < length < size for length, size, padded in sizes)
+        require(not is_short, "SciPy's iterations lose their way along an axis that is shorter than the structure")
     require(mask is None or not np.may_share_memory(mask, result), "the output overlaps the mask")
 
     image = is_not_zero(job.read(input))
