@@ -1,6 +1,6 @@
 #include "cuda/runtime/BackgroundWork.h"
 
-#include "cuda/runtime/System.h"
+#include "cuda/runtime/Context.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -14,12 +14,23 @@ namespace cudafilters::internal
 class BackgroundWork::ThreadPool
 {
 public:
-  /** Never destroyed, so that no thread is joined while the process exits. */
   static ThreadPool &
   Get()
   {
-    static auto & pool = *new ThreadPool;
-    return pool;
+    return OfThisProcess<ThreadPool>();
+  }
+
+  ThreadPool()
+  {
+    try
+    {
+      for (unsigned int helpers = std::min(UsableCores() - 1, MostHelpers); helpers > 0; --helpers)
+      {
+        std::thread([this] { Serve(); }).detach();
+      }
+    }
+    catch (const std::system_error &) // NOLINT(bugprone-empty-catch): callers do what helpers leave undone.
+    {}
   }
 
   void
@@ -48,19 +59,6 @@ public:
 private:
   /** With the caller, enough to fill PCIe 5. */
   static constexpr unsigned int MostHelpers = 11;
-
-  ThreadPool()
-  {
-    try
-    {
-      for (unsigned int helpers = std::min(UsableCores() - 1, MostHelpers); helpers > 0; --helpers)
-      {
-        std::thread([this] { Serve(); }).detach();
-      }
-    }
-    catch (const std::system_error &) // NOLINT(bugprone-empty-catch): callers do what helpers leave undone.
-    {}
-  }
 
   [[noreturn]] void
   Serve()

@@ -1,12 +1,19 @@
 #include "cuda/runtime/BlockPool.h"
 
-#include "cuda/runtime/Device.h"
+#include "cuda/runtime/System.h"
 
 #include <algorithm>
 #include <functional>
 
 namespace cudafilters::internal
 {
+BlockPool::BlockPool(Allocate allocate, Free free, Mark mark)
+  : m_Allocate(allocate)
+  , m_Free(free)
+  , m_Mark(mark)
+  , m_Process(ProcessId())
+{}
+
 Block
 BlockPool::TryAcquire(std::size_t bytes, std::size_t limit, std::chrono::milliseconds patience)
 {
@@ -81,7 +88,10 @@ BlockPool::ShrinkToLocked(std::size_t bytes)
 BlockPool::Entries::iterator
 BlockPool::LendLocked(Entries::iterator idle)
 {
-  m_Mark(idle->data, idle->bytes, true);
+  if (m_Mark != nullptr)
+  {
+    m_Mark(idle->data, idle->bytes, true);
+  }
   m_Lent.splice(m_Lent.begin(), m_Idle, idle);
   m_LentBytes += idle->bytes;
   m_MostLentBytes = std::max(m_MostLentBytes, m_LentBytes);
@@ -91,12 +101,15 @@ BlockPool::LendLocked(Entries::iterator idle)
 void
 BlockPool::TakeBack(Entries::iterator lent)
 {
-  if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+  const bool isInherited = m_Process != ProcessId(); // Then the mutex may belong to a thread that this process lacks.
+  if (m_Mark != nullptr)
   {
-    m_Free(lent->data, lent->bytes);
+    isInherited ? m_Free(lent->data, lent->bytes) : m_Mark(lent->data, lent->bytes, false);
+  }
+  if (isInherited)
+  {
     return;
   }
-  m_Mark(lent->data, lent->bytes, false);
   const std::lock_guard lock(m_Mutex);
   m_LentBytes -= lent->bytes;
   m_Idle.splice(m_Idle.begin(), m_Lent, lent);

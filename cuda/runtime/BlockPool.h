@@ -21,15 +21,9 @@ public:
   using Free = void (*)(std::byte * data, std::size_t bytes);
   using Mark = void (*)(std::byte * data, std::size_t bytes, bool isLent);
 
-  /** `mark` is told when a block is lent, and when it is back. */
-  BlockPool(
-    Allocate allocate,
-    Free     free,
-    Mark     mark = [](std::byte *, std::size_t, bool) {})
-    : m_Allocate(allocate)
-    , m_Free(free)
-    , m_Mark(mark)
-  {}
+  /** `mark` is told when a block is lent, and when it is back. Only a pool that has one lends to forked children too.
+   */
+  BlockPool(Allocate allocate, Free free, Mark mark = nullptr);
 
   /** Returns a block, and frees idle ones as needed to stay under `limit`. If the blocks in use leave no room, it waits
    * up to `patience` for them, and then returns null. */
@@ -66,6 +60,7 @@ private:
   Allocate                m_Allocate;
   Free                    m_Free;
   Mark                    m_Mark;
+  long                    m_Process;
   mutable std::mutex      m_Mutex;
   std::condition_variable m_Returned;
   Entries                 m_Idle;

@@ -1,8 +1,12 @@
 #ifndef cudafilters_Context_h
 #define cudafilters_Context_h
 
+#include "cuda/runtime/System.h"
+
+#include <atomic>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace cudafilters::internal
 {
@@ -16,6 +20,32 @@ ContextId();
 void
 WaitForCallersWork();
 
+/** The one instance of T for this process. A forked child gets its own, since its parent's may be locked by a thread
+ * that the child lacks. None is ever destroyed, so no thread is joined while the process exits. */
+template <typename T>
+T &
+OfThisProcess()
+{
+  struct Instance
+  {
+    long             process = ProcessId();
+    std::once_flag   made;
+    std::optional<T> value;
+  };
+  static std::atomic<Instance *> latest{ nullptr };
+  if (Instance * seen = latest; seen == nullptr || seen->process != ProcessId())
+  {
+    auto * const fresh = new Instance;
+    if (!latest.compare_exchange_strong(seen, fresh))
+    {
+      delete fresh;
+    }
+  }
+  Instance & own = *latest;
+  std::call_once(own.made, [&own] { own.value.emplace(); });
+  return *own.value; // NOLINT(bugprone-unchecked-optional-access)
+}
+
 /** The one instance of T for the current CUDA context, to hold its streams or memory. None is ever destroyed: a reset
  * has freed those already, and at exit CUDA may shut down first. */
 template <typename T>
@@ -27,7 +57,7 @@ OfThisContext()
     std::mutex                      mutex;
     std::map<unsigned long long, T> byContext;
   };
-  static auto &         all = *new All;
+  All &                 all = OfThisProcess<All>();
   const std::lock_guard lock(all.mutex);
   return all.byContext[ContextId()];
 }

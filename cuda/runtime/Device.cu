@@ -19,12 +19,13 @@ using internal::CallCuda;
 using internal::CardProcess;
 using internal::Check;
 
-/** The process that first tried to start CUDA, or zero. */
+/** The process that first tried to start CUDA in itself, or zero. */
 std::atomic<long> owner{ 0 };
 
-/** Whether a start has ended in success, or in a failure that will not pass. */
-std::atomic<bool> isStarted{ false };
 std::atomic<bool> isStartedHere{ false };
+
+/** The program of a CardProcess, or null if CUDA is to start here. Forked children keep it. */
+std::atomic<const std::filesystem::path *> helperProgram{ nullptr };
 
 std::atomic<unsigned long long> latestContextId{ 0 };
 
@@ -212,38 +213,37 @@ Inspect(Card & card)
 class Starter
 {
 public:
-  /** Never destroyed. */
   static Starter &
   Get()
   {
-    static auto & starter = *new Starter;
-    return starter;
+    return internal::OfThisProcess<Starter>();
   }
 
-  void
-  UseProcess(const std::filesystem::path & program)
+  /** Whether a start has ended in success, or in a failure that will not pass. */
+  bool
+  IsStarted() const
   {
-    const std::lock_guard lock(m_Mutex);
-    m_Program = program;
+    return m_IsStarted;
   }
 
   std::pair<const Card *, std::shared_ptr<CardProcess>>
   GetCard(bool mustBeHere)
   {
-    if (internal::IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+    const bool isForked = internal::IsForkedChild();
+    if (isForked && (mustBeHere || helperProgram == nullptr))
     {
       static const auto & forked = *new Card{ { "this process was forked after CUDA started", "" } };
       return { &forked, nullptr };
     }
-    const int number = isStarted ? 0 : cudafilters::GetCard(); // Which may throw.
-    owner = internal::ProcessId();
+    const int             number = m_IsStarted ? 0 : cudafilters::GetCard(); // Which may throw.
     const std::lock_guard lock(m_Mutex);
     const bool isStale = m_Card != nullptr && m_Card->contextId != 0 &&
                          (mustBeHere || m_Card->visibleCards != VisibleCards() || (m_Process && !m_Process->IsAlive()));
     if (m_Card == nullptr || m_Card->mayRecover || isStale)
     {
-      Start(isStarted ? m_Card->info.card : number,
-            mustBeHere || isStartedHere || m_Program.empty() || internal::HasProgramStartedCuda());
+      Start(m_IsStarted ? m_Card->info.card : number,
+            !isForked &&
+              (mustBeHere || isStartedHere || helperProgram == nullptr || internal::HasProgramStartedCuda()));
     }
     return { m_Card, m_Process };
   }
@@ -256,9 +256,10 @@ private:
     card.info.card = number;
     card.info.runtimeVersion = CUDART_VERSION;
     m_Process = nullptr;
+    owner = isHere ? internal::ProcessId() : owner.load();
     try
     {
-      m_Process = isHere ? nullptr : std::make_shared<CardProcess>(m_Program);
+      m_Process = isHere ? nullptr : std::make_shared<CardProcess>(*helperProgram);
       CardProcess::OfThisThread() = m_Process.get();
       Inspect(card);
     }
@@ -272,12 +273,12 @@ private:
     {
       m_Card = new Card(card);
     }
-    isStarted = !card.mayRecover;
+    m_IsStarted = !card.mayRecover;
     isStartedHere = isHere && card.info.problem.empty();
   }
 
   std::mutex                   m_Mutex;
-  std::filesystem::path        m_Program;
+  std::atomic<bool>            m_IsStarted{ false };
   const Card *                 m_Card = nullptr;
   std::shared_ptr<CardProcess> m_Process;
   unsigned long long           m_LastContextId = 1ULL << 63;
@@ -301,16 +302,14 @@ namespace internal
 void
 UseCardProcess(const std::filesystem::path & program)
 {
-  if (!IsForkedChild())
-  {
-    Starter::Get().UseProcess(program);
-  }
+  static const auto & kept = *new std::filesystem::path(program);
+  helperProgram = &kept;
 }
 
 bool
 IsDeviceStarted()
 {
-  return isStarted;
+  return Starter::Get().IsStarted() || (IsForkedChild() && helperProgram == nullptr);
 }
 
 bool

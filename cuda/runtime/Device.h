@@ -50,8 +50,8 @@ namespace internal
 class CardProcess;
 struct Card;
 
-/** For a program that does not know of us: CUDA starts in a process of its own, which runs `program`. That is needless,
- * and does not happen, once CUDA has started in this process. */
+/** For a program that does not know of us: CUDA starts in a process of its own, which runs the first `program` given.
+ * That is needless, and does not happen, once CUDA has started in this process. Each forked child starts another. */
 void
 UseCardProcess(const std::filesystem::path & program);
 
@@ -59,7 +59,7 @@ UseCardProcess(const std::filesystem::path & program);
 bool
 IsDeviceStarted();
 
-/** CUDA cannot be called in a process forked after it started. */
+/** Whether we had started CUDA in the process from which this one was forked. It cannot be called here then. */
 bool
 IsForkedChild();
 

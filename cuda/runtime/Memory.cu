@@ -32,10 +32,7 @@ AllocateOnDevice(std::size_t bytes)
 void
 FreeOnDevice(std::byte * data, std::size_t)
 {
-  if (!IsForkedChild())
-  {
-    CallCuda([data] { return cudaFree(data); });
-  }
+  CallCuda([data] { return cudaFree(data); });
 }
 
 /** Faults the pages in on all cores. The driver would do that on one. */
@@ -112,12 +109,9 @@ AllocateSharedStaging(std::size_t bytes)
 void
 FreeSharedStaging(std::byte * pages, std::size_t /*bytes*/)
 {
-  if (!IsForkedChild())
-  {
-    CardProcess & helper = *CardProcess::OfThisThread();
-    CallCuda([pinned = helper.AddressInHelper(pages)] { return cudaHostUnregister(pinned); });
-    helper.Unshare(pages);
-  }
+  CardProcess & helper = *CardProcess::OfThisThread();
+  CallCuda([pinned = helper.AddressInHelper(pages)] { return cudaHostUnregister(pinned); });
+  helper.Unshare(pages);
 }
 
 /** All pixels for a card's process pass through this. An image itself cannot be shared: a forked child would then
@@ -160,8 +154,7 @@ struct HostPools
 HostPools &
 ThePools()
 {
-  static auto & pools = *new HostPools;
-  return pools;
+  return OfThisProcess<HostPools>();
 }
 
 std::size_t
@@ -284,10 +277,6 @@ IsPinned(const std::byte * data, std::size_t bytes)
 MemoryUsage
 GetMemoryUsage()
 {
-  if (internal::IsForkedChild())
-  {
-    return {};
-  }
   const internal::HostPools & pools = internal::ThePools();
   return { internal::DevicePool().HeldBytes(),
            pools.images.HeldBytes() + pools.staging.HeldBytes() + internal::SharedStagingPool().HeldBytes() };
@@ -296,7 +285,7 @@ GetMemoryUsage()
 void
 ReleaseMemory()
 {
-  if (!internal::IsDeviceStarted() || internal::IsForkedChild() || !GetDeviceInfo().problem.empty())
+  if (!internal::IsDeviceStarted() || !GetDeviceInfo().problem.empty())
   {
     return;
   }

@@ -1,5 +1,4 @@
 // The calls of System.h that concern the standard streams.
-#include "cuda/runtime/Device.h"
 #include "cuda/runtime/System.h"
 
 #include <algorithm>
@@ -49,6 +48,7 @@ namespace
 {
 struct Muting
 {
+  long       process = ProcessId();
   std::mutex mutex;
   int        count = 0;
 
@@ -123,7 +123,7 @@ MuteStandardStreams()
 void
 Print(std::ostream & stream, const std::string & text)
 {
-  if (IsForkedChild()) // The mutex may belong to a thread that the child lacks.
+  if (muting.process != ProcessId()) // The mutex may belong to a thread that a forked child lacks.
   {
     stream << text << std::flush;
     return;

@@ -26,9 +26,13 @@ namespace
 bool
 DoesStartingPay(double cpuSeconds)
 {
-  constexpr std::int64_t           startMicroseconds = 300'000;
-  static std::atomic<std::int64_t> spentMicroseconds{ 0 };
-  const bool                       pays =
+  constexpr std::int64_t startMicroseconds = 300'000;
+  struct Spent
+  {
+    std::atomic<std::int64_t> microseconds{ 0 };
+  };
+  std::atomic<std::int64_t> & spentMicroseconds = OfThisProcess<Spent>().microseconds;
+  const bool                  pays =
     (spentMicroseconds += static_cast<std::int64_t>(1e6 * std::min(cpuSeconds, 1.0))) >= startMicroseconds;
   if (pays && !GetDeviceInfo().problem.empty())
   {
@@ -121,9 +125,7 @@ TryGpu(const Work & work)
 std::string_view
 FindReasonNotToStart(double cpuSeconds)
 {
-  return IsDeviceStarted() || IsForkedChild() || DoesStartingPay(cpuSeconds)
-           ? ""
-           : "too little work to pay for starting CUDA";
+  return IsDeviceStarted() || DoesStartingPay(cpuSeconds) ? "" : "too little work to pay for starting CUDA";
 }
 
 RunReport

@@ -77,23 +77,45 @@ def test_itk():
 
 
 @pytest.mark.parametrize(
-    ("size", "imports", "starts"), [(2048, "os", True), (2047, "os", False), (2048, "os, multiprocessing", False)]
+    ("size", "other", "starts"), [(2048, "dask", True), (2047, "dask", False), (2048, "jax", False)]
 )
-def test_cuda_starts_during_a_large_read_unless_the_script_may_fork(size, imports, starts):
+def test_cuda_starts_during_a_large_read_unless_the_script_may_need_the_card(size, other, starts):
     script = f"""
-        import threading, {imports}
+        import sys, threading
         import SimpleITK as sitk
         import cudafilters
 
+        sys.modules["{other}"] = sys
         sitk.WriteImage(sitk.Image({size}, {size}, sitk.sitkUInt8), "large.nrrd")
         sitk.ReadImage("large.nrrd")
         [thread.join() for thread in threading.enumerate()[1:]]
-        if os.fork() == 0:
-            print(cudafilters.device_info().problem, end="", flush=True)
-            os._exit(0)
-        os.wait()
+        sitk.Median(sitk.Image(9, 9, sitk.sitkUInt8))
+        print(cudafilters.last_run().ran_on_gpu)
     """
-    assert run(ACCEL, script).stdout == starts * "this process was forked after CUDA started"
+    assert run(ACCEL, script, CUDAFILTERS_DEVICE="auto").stdout == f"{starts}\n"
+
+
+@pytest.mark.parametrize("starts_here", [False, True])
+def test_a_child_that_is_forked_after_a_filter_has_the_gpu_too(starts_here):
+    script = f"""
+        import os, sys, cudafilters, cudafilters.accel, numpy as np
+        import SimpleITK as sitk
+
+        x = np.arange(90_000, dtype="f").reshape(300, 300) % 7
+        if {starts_here}:
+            cudafilters.device_info()
+        cudafilters.accel.install()
+        median = lambda: sitk.GetArrayFromImage(sitk.Median(sitk.GetImageFromArray(x)))
+        kept = cudafilters.median(x)
+        for _ in range(2):
+            if os.fork() == 0:
+                is_equal = np.array_equal(kept, median())
+                del kept
+                cudafilters.release_memory()
+                sys.exit(not is_equal)
+            print(os.wait()[1], np.array_equal(kept, median()), flush=True)
+    """
+    assert run([sys.executable], script).stdout == "0 True\n" * 2
 
 
 @pytest.mark.parametrize("method", ["spawn", "forkserver", "fork"])

@@ -151,7 +151,7 @@ if __name__ == "__main__":
 """
     total, ran_on_gpu = run(script).stdout.split()
     assert float(total) == ndi.median_filter(np.random.default_rng(0).random((40, 50, 60)), 9).sum()
-    assert ran_on_gpu == "True" or (method == "fork" and starts_first)
+    assert ran_on_gpu == "True"
 
 
 @pytest.mark.parametrize("mode", ["edge", "constant", "reflect"])

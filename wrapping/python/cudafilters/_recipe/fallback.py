@@ -18,8 +18,7 @@ Result = TypeVar("Result")
 # The getters' values by name, each a column of `longdouble`.
 Measures = dict[str, NDArray[Any]]
 
-# A program that has imported one of these may need the whole card, and does not know that we keep memory on it.
-_CUDA_USERS = "torch", "cupy", "jax", "tensorflow", "onnxruntime"
+# What we keep on the device between the calls of a program that may need the card.
 _SPARE_BYTES = 128 << 20
 
 
@@ -36,6 +35,11 @@ class _GpuDemanded(Exception):
 
 
 _FALLS_BACK = Declined, ArithmeticError, AttributeError, LookupError, MemoryError, RuntimeError, TypeError, ValueError
+
+
+def may_need_the_card() -> bool:
+    """Whether the program itself may use CUDA. It does not know that we take memory there."""
+    return any(name in sys.modules for name in ("torch", "cupy", "jax", "tensorflow", "onnxruntime"))
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -85,7 +89,7 @@ def finish_on_gpu(run: Callable[[], tuple[Any, Result]]) -> Result:
     set_last_run(report := RunReport(*fields))
     if not report.ran_on_gpu:
         raise _LeftToCpu(report.detail)
-    if any(name in sys.modules for name in _CUDA_USERS):
+    if may_need_the_card():
         _native.keep_device_memory_below(_SPARE_BYTES)
     return result
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import _native
+from .._recipe.fallback import may_need_the_card
 from . import _profile
 
 sitk: Any = __import__("SimpleITK")
@@ -21,8 +22,6 @@ _WIDEST_SAMPLE = 16
 _LEAST_PIXELS = 1 << 22
 _LEAST_SLICES = 16
 
-# A script that has imported one of these may fork workers, and those lose the GPU once CUDA has started.
-_FORKERS = ("multiprocessing", "concurrent.futures", "joblib", "dask")
 
 _has_started = False
 
@@ -98,10 +97,15 @@ def _is_large(reader: Any) -> bool:
     return False
 
 
+def _is_worker() -> bool:
+    return "multiprocessing" in sys.modules and sys.modules["multiprocessing"].parent_process() is not None
+
+
 def read_while_cuda_starts(original: Callable[..., Any], reader: Any, /) -> Any:
-    """The first large image takes about as long to read as CUDA takes to start."""
+    """The first large image takes about as long to read as CUDA takes to start. But a script may read it and filter
+    nothing, so there is no early start where a context could crowd the card: beside a network, or in many workers."""
     global _has_started
-    if not _has_started and not any(name in sys.modules for name in _FORKERS) and _is_large(reader):
+    if not _has_started and not may_need_the_card() and not _is_worker() and _is_large(reader):
         _has_started = True
         threading.Thread(target=_native.warm_up, name="cudafilters start").start()
     return original(reader)
