@@ -6,7 +6,6 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <optional>
 
 namespace cudafilters::internal
 {
@@ -28,9 +27,9 @@ OfThisProcess()
 {
   struct Instance
   {
-    long             process = ProcessId();
-    std::once_flag   made;
-    std::optional<T> value;
+    long           process = ProcessId();
+    std::once_flag made;
+    T *            value = nullptr;
   };
   static std::atomic<Instance *> latest{ nullptr };
   if (Instance * seen = latest; seen == nullptr || seen->process != ProcessId())
@@ -42,8 +41,8 @@ OfThisProcess()
     }
   }
   Instance & own = *latest;
-  std::call_once(own.made, [&own] { own.value.emplace(); });
-  return *own.value; // NOLINT(bugprone-unchecked-optional-access)
+  std::call_once(own.made, [&own] { own.value = new T(); });
+  return *own.value;
 }
 
 /** The one instance of T for the current CUDA context, to hold its streams or memory. None is ever destroyed: a reset
