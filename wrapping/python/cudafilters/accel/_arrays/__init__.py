@@ -25,13 +25,24 @@ if TYPE_CHECKING:
 # About the time for planning, launching and two short transfers; and for starting CUDA.
 _LEAST_SECONDS = 5e-4
 _START_SECONDS = 0.3
+_NOT_STARTED = "too little work to pay for starting CUDA"  # As the native module words it.
 
 # Asking the environment for each call would take as long as all the rest.
 _IS_DEMANDED = os.environ.get("CUDAFILTERS_DEVICE", "").lower() == "gpu"
 _IS_PROFILED = _profile.is_on()
 
-# A hook calls the library at once for less work than this.
-IGNORED_NANOSECONDS = 0 if _IS_DEMANDED or _IS_PROFILED else 1e9 * _LEAST_SECONDS
+
+class Gate:
+    """A hook calls the library at once for less work than this. While there is no usable GPU, only long calls ask again."""
+
+    def __init__(self) -> None:
+        self.set(has_gpu=True)
+
+    def set(self, has_gpu: bool) -> None:
+        self.nanoseconds = 0 if _IS_DEMANDED or _IS_PROFILED else 1e9 * (_LEAST_SECONDS if has_gpu else _START_SECONDS)
+
+
+gate = Gate()
 
 _job: Any = None
 _unspent_seconds = 0.0
@@ -50,13 +61,14 @@ def _find_reason_for_cpu(seconds: float) -> str:
     if _job is None:
         seconds = _unspent_seconds = _unspent_seconds + seconds
         if seconds < _START_SECONDS and not _IS_DEMANDED and "cudafilters._native" not in sys.modules:
-            return "too little work to pay for starting CUDA"
+            return _NOT_STARTED
         try:
             _job = importlib.import_module(".job", __name__)
         except ImportError as error:
             _unspent_seconds = 0
             return f"this Python cannot load the accelerator: {error}"
     reason: str = _job.find_reason_for_cpu(seconds)
+    gate.set(has_gpu=reason in ("", _NOT_STARTED))
     return reason
 
 
@@ -104,7 +116,7 @@ def take_whole(function: Any, planner: str, nanoseconds: Callable[..., float]) -
         def accelerated(*args: Any, **kwargs: Any) -> Any:
             array = args[0] if args else kwargs.get(first)
             time = nanoseconds(*args, **kwargs) * array.size if isinstance(array, np.ndarray) else 0
-            if time <= IGNORED_NANOSECONDS:
+            if time <= gate.nanoseconds:
                 return original(*args, **kwargs)
             return offer(1e-9 * time, partial(plan, args, kwargs), partial(original, *args, **kwargs))
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import _filters, _interpolation, _measurements, _morphology, _nd_image, _ni_label, _ni_support
 
-from .._arrays import IGNORED_NANOSECONDS, always, find_planner, offer, take_whole
+from .._arrays import always, find_planner, gate, offer, take_whole
 from .._functions import Warnings, rebind, replace
 from . import tape
 
@@ -55,7 +55,7 @@ def _time_by_label(nanoseconds: float) -> Callable[..., float]:
 
 def _label(original: Callable[..., int]) -> Callable[..., Any]:
     def label(*args: Any) -> Any:
-        if (time := 8 * args[0].size) < IGNORED_NANOSECONDS:
+        if (time := 8 * args[0].size) < gate.nanoseconds:
             return original(*args)
         return offer(1e-9 * time, lambda job: find_planner("_scipy.objects.label")(job, *args), lambda: original(*args))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import IGNORED_NANOSECONDS, find_planner, offer
+from .._arrays import find_planner, gate, offer
 
 if TYPE_CHECKING:
     from .._arrays.job import Job
@@ -29,8 +29,8 @@ class _Thread(threading.local):
 
 _thread = _Thread()
 
-# On fewer pixels, the passes of a function are worth the GPU only if one of them is by itself.
-_LEAST_PIXELS = IGNORED_NANOSECONDS / 30
+# For each pixel of the two quickest passes. A smaller array's passes go to the GPU only one by one, if at all.
+_LEAST_NANOSECONDS = 12
 _PLAIN_TYPES = {int, float, bool, str, list, tuple, type(None)}
 
 
@@ -51,7 +51,7 @@ def recording(planner: str, output: int, nanoseconds: Callable[..., float]) -> C
     def wrap(original: Callable[..., None]) -> Callable[..., None]:
         def accelerated(*args: Any) -> None:
             time = nanoseconds(*args)
-            if time < IGNORED_NANOSECONDS and _thread.passes is None:
+            if time < gate.nanoseconds and _thread.passes is None:
                 return original(*args)
             return record(planner, original, args, output, time)
 
@@ -111,7 +111,11 @@ def _can_wait(image: Any, others: Iterable[Any]) -> bool:
 def in_one_trip(original: Callable[..., Any]) -> Callable[..., Any]:
     def accelerated(*args: Any, **kwargs: Any) -> Any:
         image = args[0] if args else kwargs.get("input")
-        if not isinstance(image, np.ndarray) or image.size < _LEAST_PIXELS or _thread.passes is not None:
+        if (
+            not isinstance(image, np.ndarray)
+            or _LEAST_NANOSECONDS * image.size < gate.nanoseconds
+            or _thread.passes is not None
+        ):
             return original(*args, **kwargs)
         if not _can_wait(image, [*args, *kwargs.values()][1:] if args else [kwargs[k] for k in kwargs if k != "input"]):
             return original(*args, **kwargs)
