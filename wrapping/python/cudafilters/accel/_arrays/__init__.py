@@ -33,7 +33,7 @@ _IS_PROFILED = _profile.is_on()
 
 
 class Gate:
-    """A hook calls the library at once for less work than this. While there is no usable GPU, only long calls ask again."""
+    """A hook calls the library at once for less work than this. Without a usable GPU, only long calls ask again."""
 
     def __init__(self) -> None:
         self.set(has_gpu=True)
