@@ -167,7 +167,7 @@ struct AxisSamples
   __device__ static AxisSamples
   At(double place, const SampledAxis & axis, SampleMode mode)
   {
-    if (!(axis.low <= place && place < axis.high))
+    if (const bool isInner = axis.low <= place && place < axis.high; !isInner)
     {
       return NearEdge(place, axis.length, axis.stride, mode);
     }

@@ -45,7 +45,7 @@ SplitPlansAndViews(const PlansWithRows & pairs)
 }
 
 /** A download would meet new pages one at a time, with all its threads waiting for the same one. */
-const std::vector<View> &
+std::vector<View>
 WithPagesReady(const std::vector<View> & views)
 {
   constexpr std::size_t pieceBytes = std::size_t{ 4 } << 20;
