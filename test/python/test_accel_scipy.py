@@ -96,8 +96,6 @@ def test_a_nearly_full_device_takes_tiles(call):
         lambda: ndi.minimum_filter(IMAGE, 3, np.ones((3, 3, 1))),
         lambda: ndi.geometric_transform(IMAGE[0, :9], lambda at: (at[0] / 2, at[1]), mode="nearest"),
         lambda: ndi.generic_laplace(IMAGE[0], lambda x, axis, *_: ndi.gaussian_filter(x, axis + 1).sum() * x),
-        lambda: ndi.map_coordinates(IMAGE[0], [[np.nan, np.inf, -np.inf, 1e300, 3], [1, 2, 3, 4, np.nan]], order=1),
-        lambda: ndi.shift(np.full((4, 4), 2**63 - 1), 0.5, order=1, mode="nearest"),
         lambda: ndi.shift(np.ones((4, 4), np.uint64), 0.5, mode="grid-constant", cval=-3),
         lambda: ndi.minimum_filter(np.full((4, 4), -np.inf), footprint=np.eye(2), output=np.uint64),
         lambda: ndi.label(np.indices((30, 30)).sum(0) % 2, output=np.uint8),
@@ -110,12 +108,26 @@ def test_odd_calls_give_the_librarys_result_error_and_warnings(call):
     compare(call)
 
 
+def test_extreme_places_and_values_are_sampled_on_the_gpu():
+    places = [[np.nan, np.inf, -np.inf, 1e300, 3], [1, 2, 3, 4, np.nan]]
+    assert compare(lambda: ndi.map_coordinates(IMAGE[0], places, order=1)).ran_on_gpu
+    assert compare(lambda: ndi.shift(np.full((4, 4), 2**63 - 1), 0.5, order=1, mode="nearest")).ran_on_gpu
+
+
 def test_threads_keep_their_passes_apart():
+    runs = []
+
+    def filter_plane(plane):
+        result = ndi.gaussian_laplace(plane, 1)
+        runs.append(cf.last_run())
+        return result
+
     def calls():
         with ThreadPoolExecutor(4) as pool:
-            return list(pool.map(lambda plane: ndi.gaussian_laplace(plane, 1), IMAGE[:16]))
+            return list(pool.map(filter_plane, IMAGE[:16]))
 
     compare(calls)
+    assert [(run.ran_on_gpu, run.uploaded_bytes) for run in runs[16:]] == [(True, IMAGE[0].nbytes)] * 16
 
 
 def test_small_calls_load_nothing():

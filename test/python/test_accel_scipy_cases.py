@@ -256,4 +256,4 @@ def test_random_calls(name):
             raise
         places["no call" if report is None else "gpu" if report.ran_on_gpu else report.detail] += 1
     print(name, dict(places.most_common()))
-    assert count < 60 or places["gpu"] > count / 3, places
+    assert count < 60 or places["gpu"] > 0.6 * count, places
