@@ -9,96 +9,88 @@ namespace cudafilters::internal
 {
 namespace
 {
-template <typename T>
 __global__ void
-__launch_bounds__(TileThreads)
+__launch_bounds__(MostTileThreads, ResidentTiles)
   WindowKernel(Pixels input, Pixels output, Tiling tiling, Window window, const double * weights)
 {
   const Int3   origin = tiling.Origin();
   WeightedSums terms{ weights };
-  FoldWindow<T>(input, origin, window, terms);
-  StoreRowSpans(terms.sums, output, origin);
+  window.Fold(input, origin, terms);
+  StoreRowSpans(terms.sums, output, origin, window.tile.outputs);
 }
+
+/** The weighted sums of the span that runs down from `at`. */
+template <typename T>
+__device__ __forceinline__ SpanOf<double>
+CorrelateColumn(const Pixels & input, const Int3 & at, const double * weights, int radius)
+{
+  WeightedSums terms{ weights };
+  Slide(2 * radius + 1, Column<T>(input, at - Int3{ 0, radius }), terms);
+  return terms.sums;
+}
+
+constexpr int ColumnThreads = 128;
 
 template <typename T>
 __global__ void
-__launch_bounds__(TileThreads, 3)
+__launch_bounds__(ColumnThreads, sizeof(T) <= sizeof(float) ? 5 : 4)
   ColumnKernel(Pixels input, Pixels output, Tiling tiling, int radius, const double * weights)
 {
-  const Int3 at = tiling.Origin() + Int3{ ThreadIndex() % TileWidth, ThreadIndex() / TileWidth * Span };
+  const Int3 at = tiling.Origin() + Int3{ ThreadIndex() };
   if (!output.Has(at))
   {
     return;
   }
-  const WeightedSums terms = CorrelateColumn<T>(input, at, weights, radius);
+  const SpanOf<double> sums = CorrelateColumn<T>(input, at, weights, radius);
   VisitPixelType(output.type, [&](auto zero) {
-    auto * pixel = output.Row<decltype(zero)>(at.y, at.z) + at.x;
+    SpanOf<decltype(zero)> pixels{};
 #pragma unroll
     for (int i = 0; i < Span; ++i)
-      if (at.y + i < output.end.y)
-        pixel[i * output.stride.y] = CastPixel<decltype(zero)>(terms.sums[i]);
+      pixels[i] = CastPixel<decltype(zero)>(sums[i]);
+    StoreColumnSpan(pixels, output, at);
   });
 }
 
-constexpr int ShortRadius = (Span - 1) / 2;
-
-struct FusedShape
-{
-  Int3 radius;
-  int  tileWidth;
-};
-
-/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order. If the compiler
- * knows that neither window is longer than one span, it saves enough registers for another resident block. */
-template <typename T, bool VShort>
+/** A pass along y, cast to the output's type, then one along x. `weights` holds both in that order. */
+template <typename T>
 __global__ void
-__launch_bounds__(TileThreads, VShort ? 4 : 3)
-  FusedKernel(Pixels input, Pixels output, Tiling tiling, FusedShape shape, const double * weights)
+__launch_bounds__(MostTileThreads, sizeof(T) <= sizeof(float) ? ResidentTiles : ResidentTiles - 1)
+  FusedKernel(Pixels input, Pixels output, Tiling tiling, int tileWidth, Int3 radius, const double * weights)
 {
   const Int3 origin = tiling.Origin();
-  const Int3 radius = VShort ? Min(shape.radius, Int3{ ShortRadius, ShortRadius }) : shape.radius;
   const Int3 taps = WindowSize(radius);
-  FillTableByColumns(origin, shape.tileWidth, radius.x, [&](const Int3 & at, SpanValues & values) {
-    const WeightedSums terms = CorrelateColumn<T>(input, at, weights, radius.y);
+  ForEachTableColumn(origin, tileWidth, radius.x, [&](double * cells, const Int3 & at) {
+    const SpanOf<double> sums = CorrelateColumn<T>(input, at, weights, radius.y);
     VisitPixelType(output.type, [&](auto zero) {
 #pragma unroll
       for (int i = 0; i < Span; ++i)
-        values[i] = static_cast<double>(CastPixel<decltype(zero)>(terms.sums[i]));
+        cells[i] = static_cast<double>(CastPixel<decltype(zero)>(sums[i]));
     });
   });
   __syncthreads();
   WeightedSums terms{ weights + taps.y };
-  if (RowSpanOffset().x < shape.tileWidth)
+  if (ThreadIndex() < tileWidth)
   {
-    SlideAlongTable(taps.x, TablePitch(taps.x), terms);
+    Slide(
+      taps.x,
+      [](int first, int /*count*/) { return TableRow<double>(SharedMemory<double>() + first * ColumnPitch); },
+      terms);
   }
-  StoreRowSpans(terms.sums, output, origin, shape.tileWidth);
+  StoreRowSpans(terms.sums, output, origin, tileWidth);
 }
 
-/** The three kernels take the same arguments but for the shape of their window. */
-template <typename TShape>
-void
-LaunchWeighted(void (*kernel)(Pixels, Pixels, Tiling, TShape, const double *),
-               const Operands & operands,
-               const TShape &   shape,
-               std::size_t      sharedBytes,
-               int              tileWidth = TileWidth)
+constexpr int MostFusedColumns = DefaultSharedBytes / TableBytes(1);
+
+const double *
+WeightsOf(const Operands & operands)
 {
-  const Tiling tiling = TilesOf(operands.output, tileWidth);
-  Launch(kernel,
-         { tiling.Blocks(), TileThreads, sharedBytes },
-         operands.stream,
-         Pixels(operands.input, operands.output),
-         Pixels(operands.output),
-         tiling,
-         shape,
-         static_cast<const double *>(operands.table));
+  return static_cast<const double *>(operands.table);
 }
 
 Launcher
 WeightedLauncher(const char * algorithm, const std::vector<double> & weights)
 {
-  Launcher launcher{ algorithm, 40 + 5 * static_cast<double>(weights.size()), { 1, TileHeight, 1 } };
+  Launcher launcher{ algorithm, 40 + 5 * static_cast<double>(weights.size()), { 1, Span, 1 } };
   launcher.SetTable(weights);
   return launcher;
 }
@@ -152,9 +144,7 @@ Prepare(const Weights & weights, bool isNarrow)
     {
       Launcher launcher = WeightedLauncher("pass pixel by pixel", weights.values);
       launcher.enqueue = [axis, radius = static_cast<int>(weights.radius[axis])](const Operands & operands) {
-        const LineSumAt<T> sum{
-          Pixels(operands.input, operands.output), axis, radius, static_cast<const double *>(operands.table)
-        };
+        const LineSumAt<T> sum{ Pixels(operands.input, operands.output), axis, radius, WeightsOf(operands) };
         LaunchPerPixel<1>(operands.output, operands.stream, sum);
       };
       return launcher;
@@ -165,17 +155,23 @@ Prepare(const Weights & weights, bool isNarrow)
     if (IsAlong(axis, weights))
     {
       Launcher launcher = WeightedLauncher("column pass", weights.values);
-      launcher.granule = SwapAxes(Extent{ 1, Span, 1 }, 1, axis);
+      launcher.granule = SwapAxes(Extent{ 1, Span / 2, 1 }, 1, axis); // Thicker bands would delay the download.
       launcher.block = SwapAxes(launcher.block, 1, axis);
       launcher.enqueue = [axis, radius = static_cast<int>(weights.radius[axis])](const Operands & operands) {
-        LaunchWeighted(ColumnKernel<T>, operands.Transposed(1, axis), radius, 0);
+        LaunchOnTiles(ColumnKernel<T>,
+                      operands.Transposed(1, axis),
+                      { ColumnThreads, Span, 1 },
+                      ColumnThreads,
+                      0,
+                      radius,
+                      WeightsOf(operands));
       };
       return launcher;
     }
   }
   Launcher launcher = WeightedLauncher("weighted window", weights.values);
-  launcher.enqueue = [window = Window(weights.radius)](const Operands & operands) {
-    LaunchWeighted(WindowKernel<T>, operands, window, window.SharedBytes());
+  launcher.enqueue = [radius = weights.radius](const Operands & operands) {
+    LaunchOnWindows(WindowKernel, operands, radius, WeightsOf(operands));
   };
   return launcher;
 }
@@ -184,8 +180,7 @@ bool
 CanFuse(const SeparablePass & first, const SeparablePass & second)
 {
   return IsAlong(1, first.weights) && IsAlong(0, second.weights) && first.border.kind == Border::Kind::Clamp &&
-         second.border.kind == Border::Kind::Clamp &&
-         TableBytes(static_cast<int>(second.weights.values.size())) <= DefaultSharedBytes;
+         second.border.kind == Border::Kind::Clamp && second.weights.values.size() <= MostFusedColumns * 2 / 3;
 }
 
 Plan
@@ -200,15 +195,15 @@ Fuse(const Plan & input, const Weights & alongY, const Weights & alongX, PixelTy
   step.prepare = [weights, radius = Convert<int>(step.reach)](const DeviceLimits &) {
     Launcher launcher = WeightedLauncher("fused separable passes", weights);
     launcher.enqueue = [radius](const Operands & operands) {
-      VisitPixelType(operands.input.format.type, [&](auto zero) {
-        const int tileWidth = TileWidthFor(operands.output, radius.x, 0.1);
-        LaunchWeighted(std::max(radius.x, radius.y) <= ShortRadius ? FusedKernel<decltype(zero), true>
-                                                                   : FusedKernel<decltype(zero), false>,
-                       operands,
-                       FusedShape{ radius, tileWidth },
-                       TableBytes(WindowSize(radius).x),
-                       tileWidth);
-      });
+      const TileWidth tile(operands.output, 2 * radius.x, MostFusedColumns);
+      LaunchOnTiles(VisitPixelType(operands.input.format.type, [](auto zero) { return FusedKernel<decltype(zero)>; }),
+                    operands,
+                    { tile.outputs, Span, 1 },
+                    tile.threads,
+                    TableBytes(tile.outputs + 2 * radius.x),
+                    tile.outputs,
+                    radius,
+                    WeightsOf(operands));
     };
     return launcher;
   };
@@ -224,20 +219,23 @@ Correlate(const Plan & input, const Weights & weights, const Border & border, Pi
   step.format.type = type;
   step.domain = input->domain;
   step.doubleOperations = 2 * static_cast<double>(weights.values.size());
-  step.prepare =
-    [weights, type, isNarrow = IsNarrow(input), size = input->domain.Size(), inputType = input->format.type](
-      const DeviceLimits & limits) {
-      if (IsLongWindow(weights.radius, limits))
-      {
-        Launcher launcher = PrepareLongWindow({ LongWindow::Result::WeightedSum, weights.radius });
-        launcher.SetTable(weights.values);
-        return launcher;
-      }
-      const Launcher launcher =
-        VisitPixelType(inputType, [&](auto zero) { return Prepare<decltype(zero)>(weights, isNarrow); });
-      const bool isLine = IsAlong(0, weights) || IsAlong(1, weights) || IsAlong(2, weights);
-      return isLine ? launcher : Folded(launcher, size, weights.radius, {}, inputType, type);
-    };
+  step.prepare = [weights,
+                  type,
+                  isNarrow = IsNarrow(input),
+                  hasColumns = HasColumnsAlong(IsAlong(2, weights) ? 2 : 1, input),
+                  size = input->domain.Size(),
+                  inputType = input->format.type](const DeviceLimits & limits) {
+    if (!hasColumns || IsLongWindow(weights.radius, limits))
+    {
+      Launcher launcher = PrepareLongWindow({ LongWindow::Result::WeightedSum, weights.radius });
+      launcher.SetTable(weights.values);
+      return launcher;
+    }
+    const Launcher launcher =
+      VisitPixelType(inputType, [&](auto zero) { return Prepare<decltype(zero)>(weights, isNarrow); });
+    const bool isLine = IsAlong(0, weights) || IsAlong(1, weights) || IsAlong(2, weights);
+    return isLine ? launcher : Folded(launcher, size, weights.radius, {}, inputType, type);
+  };
   return ToPlan(step);
 }
 
@@ -247,7 +245,7 @@ CorrelateInTurn(const Plan & input, const std::vector<SeparablePass> & passes, P
   Plan plan = input;
   for (std::size_t i = 0; i < passes.size(); ++i)
   {
-    if (i + 1 < passes.size() && !IsNarrow(plan) && CanFuse(passes[i], passes[i + 1]))
+    if (i + 1 < passes.size() && !IsNarrow(plan) && HasColumnsAlong(1, plan) && CanFuse(passes[i], passes[i + 1]))
     {
       plan = Fuse(plan, passes[i].weights, passes[i + 1].weights, type);
       ++i;

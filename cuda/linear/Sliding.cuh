@@ -3,57 +3,64 @@
 
 #include "cuda/device/Pixels.cuh"
 
-/** The parts that all windowed sums are built from. A block makes one tile of one plane, and each
- * of its threads a *span* of neighbouring pixels, which share their loads. */
+/** The parts that all windowed sums are built from. A block makes one tile of one plane, and each of its threads a
+ * *span* of neighbouring pixels, which share their loads. A tile is one span high. */
 namespace cudafilters::internal
 {
-constexpr int Span = 8;
-constexpr int TileWidth = 128;
-constexpr int TileHeight = 16;
-constexpr int TileThreads = TileWidth * TileHeight / Span;
+constexpr int Span = 16;
+constexpr int MostTileThreads = 160;
 
-inline Tiling
-TilesOf(const View & output, int width = TileWidth, int depth = 1)
-{
-  return { output.region.Size(), { width, TileHeight, depth } };
-}
+/** So many blocks on a multiprocessor leave each thread the 96 registers that a span needs. */
+constexpr int ResidentTiles = 4; // Three such blocks leave a thread the 96 registers that it needs.
 
-/** The tile width for FillTableByColumns. A narrower tile leaves room for the halo, so that the threads fill the table
- * in one round instead of two. It is chosen if it adds no more than the share `extraTiles` to the number of tiles. */
-inline int
-TileWidthFor(const View & output, int radius, double extraTiles)
-{
-  const std::int64_t narrow = TileWidth - RoundUp(2 * radius, Span);
-  const std::int64_t width = output.region.Size().x;
-  const auto tiles = [width](std::int64_t tileWidth) { return static_cast<double>(DivideUp(width, tileWidth)); };
-  return narrow > 0 && tiles(narrow) <= (1 + extraTiles) * tiles(TileWidth) ? narrow : TileWidth;
-}
+template <typename T>
+using SpanOf = std::array<T, Span>;
 
-/** Odd, so that the rows of a table in shared memory start in different banks. */
-constexpr int
-TablePitch(int taps)
-{
-  return (TileWidth + taps - 1) | 1;
-}
+/** A *table* in shared memory holds a tile column by column. The gap between columns avoids bank conflicts. */
+constexpr int ColumnPitch = Span + 1;
 
 constexpr std::size_t
-TableBytes(int taps, int rows = TileHeight)
+TableBytes(int columns)
 {
-  return sizeof(double) * TablePitch(taps) * rows;
+  return sizeof(double) * ColumnPitch * columns;
 }
 
-using SpanValues = double[Span];
+/** A block has a thread for each column of its tile and, as far as possible, of its halo. */
+struct TileWidth
+{
+  int outputs = Span;
+  int threads = WarpSize;
+
+  /** The one that leaves the fewest threads idle. `halo` counts both sides. */
+  TileWidth(const View & output, int halo, int mostColumns = std::numeric_limits<int>::max())
+  {
+    constexpr int costOfABlock = 16;
+    std::int64_t  least = std::numeric_limits<std::int64_t>::max();
+    for (int width = Span; width <= std::min(+MostTileThreads, mostColumns - halo); width += Span)
+    {
+      const int count = std::min(RoundUp(width + halo, WarpSize), +MostTileThreads);
+      if (const std::int64_t cost = DivideUp<std::int64_t>(output.region.Size().x, width) *
+                                    (RoundUp(width + halo, count) + count + costOfABlock);
+          cost < least)
+      {
+        least = cost;
+        outputs = width;
+        threads = count;
+      }
+    }
+  }
+};
 
 /** A *terms* class says how a sample is added to each sum of a span. This one adds weighted samples, tap by tap. */
 struct WeightedSums
 {
   const double * weights;
-  SpanValues     sums{};
+  SpanOf<double> sums{};
 
   __device__ void
-  Fold(std::int64_t tap, const double * samples)
+  Fold(std::int64_t tap, const SpanOf<double> & samples)
   {
-    const double weight = weights[tap];
+    const double weight = __ldg(weights + tap);
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
@@ -62,51 +69,53 @@ struct WeightedSums
   }
 };
 
-struct PlainSums
-{
-  SpanValues sums{};
-
-  __device__ void
-  Fold(std::int64_t /*tap*/, const double * samples)
-  {
-#pragma unroll
-    for (int i = 0; i < Span; ++i)
-    {
-      sums[i] += samples[i];
-    }
-  }
-};
-
-/** Folds taps [firstTap, firstTap + taps) into the sums of a span, in order, keeping the samples in
- * registers. `load(first, count, samples)` supplies up to a span of samples; tap t of the span's
- * pixel i takes sample t + i. */
-template <typename TLoad, typename TTerms>
+/** Folds taps [firstTap, firstTap + taps) into the sums of a span, in order. Tap t of pixel i takes sample t + i.
+ * `read(first, count)` returns something that can be indexed for up to a span of samples.
+ *
+ * The loop is unrolled for a whole turn of the window, so no sample ever moves to another register. */
+template <typename TRead, typename TTerms>
 __device__ __forceinline__ void
-Slide(int taps, TLoad load, TTerms & terms, std::int64_t firstTap = 0)
+Slide(int taps, TRead read, TTerms & terms, std::int64_t firstTap = 0)
 {
-  double window[2 * Span]{};
-  load(0, Span, window);
-  for (int done = 0; done < taps; done += Span)
+  const auto     first = read(0, Span);
+  auto           next = read(Span, taps - 1);
+  SpanOf<double> window;
+#pragma unroll
+  for (int i = 0; i < Span; ++i)
   {
-    load(done + Span, taps - done - 1, window + Span);
+    window[i] = static_cast<double>(first[i]);
+  }
+  for (int done = 0;; done += Span, next = read(done + Span, taps - done - 1))
+  {
 #pragma unroll
     for (int t = 0; t < Span; ++t)
     {
-      if (done + t == taps)
+      SpanOf<double> turned;
+#pragma unroll
+      for (int i = 0; i < Span; ++i)
+      {
+        turned[i] = window[(t + i) % Span];
+      }
+      terms.Fold(firstTap + done + t, turned);
+      if (taps - done == t + 1)
       {
         return;
       }
-      terms.Fold(firstTap + done + t, window + t);
-    }
-#pragma unroll
-    for (int i = 0; i < Span; ++i)
-    {
-      window[i] = window[i + Span];
+      window[t] = static_cast<double>(next[t]);
     }
   }
 }
 
-/** The column of pixels through a point, which repeats its ends beyond the border. */
+/** Whether a Column can step through this image along an axis. Otherwise a LongWindow has to do the work. */
+inline bool
+HasColumnsAlong(int axis, const Plan & image)
+{
+  const Extent size = image->domain.Size();
+  return SizeOf(image->format.type) * size.x * (axis == 2 ? size.y : 1) <= std::numeric_limits<unsigned int>::max();
+}
+
+/** The column of pixels through a point, which repeats its ends beyond the border. Its members are opaque, or the
+ * compiler would multiply in 64 bits and keep all rows' offsets across loops. */
 template <typename T>
 class Column
 {
@@ -114,8 +123,8 @@ public:
   __device__ Column(const Pixels & input, const Int3 & at)
     : m_Top(
         Opaque(reinterpret_cast<const std::byte *>(input.Row<T>(input.begin.y, input.Clamp(at).z) + input.Clamp(at).x)))
-    , m_RowBytes(input.stride.y * sizeof(T))
-    , m_Offset(at.y - input.begin.y)
+    , m_RowBytes(Opaque(static_cast<unsigned int>(input.stride.y * sizeof(T))))
+    , m_Offset(Opaque(at.y - input.begin.y))
     , m_Last(input.end.y - input.begin.y - 1)
   {}
 
@@ -123,64 +132,41 @@ public:
   __device__ T
   operator[](int dy) const
   {
-    const unsigned int row = std::max(0, std::min(m_Offset + dy, m_Last));
-    return __ldg(reinterpret_cast<const T *>(m_Top + row * m_RowBytes));
+    const unsigned int row = std::max(std::min(m_Offset + dy, m_Last), 0);
+    return __ldg(reinterpret_cast<const T *>(m_Top + std::size_t{ row } * m_RowBytes));
   }
 
-  /** A span of samples from `first` on, of which only `count` matter. All loads go out before the first is used. */
-  __device__ __forceinline__ void
-  Read(int first, int count, double * samples) const
+  /** A span of pixels from `first` on, of which only `count` matter. All loads go out before the first is used. */
+  __device__ __forceinline__ SpanOf<T>
+                             operator()(int first, int count) const
   {
-    T pixels[Span];
+    constexpr int together = 4;
+    SpanOf<T>     pixels{};
 #pragma unroll
-    for (int i = 0; i < Span; ++i)
+    for (int i = 0; i < Span && (i % together != 0 || i < count); ++i)
     {
-      pixels[i] = i < count ? (*this)[first + i] : T{};
+      pixels[i] = (*this)[first + i];
     }
-#pragma unroll
-    for (int i = 0; i < Span; ++i)
-    {
-      samples[i] = static_cast<double>(pixels[i]);
-    }
+    return pixels;
   }
 
 private:
   const std::byte * m_Top;
-  std::size_t       m_RowBytes;
+  unsigned int      m_RowBytes;
   int               m_Offset;
   int               m_Last;
 };
 
-/** The weighted sums of the span that runs down from `at`. */
-template <typename T>
-__device__ __forceinline__ WeightedSums
-CorrelateColumn(const Pixels & input, const Int3 & at, const double * weights, int radius)
-{
-  WeightedSums    terms{ weights };
-  const Column<T> column(input, at - Int3{ 0, radius });
-  const auto      load = [&](int first, int count, double * samples) { column.Read(first, count, samples); };
-  Slide(2 * radius + 1, load, terms);
-  return terms;
-}
-
-/** Fills a table for a row filter of this radius: `makeSpan(at, values)` gives the span that runs down from `at`. */
-template <typename TMakeSpan>
+/** Calls `visit(cells, at)` for this thread's columns of the table for a filter along x. `at` is the first cell's
+ * pixel. */
+template <typename TVisit>
 __device__ __forceinline__ void
-FillTableByColumns(const Int3 & origin, int tileWidth, int radius, TMakeSpan makeSpan)
+ForEachTableColumn(const Int3 & origin, int tileWidth, int radius, TVisit visit)
 {
-  const int width = tileWidth + 2 * radius;
-  const int pitch = TablePitch(2 * radius + 1);
-  for (int item = ThreadIndex(); item < 2 * width; item += TileThreads)
+#pragma unroll 1
+  for (int column = ThreadIndex(); column < tileWidth + 2 * radius; column += ThreadCount())
   {
-    static_assert(TileHeight == 2 * Span);
-    const Int3 offset = item < width ? Int3{ item, 0 } : Int3{ item - width, Span };
-    SpanValues values;
-    makeSpan(origin + offset - Int3{ radius }, values);
-#pragma unroll
-    for (int i = 0; i < Span; ++i)
-    {
-      SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = values[i];
-    }
+    visit(SharedMemory<double>() + column * ColumnPitch, origin + Int3{ column - radius });
   }
 }
 
@@ -188,122 +174,195 @@ FillTableByColumns(const Int3 & origin, int tileWidth, int radius, TMakeSpan mak
 __device__ inline Int3
 RowSpanOffset()
 {
-  return { ThreadIndex() / TileHeight * Span, ThreadIndex() % TileHeight };
+  return Convert<int>(Triple<unsigned int>{ threadIdx.x / Span * Span, threadIdx.x % Span });
 }
 
-/** Slides along the thread's row of the table, or one `rowShift` below it. */
-template <typename TTerms>
-__device__ __forceinline__ void
-SlideAlongTable(int taps, int pitch, TTerms & terms, int rowShift = 0, std::int64_t firstTap = 0)
+/** A table's row from the start of a thread's span along x. */
+template <typename T>
+struct TableRow
 {
-  const double * row = SharedMemory<double>() + (RowSpanOffset().y + rowShift) * pitch + RowSpanOffset().x;
-  const auto     load = [row](int first, int count, double * samples) {
+  T * first;
+
+  __device__ explicit TableRow(void * table)
+    : first(static_cast<T *>(table) + RowSpanOffset().x * ColumnPitch + RowSpanOffset().y)
+  {}
+
+  __device__ T &
+  operator[](int column) const
+  {
+    return first[column * ColumnPitch];
+  }
+};
+
+/** Stores the span that runs down from `at`, as far as it lies within the output. */
+template <typename T>
+__device__ __forceinline__ void
+StoreColumnSpan(const SpanOf<T> & pixels, const Pixels & output, const Int3 & at)
+{
+  T *       pixel = output.Row<T>(at.y, at.z) + at.x;
+  const int rows = output.HasColumn(at.x) ? output.end.y - at.y : 0;
 #pragma unroll
-    for (int i = 0; i < Span; ++i)
-      if (i < count)
-        samples[i] = row[first + i];
-  };
-  Slide(taps, load, terms, firstTap);
+  for (int i = 0; i < Span; ++i, pixel += output.stride.y)
+  {
+    if (i < rows)
+    {
+      *pixel = pixels[i];
+    }
+  }
 }
 
-/** Casts and stores the threads' spans along x, by way of the table so that stores coalesce. */
+/** Casts and stores the threads' spans along x, by way of a table so that stores coalesce. */
 __device__ __forceinline__ void
-StoreRowSpans(const SpanValues & values, const Pixels & output, const Int3 & origin, int tileWidth = TileWidth)
+StoreRowSpans(const SpanOf<double> & values,
+              const Pixels &         output,
+              const Int3 &           origin,
+              int                    tileWidth,
+              void *                 table = SharedMemory<double>())
 {
-  constexpr int pitch = TablePitch(1);
-  constexpr int rowsAtOnce = TileThreads / TileWidth;
-  const Int3    own = RowSpanOffset();
-  const Int3    offset{ ThreadIndex() % TileWidth, ThreadIndex() / TileWidth };
-  const Int3    at = origin + offset;
-
+  const bool hasSpan = ThreadIndex() < tileWidth;
+  __syncthreads();
   VisitPixelType(output.type, [&](auto zero) {
-    using T = decltype(zero);
-    T * table = SharedMemory<T>();
-    __syncthreads();
 #pragma unroll
-    for (int i = 0; i < Span; ++i)
-      table[own.y * pitch + own.x + i] = CastPixel<T>(values[i]);
-    __syncthreads();
-    T pixels[Span]{}; // All are read before any is stored, or each store would branch and wait.
-#pragma unroll
-    for (int i = 0; i < Span; ++i)
-      pixels[i] = table[(offset.y + i * rowsAtOnce) * pitch + offset.x];
-    T *       pixel = output.Row<T>(at.y, at.z) + at.x;
-    const int rows = offset.x < tileWidth && output.HasColumn(at.x) ? output.end.y - at.y : 0;
-#pragma unroll
-    for (int i = 0; i < Span; ++i, pixel += rowsAtOnce * output.stride.y)
-      if (i * rowsAtOnce < rows)
-        *pixel = pixels[i];
+    for (int i = 0; i < Span && hasSpan; ++i)
+      TableRow<decltype(zero)>{ table }[i] = CastPixel<decltype(zero)>(values[i]);
   });
+  __syncthreads();
+  if (hasSpan)
+  {
+    VisitPixelBits(output.type, [&](auto zero) {
+      SpanOf<decltype(zero)> pixels{};
+#pragma unroll
+      for (int i = 0; i < Span; ++i)
+        pixels[i] = static_cast<decltype(zero) *>(table)[ThreadIndex() * ColumnPitch + i];
+      StoreColumnSpan(pixels, output, origin + Int3{ ThreadIndex() });
+    });
+  }
 }
 
-/** A window of any size, cut into pieces whose samples fit a table. */
+/** A window of any size, cut into pieces whose samples fit shared memory. There they lie row by row. */
 struct Window
 {
-  Int3 radius;
-  int  pieceWidth;
-  int  pieceHeight;
+  static constexpr int WidestPiece = static_cast<int>(DefaultSharedBytes / sizeof(double)) / Span - MostTileThreads - 1;
+
+  Int3      radius;
+  int       pieceWidth;
+  TileWidth tile;
+
+  /** Odd, so that rows start in different banks. */
+  int pitch;
+  int pieceHeight;
 
   /** Sums run along x first, so a piece is either whole rows or a part of one row. */
-  explicit Window(const Extent & windowRadius)
-    : radius(Convert<int>(windowRadius))
-  {
-    constexpr int widest = 255;
-    static_assert(TableBytes(widest) <= DefaultSharedBytes);
-    const Int3 size = WindowSize(radius);
-    pieceWidth = std::min(size.x, widest);
-    const auto rowsThatFit = static_cast<int>(DefaultSharedBytes / TableBytes(pieceWidth, 1));
-    pieceHeight = pieceWidth < size.x ? 1 : std::min(size.y, rowsThatFit - TileHeight + 1);
-  }
+  Window(const Int3 & windowRadius, const TileWidth & tileWidth)
+    : radius(windowRadius)
+    , pieceWidth(std::min(WindowSize(radius).x, +WidestPiece))
+    , tile(tileWidth)
+    , pitch((tile.outputs + pieceWidth - 1) | 1)
+    , pieceHeight(
+        pieceWidth < WindowSize(radius).x
+          ? 1
+          : std::min(WindowSize(radius).y, static_cast<int>(DefaultSharedBytes / sizeof(double)) / pitch - Span + 1))
+  {}
+
+  Window(const Int3 & windowRadius, const View & output)
+    : Window(windowRadius, TileWidth(output, std::min(2 * windowRadius.x, WidestPiece - 1)))
+  {}
 
   std::size_t
   SharedBytes() const
   {
-    return TableBytes(pieceWidth, TileHeight + pieceHeight - 1);
+    return std::max(sizeof(double) * pitch * (Span + pieceHeight - 1), TableBytes(tile.outputs));
   }
-};
 
-/** Folds a whole clamped window into each thread's span along x, in ITK's order. */
-template <typename T, typename TTerms>
-__device__ __forceinline__ void
-FoldWindow(const Pixels & input, const Int3 & origin, const Window & window, TTerms & terms)
-{
-  const Int3 size = WindowSize(window.radius);
-  const int  pitch = TablePitch(window.pieceWidth);
-  for (Int3 piece{}; piece.z < size.z; ++piece.z)
+  /** Folds a whole clamped window into each thread's span along x, in ITK's order. */
+  template <typename TTerms>
+  __device__ __forceinline__ void
+  Fold(const Pixels & input, const Int3 & origin, TTerms & terms) const
   {
-    for (piece.y = 0; piece.y < size.y; piece.y += window.pieceHeight)
+    const Int3 size = WindowSize(radius);
+    for (Int3 piece{}; piece.z < size.z; ++piece.z)
     {
-      for (piece.x = 0; piece.x < size.x; piece.x += window.pieceWidth)
+      for (piece.y = 0; piece.y < size.y; piece.y += pieceHeight)
       {
-        const int taps = std::min(window.pieceWidth, size.x - piece.x);
-        const int rows = std::min(window.pieceHeight, size.y - piece.y);
-        const int width = TileWidth + taps - 1;
-        const int height = TileHeight + rows - 1;
-        __syncthreads();
-        for (int item = ThreadIndex(); item < width * DivideUp(height, Span); item += TileThreads)
+        for (piece.x = 0; piece.x < size.x; piece.x += pieceWidth)
         {
-          const Int3 offset{ item % width, item / width * Span };
-          SpanValues samples;
-          Column<T>(input, origin - window.radius + piece + offset).Read(0, height - offset.y, samples);
-#pragma unroll
-          for (int i = 0; i < Span; ++i)
+          const int taps = std::min(pieceWidth, size.x - piece.x);
+          const int rows = std::min(pieceHeight, size.y - piece.y);
+          __syncthreads();
+          VisitPixelType(input.type, [&](auto zero) {
+            Load<decltype(zero)>(input, origin - radius + piece, tile.outputs + taps - 1, Span + rows - 1);
+          });
+          __syncthreads();
+#pragma unroll 1
+          for (int row = 0; row < rows && ThreadIndex() < tile.outputs; ++row)
           {
-            if (offset.y + i < height)
-            {
-              SharedMemory<double>()[(offset.y + i) * pitch + offset.x] = samples[i];
-            }
+            const double * samples = SharedMemory<double>() + (RowSpanOffset().y + row) * pitch + RowSpanOffset().x;
+            const auto     read = [samples](int first, int /*count*/) { return samples + first; };
+            Slide(taps, read, terms, (std::int64_t{ piece.z } * size.y + piece.y + row) * size.x + piece.x);
           }
-        }
-        __syncthreads();
-        for (int row = 0; row < rows; ++row)
-        {
-          SlideAlongTable(
-            taps, pitch, terms, row, (std::int64_t{ piece.z } * size.y + piece.y + row) * size.x + piece.x);
         }
       }
     }
   }
+
+private:
+  template <typename T>
+  __device__ void
+  Load(const Pixels & input, const Int3 & corner, int width, int height) const
+  {
+    constexpr int together = 10;
+#pragma unroll 1
+    for (int x = ThreadIndex(); x < width; x += ThreadCount())
+    {
+      const Column<T> column(input, corner + Int3{ x });
+#pragma unroll 1
+      for (int first = 0; first < height; first += together)
+      {
+        // The last rows overlap the ones before, which spares a test for each.
+        const int top = std::min(first, height - together);
+#pragma unroll
+        for (int i = 0; i < together; ++i)
+        {
+          SharedMemory<double>()[(top + i) * pitch + x] = static_cast<double>(column[top + i]);
+        }
+      }
+    }
+  }
+};
+
+/** For a kernel that takes its images, its tiling and then `arguments`. */
+template <typename TKernel, typename... TArguments>
+void
+LaunchOnTiles(TKernel          kernel,
+              const Operands & operands,
+              const Int3 &     tile,
+              int              threads,
+              std::size_t      sharedBytes,
+              const TArguments &... arguments)
+{
+  const Tiling tiling(operands.output.region.Size(), tile);
+  Launch(kernel,
+         { tiling.Blocks(), threads, sharedBytes },
+         operands.stream,
+         Pixels(operands.input, operands.output),
+         Pixels(operands.output),
+         tiling,
+         arguments...);
+}
+
+/** The same for a kernel that takes a Window before `arguments`. */
+template <typename TKernel, typename... TArguments>
+void
+LaunchOnWindows(TKernel kernel, const Operands & operands, const Extent & radius, const TArguments &... arguments)
+{
+  const Window window(Convert<int>(radius), operands.output);
+  LaunchOnTiles(kernel,
+                operands,
+                { window.tile.outputs, Span, 1 },
+                window.tile.threads,
+                window.SharedBytes(),
+                window,
+                arguments...);
 }
 } // namespace cudafilters::internal
 

@@ -1,7 +1,7 @@
 #include "cuda/linear/Linear.h"
 
 #include "cuda/linear/LongWindow.h"
-#include "cuda/linear/Sliding.cuh"
+#include "cuda/linear/RunningSums.cuh"
 #include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
@@ -20,7 +20,7 @@ struct Divisor
   /** For finite sums of floats or integers. With an integer divisor, one correction of the product
    * with the reciprocal gives the correctly rounded quotient. */
   __device__ void
-  DivideExactSums(SpanValues & sums, const Int3 & origin) const
+  DivideExactSums(SpanOf<double> & sums, const Int3 & origin) const
   {
     if (cropped)
     {
@@ -37,221 +37,155 @@ struct Divisor
   }
 
   __device__ void
-  Divide(SpanValues & sums, const Int3 & origin) const
+  Divide(SpanOf<double> & sums, const Int3 & origin) const
   {
     const double whole = Volume(Convert<double>(WindowSize(radius)));
+    const Int3   first =
+      Int3{ Opaque(origin.x), Opaque(origin.y), origin.z } + RowSpanOffset(); // Or loops would keep the counts.
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
-      const Int3 at = origin + RowSpanOffset() + Int3{ i };
+      const Int3 at = first + Int3{ i };
       sums[i] /=
         cropped ? Volume(Convert<double>(Min(at + radius + Int3{ 1, 1, 1 }, end) - Max(at - radius, begin))) : whole;
     }
   }
 };
 
-/** The range of exponents among a tile's nonzero floats. If it is narrow enough, every partial sum
- * of a window is exact in double, and so the order of the additions cannot matter. */
-class ExponentRange
+struct PlainSums
 {
-public:
-  /** Every thread of the block must construct one. The range starts empty. */
-  __device__ explicit ExponentRange(unsigned int * shared)
-    : m_Shared(shared)
-  {
-    if (ThreadIndex() == 0)
-    {
-      m_Shared[0] = m_Smallest;
-      m_Shared[1] = m_Largest;
-    }
-    __syncthreads();
-  }
-
-  __device__ float
-  Include(float value)
-  {
-    const unsigned int magnitude = __float_as_uint(value) << 1;
-    m_Smallest = std::min(m_Smallest, magnitude - 1); // Zero wraps, and so never counts.
-    m_Largest = std::max(m_Largest, magnitude);
-    return value;
-  }
+  SpanOf<double> sums{};
 
   __device__ void
-  Publish() const
+  Fold(std::int64_t /*tap*/, const SpanOf<double> & samples)
   {
-    atomicMin(&m_Shared[0], m_Smallest);
-    atomicMax(&m_Shared[1], m_Largest);
-  }
-
-  /** For the whole block, after a barrier that follows Publish. */
-  __device__ bool
-  AreSumsExact(double samples) const
-  {
-    constexpr int notFinite = 255;
-    constexpr int spareDigits = std::numeric_limits<double>::digits - std::numeric_limits<float>::digits;
-    const auto    smallest = static_cast<int>(m_Shared[0] >> 24);
-    const auto    largest = static_cast<int>(m_Shared[1] >> 24);
-    const int     digitsForCarries = spareDigits - std::max(0, largest - smallest);
-    return largest != notFinite && digitsForCarries >= 0 && samples <= (1 << digitsForCarries);
-  }
-
-private:
-  unsigned int * m_Shared;
-  unsigned int   m_Smallest = ~0U;
-  unsigned int   m_Largest = 0;
-};
-
-/** Stands in for ExponentRange where the pixel type alone makes sums exact. */
-struct AnyInteger
-{
-  __device__ explicit AnyInteger(unsigned int * /*shared*/) {}
-  template <typename T>
-  __device__ static T
-  Include(T value)
-  {
-    return value;
-  }
-  __device__ static void
-  Publish()
-  {}
-  __device__ static bool
-  AreSumsExact(double /*samples*/)
-  {
-    return true;
+#pragma unroll
+    for (int i = 0; i < Span; ++i)
+    {
+      sums[i] += samples[i];
+    }
   }
 };
 
-template <typename T>
-__device__ __forceinline__ void
-StoreOrderedMeans(const Pixels &  input,
-                  const Pixels &  output,
-                  const Int3 &    origin,
-                  int             tileWidth,
-                  const Window &  window,
-                  const Divisor & divisor)
+__device__ __forceinline__ SpanOf<double>
+OrderedMeans(const Pixels & input, const Int3 & origin, const Window & window, const Divisor & divisor)
 {
   PlainSums terms;
-  FoldWindow<T>(input, origin, window, terms);
+  window.Fold(input, origin, terms);
   divisor.Divide(terms.sums, origin);
-  StoreRowSpans(terms.sums, output, origin, tileWidth);
+  return terms.sums;
+}
+
+__global__ void
+__launch_bounds__(MostTileThreads, ResidentTiles)
+  OrderedMeanKernel(Pixels input, Pixels output, Tiling tiling, Window window, Divisor divisor)
+{
+  StoreRowSpans(OrderedMeans(input, tiling.Origin(), window, divisor), output, tiling.Origin(), window.tile.outputs);
 }
 
 /** Running sums take differences, which may be this many times a window's largest sum. */
 constexpr double Headroom = 2;
 
-/** The sums of an odd number of `taps` from each position of a span on. `enter(i)` is called once for
- * every sample, and `leave(i)` for those that drop out again. */
-template <typename TEnter, typename TLeave>
-__device__ __forceinline__ void
-RunningSums(int taps, TEnter enter, TLeave leave, SpanValues & sums)
+/** The sums of the windows' columns, for the span that runs down from `at`. */
+template <typename T>
+__device__ __forceinline__ SpanOf<double>
+ColumnSums(const Pixels & input, int radius, const Int3 & at, ExactnessTest<T> & test, const double * before = nullptr)
 {
-#pragma unroll
-  for (int i = 1; i < Span; ++i)
-  {
-    sums[i] = enter(taps - 1 + i) - leave(i - 1);
-  }
-  sums[0] = enter(0);
-#pragma unroll 2
-  for (int tap = 1; tap < taps; tap += 2)
-  {
-    sums[0] += enter(tap) + enter(tap + 1);
-  }
-#pragma unroll
-  for (int i = 1; i < Span; ++i)
-  {
-    sums[i] += sums[i - 1];
-  }
+  const Column<T> column(input, at - Int3{ 0, radius });
+  const auto      enter = [&](int i) { return static_cast<double>(test.Include(column[i])); };
+  const auto      leave = [&](int i) { return static_cast<double>(column[i]); };
+
+  // Where the compiler knows the height, it loads each pixel once.
+  return radius == 1   ? RunningSums(3, enter, leave)
+         : radius == 2 ? RunningSums(5, enter, leave)
+                       : RunningSums(2 * radius + 1, enter, leave, before);
 }
 
-/** Running sums along all axes. A block goes through `tile.z` planes. For each it adds the 2-D sums of the plane that
- * enters the window, and subtracts those of the plane that leaves. Once float sums may be inexact, it goes on in ITK's
- * order. A window of one plane needs no such loop, and then half the registers. */
-template <typename T, bool VMarches>
-__global__ void
-__launch_bounds__(TileThreads, VMarches ? 2 : 4)
-  RunningMeanKernel(Pixels input, Pixels output, Tiling tiling, Int3 tile, Window window, Divisor divisor)
+/** Adds those of the plane that enters the window, and subtracts those of the one that leaves. */
+template <typename T>
+__device__ __forceinline__ void
+MoveThroughPlanes(const Pixels &     input,
+                  const Int3 &       radius,
+                  const Int3 &       at,
+                  int                step,
+                  ExactnessTest<T> & test,
+                  double *           cells)
 {
-  const Int3     radius = window.radius * Int3{ 1, 1, VMarches ? 1 : 0 };
-  const Int3     taps = WindowSize(radius);
-  const Int3     first = tiling.Origin();
-  const int      end = VMarches ? std::min(first.z + tile.z, output.end.z) : first.z + 1;
-  const double * row = SharedMemory<double>() + RowSpanOffset().y * TablePitch(taps.x) + RowSpanOffset().x;
-  std::conditional_t<std::is_integral_v<T>, AnyInteger, ExponentRange> range(SharedMemory<unsigned int>() +
-                                                                             TableBytes(taps.x) / sizeof(unsigned int));
-
-  SpanValues totals{};
-  Int3       origin = first - Int3{ 0, 0, 2 * radius.z };
-  for (; origin.z < end; ++origin.z)
+#pragma unroll 1
+  for (int sign = 1; sign >= (step > 2 * radius.z ? -1 : 1); sign -= 2)
   {
-    FillTableByColumns(origin, tile.x, radius.x, [&](const Int3 & at, SpanValues & values) {
-      const Column<T> ahead(input, at + Int3{ 0, -radius.y, radius.z });
-      const auto      enter = [&](int i) { return static_cast<double>(range.Include(ahead[i])); };
-      RunningSums(taps.y, enter, [&](int i) { return static_cast<double>(ahead[i]); }, values);
-      if (VMarches && origin.z > first.z)
-      {
-        const auto behind = [column = Column<T>(input, at - Int3{ 0, radius.y, radius.z + 1 })](int i) {
-          return static_cast<double>(column[i]);
-        };
-        SpanValues leaving;
-        RunningSums(taps.y, behind, behind, leaving);
-#pragma unroll
-        for (int i = 0; i < Span; ++i)
-          values[i] -= leaving[i];
-      }
-    });
-    range.Publish();
-    __syncthreads();
-    if (!range.AreSumsExact(Headroom * Volume(Convert<double>(taps))))
-    {
-      break;
-    }
-
-    SpanValues means{};
-    if (RowSpanOffset().x < tile.x)
-    {
-      const auto sample = [row](int i) { return row[i]; };
-      RunningSums(taps.x, sample, sample, means);
-    }
+    const SpanOf<double> sums =
+      ColumnSums(input, radius.y, at + Int3{ 0, 0, sign > 0 ? radius.z : -radius.z - 1 }, test);
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
-      means[i] = totals[i] += means[i];
-    }
-    if (origin.z >= first.z)
-    {
-      divisor.DivideExactSums(means, origin);
-      StoreRowSpans(means, output, origin, tile.x);
-    }
-    if constexpr (!VMarches)
-    {
-      return;
-    }
-    __syncthreads();
-  }
-
-  if constexpr (!std::is_integral_v<T>)
-  {
-    for (origin.z = std::max(origin.z, first.z); origin.z < end; ++origin.z)
-    {
-      StoreOrderedMeans<T>(input, output, origin, tile.x, window, divisor);
+      cells[i] = std::fma(static_cast<double>(sign), sums[i], step > 0 ? cells[i] : 0);
     }
   }
 }
 
-template <typename T>
+/** A block marches through its tile, along y or through the planes. Once sums of reals may be inexact, it goes on in
+ * ITK's order. Shared memory holds the table of sums, an ExactnessTest and a table for the output. */
+template <typename T, bool VThroughPlanes>
 __global__ void
-__launch_bounds__(TileThreads)
-  OrderedMeanKernel(Pixels input, Pixels output, Tiling tiling, Int3 tile, Window window, Divisor divisor)
+__launch_bounds__(MostTileThreads, ResidentTiles)
+  RunningMeanKernel(Pixels input, Pixels output, Tiling tiling, int length, Window window, Divisor divisor)
 {
-  StoreOrderedMeans<T>(input, output, tiling.Origin(), tile.x, window, divisor);
+  constexpr int    axis = VThroughPlanes ? 2 : 1;
+  const Int3       radius = window.radius * Int3{ 1, 1, VThroughPlanes ? 1 : 0 };
+  const Int3       first = tiling.Origin();
+  const int        end = std::min(first[axis] + length, output.end[axis]);
+  const int        width = window.tile.outputs;
+  double * const   afterTable = SharedMemory<double>() + (width + 2 * radius.x) * ColumnPitch;
+  ExactnessTest<T> test(reinterpret_cast<unsigned int *>(afterTable));
+
+  bool isExact = test.MayHold(input, first);
+  Int3 origin = first - Int3{ 0, 0, 2 * radius.z };
+#pragma unroll 1
+  for (int step = 0; origin[axis] < end; ++step, origin[axis] += VThroughPlanes ? 1 : Span)
+  {
+    if (isExact)
+    {
+      ForEachTableColumn(origin, width, radius.x, [&](double * cells, const Int3 & at) {
+        if constexpr (VThroughPlanes)
+        {
+          MoveThroughPlanes(input, radius, at, step, test, cells);
+        }
+        else
+        {
+          const SpanOf<double> sums = ColumnSums(input, radius.y, at, test, step > 0 ? &cells[Span - 1] : nullptr);
+#pragma unroll
+          for (int i = 0; i < Span; ++i)
+            cells[i] = sums[i];
+        }
+      });
+    }
+    if (origin.z < first.z)
+    {
+      continue;
+    }
+    isExact = isExact && test.Holds(Headroom * Volume(Convert<double>(WindowSize(radius))));
+    SpanOf<double> means{};
+    if (!isExact)
+    {
+      means = OrderedMeans(input, origin, window, divisor);
+    }
+    else if (ThreadIndex() < width)
+    {
+      const auto sample = [row = TableRow<double>(SharedMemory<double>())](int i) { return row[i]; };
+      means = RunningSums(2 * radius.x + 1, sample, sample);
+      divisor.DivideExactSums(means, origin);
+    }
+    StoreRowSpans(means, output, origin, width, afterTable + 1);
+  }
 }
 
 struct Moments : PlainSums
 {
-  SpanValues squares{};
+  SpanOf<double> squares{};
 
   __device__ void
-  Fold(std::int64_t tap, const double * samples)
+  Fold(std::int64_t tap, const SpanOf<double> & samples)
   {
     PlainSums::Fold(tap, samples);
 #pragma unroll
@@ -262,21 +196,20 @@ struct Moments : PlainSums
   }
 };
 
-template <typename T>
 __global__ void
-__launch_bounds__(TileThreads) NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window)
+__launch_bounds__(MostTileThreads) NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window)
 {
   const Int3   origin = tiling.Origin();
   const double count = Volume(Convert<double>(WindowSize(window.radius)));
   Moments      moments;
-  FoldWindow<T>(input, origin, window, moments);
-  SpanValues deviations;
+  window.Fold(input, origin, moments);
+  SpanOf<double> deviations;
 #pragma unroll
   for (int i = 0; i < Span; ++i)
   {
     deviations[i] = std::sqrt((moments.squares[i] - moments.sums[i] * moments.sums[i] / count) / (count - 1));
   }
-  StoreRowSpans(deviations, output, origin);
+  StoreRowSpans(deviations, output, origin, window.tile.outputs);
 }
 
 double
@@ -286,63 +219,62 @@ OrderedCost(const Extent & radius)
 }
 
 template <typename T>
-Launcher
-PrepareMean(const Extent & radius, WindowEdge edge, const Region & domain, const DeviceLimits & limits)
+void
+LaunchRunningMean(const Operands & operands, const Int3 & radius, int mostColumns, const Divisor & divisor)
 {
-  const Window         window(radius);
+  const Window window(radius, TileWidth(operands.output, 2 * radius.x, mostColumns));
+
+  // A block first reads a window's length without output, so its tile should be longer than that.
+  const Int3 tile = radius.z > 0 ? Int3{ window.tile.outputs, Span, 12 * radius.z }
+                                 : Int3{ window.tile.outputs, RoundUp(std::min(2 * radius.y + 1, 8 * Span), Span), 1 };
+  LaunchOnTiles(
+    radius.z > 0 ? RunningMeanKernel<T, true> : RunningMeanKernel<T, false>,
+    operands,
+    tile,
+    window.tile.threads,
+    std::max(TableBytes(tile.x + 2 * radius.x + 1) + SizeOf(operands.output.format.type) * ColumnPitch * tile.x,
+             std::is_integral_v<T> ? 0 : window.SharedBytes()),
+    radius.z > 0 ? tile.z : tile.y,
+    window,
+    divisor);
+}
+
+template <typename T>
+Launcher
+PrepareMean(const Extent & radius, WindowEdge edge, const Plan & input, const DeviceLimits & limits)
+{
+  const Region         domain = input->domain;
+  constexpr int        digits = std::numeric_limits<std::conditional_t<std::is_integral_v<T>, T, float>>::digits;
+  constexpr bool       hasRunningSums = digits < std::numeric_limits<double>::digits;
   const Triple<double> taps = Convert<double>(WindowSize(radius));
-  Launcher             launcher{ "ordered window sums", OrderedCost(radius), { 1, TileHeight, 1 } };
-  auto                 kernel = OrderedMeanKernel<T>;
-  std::size_t          sharedBytes = window.SharedBytes();
-
-  if constexpr (sizeof(T) <= 4)
-  {
-    const std::size_t tableBytes = TableBytes(WindowSize(window.radius).x) + 2 * sizeof(unsigned int);
-    const bool        mayBeExact = std::ldexp(Headroom * Volume(taps), std::numeric_limits<T>::digits) <=
-                                   std::ldexp(1.0, std::numeric_limits<double>::digits);
-    if (mayBeExact && tableBytes <= limits.sharedMemoryPerBlock)
-    {
-      launcher.algorithm = "running sums";
-      launcher.granule.z = radius.z + 1;
-      kernel = radius.z > 0 ? RunningMeanKernel<T, true> : RunningMeanKernel<T, false>;
-      if constexpr (std::is_integral_v<T>)
-      {
-        launcher.cost = 80 + taps.x + 3 * taps.y;
-        sharedBytes = 0;
-      }
-      sharedBytes = std::max(sharedBytes, tableBytes);
-    }
-  }
-
-  const bool mayAddInOrder = kernel == OrderedMeanKernel<T> || !std::is_integral_v<T>;
-  if (mayAddInOrder && IsLongWindow(radius, limits))
+  const auto           room = static_cast<int>(limits.sharedMemoryPerBlock / TableBytes(1)) - 1;
+  const int            mostColumns = room / 2 + static_cast<int>(radius.x); // The output's table has no halo.
+  const bool           runs = std::ldexp(Headroom * Volume(taps), digits - std::numeric_limits<double>::digits) <= 1 &&
+                              taps.x + 4 * Span <= mostColumns;
+  const bool           isAlwaysExact = runs && std::is_integral_v<T>;
+  if (!HasColumnsAlong(1, input) || (!isAlwaysExact && IsLongWindow(radius, limits)))
   {
     return PrepareLongWindow({ LongWindow::Result::Mean, radius, edge == WindowEdge::Crop ? domain : Region{} });
   }
 
+  Launcher launcher{ runs ? "running sums" : "ordered window sums",
+                     isAlwaysExact ? 80 + taps.x + taps.y : OrderedCost(radius),
+                     { 1, Span, runs ? radius.z + 1 : 1 } };
   launcher.enqueue = [=](const Operands & operands) {
-    const View &  output = operands.output;
     const Region  counted = domain.CroppedTo(operands.input.region);
-    const Divisor divisor{ window.radius,
+    const Divisor divisor{ Convert<int>(radius),
                            edge == WindowEdge::Crop,
-                           Convert<int>(counted.begin - output.region.begin),
-                           Convert<int>(counted.end - output.region.begin),
+                           Convert<int>(counted.begin - operands.output.region.begin),
+                           Convert<int>(counted.end - operands.output.region.begin),
                            1 / Volume(taps) };
-    // A block first reads a window's depth of planes without output, so its tile should be several times deeper.
-    const Int3 tile =
-      kernel == OrderedMeanKernel<T>
-        ? Int3{ TileWidth, TileHeight, 1 }
-        : Int3{ TileWidthFor(output, window.radius.x, 0.25), TileHeight, std::max(1, 12 * window.radius.z) };
-    const Tiling tiling = TilesOf(output, tile.x, tile.z);
-    Launch(kernel,
-           { tiling.Blocks(), TileThreads, sharedBytes },
-           operands.stream,
-           Pixels(operands.input, output),
-           Pixels(output),
-           tiling,
-           tile,
-           window,
-           divisor);
+    if (!runs)
+    {
+      LaunchOnWindows(OrderedMeanKernel, operands, radius, divisor);
+    }
+    else if constexpr (hasRunningSums)
+    {
+      LaunchRunningMean<T>(operands, divisor.radius, mostColumns, divisor);
+    }
   };
   return launcher;
 }
@@ -355,44 +287,31 @@ Mean(const Plan & input, const Extent & radius, WindowEdge edge, PixelType type)
   step.format.type = type;
   step.domain = input->domain;
   step.doubleOperations = input->format.type == PixelType::Float64 ? Volume(Convert<double>(WindowSize(radius))) : 0;
-  step.prepare =
-    [radius, edge, type, domain = input->domain, inputType = input->format.type](const DeviceLimits & limits) {
-      const Launcher launcher =
-        VisitPixelType(inputType, [&](auto zero) { return PrepareMean<decltype(zero)>(radius, edge, domain, limits); });
-      return edge == WindowEdge::Clamp ? Folded(launcher, domain.Size(), radius, {}, inputType, type) : launcher;
-    };
+  step.prepare = [radius, edge, type, input, inputType = input->format.type](const DeviceLimits & limits) {
+    const Launcher launcher =
+      VisitPixelType(inputType, [&](auto zero) { return PrepareMean<decltype(zero)>(radius, edge, input, limits); });
+    return edge == WindowEdge::Clamp ? Folded(launcher, input->domain.Size(), radius, {}, inputType, type) : launcher;
+  };
   return ToPlan(step);
 }
 
 Plan
 Noise(const Plan & input, const Extent & radius, PixelType type)
 {
-  const auto enqueue = [window = Window(radius)](const Operands & operands) {
-    const Tiling tiling = TilesOf(operands.output);
-    const auto   kernel =
-      VisitPixelType(operands.input.format.type, [](auto zero) { return NoiseKernel<decltype(zero)>; });
-    Launch(kernel,
-           { tiling.Blocks(), TileThreads, window.SharedBytes() },
-           operands.stream,
-           Pixels(operands.input, operands.output),
-           Pixels(operands.output),
-           tiling,
-           window);
-  };
-  Step step = StepAfter(input, radius);
+  const auto enqueue = [radius](const Operands & operands) { LaunchOnWindows(NoiseKernel, operands, radius); };
+  Step       step = StepAfter(input, radius);
   step.format.type = type;
   step.doubleOperations = 2 * Volume(Convert<double>(WindowSize(radius)));
-  step.prepare =
-    [enqueue, radius, type, size = input->domain.Size(), inputType = input->format.type](const DeviceLimits & limits) {
-      return IsLongWindow(radius, limits)
-               ? PrepareLongWindow({ LongWindow::Result::Deviation, radius })
-               : Folded({ "ordered window moments", 2 * OrderedCost(radius), { 1, TileHeight, 1 }, enqueue },
-                        size,
-                        radius,
-                        {},
-                        inputType,
-                        type);
-    };
+  step.prepare = [enqueue, radius, type, input](const DeviceLimits & limits) {
+    return !HasColumnsAlong(1, input) || IsLongWindow(radius, limits)
+             ? PrepareLongWindow({ LongWindow::Result::Deviation, radius })
+             : Folded({ "ordered window moments", 2 * OrderedCost(radius), { 1, Span, 1 }, enqueue },
+                      input->domain.Size(),
+                      radius,
+                      {},
+                      input->format.type,
+                      type);
+  };
   return ToPlan(step);
 }
 } // namespace cudafilters::internal
