@@ -3,7 +3,8 @@
 #include "cuda/device/Lines.cuh"
 
 /** Splitting a recursion would reorder ITK's arithmetic, so threads take whole lines. With few lines, the time is the
- * latency of one line; with many, it is the traffic to memory. Each case has its own kernel. */
+ * latency of one line; with many, it is the traffic to memory. Each case has its own kernel, and so have short lines.
+ */
 namespace cudafilters::internal
 {
 namespace
@@ -49,6 +50,83 @@ struct RecursionState
   }
 };
 
+/** A block takes so many `lines`. Those of a narrow image come from several planes. `size` is transposed. */
+Tiling
+Bundles(const Extent & size, int lines, bool mayJoinPlanes)
+{
+  return { { size.x, 1, size.z },
+           { lines, 1, mayJoinPlanes ? static_cast<int>(lines / std::clamp<std::int64_t>(size.x, 1, lines)) : 1 } };
+}
+
+/** Where line number `line` of the block's bundle lies, at y = 0. A spare one lies beside the output. */
+__device__ Int3
+PlaceOfLine(const Tiling & tiling, const Pixels & output, int lines, int line)
+{
+  const int  width = std::min(output.end.x, lines);
+  const Int3 place = tiling.Origin() + Int3{ line % width, 0, line / width };
+  return line / width < lines / width && place.z < output.end.z ? place : Int3{ output.end.x };
+}
+
+/** For a LineMover, which adds each thread's line. */
+template <bool VLinesAreRows>
+__device__ Int3
+StartOfBundle(const Tiling & tiling, const Pixels & output)
+{
+  return VLinesAreRows ? tiling.Origin()
+                       : PlaceOfLine(tiling, output, LinesPerBlock, LineOfThread()) - Int3{ LineOfThread() };
+}
+
+constexpr int LongestShortLine = 8;
+constexpr int ShortLineThreads = 128;
+
+/** A thread holds its whole line. */
+__global__ void
+__launch_bounds__(ShortLineThreads) ShortLineKernel(Pixels    input,
+                                                    Pixels    output,
+                                                    Tiling    tiling,
+                                                    Recursion causal,
+                                                    Recursion anticausal,
+                                                    double * /*scratch*/)
+{
+  const Int3 start = PlaceOfLine(tiling, output, ShortLineThreads, ThreadIndex()) + Int3{ 0, input.begin.y };
+  const int  length = input.end.y - input.begin.y;
+  if (!output.HasColumn(start.x))
+  {
+    return;
+  }
+  double samples[LongestShortLine + 1];
+  VisitPixelType(input.type, [&](auto zero) {
+    const auto * line = &input.At<decltype(zero)>(start);
+#pragma unroll
+    for (int i = 0; i <= LongestShortLine; ++i)
+      samples[i] = static_cast<double>(line[std::min(i, length - 1) * input.stride.y]);
+  });
+
+  double         results[LongestShortLine]{};
+  RecursionState rising(samples[0]);
+  RecursionState falling(samples[LongestShortLine]);
+#pragma unroll
+  for (int i = 0; i < LongestShortLine && i < length; ++i)
+  {
+    results[i] = rising.Advance(causal, samples[i], i);
+  }
+#pragma unroll
+  for (int i = LongestShortLine - 1; i >= 0; --i)
+  {
+    if (i < length)
+    {
+      results[i] += falling.Advance(anticausal, samples[i + 1], length - 1 - i);
+    }
+  }
+  VisitPixelType(output.type, [&](auto zero) {
+    auto * line = &output.At<decltype(zero)>(start);
+#pragma unroll
+    for (int i = 0; i < LongestShortLine; ++i)
+      if (output.HasRow(start.y + i, start.z))
+        line[i * output.stride.y] = CastPixel<decltype(zero)>(results[i]);
+  });
+}
+
 /** Whole chunks on both sides of the middle. */
 constexpr int
 PaddedLength(int length)
@@ -63,12 +141,13 @@ __global__ void
 __launch_bounds__(Threads)
   RecursiveKernel(Pixels input, Pixels output, Tiling tiling, Recursion causal, Recursion anticausal, double * scratch)
 {
-  const bool                     backward = ThreadIndex() >= LinesPerBlock;
-  const Recursion                recursion = backward ? anticausal : causal;
-  const int                      length = input.end.y - input.begin.y;
-  const int                      steps = PaddedLength(length);
-  const int                      idleSteps = backward ? steps - length : 0;
-  const Int3                     start = tiling.Origin() + Int3{ 0, input.begin.y + (backward ? steps - 1 : 0) };
+  const bool      backward = ThreadIndex() >= LinesPerBlock;
+  const Recursion recursion = backward ? anticausal : causal;
+  const int       length = input.end.y - input.begin.y;
+  const int       steps = PaddedLength(length);
+  const int       idleSteps = backward ? steps - length : 0;
+  const Int3      start =
+    StartOfBundle<VLinesAreRows>(tiling, output) + Int3{ 0, input.begin.y + (backward ? steps - 1 : 0) };
   const LineMover<VLinesAreRows> mover(start, backward ? -1 : 1);
 
   // The first half's results of this line in one direction, by step.
@@ -150,7 +229,7 @@ __launch_bounds__(LinesPerBlock, 12)
 {
   const int                      length = input.end.y - input.begin.y;
   const int                      chunks = DivideUp(length, ChunkLength);
-  const Int3                     start = tiling.Origin() + Int3{ 0, input.begin.y };
+  const Int3                     start = StartOfBundle<VLinesAreRows>(tiling, output) + Int3{ 0, input.begin.y };
   const LineMover<VLinesAreRows> mover(start, 1);
   const auto                     kept = [&](int chunk, int tap) -> double & {
     return scratch[((std::int64_t{ blockIdx.x } * chunks + chunk) * Taps + tap) * LinesPerBlock + LineOfThread()];
@@ -246,23 +325,30 @@ RecursiveFilter(const Plan & input, int axis, const Recursion & causal, const Re
     constexpr std::int64_t linesToFillAMultiprocessor = 4 * LinesPerBlock;
     const bool repeats = inputType == PixelType::Float32 && type == PixelType::Float32 && !limits.hasSlowDoubles &&
                          lines.x * lines.z >= linesToFillAMultiprocessor * limits.multiprocessors;
-    const int  threads = repeats ? LinesPerBlock : Threads;
+    const bool isShort = length <= LongestShortLine;
+    const int  threads = isShort ? ShortLineThreads : repeats ? LinesPerBlock : Threads;
     const auto kernel =
-      repeats ? (axis == 0 ? RepeatingKernel<true> : RepeatingKernel<false>)
-              : VisitPixelType(inputType, [axis](auto zero) {
-                  return axis == 0 ? RecursiveKernel<decltype(zero), true> : RecursiveKernel<decltype(zero), false>;
-                });
+      isShort   ? ShortLineKernel
+      : repeats ? (axis == 0 ? RepeatingKernel<true> : RepeatingKernel<false>)
+                : VisitPixelType(inputType, [axis](auto zero) {
+                    return axis == 0 ? RecursiveKernel<decltype(zero), true> : RecursiveKernel<decltype(zero), false>;
+                  });
+    const auto bundlesOf = [=](const Extent & size) {
+      return Bundles(SwapAxes(size, 1, axis), isShort ? ShortLineThreads : LinesPerBlock, isShort || axis != 0);
+    };
 
-    Launcher launcher{ repeats ? "repeated recursion" : "recursion", 120 };
-    launcher.scratchBytes =
-      [axis, kept = repeats ? Taps * DivideUp(length, ChunkLength) : PaddedLength(length)](const Extent & size) {
-        return sizeof(double) * BundlesOf(SwapAxes(size, 1, axis)).Blocks() * kept * LinesPerBlock;
-      };
+    Launcher launcher{ isShort ? "short recursion" : repeats ? "repeated recursion" : "recursion", 120 };
+    launcher.scratchBytes = [=,
+                             kept = isShort   ? 0
+                                    : repeats ? Taps * DivideUp(length, ChunkLength)
+                                              : PaddedLength(length)](const Extent & size) {
+      return sizeof(double) * bundlesOf(size).Blocks() * kept * LinesPerBlock;
+    };
     launcher.enqueue = [=](const Operands & given) {
       const Operands operands = given.Transposed(1, axis);
-      const Tiling   tiling = BundlesOf(operands.output.region.Size());
+      const Tiling   tiling = bundlesOf(given.output.region.Size());
       Launch(kernel,
-             { tiling.Blocks(), threads, LineMoverBytes(threads) },
+             { tiling.Blocks(), threads, isShort ? 0 : LineMoverBytes(threads) },
              operands.stream,
              Pixels(operands.input, operands.output),
              Pixels(operands.output),
