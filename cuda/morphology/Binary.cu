@@ -1,5 +1,6 @@
 #include "cuda/morphology/Morphology.h"
 
+#include "cuda/morphology/Slabs.cuh"
 #include "cuda/morphology/TableKernel.cuh"
 
 /** Binary morphology on one bit per pixel.
@@ -11,17 +12,7 @@ namespace cudafilters::internal
 {
 namespace
 {
-using Word = std::uint32_t;
-
-constexpr int Slabs = 32;
-constexpr int WarpsPerBlock = 4;
-constexpr int Threads = WarpsPerBlock * WarpSize;
-
-/** The slabs whose loads a thread has in flight at once. */
-constexpr int Batch = 8;
-
-template <typename TBits>
-using SlabStack = Stack<SpreadPixels<TBits>, 1, Batch>;
+using namespace slabs; // NOLINT(google-build-using-namespace)
 
 struct BitLanes
 {
@@ -55,97 +46,6 @@ struct BitLanes
     return word;
   }
 };
-
-template <typename TBits>
-struct Labels
-{
-  Register<TBits> foreground;
-  Register<TBits> background;
-
-  /** The bits to compare with the foreground value. They leave out the sign if that value is a floating-point zero. */
-  Register<TBits> significant;
-
-  TBits boundary;
-  Word  complement;
-
-  __device__ bool
-  IsForeground(Register<TBits> pixel) const
-  {
-    return ((pixel ^ foreground) & significant) == 0;
-  }
-};
-
-using WordStack = Stack<SpreadPixels<Word>, 1>;
-
-__device__ Int3
-PlaceOfThread(const Tiling & tiling)
-{
-  return tiling.Origin() + Int3{ ThreadIndex() % WarpSize, ThreadIndex() / WarpSize };
-}
-
-template <typename TBits>
-__global__ void
-__launch_bounds__(Threads) PackKernel(Pixels input, Pixels packed, Tiling tiling, int slabRows, Labels<TBits> labels)
-{
-  const Int3 at = packed.begin + PlaceOfThread(tiling);
-  if (!packed.Has(at))
-  {
-    return;
-  }
-  WordStack::Items words{
-    { { labels.complement }, { labels.complement }, { labels.complement }, { labels.complement } }
-  };
-#pragma unroll
-  for (int first = 0; first < Slabs; first += Batch)
-  {
-    typename SlabStack<TBits>::Items pixels;
-    SlabStack<TBits>(input, at + Int3{ 0, first * slabRows }, slabRows).Load(input, pixels, labels.boundary);
-#pragma unroll
-    for (int k = 0; k < Batch; ++k)
-#pragma unroll
-      for (int i = 0; i < QuadSize; ++i)
-      {
-        if (labels.IsForeground(pixels[0][i][k]))
-        {
-          words[0][i][0] ^= Word{ 1 } << (first + k);
-        }
-      }
-  }
-  WordStack(packed, at).Store(packed, words);
-}
-
-/** A set bit makes foreground. Otherwise foreground becomes background, and other labels stay. */
-template <typename TBits>
-__global__ void
-__launch_bounds__(Threads, 8)
-  UnpackKernel(Pixels packed, Pixels input, Pixels output, Tiling tiling, Labels<TBits> labels)
-{
-  const Int3 at = PlaceOfThread(tiling);
-  if (!packed.Has(at))
-  {
-    return;
-  }
-  WordStack::Items words;
-  WordStack(packed, at).Load(packed, words, 0);
-  const int slabRows = packed.end.y;
-#pragma unroll 1
-  for (int first = 0; first < Slabs; first += Batch)
-  {
-    const Int3                       top = at + Int3{ 0, first * slabRows };
-    typename SlabStack<TBits>::Items pixels;
-    SlabStack<TBits>(input, top, slabRows).Load(input, pixels, 0);
-#pragma unroll
-    for (int i = 0; i < QuadSize; ++i)
-#pragma unroll
-      for (int k = 0; k < Batch; ++k)
-      {
-        Register<TBits> & pixel = pixels[0][i][k];
-        pixel = labels.IsForeground(pixel) ? labels.background : pixel;
-        pixel = ((words[0][i][0] ^ labels.complement) >> first & 1U << k) != 0 ? labels.foreground : pixel;
-      }
-    SlabStack<TBits>(output, top, slabRows).Store(output, pixels);
-  }
-}
 
 /** The packed images of an output region, before and after the dilation. Rows are whole quads. */
 struct Packing
@@ -212,7 +112,15 @@ Enqueue(const Operands & operands, const Extent & radius, const TableDilator & d
   const auto tilesOf = [&](const View & view) {
     return Tiling(SwapAxes(view.region.Size(), 1, packing.axis), { WarpSize * QuadSize, WarpsPerBlock, 1 });
   };
-  Launch(PackKernel<TBits>,
+  auto pack = PackKernel<TBits>;
+  auto unpack = UnpackKernel<TBits>;
+  if constexpr (sizeof(TBits) == 1)
+  {
+    const auto hasQuads = [&](const View & view) { return HasAlignedQuads(view, operands.output); };
+    pack = hasQuads(operands.input) ? PackBytesKernel : pack;
+    unpack = hasQuads(operands.otherInputs.front()) && hasQuads(operands.output) ? UnpackBytesKernel : unpack;
+  }
+  Launch(pack,
          { tilesOf(source).Blocks(), Threads },
          operands.stream,
          turned(operands.input),
@@ -221,7 +129,7 @@ Enqueue(const Operands & operands, const Extent & radius, const TableDilator & d
          turned(result).end.y,
          labels);
   dilator.Enqueue({ source, {}, result, operands.table, nullptr, operands.stream }, Dilation<BitLanes>{});
-  Launch(UnpackKernel<TBits>,
+  Launch(unpack,
          { tilesOf(result).Blocks(), Threads },
          operands.stream,
          turned(result),

@@ -122,10 +122,9 @@ __launch_bounds__(MostTableRows<typename TLanes::Word> / RowsPerWarp * WarpSize)
 
 /** Whether all rows of the input consist of aligned quads, counting from the output's first pixel. */
 inline bool
-HasAlignedQuads(const Operands & operands)
+HasAlignedQuads(const View & input, const View & output)
 {
-  const View &       input = operands.input;
-  const std::int64_t first = input.region.begin.x - operands.output.region.begin.x;
+  const std::int64_t first = input.region.begin.x - output.region.begin.x;
   const auto         address = reinterpret_cast<std::intptr_t>(input.data) / SizeOf(input.format.type);
   return (address | first | input.region.Size().x | input.stride.y | input.stride.z) % QuadSize == 0;
 }
@@ -160,7 +159,7 @@ public:
     const Int3   tile = TileFor<TLanes>(size);
     const int    warps = DivideUp(tile.y + m_HaloY, RowsPerWarp);
     const Tiling tiling(size, tile * Int3{ 1, TLanes::Count, 1 });
-    Launch(HasAlignedQuads(operands) ? TableKernel<TLanes, true> : TableKernel<TLanes, false>,
+    Launch(HasAlignedQuads(operands.input, operands.output) ? TableKernel<TLanes, true> : TableKernel<TLanes, false>,
            { tiling.Blocks(), warps * WarpSize, sizeof(Word) * (warps + 1) * RowsPerWarp * TableWidth },
            operands.stream,
            Pixels(operands.input, operands.output),
