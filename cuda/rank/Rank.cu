@@ -5,6 +5,7 @@
 #include "cuda/linear/Linear.h"
 #include "cuda/pixel/Fold.h"
 #include "cuda/rank/Selection.h"
+#include "cuda/runtime/System.h"
 
 namespace cudafilters::internal
 {
@@ -21,7 +22,7 @@ ChooseAlgorithm(const Selection & selection, const DeviceLimits & limits)
   for (const std::optional<Launcher> & other :
        { PrepareSortedWindow(selection), PrepareSortedTile(selection, limits), PrepareSortedBands(selection, limits) })
   {
-    best = other && other->cost < best.cost ? *other : best;
+    best = other && other->cost * other->phases < best.cost * best.phases ? *other : best;
   }
   return best;
 }
@@ -159,7 +160,14 @@ Median(const Plan & input, const Extent & radius)
   // Along an axis of one pixel the window only repeats its samples, which leaves the median alone.
   const Extent size = input->domain.Size();
   const Extent effective = radius * Min(size - Extent{ 1, 1, 1 }, Extent{ 1, 1, 1 });
-  return effective == Extent{} ? input : Select(input, Element(effective), {});
+  if (effective == Extent{})
+  {
+    return input;
+  }
+  constexpr double itksSecondsPerSample = 17e-9;
+  Step             step = *Select(input, Element(effective), {});
+  step.serialSeconds = itksSecondsPerSample * Volume(Convert<double>(WindowSize(radius))) / UsableCores();
+  return ToPlan(step);
 }
 
 Plan

@@ -31,6 +31,13 @@ public:
     }
   }
 
+  /** One bit for each. */
+  __device__ int &
+  Mask()
+  {
+    return m_Open;
+  }
+
   /** After ReadSamples. Returns whether any of the block's results lies below the band. */
   __device__ bool
   Place()
@@ -85,26 +92,44 @@ private:
   int                       m_Places[OutputsPerThread]{};
 };
 
-/** Samples equal to the key at which a band ends are listed in no band. So any number of them may exist, and the next
+/** How far a block has come. */
+template <typename TBits>
+struct Progress
+{
+  Band<TBits> band;
+  int         edge;
+  bool        descends;
+};
+
+/** What a block keeps for the next phase. */
+template <typename TBits>
+struct Pause
+{
+  Progress<TBits> progress;
+  std::uint8_t    openOutputs[BandThreads];
+};
+
+/** Reads the samples at most `reads` times.
+ *
+ * Samples equal to the key at which a band ends are listed in no band. So any number of them may exist, and the next
  * band's counts tell whether that key is a result. */
 template <typename TBits>
-__global__ void
-__launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
-  SortedBandsKernel(const __grid_constant__ BandSearch<TBits> search, Tiling tiling)
+__device__ __forceinline__ void
+SearchBands(const BandSearch<TBits> & search,
+            const Int3 &              corner,
+            int                       reads,
+            Progress<TBits> &         progress,
+            OpenOutputs<TBits> &      outputs)
 {
   using Result = std::optional<TBits>;
-  const Int3          corner = tiling.Origin() - search.radius;
   const TBits * const edges = search.State().edges;
-  OpenOutputs<TBits>  outputs(search, tiling.Origin());
-  search.PlanBands(corner);
-
-  int edge = std::min(static_cast<int>(search.choice.rank * static_cast<float>(search.bands)), search.bands - 1);
-  Band<TBits> band{ edges[edge], edges[edge + 1] };
-  for (bool descends = true;;)
+  Band<TBits> &       band = progress.band;
+  int &               edge = progress.edge;
+  for (; reads > 0; --reads)
   {
     const int  listed = search.ReadSamples(corner, band);
     const bool isAnyBelow = outputs.Place();
-    if (descends && isAnyBelow)
+    if (progress.descends && isAnyBelow)
     {
       for (; edges[edge] == band.low; --edge)
       {
@@ -112,7 +137,7 @@ __launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
       band = { edges[edge], band.low };
       continue;
     }
-    descends = false;
+    progress.descends = false;
     if (isAnyBelow && !outputs.Close([&](const Int3 &, int place) {
           return place < 0 ? Result(static_cast<TBits>(band.low - 1)) : Result();
         }))
@@ -151,6 +176,43 @@ __launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
   }
 }
 
+/** `pauses` is null if there is only one phase. */
+template <typename TBits>
+__global__ void
+__launch_bounds__(BandThreads, sizeof(TBits) <= 2 ? 4 : 2)
+  SortedBandsKernel(const __grid_constant__ BandSearch<TBits> search,
+                    Tiling                                    tiling,
+                    int                                       reads,
+                    bool                                      resumes,
+                    Pause<TBits> *                            pauses)
+{
+  const Int3          corner = tiling.Origin() - search.radius;
+  const TBits * const edges = search.State().edges;
+  OpenOutputs<TBits>  outputs(search, tiling.Origin());
+  if (resumes)
+  {
+    outputs.Mask() = pauses[blockIdx.x].openOutputs[ThreadIndex()];
+    if (__syncthreads_or(outputs.Mask()) == 0)
+    {
+      return;
+    }
+  }
+  search.PlanBands(corner);
+
+  const int edge = std::min(static_cast<int>(search.choice.rank * static_cast<float>(search.bands)), search.bands - 1);
+  Progress<TBits> progress =
+    resumes ? pauses[blockIdx.x].progress : Progress<TBits>{ { edges[edge], edges[edge + 1] }, edge, true };
+  SearchBands(search, corner, reads, progress, outputs);
+  if (pauses != nullptr)
+  {
+    pauses[blockIdx.x].openOutputs[ThreadIndex()] = static_cast<std::uint8_t>(outputs.Mask());
+    if (ThreadIndex() == 0)
+    {
+      pauses[blockIdx.x].progress = progress;
+    }
+  }
+}
+
 /** A volume's tile is a little narrower if a warp then needs one iteration less for each row of samples. */
 Extent
 BandTile(const Extent & radius)
@@ -169,7 +231,7 @@ PrepareBands(const Selection & selection, const DeviceLimits & limits)
 {
   constexpr int    fewestSamples = 512;
   constexpr double costToRead = 16;
-  constexpr double mostCostOfATile = 2e9; // About a tenth of a second.
+  constexpr double mostCostOfARead = 1e9; // About a twentieth of a second.
 
   const Extent radius = selection.element.Radius();
   const Extent tile = Min(BandTile(radius), selection.imageSize);
@@ -194,25 +256,38 @@ PrepareBands(const Selection & selection, const DeviceLimits & limits)
 
     // The results lie within `spread` samples of each other, and as a rule within a third of that.
     const double sorted = 1 + spread / 3 / perBand;
-    const double cost = (0.5 + 1.5 * sorted) * costToRead * read +
+    const double reads = 0.5 + 1.5 * sorted;
+    const double cost = reads * costToRead * read +
                         (0.5 + sorted) * (SortCost<TBits>(room, BandThreads) + shape.SetCost()) +
                         sorted * 6 * shape.SetWords() * Volume(outputs);
-    if (search.SharedBytes() > limits.sharedMemoryPerBlock || cost > mostCostOfATile)
+    if (search.SharedBytes() > limits.sharedMemoryPerBlock || costToRead * read > mostCostOfARead)
     {
       continue;
     }
-    Launcher launcher{ "sorted bands", waiting * cost / Volume(outputs), tile };
+    // A long search pauses, so that launches stay short. There are phases for the widest spread.
+    const double launches = cost / GlobalTuning().launchInstructions;
+    const int    readsPerPhase = static_cast<int>(std::clamp(reads / launches, 1.0, 3 * reads));
+    const int    phases = launches <= 1 ? 1 : DivideUp(static_cast<int>(3 * reads), readsPerPhase);
+
+    Launcher launcher{ "sorted bands", waiting * cost / Volume(outputs) / phases, tile };
     launcher.block = tile;
-    launcher.enqueue = [search](const Operands & operands) {
+    launcher.phases = phases;
+    launcher.scratchBytes = [=](const Extent & size) {
+      return phases > 1 ? sizeof(Pause<TBits>) * Tiling(size, outputs).Blocks() : 0;
+    };
+    launcher.enqueue = [=](const Operands & operands) {
       BandSearch<TBits> placed = search;
       placed.input = Pixels(operands.input, operands.output);
       placed.output = Pixels(operands.output);
-      const Tiling tiling(operands.output.region.Size(), search.shape.outputs);
+      const Tiling tiling(operands.output.region.Size(), outputs);
       Launch(SortedBandsKernel<TBits>,
              { tiling.Blocks(), BandThreads, search.SharedBytes() },
              operands.stream,
              placed,
-             tiling);
+             tiling,
+             operands.phase + 1 < phases ? readsPerPhase : std::numeric_limits<int>::max(),
+             operands.phase > 0,
+             phases > 1 ? static_cast<Pause<TBits> *>(operands.scratch) : nullptr);
     };
     return launcher;
   }

@@ -2,6 +2,7 @@
 #include "cuda/rank/Selection.h"
 
 #include "cuda/rank/BoxSearch.cuh"
+#include "cuda/rank/ElementSearch.cuh"
 
 namespace cudafilters::internal::sets
 {
@@ -23,7 +24,6 @@ struct SortedTile
   int members;
 
   Coordinates unravelInput{ shape.Inputs() };
-  Coordinates unravelOutput{ shape.outputs };
   Coordinates unravelRow{ { 1, shape.outputs.y, shape.outputs.z } };
   Coordinates unravelPatch{ Patches() };
   Pixels      input{};
@@ -137,79 +137,65 @@ struct SortedTile
   }
 
   __device__ void
-  SelectInElements(const Int3 & origin, const std::uint8_t * mask) const
+  SelectInElements(const Int3 & origin) const
   {
-    const Int3 window = WindowSize(Radius());
-    const int  quads = shape.SetWords() / QuadSize;
-    for (int item = ThreadIndex(); item < Volume(shape.outputs); item += ThreadCount())
+    const Int3 size = ElementPatch(shape);
+    const Int3 patches = DivideUp(shape.outputs, size);
+    for (int patch = ThreadIndex() / WarpSize; patch < Volume(patches); patch += ThreadCount() / WarpSize)
     {
-      const Int3 offset = unravelOutput(item);
+      const Int3 corner = Unravel(patch, patches) * size;
+      const Int3 offset = corner + Unravel(ThreadIndex() % WarpSize, size);
       const Int3 at = origin + offset;
-      if (!output.Has(at))
-      {
-        continue;
-      }
-      const auto membersOfQuad = [&, box = Box(Sets(), shape, offset)](int quad) {
-        Quad<unsigned int> all = box(quad);
-#pragma unroll
-        for (int i = 0; i < QuadSize; ++i)
-        {
-          for (unsigned int rest = all.values[i]; rest != 0; rest &= rest - 1)
-          {
-            const int  bit = __ffs(static_cast<int>(rest)) - 1;
-            const Int3 k = unravelInput(SampleAt((quad * QuadSize + i) * WordBits + bit).Position()) - offset;
-            all.values[i] ^= mask[(k.z * window.y + k.y) * window.x + k.x] == 0 ? 1U << bit : 0;
-          }
-        }
-        return all;
-      };
+      const bool isOutput = output.Has(at) && Min(offset, shape.outputs - Int3{ 1, 1, 1 }) == offset;
+      const bool isCut = choice.cropped && (!input.Has(at - Radius()) || !input.Has(at + Radius()));
 
-      int count = members;
-      if (choice.cropped && !(input.Has(at - Radius()) && input.Has(at + Radius())))
+      const ElementSearch search(&SampleAt(0), Sets(), shape, corner);
+      const int           count = __any_sync(~0U, isOutput && isCut) ? search.Count() : members;
+      const int index = search.Find(isOutput && count > 0 ? static_cast<int>(choice.PositionAmong(count)) : -1);
+      if (isOutput)
       {
-        count = 0;
-        for (int quad = 0; quad < quads; ++quad)
-        {
-          count += CountMembers(membersOfQuad(quad));
-        }
+        output.Row<TBits>(at.y, at.z)[at.x] =
+          keys.Decode(count == 0 ? std::numeric_limits<TBits>::max() : SampleAt(index).Key());
       }
-      const TBits key =
-        count == 0 ? std::numeric_limits<TBits>::max()
-                   : SampleAt(FindMember(membersOfQuad, quads, static_cast<int>(choice.PositionAmong(count)))).Key();
-      output.Row<TBits>(at.y, at.z)[at.x] = keys.Decode(key);
     }
   }
 };
 
-/** `mask` is the element's, or null for a box. */
+/** `holders` is the table of an ElementSearch, or null for a box. */
 template <typename TBits>
 __global__ void
 __launch_bounds__(MostThreads<TBits>)
-  SortedTileKernel(const __grid_constant__ SortedTile<TBits> tile, Tiling tiling, const std::uint8_t * mask)
+  SortedTileKernel(const __grid_constant__ SortedTile<TBits> tile, Tiling tiling, const unsigned int * holders)
 {
   static_assert(SortBatch * WarpSize % (GroupsAtOnce * GroupQuads * QuadSize * WordBits) == 0);
   tile.Load(tiling.Origin());
   SortSamples(&tile.SampleAt(0), tile.shape.samples, tile.Sets(), tile.shape.AllSetWords());
-  BuildSets(&tile.SampleAt(0), tile.Sets(), tile.shape, tile.unravelInput);
-  __syncthreads();
-  if (mask == nullptr)
+  if (holders == nullptr)
   {
+    BuildSets(&tile.SampleAt(0), tile.Sets(), tile.shape, tile.unravelInput);
+    __syncthreads();
     tile.SelectInBoxes(tiling.Origin());
   }
   else
   {
-    tile.SelectInElements(tiling.Origin(), mask);
+    for (int word = ThreadIndex(); word < HolderWords(tile.shape); word += ThreadCount())
+    {
+      tile.Sets()[word] = holders[word];
+    }
+    __syncthreads();
+    tile.SelectInElements(tiling.Origin());
   }
 }
 
 template <typename TBits>
 LaunchShape
-BlockFor(const TileShape & shape)
+BlockFor(const TileShape & shape, bool isBox)
 {
   constexpr std::size_t sampleBytes = sizeof(Sample<TBits>);
   return { 1,
            std::min(shape.samples / SortBatch, MostThreads<TBits>),
-           std::max(sampleBytes * SortSlot(shape.samples) + sizeof(unsigned int) * shape.AllSetWords(),
+           std::max(sampleBytes * SortSlot(shape.samples) +
+                      sizeof(unsigned int) * std::max(shape.AllSetWords(), isBox ? 0 : HolderWords(shape)),
                     sampleBytes * SortSlot(1 << Log2Up(shape.samples))) };
 }
 
@@ -219,12 +205,12 @@ double
 CostOf(const TileShape & shape, bool isBox, const DeviceLimits & limits)
 {
   constexpr double  costToLoad = 25;
-  const LaunchShape block = BlockFor<TBits>(shape);
+  const LaunchShape block = BlockFor<TBits>(shape, isBox);
   const Int3 &      outputs = shape.outputs;
   const double      search =
     isBox
       ? RoundUp(outputs.x, PatchColumns) * RoundUp(outputs.y * outputs.z, PatchRows) * (150 + 0.5 * shape.SetWords())
-      : Volume(outputs) * (6.0 * shape.SetWords() + 25.0 * Volume(shape.diameter + Int3{ 1, 1, 1 }));
+      : WarpSize * Volume(DivideUp(outputs, ElementPatch(shape))) * (150.0 + 18 * shape.SetWords());
   const double work =
     costToLoad * shape.samples + SortCost<TBits>(shape.samples, block.threads) + shape.SetCost() + search;
 
@@ -252,7 +238,7 @@ ChooseTile(const Selection & selection, const DeviceLimits & limits)
     const auto      samples = static_cast<int>(samplesOf(outputs));
     const int       unit = SortBatch * (samples <= SortBatch * MostThreads<TBits> ? WarpSize : MostThreads<TBits> / 2);
     const TileShape shape{ Convert<int>(radius + radius), Convert<int>(outputs), RoundUp(samples, unit) };
-    if (BlockFor<TBits>(shape).sharedBytes > limits.sharedMemoryPerBlock)
+    if (BlockFor<TBits>(shape, isBox).sharedBytes > limits.sharedMemoryPerBlock)
     {
       break;
     }
@@ -299,20 +285,23 @@ Prepare(const Selection & selection, const DeviceLimits & limits)
 
   Launcher launcher{ "sorted tile", chosen->second, Convert<std::int64_t>(tile.shape.outputs) };
   launcher.block = launcher.granule;
-  launcher.SetTable(element.Mask());
+  if (!element.IsBox())
+  {
+    launcher.SetTable(MakeHolders(element, tile.shape));
+  }
   launcher.enqueue = [tile, isBox = element.IsBox()](const Operands & operands) {
     SortedTile<TBits> placed = tile;
     placed.input = Pixels(operands.input, operands.output);
     placed.output = Pixels(operands.output);
     const Tiling tiling(operands.output.region.Size(), tile.shape.outputs);
-    LaunchShape  blocks = BlockFor<TBits>(tile.shape);
+    LaunchShape  blocks = BlockFor<TBits>(tile.shape, isBox);
     blocks.blocks = tiling.Blocks();
     Launch(SortedTileKernel<TBits>,
            blocks,
            operands.stream,
            placed,
            tiling,
-           isBox ? nullptr : static_cast<const std::uint8_t *>(operands.table));
+           isBox ? nullptr : static_cast<const unsigned int *>(operands.table));
   };
   return launcher;
 }

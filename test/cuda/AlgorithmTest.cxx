@@ -144,6 +144,51 @@ TEST(Algorithm, SortedBandsTakeLargeBoxes)
   }
 }
 
+TEST(Algorithm, SortedBandsPauseBetweenLaunches)
+{
+  const AnyImage image = RandomImage({ PixelType::Float32 }, { 18, 9, 10 });
+  for (const double instructions : { 1e5, 1e7 })
+  {
+    GlobalTuning().launchInstructions = instructions;
+    EXPECT_TRUE(EqualsItk({ WithRadius("Median", { 19, 14, 15 }) }, image, "sorted bands")) << instructions;
+  }
+}
+
+TEST(Algorithm, SortedBandsTakeAHugeBoxInAVolume)
+{
+  if (IsEmulated())
+  {
+    GTEST_SKIP() << "needs a real card";
+  }
+  EXPECT_TRUE(EqualsItk(
+    { WithRadius("Median", { 60, 60, 60 }) }, RandomImage({ PixelType::Float32 }, { 17, 9, 9 }), "sorted bands"));
+}
+
+TEST(Algorithm, SortedTileTakesBallsInVolumes)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const double rank : { 0.0, 0.4, 1.0 })
+    {
+      const Call call = WithBall("Rank", { 3, 2, 3 }, 3).Set(Key<double>("rank"), rank);
+      EXPECT_TRUE(EqualsItk({ call }, RandomImage({ type }, { 23, 13, 11 }), "sorted tile")) << rank;
+    }
+  }
+}
+
+TEST(Algorithm, BinaryMorphologyOfBytesInWholeQuads)
+{
+  for (const Extent & size : { Extent{ 140, 75 }, Extent{ 12, 9, 70 } })
+  {
+    const AnyImage image = RandomImage({ PixelType::UInt8 }, size, Values::Labels);
+    for (const FilterName filter : { "BinaryDilate", "BinaryErode" })
+    {
+      const Call call = WithBall(filter, { 1, 1, size.z > 1 ? 1 : 0 }, image.dimension).Set(key::Binary, 2);
+      EXPECT_TRUE(EqualsItk({ call }, image, "bit-packed")) << filter;
+    }
+  }
+}
+
 TEST(Algorithm, SortedBandsFollowARampAndAnEdge)
 {
   const AnyImage image = ImageOf<float>({ 230, 210 }, [](const Index & at, int) {
@@ -315,14 +360,53 @@ TEST(Algorithm, Sums)
   const std::vector<Extent> radii{ { 1, 1, 0 }, { 2, 2, 2 }, { 15, 15, 0 }, { 130, 1, 0 }, { 1, 40, 0 } };
   ExpectAlgorithm("running sums", "Mean", radii, { PixelType::UInt8, PixelType::Int16, PixelType::Float32 });
   ExpectAlgorithm("ordered window moments", "Noise", radii);
-  if (IsBuilt(PixelType::Float64))
-  {
-    ExpectAlgorithm("ordered window sums", "Mean", radii, { PixelType::Float64 });
-  }
+  ExpectAlgorithm("running sums", "Mean", { { 3, 9, 0 }, { 0, 4, 1 } }, { PixelType::Int16, PixelType::Float32 });
 
   // A row too long for the shared memory of a small card.
   GlobalTuning().sharedMemoryPerBlock = 64 << 10;
   ExpectAlgorithm("ordered window sums", "Mean", { { 300, 0, 0 } }, { PixelType::Int16 });
+}
+
+TEST(Algorithm, RunningSumsOfRealsEndWhereTheyWouldRound)
+{
+  for (const Extent & radius : { Extent{ 2, 2, 0 }, Extent{ 4, 20, 0 }, Extent{ 1, 1, 1 }, Extent{ 2, 3, 2 } })
+  {
+    const Extent size = radius.z > 0 ? Extent{ 150, 20, 15 } : Extent{ 150, 110 };
+    for (const double odd : { 1.0, 1e-30, 1.0 / 3, 1e30, std::numeric_limits<double>::infinity() })
+    {
+      const auto value = [&](const Index & at, int) {
+        return at == size - Extent{ 9, 7, radius.z > 0 ? 4 : 1 }
+                 ? odd
+                 : static_cast<float>(1.5 + std::sin(at.x + 7 * at.y + 31 * at.z));
+      };
+      EXPECT_TRUE(EqualsItk({ WithRadius("Mean", radius) }, ImageOf<float>(size, value), "running sums")) << odd;
+      if (IsBuilt(PixelType::Float64))
+      {
+        EXPECT_TRUE(EqualsItk({ WithRadius("Mean", radius) }, ImageOf<double>(size, value), "running sums")) << odd;
+      }
+    }
+    if (IsBuilt(PixelType::Float64))
+    {
+      ExpectAlgorithm("running sums", "Mean", { radius }, { PixelType::Float64 });
+    }
+  }
+}
+
+TEST(Algorithm, RecursionsOnThinVolumes)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const int axis : { 0, 1, 2 })
+    {
+      for (const int thickness : { 4, 5, 8, 9, 11 })
+      {
+        const AnyImage image = RandomImage({ type }, SwapAxes(Extent{ thickness, 37, 21 }, 0, axis));
+        EXPECT_TRUE(EqualsItk(
+          { WithSigma("SmoothingRecursiveGaussian", 2) }, image, thickness <= 8 ? "short recursion" : "recursion"))
+          << axis << ' ' << thickness;
+      }
+    }
+  }
 }
 
 TEST(Algorithm, Gaussians)
