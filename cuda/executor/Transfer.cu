@@ -1,15 +1,14 @@
 #include "cuda/executor/Transfer.cuh"
 
 #include "cuda/core/Tuning.h"
-
-#include <cstring>
+#include "cuda/executor/Streaming.h"
 
 namespace cudafilters::internal
 {
 namespace
 {
 /** One thread's share of a chunk: long enough to hide the cost of claiming it. */
-constexpr std::size_t PieceBytes = std::size_t{ 256 } << 10;
+constexpr std::size_t PieceBytes = std::size_t{ 128 } << 10;
 
 bool
 IsContiguous(const View & view)
@@ -67,7 +66,7 @@ Transfer::StartHostCopy(std::size_t chunk, std::size_t offset, std::size_t bytes
     ForEachStretch(
       m_Host, offset + begin, offset + end, [&](std::byte * pixels, std::size_t position, std::size_t count) {
         std::byte * staged = slot + (position - offset);
-        direction == cudaMemcpyHostToDevice ? std::memcpy(staged, pixels, count) : std::memcpy(pixels, staged, count);
+        direction == cudaMemcpyHostToDevice ? StreamBytes(staged, pixels, count) : StreamBytes(pixels, staged, count);
       });
   };
   m_HostCopies[chunk % Queue::Depth].emplace(bytes, PieceBytes, copyPiece);
