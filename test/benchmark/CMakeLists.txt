@@ -16,5 +16,6 @@ if(CudaFilters_NPP_DIR)
   add_executable(cudafilters-npp NppPeer.cxx Workload.cxx)
   target_include_directories(cudafilters-npp SYSTEM PRIVATE ${CudaFilters_NPP_DIR}/include)
   target_link_directories(cudafilters-npp PRIVATE ${CudaFilters_NPP_DIR}/lib)
-  target_link_libraries(cudafilters-npp PRIVATE CudaFiltersPipeline CudaFiltersFiles nppif_static nppim_static nppc_static CUDA::cudart_static)
+  target_link_libraries(cudafilters-npp PRIVATE CudaFiltersPipeline CudaFiltersFiles nppif_static nppim_static nppc_static
+    $<TARGET_NAME_IF_EXISTS:CUDA::culibos> CUDA::cudart_static)
 endif()

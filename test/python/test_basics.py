@@ -39,6 +39,13 @@ def test_info():
     refuse("info", "missing.nii", saying="no such file")
 
 
+def test_the_benchmark_prints_a_row_for_each_filter():
+    rows = [line.split() for line in succeed("benchmark", "--size", 20).split("Pixels\n")[1].splitlines()]
+    assert [row[-1] for row in rows] == ["equal"] * 8
+    assert all(float(row[-3]) > 0 for row in rows)
+    refuse("benchmark", "--size", 2, saying="--size")
+
+
 def test_convert():
     sitk.WriteImage(image := make_volume(), "in.nrrd")
     succeed("convert", "in.nrrd", "out.nii.gz")

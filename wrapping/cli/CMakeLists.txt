@@ -1,6 +1,6 @@
 find_package(CLI11 2.4 CONFIG REQUIRED)
 
-add_executable(CudaFiltersCommand CommandLine.cxx Commands.cxx Exec.cxx ImageInfo.cxx Options.cxx PairCommands.cxx)
+add_executable(CudaFiltersCommand Benchmark.cxx CommandLine.cxx Commands.cxx Exec.cxx ImageInfo.cxx Options.cxx PairCommands.cxx)
 set_target_properties(CudaFiltersCommand PROPERTIES OUTPUT_NAME cudafilters)
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 target_compile_definitions(CudaFiltersCommand PRIVATE

@@ -167,6 +167,14 @@ ParseAndRun(int argc, char ** argv)
   info.add_option("IMAGE", images, "Images, DICOM folders or Zarr stores")->type_name("");
   AddInputOptions(info, described);
 
+  std::int64_t side = 256;
+  CLI::App &   benchmark =
+    *app.add_subcommand("benchmark", "Time some filters on this GPU, beside ITK")->group("Other commands");
+  benchmark.usage("Usage: cudafilters benchmark [--size N]")->footer("");
+  benchmark.add_option("--size", side, "The side of the test volume, in voxels; 256 by default")
+    ->check(CLI::Range(8, 1024).description(""))
+    ->type_name("N");
+
   Request    viewed;
   CLI::App & view = *app.add_subcommand("view", "Try filters on an image in a window")->group("Other commands");
   view.usage("Usage: cudafilters view IMAGE [options]")->footer("");
@@ -226,6 +234,10 @@ ParseAndRun(int argc, char ** argv)
   if (info.parsed())
   {
     return images.empty() ? PrintInfo() : DescribeImages(described, { images.begin(), images.end() });
+  }
+  if (benchmark.parsed())
+  {
+    return RunBenchmark(side);
   }
   if (convert.parsed())
   {

@@ -20,6 +20,10 @@ enum ExitStatus : std::uint8_t
 ExitStatus
 PrintInfo();
 
+/** Times some filters on a cube of this side, beside ITK's. */
+ExitStatus
+RunBenchmark(std::int64_t side);
+
 /** Of the request, only what concerns reading counts. */
 ExitStatus
 DescribeImages(Request request, const std::vector<Path> & images);
