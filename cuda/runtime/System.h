@@ -20,6 +20,11 @@ MapPages(std::size_t bytes);
 void
 PreparePages(std::byte * begin, std::size_t bytes);
 
+/** Lets the system take the huge pages that lie wholly in this range, if it runs short before they are written again.
+ */
+void
+OfferPagesToSystem(std::byte * begin, std::size_t bytes);
+
 void
 UnmapPages(std::byte * pages, std::size_t bytes);
 

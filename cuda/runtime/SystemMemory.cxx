@@ -41,6 +41,10 @@ PreparePages(std::byte *, std::size_t)
 {}
 
 void
+OfferPagesToSystem(std::byte *, std::size_t)
+{}
+
+void
 ShowPagesToChildren(std::byte *, std::size_t, bool)
 {}
 
@@ -53,6 +57,18 @@ UsableMemoryBytes()
 }
 
 #else
+
+namespace
+{
+void
+AdviseWholePages(void * begin, std::size_t bytes, std::size_t pageBytes, int advice)
+{
+  if (std::align(pageBytes, pageBytes, begin, bytes) != nullptr)
+  {
+    madvise(begin, bytes / pageBytes * pageBytes, advice);
+  }
+}
+} // namespace
 
 std::byte *
 MapPages(std::size_t bytes)
@@ -70,12 +86,13 @@ void
 PreparePages(std::byte * begin, std::size_t bytes)
 {
   constexpr int populateWrite = 23; // Linux has it from 5.14 on, and older ones refuse it.
-  const auto    page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  void *        first = begin;
-  if (std::align(page, page, first, bytes) != nullptr)
-  {
-    madvise(first, bytes / page * page, populateWrite);
-  }
+  AdviseWholePages(begin, bytes, sysconf(_SC_PAGESIZE), populateWrite);
+}
+
+void
+OfferPagesToSystem(std::byte * begin, std::size_t bytes)
+{
+  AdviseWholePages(begin, bytes, HugePageBytes, MADV_FREE);
 }
 
 void

@@ -46,7 +46,13 @@ def hook_libraries():
     for name in accel._ARRAY_MODULES:
         with contextlib.suppress(ModuleNotFoundError):
             modules.append(importlib.import_module(name))
-    prefixes = ("scipy.ndimage._", "nibabel.arrayproxy", "nibabel.openers", *accel._ARRAY_MODULES)
+    prefixes = (
+        "scipy.ndimage._",
+        "nibabel.arrayproxy",
+        "nibabel.openers",
+        "nibabel.volumeutils",
+        *accel._ARRAY_MODULES,
+    )
     patched = [module for name, module in list(sys.modules.items()) if name.startswith(prefixes)]
     switch_off = snapshot(patched)
     for module in modules:

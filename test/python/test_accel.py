@@ -40,6 +40,20 @@ def test_one_word_before_the_script(prefix):
     assert prefix == ACCEL or result.stderr.endswith("cudafilters: 1 filter ran on the GPU\n")
 
 
+def test_large_arrays_become_images_and_return():
+    script = """
+        import numpy as np, SimpleITK as sitk, zlib
+        x = np.random.default_rng(0).integers(0, 99, (130, 170, 195), "i2")
+        for array in x, x.T, x[::-1].astype("f"), x.reshape(130, 170, 65, 3):
+            image = sitk.GetImageFromArray(array)
+            copy = sitk.GetArrayFromImage(image)
+            copy += 1
+            print(sitk.Hash(image), image.GetSize(), zlib.crc32(copy), copy.dtype, copy.shape, copy.flags)
+    """
+    plain, fast = (run(prefix, script) for prefix in ([sys.executable], ACCEL))
+    assert (fast.returncode, fast.stdout) == (0, plain.stdout)
+
+
 def test_the_script_sees_what_python_would_show_it():
     script = """
         import sys

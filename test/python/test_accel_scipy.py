@@ -13,12 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from array_libraries import accelerator, compare, ndi
+from array_libraries import INTEGERS, ArrayCase, accelerator, compare, ndi
 from scipy.ndimage import gaussian_filter
 
 import cudafilters as cf
-from cudafilters.accel import _nibabel
-from cudafilters.accel._skimage import slabs
+from cudafilters.accel import _nibabel, _slabs
 
 IMAGE = np.random.default_rng(0).normal(size=(40, 50, 60)).astype("f")
 
@@ -173,27 +172,60 @@ if __name__ == "__main__":
 )
 def test_resize(image, mode, monkeypatch):
     resize = pytest.importorskip("skimage.transform").resize
-    monkeypatch.setattr(slabs, "_LEAST_PIXELS", 100)
-    monkeypatch.setattr(slabs, "_SLAB_PIXELS", 100)
+    monkeypatch.setattr(_slabs, "LEAST_PIXELS", 100)
+    monkeypatch.setattr(_slabs, "_SLAB_PIXELS", 100)
     for keeps in (False, True):
         assert compare(
             lambda keeps=keeps: resize(image[:9, :12], (7, 15, 20), 3, mode, 7, preserve_range=keeps)
         ).ran_on_gpu
 
 
-def test_a_watershed_whose_markers_tie_is_left_to_the_library():
+@pytest.mark.parametrize("seed", range(40))
+def test_a_watershed_whose_markers_tie_repeats_the_librarys_heap(seed, monkeypatch):
     if pytest.importorskip("skimage").__version__.startswith("0.24."):
         pytest.skip("this version's watershed is left alone")
-    watershed, markers = pytest.importorskip("skimage.segmentation").watershed, np.zeros((9, 9), int)
-    markers[::4, ::4] = np.arange(1, 10).reshape(3, 3)
-    assert "markers of equal height" in compare(lambda: watershed(np.zeros((9, 9)), markers)).detail
-    assert compare(lambda: watershed(-markers, markers)).ran_on_gpu
+    watershed, case = pytest.importorskip("skimage.segmentation").watershed, ArrayCase(seed)
+    shape = case.pick((41, 57), (9, 11, 13))
+    markers = (case.random.integers(1, 99, shape) * (case.random.random(shape) < 0.05)).astype(case.pick(*INTEGERS))
+    relief = case.random.integers(0, case.pick(1, 3, 9), shape) * case.pick(1, -0.5)
+    options = case.some(connectivity=2, mask=case.random.random(shape) < 0.9, watershed_line=len(shape) == 2)
+    floods, flood = [], cf._native.flood_as_skimage
+    monkeypatch.setattr(cf._native, "flood_as_skimage", lambda *args: floods.append(flood(*args)))
+    assert "markers of equal height" in compare(lambda: watershed(relief, markers, **options)).detail
+    assert len(floods) == 1
+
+
+def test_dead_arrays_lend_their_memory_to_new_ones_which_are_zero():
+    script = f"""{PREAMBLE}
+import threading, resource
+ndi.median_filter(x, 3)
+def churn():
+    for length in (40 << 20, 39 << 20, 40 << 20):
+        for make in (np.empty, np.zeros):
+            array = make(length, "u1")
+            print(int(array.max()), array.flags.owndata, end=" ")
+            array[:] = 7
+            del array
+    faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(20):
+        np.ones(39 << 20, "u1")
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - faults < 200, end=" ")
+    grown = np.ones(39 << 20, "u1")
+    grown.resize(90 << 20)
+    print(grown.sum() == 39 << 20)
+thread = threading.Thread(target=churn)
+thread.start()
+thread.join()
+"""
+    assert run(script, device="gpu").stdout.split() == ["0", "True"] * 6 + ["True"] * 2
 
 
 @pytest.fixture
 def nibabel(monkeypatch):
     for name, value in {"_LEAST_READ": 1000, "_LEAST_WRITTEN": 30_000, "_MOST_PENDING": 200_000}.items():
         monkeypatch.setattr(_nibabel, name, value)
+    monkeypatch.setattr(_slabs, "LEAST_PIXELS", 100)
+    monkeypatch.setattr(_slabs, "_SLAB_PIXELS", 1000)
     return pytest.importorskip("nibabel")
 
 

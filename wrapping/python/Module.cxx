@@ -52,8 +52,16 @@ NB_MODULE(_native, module) // NOLINT(performance-unnecessary-value-param)
   using namespace cudafilters::python; // NOLINT(google-build-using-namespace)
   nb::register_exception_translator(TranslateException);
   WatchForExit();
-  for (const auto bind :
-       { BindTable, BindRecipes, BindRuns, BindPairs, BindSteps, BindStepRuns, BindChunks, BindDevice, BindFiles })
+  for (const auto bind : { BindTable,
+                           BindRecipes,
+                           BindRuns,
+                           BindPairs,
+                           BindSteps,
+                           BindStepRuns,
+                           BindChunks,
+                           BindDevice,
+                           BindFiles,
+                           BindArrayMemory })
   {
     bind(module);
   }

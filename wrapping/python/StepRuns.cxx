@@ -6,6 +6,7 @@
 #include "detail/itkCudaHostPixels.h"
 #include "detail/itkCudaWork.h"
 #include "wrapping/catalog/Run.h"
+#include "wrapping/catalog/host/HeapFlood.h"
 #include "wrapping/python/Interpreter.h"
 #include "wrapping/python/Steps.h"
 
@@ -92,12 +93,31 @@ FindReasonForCpu(double seconds)
   const std::string_view reason = FindReasonNotToStart(seconds);
   return reason.empty() ? GetDeviceInfo().problem : std::string(reason);
 }
+
+template <typename... T>
+using Flat = nb::ndarray<T..., nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+void
+FloodAsScikitImage(const Flat<const double> &        levels,
+                   const Flat<const std::int64_t> &  markers,
+                   const std::vector<std::int64_t> & neighbors,
+                   const Flat<std::int8_t> &         isOpen,
+                   const Flat<> &                    labels,
+                   bool                              drawsLines)
+{
+  const HeapFlood flood{ levels.data(), { markers.data(), markers.data() + markers.size() },
+                         neighbors,     isOpen.data(),
+                         labels.data(), labels.itemsize(),
+                         drawsLines };
+  RunInterruptibly([&](const Progress & progress) { flood.Run([&] { Aborting(progress)(0); }); });
+}
 } // namespace
 
 void
 BindStepRuns(nb::module_ & module)
 {
   module.def("try_plans_on_gpu", TryPlansOnGpu);
+  module.def("flood_as_skimage", FloodAsScikitImage);
   module.def("find_reason_for_cpu", FindReasonForCpu, nb::call_guard<WithoutGil>());
   module.def("time_kernels", [](const PlansWithRows & sources, const PlansWithRows & results, int runs) {
     const auto [inputs, inputViews] = SplitPlansAndViews(sources);

@@ -76,5 +76,6 @@ def set_memory_limit(limit: int | str | None) -> None:
 
 
 def release_memory() -> None:
-    """Frees the device and pinned memory that is kept for the next filter."""
+    """Frees the device and host memory that is kept for the next filter."""
+    _native.release_array_memory()
     _native.release_memory()

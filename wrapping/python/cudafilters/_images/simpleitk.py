@@ -21,7 +21,7 @@ def matches(image: object) -> bool:
     return is_instance(image, "SimpleITK", "Image")
 
 
-def _own_pixels(image: Any) -> NDArray[Any]:
+def own_pixels(image: Any) -> NDArray[Any]:
     """A writable view of an image that the caller has just made. The view keeps the image alive."""
     image.MakeUnique()
     view = sys.modules["SimpleITK"].GetArrayViewFromImage(image)
@@ -35,7 +35,7 @@ def view_pixels(image: Any) -> Any:
     sitk = sys.modules["SimpleITK"]
     if image.IsUnique() or hasattr(image, "__buffer__"):
         return sitk.GetArrayViewFromImage(image)
-    return _own_pixels(sitk.Image(image))
+    return own_pixels(sitk.Image(image))
 
 
 def place_of(image: Any) -> list[float]:
@@ -85,7 +85,7 @@ def new_image(
     result.SetDirection(np.ravel(direction).tolist())
     if any(begin):
         result.SetOrigin(result.TransformIndexToPhysicalPoint(begin))
-    return result, _own_pixels(result)
+    return result, own_pixels(result)
 
 
 def holds_labels(image: Any) -> bool:

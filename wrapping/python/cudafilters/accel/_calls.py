@@ -14,6 +14,7 @@ from .._recipe.fallback import Measures, require, run_on_gpu, try_on_gpu
 from .._recipe.grid import Grid
 from .._runtime import last_run
 from . import _profile
+from ._numpy import recycle_array_memory
 from ._table import TABLE
 from ._writers import WRITERS, ItkCall, directly
 
@@ -81,4 +82,7 @@ def gpu_or_original(names: Sequence[str], ours: Callable[[], Any], original: Cal
         result = try_on_gpu(names[0] if len(names) == 1 else "Chain", ours)
         if report := last_run():
             timed.ran_on, timed.detail = "gpu" if report.ran_on_gpu else "cpu", report.detail
-        return original() if result is None else result
+        if result is None:
+            return original()
+        recycle_array_memory()
+        return result

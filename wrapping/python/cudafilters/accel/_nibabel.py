@@ -12,6 +12,7 @@ import numpy as np
 
 from . import _profile
 from ._functions import rebind, replace
+from ._slabs import copy_into, is_large
 
 # From these sizes on, our gzip saves more time than loading it takes.
 _LEAST_READ = 16 << 20
@@ -75,6 +76,19 @@ def _deflating(original: Callable[..., Any]) -> Callable[..., Any]:
     return gzip_open
 
 
+def _turning_first(original: Callable[..., Any]) -> Callable[..., Any]:
+    """nibabel would gather each slice of an array in C order from all over it."""
+
+    def write_data(data: Any, file: Any, dtype: Any, order: str, *args: Any, **kwargs: Any) -> Any:
+        if order == "F" and is_large(data) and abs(data.strides[0]) > abs(data.strides[-1]):
+            with contextlib.suppress(MemoryError):
+                data = copy_into(np.empty(data.shape, data.dtype, "F"), data)
+        return original(data, file, dtype, order, *args, **kwargs)
+
+    return write_data
+
+
 def hook(nibabel: ModuleType) -> None:
+    rebind(nibabel.volumeutils, "_write_data", _turning_first)
     rebind(nibabel.arrayproxy, "array_from_file", _inflating)
     replace(nibabel.openers.Opener.gz_def[0], _deflating)

@@ -13,7 +13,7 @@ from .._images.simpleitk import grid_of, new_image, pixel_id_of, view_pixels
 from .._images.transforms import parts_of
 from .._recipe.fallback import Declined, require
 from .._recipe.grid import Grid
-from . import _calls, _profile, _simpleitk_fields, _simpleitk_io, _simpleitk_measures
+from . import _calls, _profile, _simpleitk_arrays, _simpleitk_fields, _simpleitk_io, _simpleitk_measures
 from ._simpleitk_objects import MEASURES, demand_same_grid
 from ._table import TABLE
 from ._writers import ItkCall
@@ -58,6 +58,7 @@ def hook(package: ModuleType) -> None:
         if key in private:
             private[key] = functools.partial(ours, private[key], *leading)
 
+    _simpleitk_arrays.hook()
     _simpleitk_measures.hook(private, replace)
     _simpleitk_fields.hook(private, replace)
     if not _has_plug_in():

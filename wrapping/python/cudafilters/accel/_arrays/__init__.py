@@ -72,6 +72,11 @@ def _find_reason_for_cpu(seconds: float) -> str:
     return reason
 
 
+def is_worth_native_code(nanoseconds: float) -> bool:
+    """Whether a call of this length goes to the GPU, and so has loaded the native module."""
+    return not _find_reason_for_cpu(1e-9 * nanoseconds)
+
+
 def _name_of_call() -> str:
     """The function of scipy.ndimage that the program called, or else that of scikit-image."""
     names = {}

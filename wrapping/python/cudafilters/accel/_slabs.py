@@ -1,0 +1,48 @@
+"""Runs NumPy's own loops over a large array slab by slab, on all cores."""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEAST_PIXELS = 1 << 22
+_SLAB_PIXELS = 1 << 18
+_MOST_THREADS = 16
+
+
+def is_large(array: Any) -> bool:
+    return type(array) is np.ndarray and array.size >= LEAST_PIXELS and array.dtype.char in "?bBhHiIlLqQfd"
+
+
+def for_each_slab(array: NDArray[Any], work: Callable[[tuple[slice, ...]], Any], *others: NDArray[Any]) -> list[Any]:
+    """The results come in any order. The slabs are cut so that they keep the rows of all the arrays whole."""
+    strides = np.abs([each.strides for each in (array, *others)]).min(0)
+    axis = int(np.argmax(strides * (np.array(array.shape) > 1)))
+    length = array.shape[axis]
+    step = max(1, length * _SLAB_PIXELS // array.size)
+    starts, results, errors = iter(range(0, length, step)), [], []
+
+    def serve() -> None:
+        try:
+            for start in starts:
+                results.append(work((*[slice(None)] * axis, slice(start, start + step))))
+        except Exception as error:
+            errors.append(error)
+
+    threads = [threading.Thread(target=serve) for _ in range(min(len(os.sched_getaffinity(0)), _MOST_THREADS) - 1)]
+    for thread in threads:
+        thread.start()
+    serve()
+    for thread in threads:
+        thread.join()
+    if errors:
+        raise errors[0]
+    return results
+
+
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> NDArray[Any]:
+    for_each_slab(target, lambda slab: np.copyto(target[slab], source[slab]), source)
+    return target
