@@ -137,10 +137,15 @@ public:
     const float place = static_cast<float>(value - m_Lower) * m_PerUnit;
     if (place >= 0 && place < static_cast<float>(m_Count))
     {
-      if (const auto guess = static_cast<int>(place);
-          BeginOf(guess) <= value && value < EndOf(guess) && value < m_Upper)
+      // The card converts slowly. Adding this rounds to an integer, which is then the lowest bits.
+      constexpr float shift = 0x1.8p23F;
+      const float     shifted = place - 0.5F + shift;
+      if (const float guess = shifted - shift;
+          m_Lower + guess * m_Width <= value && value < m_Lower + (guess + 1) * m_Width && value < m_Upper)
       {
-        return guess;
+        int bits = 0;
+        std::memcpy(&bits, &shifted, sizeof(bits));
+        return bits & (OtsuRule::MostBins - 1);
       }
     }
     return Search(value);
@@ -218,37 +223,81 @@ __launch_bounds__(ItemThreads) CountSamples(Samples samples, const KeyRange * bo
   }
 }
 
-/** The last bin of the dark class. */
-__host__ __device__ int
-ChooseBin(const Bins & bins, const Wide * counts, int binCount)
+/** Who shares the work of ChooseBin. `From` gives every lane the value of one. */
+struct OneLane
 {
-  double sum = 0;
-  Wide   total = 0;
-  for (int bin = 0; bin < binCount; ++bin)
+  static constexpr int Count = 1;
+  int                  own = 0;
+
+  static constexpr double
+  From(int /*lane*/, double value)
   {
-    sum += bins.MiddleOf(bin) * static_cast<double>(counts[bin]);
-    total += counts[bin];
+    return value;
   }
-  const auto all = static_cast<double>(total);
+};
+
+struct WarpLanes
+{
+  static constexpr int Count = WarpSize;
+  int                  own;
+
+  __device__ static double
+  From(int lane, double value)
+  {
+    return __shfl_sync(FullWord, value, lane);
+  }
+};
+
+/** The last bin of the dark class. Each lane takes a bin, and all of them follow the recurrences together. */
+template <typename TLanes>
+__host__ __device__ int
+ChooseBin(const Bins & bins, const Wide * counts, int binCount, const TLanes & lanes)
+{
+  const auto countOf = [&](int bin) { return bin < binCount ? static_cast<double>(counts[bin]) : 0; };
+  double     sum = 0;
+  double     all = 0;
+  for (int first = 0; first < binCount; first += lanes.Count)
+  {
+    const double count = countOf(first + lanes.own);
+    const double mass = bins.MiddleOf(first + lanes.own) * count;
+    for (int lane = 0; lane < std::min(+lanes.Count, binCount - first); ++lane)
+    {
+      sum += lanes.From(lane, mass);
+      all += lanes.From(lane, count);
+    }
+  }
   sum = sum / all * all; // ITK keeps the mean.
 
   int    best = 0;
   double largest = 0;
   double dark = 0;
   double darkMean = 0;
-  for (int bin = 0; bin < binCount - 1; ++bin)
+  for (int first = 0; first < binCount - 1; first += lanes.Count)
   {
-    const auto   count = static_cast<double>(counts[bin]);
-    const double darkSum = darkMean * dark + bins.MiddleOf(bin) * count;
-    dark += count;
-    darkMean = dark == 0 ? 0 : bin == 0 ? bins.MiddleOf(0) : darkSum / dark;
-    const double bright = all - dark;
-    const double brightMean = bright == 0 ? 0 : (sum - darkMean * dark) / bright;
-    const double variance = (dark * (darkMean * darkMean) + bright * (brightMean * brightMean)) / all;
-    if (bin == 0 || (variance > largest && !IsAlmostEqual(largest, variance, 1)))
+    const int    splits = std::min(+lanes.Count, binCount - 1 - first);
+    const double middle = bins.MiddleOf(first + lanes.own);
+    const double count = countOf(first + lanes.own);
+    double       ownDark = 0;
+    double       ownMean = 0;
+    for (int lane = 0; lane < splits; ++lane)
     {
-      best = bin;
-      largest = variance;
+      const double darkSum = darkMean * dark + lanes.From(lane, middle * count);
+      dark += lanes.From(lane, count);
+      darkMean = dark == 0 ? 0 : first + lane == 0 ? lanes.From(0, middle) : darkSum / dark;
+      ownDark = lane == lanes.own ? dark : ownDark;
+      ownMean = lane == lanes.own ? darkMean : ownMean;
+    }
+    const double bright = all - ownDark;
+    const double brightMean = bright == 0 ? 0 : (sum - ownMean * ownDark) / bright;
+    const double ownVariance = (ownDark * (ownMean * ownMean) + bright * (brightMean * brightMean)) / all;
+    for (int lane = 0; lane < splits; ++lane)
+    {
+      if (const double variance = lanes.From(lane, ownVariance);
+          first + lane == 0 || (variance > largest && !IsAlmostEqual(largest, variance, 1)))
+      {
+        best = first + lane;
+        largest = variance;
+      }
     }
   }
   return best;
@@ -272,8 +321,12 @@ struct OtsuMemory
 __global__ void
 ChooseThreshold(OtsuMemory memory, OtsuRule rule, PixelType type, PixelValue * threshold)
 {
-  const Bins   bins(*memory.bounds, rule);
-  const int    bin = ChooseBin(bins, memory.counts, static_cast<int>(rule.bins));
+  const Bins bins(*memory.bounds, rule);
+  const int  bin = ChooseBin(bins, memory.counts, static_cast<int>(rule.bins), WarpLanes{ ThreadIndex() });
+  if (ThreadIndex() > 0)
+  {
+    return;
+  }
   const double real = rule.takesMiddleOfBin ? bins.MiddleOf(bin) : bins.EndOf(bin);
   VisitPixelType(type, [&](auto zero) {
     using T = decltype(zero);
@@ -315,7 +368,7 @@ EnqueueOtsu(const Operands & operands, const OtsuMemory & memory, const OtsuRule
   }
   FillItems(stream, { rule.bins }, memory.counts, Wide{});
   Launch(CountSamples, { blocks, ItemThreads, sharedBytes }, stream, samples, memory.bounds, rule, memory.counts);
-  Launch(ChooseThreshold, { 1, 1 }, stream, memory, rule, type, static_cast<PixelValue *>(operands.findings));
+  Launch(ChooseThreshold, { 1, WarpSize }, stream, memory, rule, type, static_cast<PixelValue *>(operands.findings));
   PackPixels(stream, operands.input, memory.dark, memory.mask);
   PaintPixels(stream, memory.mask, { nullptr, rule.inside }, { nullptr, rule.outside }, operands.output);
 }
@@ -361,7 +414,7 @@ OtsuHistogram::Threshold() const
 {
   const Bins              bins = BinsOf(*this);
   const std::vector<Wide> wide(counts.begin(), counts.end());
-  const double            real = bins.EndOf(ChooseBin(bins, wide.data(), static_cast<int>(wide.size())));
+  const double            real = bins.EndOf(ChooseBin(bins, wide.data(), static_cast<int>(wide.size()), OneLane{}));
   const PixelValue        threshold =
     VisitPixelType(type, [real](auto zero) { return PixelValue::Of(CastPixel<decltype(zero)>(real)); });
   CheckThreshold(threshold, type);

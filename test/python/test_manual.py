@@ -37,7 +37,7 @@ def command_sections():
     for page, text in PAGES.items():
         for section in re.split(r"^#+ ", text, flags=re.MULTILINE):
             lines = "".join(blocks("sh", section)).splitlines()
-            if commands := [line for line in lines if re.match(r"cudafilters (?!exec|info$|view)", line)]:
+            if commands := [line for line in lines if re.match(r"cudafilters (?!exec|info$|view|benchmark$)", line)]:
                 yield f"{page}-{section.splitlines()[0]}", commands
 
 
