@@ -3,12 +3,18 @@
 #include "cuda/core/Tuning.h"
 #include "cuda/executor/Streaming.h"
 
+#include <cstring>
+
 namespace cudafilters::internal
 {
 namespace
 {
 /** One thread's share of a chunk: long enough to hide the cost of claiming it. */
-constexpr std::size_t PieceBytes = std::size_t{ 128 } << 10;
+constexpr std::size_t PieceBytes = std::size_t{ 256 } << 10;
+
+/** Most of a smaller upload would still be in the cores' own caches, from which the bus fetches slowly. A larger one
+ * gains from staying in the shared cache. */
+constexpr std::size_t MostStreamedBytes = std::size_t{ 32 } << 20;
 
 bool
 IsContiguous(const View & view)
@@ -66,7 +72,14 @@ Transfer::StartHostCopy(std::size_t chunk, std::size_t offset, std::size_t bytes
     ForEachStretch(
       m_Host, offset + begin, offset + end, [&](std::byte * pixels, std::size_t position, std::size_t count) {
         std::byte * staged = slot + (position - offset);
-        direction == cudaMemcpyHostToDevice ? StreamBytes(staged, pixels, count) : StreamBytes(pixels, staged, count);
+        if (direction == cudaMemcpyHostToDevice && m_Host.Bytes() <= MostStreamedBytes)
+        {
+          StreamBytes(staged, pixels, count);
+        }
+        else
+        {
+          direction == cudaMemcpyHostToDevice ? std::memcpy(staged, pixels, count) : std::memcpy(pixels, staged, count);
+        }
       });
   };
   m_HostCopies[chunk % Queue::Depth].emplace(bytes, PieceBytes, copyPiece);

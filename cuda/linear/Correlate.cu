@@ -2,7 +2,7 @@
 
 #include "cuda/device/PerPixel.cuh"
 #include "cuda/linear/LongWindow.h"
-#include "cuda/linear/Sliding.cuh"
+#include "cuda/linear/Window.cuh"
 #include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
@@ -59,6 +59,7 @@ __launch_bounds__(MostTileThreads, sizeof(T) <= sizeof(float) ? ResidentTiles : 
 {
   const Int3 origin = tiling.Origin();
   const Int3 taps = WindowSize(radius);
+  PrefetchTile<T>(input, origin, PixelsInFlight);
   ForEachTableColumn(origin, tileWidth, radius.x, [&](double * cells, const Int3 & at) {
     const SpanOf<double> sums = CorrelateColumn<T>(input, at, weights, radius.y);
     VisitPixelType(output.type, [&](auto zero) {

@@ -2,6 +2,7 @@
 
 #include "cuda/linear/LongWindow.h"
 #include "cuda/linear/RunningSums.cuh"
+#include "cuda/linear/Window.cuh"
 #include "cuda/pixel/Fold.h"
 
 namespace cudafilters::internal
@@ -144,6 +145,8 @@ __launch_bounds__(MostTileThreads, ResidentTiles)
 #pragma unroll 1
   for (int step = 0; origin[axis] < end; ++step, origin[axis] += VThroughPlanes ? 1 : Span)
   {
+    PrefetchTile<T>(
+      input, origin + Int3{ 0, 0, radius.z }, VThroughPlanes ? input.stride.z : PixelsInFlight * (length / Span));
     if (isExact)
     {
       ForEachTableColumn(origin, width, radius.x, [&](double * cells, const Int3 & at) {
@@ -197,7 +200,8 @@ struct Moments : PlainSums
 };
 
 __global__ void
-__launch_bounds__(MostTileThreads) NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window)
+__launch_bounds__(MostTileThreads, ResidentTiles - 1)
+  NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window)
 {
   const Int3   origin = tiling.Origin();
   const double count = Volume(Convert<double>(WindowSize(window.radius)));

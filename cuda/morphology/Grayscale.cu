@@ -1,6 +1,7 @@
 #include "cuda/morphology/Morphology.h"
 
-#include "cuda/morphology/SmallBoxKernel.cuh"
+#include "cuda/morphology/ColumnKernel.cuh"
+#include "cuda/morphology/SmallElementKernel.cuh"
 #include "cuda/morphology/TableKernel.cuh"
 #include "cuda/pixel/Fold.h"
 
@@ -48,20 +49,23 @@ Prepare(const Pass & pass, PixelType type)
                                   pass.boundary.As<TBits>(),
                                   pass.window.infinity == Infinity::MadeFinite ? finite : 0 };
 
-  const Int3 radius = Convert<int>(pass.window.element.Radius());
-  if (pass.window.element.IsBox() && radius == Int3{ radius.x, radius.x } && 0 < radius.x &&
-      radius.x <= LargestSmallBox)
+  if (const std::optional<SmallElement> small = SmallElement::Of(pass.window.element); small && pass.rowAxis == 1)
   {
-    return PrepareSmallBox(radius.x, dilation);
+    return PrepareSmallElement(*small, dilation);
   }
 
+  const Int3 radius = Convert<int>(pass.window.element.Radius());
+  const bool isColumn = pass.window.element.IsBox() && radius == Int3{ 0, radius.y } && radius.y >= LeastColumnRadius;
   const TableProgram program = CompileElement(pass.window.element, MostTableRows<Word>);
-  Launcher           launcher{ "run tables", 8 * program.cost / Lanes::Count };
+  Launcher           launcher{ isColumn ? "column maxima" : "run tables", 8 * program.cost / Lanes::Count };
   launcher.granule[pass.rowAxis] = std::max(1, 2 * program.haloY);
   launcher.block = SwapAxes(Extent{ TableWidth, MostTableRows<Word>, 1 }, 1, pass.rowAxis);
   launcher.table = program.Bytes();
-  launcher.enqueue = [dilator = TableDilator(program), dilation, rowAxis = pass.rowAxis](const Operands & operands) {
-    dilator.Enqueue(operands.Transposed(1, rowAxis), dilation);
+  launcher.enqueue = [=, dilator = TableDilator(program), rowAxis = pass.rowAxis](const Operands & given) {
+    const Operands operands = given.Transposed(1, rowAxis);
+    isColumn && HasAlignedQuads(operands.input, operands.output) && HasAlignedQuads(operands.output, operands.output)
+      ? EnqueueColumnMaxima(operands, radius.y, dilation)
+      : dilator.Enqueue(operands, dilation);
   };
   return launcher;
 }

@@ -293,17 +293,38 @@ TEST(Algorithm, HugeNonFlatElementsGoInPhases)
   }
 }
 
-TEST(Algorithm, BoxInRegisters)
+TEST(Algorithm, ElementsInRegisters)
 {
   for (const PixelType type : Widths())
   {
-    for (const std::int64_t radius : { 1, 2, 3 })
+    for (const Extent & radius :
+         std::vector<Extent>{ { 1, 1, 0 }, { 2, 2, 0 }, { 3, 3, 0 }, { 5, 5, 0 }, { 4, 1, 0 }, { 0, 2, 0 } })
     {
-      for (const Extent & size : { Extent{ 267, 75 }, Extent{ 256, 70, 2 } })
+      const AnyImage image = RandomImage({ type }, radius.x == 2 ? Extent{ 256, 70, 2 } : Extent{ 267, 75 });
+      for (Call settings :
+           { WithRadius("GrayscaleDilate", radius), WithBall("GrayscaleErode", radius, image.dimension) })
       {
-        Call settings = WithRadius(radius == 2 ? "GrayscaleErode" : "GrayscaleDilate", { radius, radius, 0 });
         settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::HISTO);
-        EXPECT_TRUE(EqualsItk({ settings }, RandomImage({ type }, size), "box in registers")) << radius;
+        EXPECT_TRUE(EqualsItk({ settings }, image, "element in registers")) << radius.x << ',' << radius.y;
+      }
+    }
+  }
+}
+
+TEST(Algorithm, ColumnMaxima)
+{
+  for (const PixelType type : Widths())
+  {
+    for (const Extent & radius :
+         std::vector<Extent>{ { 0, 6, 0 }, { 13, 12, 0 }, { 1, 1, 3 }, { 0, 0, 4 }, { 0, 1, 9 } })
+    {
+      for (const std::int64_t width : { 268, 35 })
+      {
+        Call settings = WithRadius(radius.x == 0 ? "GrayscaleErode" : "GrayscaleDilate", radius);
+        settings.Set(key::Algorithm, itk::MathematicalMorphologyEnums::Algorithm::HISTO);
+        const Extent size = radius.z > 0 ? Extent{ width, 5, 37 } : Extent{ width, 53 };
+        EXPECT_TRUE(EqualsItk({ settings }, RandomImage({ type }, size), "column maxima"))
+          << radius.y << ',' << radius.z;
       }
     }
   }
@@ -311,8 +332,8 @@ TEST(Algorithm, BoxInRegisters)
 
 TEST(Algorithm, RunTables)
 {
-  const std::vector<Extent> radii{ { 1, 2, 0 }, { 4, 4, 0 },   { 7, 7, 0 },   { 8, 8, 0 },  { 1, 1, 1 }, { 2, 2, 2 },
-                                   { 5, 4, 3 }, { 31, 31, 0 }, { 33, 32, 0 }, { 70, 3, 0 }, { 2, 70, 0 } };
+  const std::vector<Extent> radii{ { 1, 6, 0 }, { 6, 4, 0 },   { 7, 7, 0 },   { 8, 8, 0 },  { 1, 1, 1 }, { 2, 2, 2 },
+                                   { 6, 4, 3 }, { 31, 31, 0 }, { 33, 32, 0 }, { 70, 3, 0 }, { 2, 70, 0 } };
   for (const PixelType type : Widths())
   {
     for (const Extent & radius : radii)

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <list>
 #include <mutex>
+#include <utility>
 
 namespace cudafilters::python
 {
@@ -29,13 +30,16 @@ NumPyHandler numpy{};
 
 constexpr std::size_t LeastBytes = std::size_t{ 4 } << 20;
 
+/** Whether this thread's arrays from `empty` are sure to be filled. */
+thread_local bool isFilling = false;
+
 /** Live and spare blocks together never exceed the most that has been live, so NumPy's peak does not grow. */
 class SpareBlocks
 {
 public:
-  /** Null if none fits. A block is cleared, because some programs rely on a large new array being zero. */
+  /** Null if none fits. */
   void *
-  Take(std::size_t bytes)
+  Take(std::size_t bytes, bool clears)
   {
     std::unique_lock lock(m_Mutex);
     m_LiveBytes += bytes;
@@ -52,7 +56,7 @@ public:
     }
     ShrinkTo(m_MostLiveBytes - m_LiveBytes);
     lock.unlock();
-    internal::BackgroundWork(data != nullptr ? bytes : 0,
+    internal::BackgroundWork(data != nullptr && clears ? bytes : 0,
                              internal::HugePageBytes,
                              [data](std::size_t begin, std::size_t end) {
                                std::memset(static_cast<std::byte *>(data) + begin, 0, end - begin);
@@ -113,14 +117,14 @@ private:
 
 template <typename TAllocate>
 void *
-ReuseOr(std::size_t bytes, TAllocate allocate)
+ReuseOr(std::size_t bytes, bool clears, TAllocate allocate)
 {
   if (bytes < LeastBytes)
   {
     return allocate();
   }
   auto & spares = internal::OfThisProcess<SpareBlocks>();
-  void * data = spares.Take(bytes);
+  void * data = spares.Take(bytes, clears);
   data = data != nullptr ? data : allocate();
   if (data == nullptr)
   {
@@ -142,10 +146,11 @@ RecycleArrayMemory(const nb::capsule & api)
   }
   numpy = handler;
   handler.allocate = [](void * context, std::size_t bytes) {
-    return ReuseOr(bytes, [=] { return numpy.allocate(context, bytes); });
+    // Some programs rely on a large new array being zero.
+    return ReuseOr(bytes, !isFilling, [=] { return numpy.allocate(context, bytes); });
   };
   handler.allocateZeros = [](void * context, std::size_t count, std::size_t itemBytes) {
-    return ReuseOr(count * itemBytes, [=] { return numpy.allocateZeros(context, count, itemBytes); });
+    return ReuseOr(count * itemBytes, true, [=] { return numpy.allocateZeros(context, count, itemBytes); });
   };
   handler.free = [](void * context, void * data, std::size_t bytes) {
     bytes < LeastBytes || data == nullptr ? numpy.free(context, data, bytes)
@@ -158,6 +163,7 @@ void
 BindArrayMemory(nb::module_ & module)
 {
   module.def("recycle_array_memory", RecycleArrayMemory);
+  module.def("set_filling", [](bool fills) { return std::exchange(isFilling, fills); });
   module.def("release_array_memory", [] { internal::OfThisProcess<SpareBlocks>().Forget(0); });
 }
 } // namespace cudafilters::python

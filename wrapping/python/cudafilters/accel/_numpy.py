@@ -2,6 +2,8 @@
 
 import functools
 import sys
+from collections.abc import Callable
+from typing import Any
 
 from .. import _native
 
@@ -12,3 +14,12 @@ def recycle_array_memory() -> None:
     for name in ("numpy._core._multiarray_umath", "numpy.core._multiarray_umath"):
         if module := sys.modules.get(name):
             _native.recycle_array_memory(module._ARRAY_API)
+
+
+def call_filling(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """For a function that fills each array that it gets from `empty`. Reused memory is then not cleared first."""
+    before = _native.set_filling(True)
+    try:
+        return function(*args, **kwargs)
+    finally:
+        _native.set_filling(before)

@@ -59,8 +59,8 @@ def hook(package: ModuleType) -> None:
             private[key] = functools.partial(ours, private[key], *leading)
 
     _simpleitk_arrays.hook()
-    _simpleitk_measures.hook(private, replace)
-    _simpleitk_fields.hook(private, replace)
+    _simpleitk_measures.hook(replace)
+    _simpleitk_fields.hook(replace)
     if not _has_plug_in():
         _hook_filters_and_files(private, replace)
     for reader in ("ImageFileReader", "ImageSeriesReader"):

@@ -1,7 +1,7 @@
 """Hooks for SimpleITK's N4 and demons. Their commands are called at each iteration, as SimpleITK calls them."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -52,10 +52,10 @@ _DEMONS_OPTIONS = (
 )
 
 
-def hook(private: Mapping[str, Any], replace: Replace) -> None:
-    hook_object(private, replace, "N4BiasFieldCorrectionImageFilter", _n4)
+def hook(replace: Replace) -> None:
+    hook_object(replace, "N4BiasFieldCorrectionImageFilter", _n4)
     for name in ("Demons", "SymmetricForcesDemons", "FastSymmetricForcesDemons", "DiffeomorphicDemons"):
-        hook_object(private, replace, f"{name}RegistrationFilter", _demons)
+        hook_object(replace, f"{name}RegistrationFilter", _demons)
     replace("N4BiasFieldCorrection", _n4_function)
     replace("ProcessObject_AddCommand", _add_command)
     replace("ProcessObject_RemoveAllCommands", _remove_commands)

@@ -3,7 +3,7 @@
 import functools
 import operator
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ _WHOLE = ("BoundingBox", "Region", "Count", "NumberOfPixels", "NumberOfPixelsOnB
 _SHAPE_OPTIONS = ("compute_perimeter", "compute_feret_diameter", "compute_oriented_bounding_box", "number_of_bins")
 
 
-def hook(private: Mapping[str, Any], replace: Replace) -> None:
+def hook(replace: Replace) -> None:
     for name, run in {
         "MinimumMaximum": _minimum_maximum,
         "Statistics": _statistics,
@@ -37,7 +37,7 @@ def hook(private: Mapping[str, Any], replace: Replace) -> None:
         "LabelIntensityStatistics": _shapes,
         "LabelOverlapMeasures": _overlaps,
     }.items():
-        hook_object(private, replace, f"{name}ImageFilter", run)
+        hook_object(replace, f"{name}ImageFilter", run)
 
 
 def _measure(process: Any, recipe: Recipe, entry: str, **arguments: Any) -> Measures:

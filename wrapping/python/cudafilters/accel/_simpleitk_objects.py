@@ -1,5 +1,6 @@
 """What the hooks of SimpleITK's filter objects share, where getters give the results."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -21,12 +22,12 @@ Replace = Callable[..., None]
 MEASURES, _ANSWERS = "_cudafilters_measures", "_cudafilters_answers"
 
 
-def hook_object(private: Mapping[str, Any], replace: Replace, name: str, run: Callable[..., Any]) -> None:
+def hook_object(replace: Replace, name: str, run: Callable[..., Any]) -> None:
     """`run(process, original, *images)` does the work of the class `name`, and calls `answer`."""
     replace(f"{name}_Execute", _execute, name, run)
-    for key in private:
-        if key.startswith((f"{name}_Get", f"{name}_Has", f"{name}_Stop")):
-            replace(key, _ask, key.removeprefix(f"{name}_"))
+    for method in vars(getattr(sys.modules["SimpleITK"], name, object)):
+        if method.startswith(("Get", "Has", "Stop")):
+            replace(f"{name}_{method}", _ask, method)
 
 
 def answer(process: Any, methods: Mapping[str, Callable[..., Any]], progress: float = 1) -> None:

@@ -11,7 +11,7 @@ from ... import _native
 from ..._native import Plan
 from ..._recipe.fallback import finish_on_gpu, require, try_on_gpu
 from ..._runtime import RunReport, last_run
-from .._numpy import recycle_array_memory
+from .._numpy import call_filling, recycle_array_memory
 
 Array = NDArray[Any]
 
@@ -150,5 +150,5 @@ def find_reason_for_cpu(seconds: float) -> str:
 
 
 def attempt(name: str, seconds: float, ours: Callable[[Job], Any]) -> tuple[Any, RunReport | None]:
-    results = try_on_gpu(name, lambda: [ours(Job(name, seconds))])
+    results = try_on_gpu(name, lambda: [call_filling(ours, Job(name, seconds))])
     return results and results[0], last_run()

@@ -4,6 +4,7 @@ Most lie on its functions in C, so that SciPy's own Python checks the arguments,
 output. Times are SciPy's on one core, in nanoseconds for each pixel.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -62,6 +63,14 @@ def _label(original: Callable[..., int]) -> Callable[..., Any]:
     return label
 
 
+def _filling_its_output(original: Callable[..., Any]) -> Callable[..., Any]:
+    def label(*args: Any, **kwargs: Any) -> Any:
+        memory = sys.modules.get("cudafilters.accel._numpy")
+        return memory.call_filling(original, *args, **kwargs) if memory else original(*args, **kwargs)
+
+    return label
+
+
 def _joining_derivatives(squares: bool) -> Callable[..., Callable[..., Any]]:
     """In the generic Laplacian and gradient magnitude, NumPy would add the derivatives before they are there."""
 
@@ -110,6 +119,7 @@ def hook(_: Any) -> None:
     replace(_filters.generic_gradient_magnitude, _joining_derivatives(squares=True))
     rebind(_interpolation, "_prepad_for_spline_filter", _padding_later)
     rebind(_ni_label, "_label", _label)
+    replace(_measurements.label, _filling_its_output)
 
     take_whole(_morphology._binary_erosion, "_scipy.objects.erode_or_dilate", _binary_time)
     take_whole(_morphology.distance_transform_edt, "_scipy.objects.distance", always(100))
