@@ -1,7 +1,7 @@
 #ifndef cudafilters_Sliding_cuh
 #define cudafilters_Sliding_cuh
 
-#include "cuda/device/Pixels.cuh"
+#include "cuda/device/Tiles.cuh"
 
 /** The parts that all windowed sums are built from. A block makes one tile of one plane, and each of its threads a
  * *span* of neighbouring pixels, which share their loads. A tile is one span high. */
@@ -257,26 +257,6 @@ StoreRowSpans(const SpanOf<double> & values,
       StoreColumnSpan(pixels, output, origin + Int3{ ThreadIndex() });
     });
   }
-}
-
-/** For a kernel that takes its images, its tiling and then `arguments`. */
-template <typename TKernel, typename... TArguments>
-void
-LaunchOnTiles(TKernel          kernel,
-              const Operands & operands,
-              const Int3 &     tile,
-              int              threads,
-              std::size_t      sharedBytes,
-              const TArguments &... arguments)
-{
-  const Tiling tiling(operands.output.region.Size(), tile);
-  Launch(kernel,
-         { tiling.Blocks(), threads, sharedBytes },
-         operands.stream,
-         Pixels(operands.input, operands.output),
-         Pixels(operands.output),
-         tiling,
-         arguments...);
 }
 } // namespace cudafilters::internal
 

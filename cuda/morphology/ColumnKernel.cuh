@@ -75,15 +75,8 @@ template <typename TLanes>
 void
 EnqueueColumnMaxima(const Operands & operands, int radius, const Dilation<TLanes> & dilation)
 {
-  const Tiling tiling(operands.output.region.Size(), { ColumnQuads * QuadSize, ColumnRows * TLanes::Count, 1 });
-  Launch(ColumnMaximaKernel<TLanes>,
-         { tiling.Blocks(), ColumnQuads },
-         operands.stream,
-         Pixels(operands.input, operands.output),
-         Pixels(operands.output),
-         tiling,
-         radius,
-         dilation);
+  const Int3 tile{ ColumnQuads * QuadSize, ColumnRows * TLanes::Count, 1 };
+  LaunchOnTiles(ColumnMaximaKernel<TLanes>, operands, tile, ColumnQuads, 0, radius, dilation);
 }
 } // namespace cudafilters::internal
 

@@ -2,6 +2,7 @@
 #define cudafilters_Dilation_cuh
 
 #include "cuda/device/Keys.cuh"
+#include "cuda/device/Tiles.cuh"
 #include "cuda/morphology/Stack.cuh"
 
 /** What the kernels for flat elements share. */

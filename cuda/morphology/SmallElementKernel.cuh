@@ -152,15 +152,7 @@ PrepareSmallElement(const SmallElement & element, const Dilation<TLanes> & dilat
   const Int3 tile =
     StripOf(radius) * Int3{ SmallElementWarps * StripsOf(radius), SmallElementWarps * TLanes::Count, 1 };
   const auto enqueue = [=](const Operands & operands) {
-    const Tiling tiling(operands.output.region.Size(), tile);
-    Launch(kernel,
-           { tiling.Blocks(), SmallElementThreads },
-           operands.stream,
-           Pixels(operands.input, operands.output),
-           Pixels(operands.output),
-           tiling,
-           element,
-           dilation);
+    LaunchOnTiles(kernel, operands, tile, SmallElementThreads, 0, element, dilation);
   };
   return { "element in registers", 20.0 * radius, { 1, tile.y, 1 }, enqueue };
 }

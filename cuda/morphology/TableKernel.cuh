@@ -155,20 +155,18 @@ public:
   {
     using Word = typename TLanes::Word;
 
-    const Extent size = operands.output.region.Size();
-    const Int3   tile = TileFor<TLanes>(size);
-    const int    warps = DivideUp(tile.y + m_HaloY, RowsPerWarp);
-    const Tiling tiling(size, tile * Int3{ 1, TLanes::Count, 1 });
-    Launch(HasAlignedQuads(operands.input, operands.output) ? TableKernel<TLanes, true> : TableKernel<TLanes, false>,
-           { tiling.Blocks(), warps * WarpSize, sizeof(Word) * (warps + 1) * RowsPerWarp * TableWidth },
-           operands.stream,
-           Pixels(operands.input, operands.output),
-           Pixels(operands.output),
-           tiling,
-           tile,
-           dilation,
-           static_cast<const TableRound *>(operands.table),
-           m_RoundCount);
+    const Int3 tile = TileFor<TLanes>(operands.output.region.Size());
+    const int  warps = DivideUp(tile.y + m_HaloY, RowsPerWarp);
+    LaunchOnTiles(HasAlignedQuads(operands.input, operands.output) ? TableKernel<TLanes, true>
+                                                                   : TableKernel<TLanes, false>,
+                  operands,
+                  tile * Int3{ 1, TLanes::Count, 1 },
+                  warps * WarpSize,
+                  sizeof(Word) * (warps + 1) * RowsPerWarp * TableWidth,
+                  tile,
+                  dilation,
+                  static_cast<const TableRound *>(operands.table),
+                  m_RoundCount);
   }
 
 private:
