@@ -59,7 +59,6 @@ __launch_bounds__(MostTileThreads, sizeof(T) <= sizeof(float) ? ResidentTiles : 
 {
   const Int3 origin = tiling.Origin();
   const Int3 taps = WindowSize(radius);
-  PrefetchTile<T>(input, origin, PixelsInFlight);
   ForEachTableColumn(origin, tileWidth, radius.x, [&](double * cells, const Int3 & at) {
     const SpanOf<double> sums = CorrelateColumn<T>(input, at, weights, radius.y);
     VisitPixelType(output.type, [&](auto zero) {

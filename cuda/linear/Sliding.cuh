@@ -164,26 +164,6 @@ RowSpanOffset()
   return Convert<int>(Triple<unsigned int>{ threadIdx.x / Span * Span, threadIdx.x % Span });
 }
 
-/** Fetches into the L2 cache the pixels that lie `distance` pixels further on in memory than the block's tile. */
-template <typename T>
-__device__ __forceinline__ void
-PrefetchTile([[maybe_unused]] const Pixels & input,
-             [[maybe_unused]] const Int3 &   origin,
-             [[maybe_unused]] std::int64_t   distance)
-{
-#ifdef __CUDACC__
-  const Int3         at = input.Clamp(origin + RowSpanOffset());
-  const std::int64_t offset = input.OffsetOf(at) + distance;
-  if (offset <= input.OffsetOf(input.end - Int3{ 1, 1, 1 }))
-  {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(reinterpret_cast<const T *>(input.data) + offset));
-  }
-#endif
-}
-
-/** About the pixels of all tiles that a large card works on at once. */
-constexpr std::int64_t PixelsInFlight = 3 << 19;
-
 /** Calls `visit(cells, at)` for this thread's columns of the table for a filter along x. `at` is the first cell's
  * pixel. */
 template <typename TVisit>

@@ -145,8 +145,7 @@ __launch_bounds__(MostTileThreads, ResidentTiles)
 #pragma unroll 1
   for (int step = 0; origin[axis] < end; ++step, origin[axis] += VThroughPlanes ? 1 : Span)
   {
-    PrefetchTile<T>(
-      input, origin + Int3{ 0, 0, radius.z }, VThroughPlanes ? input.stride.z : PixelsInFlight * (length / Span));
+
     if (isExact)
     {
       ForEachTableColumn(origin, width, radius.x, [&](double * cells, const Int3 & at) {
