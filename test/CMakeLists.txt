@@ -40,7 +40,9 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(cudafilters-test
-  cuda/AlgorithmTest.cxx
+  cuda/LinearAlgorithmTest.cxx
+  cuda/MorphologyAlgorithmTest.cxx
+  cuda/RankAlgorithmTest.cxx
   cuda/DeviceFaultsTest.cxx
   cuda/ExecutorTest.cxx
   cuda/GuestTest.cxx
