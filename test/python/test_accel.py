@@ -42,13 +42,17 @@ def test_one_word_before_the_script(prefix):
 
 def test_large_arrays_become_images_and_return():
     script = """
-        import numpy as np, SimpleITK as sitk, zlib
+        import numpy as np, SimpleITK as sitk, sys, zlib
+        ours, copies = sys.modules.get("cudafilters.accel._simpleitk_arrays"), []
+        if ours:
+            ours.copy_into = lambda *arrays, copy=ours.copy_into: copies.append(1) or copy(*arrays)
         x = np.random.default_rng(0).integers(0, 99, (130, 170, 195), "i2")
         for array in x, x.T, x[::-1].astype("f"), x.reshape(130, 170, 65, 3):
             image = sitk.GetImageFromArray(array)
             copy = sitk.GetArrayFromImage(image)
             copy += 1
             print(sitk.Hash(image), image.GetSize(), zlib.crc32(copy), copy.dtype, copy.shape, copy.flags)
+        assert len(copies) == (7 if "cudafilters" in sys.modules else 0)  # The vector image is too small to copy out.
     """
     plain, fast = (run(prefix, script) for prefix in ([sys.executable], ACCEL))
     assert (fast.returncode, fast.stdout) == (0, plain.stdout)

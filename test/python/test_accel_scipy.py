@@ -235,8 +235,11 @@ def test_nibabel_writes_and_reads_the_same_bytes(nibabel, name, dtype, monkeypat
     image = nibabel.Nifti1Image(IMAGE, np.diag([1, 2, 3, 1]), dtype=dtype)
     nibabel.save(image, name)
     theirs, expected = Path(name).read_bytes(), np.asarray(nibabel.load(name).dataobj)
+    turned = []
+    monkeypatch.setattr(_nibabel, "copy_into", lambda *arrays: turned.append(1) or _slabs.copy_into(*arrays))
     with accelerator():
         nibabel.save(image, name)
+        assert turned
         loaded = nibabel.load(name)
         part = loaded.dataobj[3:9, 4]
         monkeypatch.setattr(gzip.GzipFile, "readinto", None)
