@@ -93,10 +93,19 @@ public:
     {
       throw CudaDetail::GpuUnavailable("the GPU makes a whole field in one update");
     }
+    // ITK 6.0's betas add a vector's squares in the vector's own type.
+    const CudaDetail::DemonsRule rule = this->DescribeRule();
+    const bool                   usesNorms =
+      rule.method == CudaDetail::DemonsMethod::FastSymmetric || rule.method == CudaDetail::DemonsMethod::Diffeomorphic;
+    using Real = typename TParent::DisplacementFieldType::PixelType::ValueType;
+    if (usesNorms && MakeVector(Real{ 1 }, static_cast<Real>(0x1p-20)).GetSquaredNorm() == 1)
+    {
+      throw CudaDetail::GpuUnavailable("this ITK rounds the lengths of vectors to float");
+    }
     return CudaPlans::Demons(inputs[0],
                              inputs[1],
                              inputs.size() > 2 ? inputs[2] : nullptr,
-                             this->DescribeRule(),
+                             rule,
                              [self = const_cast<CudaDemonsFilter *>(this)](CudaDetail::DemonsIterations & iterations) {
                                self->Steer(iterations);
                              });
