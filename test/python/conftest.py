@@ -13,6 +13,22 @@ def in_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def itk_runs(monkeypatch):
+    """The names of the filters of `itk` that have run on the GPU."""
+    from cudafilters.accel._itk import filters
+
+    names, original = [], filters.run_on_gpu
+
+    def recorded(recipe, name, *others):
+        outcome = original(recipe, name, *others)
+        names.append(name)
+        return outcome
+
+    monkeypatch.setattr(filters, "run_on_gpu", recorded)
+    return names
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
     """A build with only the common pixel types cannot finish a test that needs another one on the CPU."""

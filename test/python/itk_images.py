@@ -31,6 +31,18 @@ def accelerator():
         _itk.pipeline.takes_all = False
 
 
+def pixels(image):
+    """Without an update."""
+    return itk.array_from_image(image, update=False).tolist() if image.GetBufferedRegion().GetNumberOfPixels() else None
+
+
+def same(scenario):
+    """A scenario returns plain values."""
+    expected = scenario()
+    with accelerator():
+        assert scenario() == expected
+
+
 def assert_identical(actual, expected):
     assert type(actual) is type(expected)
     assert_same(np.asarray(actual), np.asarray(expected))

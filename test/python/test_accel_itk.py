@@ -17,7 +17,13 @@ def compare(call):
     return cf.last_run()
 
 
-def resampling(interpolator):
+def sinc(window, radius, image):
+    return itk.WindowedSincInterpolateImageFunction[
+        type(image), radius, getattr(itk, f"{window}WindowFunction")[radius]
+    ]
+
+
+def resampling(interpolator, image=None, **options):
     turn = itk.Euler3DTransform.New()
     turn.SetRotation(0.1, 0.05, 0.2)
     both = itk.CompositeTransform[itk.D, 3].New()
@@ -25,7 +31,8 @@ def resampling(interpolator):
     both.AddTransform(shift := itk.TranslationTransform[itk.D, 3].New())
     shift.SetOffset((0.3, 1.1, -0.7))
     grid = {"size": (9, 8, 7), "output_origin": (4, -5, 6), "output_start_index": (1, -1, 0)}
-    return {"transform": both, "interpolator": interpolator.New(REAL), "default_pixel_value": 5, **grid}
+    made = interpolator.New(REAL if image is None else image, **options)
+    return {"transform": both, "interpolator": made, "default_pixel_value": 5, **grid}
 
 
 SHORT, REAL, FLAT = image_of("int16"), image_of("float32"), image_of("uint8", (17, 22))
@@ -93,6 +100,10 @@ CASES = [
     ("Resample", SHORT, {"reference_image": image_of("int16", (5, 6, 7)), "use_reference_image": True}),
     ("Resample", REAL, resampling(itk.NearestNeighborInterpolateImageFunction)),
     ("Resample", REAL, resampling(itk.LinearInterpolateImageFunction)),
+    ("Resample", REAL, resampling(itk.GaussianInterpolateImageFunction, Sigma=[0.6, 0.9, 1.1], Alpha=2.5)),
+    ("Resample", LABELS, resampling(itk.LabelImageGaussianInterpolateImageFunction, LABELS, Sigma=[0.5, 1, 1.5])),
+    ("Resample", REAL, resampling(sinc("Lanczos", 3, REAL))),
+    ("Resample", SHORT, resampling(sinc("Hamming", 3, SHORT), SHORT)),
     ("BinaryThreshold", SHORT, {"lower_threshold": 30, "outside_value": -2}),
     ("Cast", SHORT, {"ttype": (type(SHORT), type(REAL))}),
     ("RescaleIntensity", REAL, {"ttype": (type(REAL), itk.Image[itk.UC, 3]), "output_minimum": 3}),
@@ -128,7 +139,7 @@ def test_a_source_is_updated_first():
             "Fixed",
         ),
         ("GrayscaleDilate", FLAT, {"kernel": itk.FlatStructuringElement[2].Polygon([4, 4], 4)}, "polygon"),
-        ("Resample", REAL, resampling(itk.GaussianInterpolateImageFunction), "interpolation"),
+        ("Resample", REAL, resampling(sinc("Welch", 2, REAL)), "interpolation"),
     ],
 )
 def test_the_unusual_goes_to_itk(name, image, options, reason):

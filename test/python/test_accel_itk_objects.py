@@ -8,40 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from itk_images import accelerator, assert_identical, image_of, itk
+from itk_images import accelerator, assert_identical, image_of, itk, pixels, same
 
 import cudafilters as cf
 
 SHORT = image_of("int16")
 Short = type(SHORT)
-
-
-@pytest.fixture
-def runs(monkeypatch):
-    """The names of what has run on the GPU."""
-    from cudafilters.accel._itk import filters
-
-    names, original = [], filters.run_on_gpu
-
-    def recorded(recipe, name, *others):
-        outcome = original(recipe, name, *others)
-        names.append(name)
-        return outcome
-
-    monkeypatch.setattr(filters, "run_on_gpu", recorded)
-    return names
-
-
-def pixels(image):
-    """Without an update."""
-    return itk.array_from_image(image, update=False).tolist() if image.GetBufferedRegion().GetNumberOfPixels() else None
-
-
-def same(scenario):
-    """A scenario returns plain values."""
-    expected = scenario()
-    with accelerator():
-        assert scenario() == expected
 
 
 def make_pipeline():
@@ -65,17 +37,17 @@ def make_pipeline():
         lambda last: itk.abs_image_filter(last),
     ],
 )
-def test_any_update_reaches_the_middle_of_a_pipeline(runs, update):
+def test_any_update_reaches_the_middle_of_a_pipeline(itk_runs, update):
     def scenario():
         filters = make_pipeline()
         update(filters[-1])
         return [pixels(each.GetOutput()) for each in filters]
 
     same(scenario)
-    assert runs == ["Median", "Mean"]
+    assert itk_runs == ["Median", "Mean"]
 
 
-def test_only_a_change_runs_a_filter_again(runs):
+def test_only_a_change_runs_a_filter_again(itk_runs):
     def scenario():
         shift, median, _, mean = filters = make_pipeline()
         events, results = [], []
@@ -88,10 +60,10 @@ def test_only_a_change_runs_a_filter_again(runs):
         return events, results
 
     same(scenario)
-    assert runs == ["Median", "Mean", "Mean", "Median", "Mean", "Median", "Mean"]
+    assert itk_runs == ["Median", "Mean", "Mean", "Median", "Mean", "Median", "Mean"]
 
 
-def test_observers_see_the_start_the_progress_and_the_result(runs):
+def test_observers_see_the_start_the_progress_and_the_result(itk_runs):
     def scenario():
         median, seen, shares = itk.MedianImageFilter.New(SHORT), [], []
         median.AddObserver(itk.StartEvent(), lambda: seen.append("start"))
@@ -102,10 +74,10 @@ def test_observers_see_the_start_the_progress_and_the_result(runs):
         return seen, shares[0] < 0.5, round(shares[-1], 1)
 
     same(scenario)
-    assert runs == ["Median"]
+    assert itk_runs == ["Median"]
 
 
-def test_an_observer_can_abort(runs):
+def test_an_observer_can_abort(itk_runs):
     with accelerator():
         median = itk.MedianImageFilter.New(SHORT, NumberOfWorkUnits=1)  # Many might end before ITK looks.
         median.AddObserver(itk.ProgressEvent(), median.AbortGenerateDataOn)
@@ -113,11 +85,11 @@ def test_an_observer_can_abort(runs):
             median.Update()
         median.RemoveAllObservers()
         median.Update()
-    assert runs == ["Median"]
+    assert itk_runs == ["Median"]
     assert_identical(median.GetOutput(), itk.median_image_filter(SHORT))
 
 
-def test_getters_follow_the_last_run_wherever_it_was(runs):
+def test_getters_follow_the_last_run_wherever_it_was(itk_runs):
     def scenario():
         relabel, answers = itk.RelabelComponentImageFilter.New(SHORT), []
         for change in (lambda: None, lambda: relabel.SetMinimumObjectSize(9), relabel.DebugOn):
@@ -129,10 +101,26 @@ def test_getters_follow_the_last_run_wherever_it_was(runs):
         return answers
 
     same(scenario)
-    assert runs == ["RelabelComponent"] * 2
+    assert itk_runs == ["RelabelComponent"] * 2
 
 
-def test_seeds_add_up(runs):
+def test_getters_outlast_a_disconnected_output(itk_runs):
+    def scenario():
+        relabel, answers = itk.RelabelComponentImageFilter.New(SHORT), []
+        for change in (lambda: None, relabel.DebugOn):
+            change()
+            relabel.SetMinimumObjectSize(relabel.GetMinimumObjectSize() + 4)
+            relabel.Update()
+            relabel.GetOutput().DisconnectPipeline()
+            answers += [relabel.GetNumberOfObjects()]
+        assert answers[0] > answers[1] > 0
+        return answers
+
+    same(scenario)
+    assert itk_runs == ["RelabelComponent"]
+
+
+def test_seeds_add_up(itk_runs):
     def scenario():
         grow, results = itk.ConnectedThresholdImageFilter.New(SHORT, Lower=0, Upper=40), []
         first, second = ([int(each) for each in at[::-1]] for at in np.argwhere(np.asarray(SHORT) < 40)[[0, -1]])
@@ -150,7 +138,7 @@ def test_seeds_add_up(runs):
         return results
 
     same(scenario)
-    assert len(runs) == 3 and "keeps the regions" in cf.last_run().detail
+    assert len(itk_runs) == 3 and "keeps the regions" in cf.last_run().detail
 
 
 @pytest.mark.parametrize(
@@ -183,7 +171,7 @@ def test_a_pipeline_that_asks_for_parts_computes_only_parts(make):
     assert not cf.last_run().ran_on_gpu and re.search("streamed|a part", cf.last_run().detail)
 
 
-def test_an_image_that_itk_would_release_stays_on_the_device(runs):
+def test_an_image_that_itk_would_release_stays_on_the_device(itk_runs):
     def scenario():
         median = itk.MedianImageFilter.New(SHORT, ReleaseDataFlag=True)
         threshold = itk.BinaryThresholdImageFilter.New(median, LowerThreshold=60, InsideValue=1, ReleaseDataFlag=True)
@@ -197,27 +185,27 @@ def test_an_image_that_itk_would_release_stays_on_the_device(runs):
 
     reports = []
     same(scenario)
-    assert runs == ["Chain", "Median"]
+    assert itk_runs == ["Chain", "Median"]
     assert reports[-1].uploaded_bytes == np.asarray(SHORT).nbytes
 
 
-def test_a_hidden_image_that_might_upset_itk_is_looked_at(runs):
+def test_a_hidden_image_that_might_upset_itk_is_looked_at(itk_runs):
     def scenario():
         mean = itk.MeanImageFilter.New(image_of("float32"), ReleaseDataFlag=True)
         return pixels(itk.median_image_filter(mean))
 
     same(scenario)
-    assert runs == ["Mean", "Median"]
+    assert itk_runs == ["Mean", "Median"]
 
 
-def test_errors_are_itks(runs):
+def test_errors_are_itks(itk_runs):
     with accelerator():
         reader = itk.ImageFileReader[Short].New(FileName="missing.nrrd")
         with pytest.raises(RuntimeError, match="missing.nrrd"):
             itk.MedianImageFilter.New(reader).Update()
         with pytest.raises(RuntimeError, match="required but not set"):
             itk.MedianImageFilter[Short, Short].New().Update()
-    assert runs == []
+    assert itk_runs == []
 
 
 SCRIPT = """

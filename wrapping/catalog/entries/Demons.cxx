@@ -17,12 +17,21 @@ constexpr auto UsesMovingGradient = Key<bool>("use-moving-image-gradient").Defau
 constexpr auto GradientType = Key<int>("use-gradient-type").Default("0").UpTo(3);
 constexpr auto LongestStep = Key<double>("maximum-update-step-length").Default("0.5");
 constexpr auto IsFirstOrder = Key<bool>("use-first-order-exp").Default("false");
+
+/** As in the classes that `itk` wraps. The CPU path has only SimpleITK's, whose field is of `double`. */
+constexpr auto HasFloatField = Key<bool>("has-float-field").Default("false");
 } // namespace cudafilters::catalog::key
 
 namespace cudafilters::catalog::entry
 {
 namespace
 {
+PixelType
+FieldTypeOf(const Call & call)
+{
+  return call[key::HasFloatField] ? PixelType::Float32 : PixelType::Float64;
+}
+
 /** Its measures have a value for each iteration. */
 struct Demons : Filter
 {
@@ -42,6 +51,7 @@ struct Demons : Filter
                         key::FieldError,
                         key::FieldKernelWidth,
                         key::LeastDifference,
+                        key::HasFloatField,
                         key::WorkUnits,
                         key::Watch });
   }
@@ -49,7 +59,7 @@ struct Demons : Filter
   AnyImage
   DescribeOutput(const Call & call, const Images & inputs) const override
   {
-    AnyImage field = (call.Has(InitialField) ? call[InitialField] : inputs.front()).WithType(PixelType::Float64);
+    AnyImage field = (call.Has(InitialField) ? call[InitialField] : inputs.front()).WithType(FieldTypeOf(call));
     field.format.channels = field.dimension;
     return field;
   }
@@ -94,7 +104,7 @@ DemonsRuleOf(const Call & call, int dimension)
   };
   DemonsRule rule{ dynamic_cast<const Demons &>(call.GetFilter()).method,
                    dimension,
-                   PixelType::Float64,
+                   FieldTypeOf(call),
                    call.Or(key::WorkUnits, DefaultWorkUnits()),
                    static_cast<double>(call[DemonsIterationCount]),
                    sigmaOf(key::SmoothsField, FieldSigma),

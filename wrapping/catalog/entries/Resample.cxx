@@ -14,6 +14,10 @@ struct Resample : Filter
   /** The part of the output that lies within the input, if the rest is to repeat its edge. */
   static constexpr Key<Region> Covered{ "covered" };
 
+  /** Of the Gaussian interpolators. By default they have SimpleITK's. */
+  static constexpr Key<Spacing> GaussianSigma{ "gaussian-sigma" };
+  static constexpr Key<double>  GaussianAlpha{ "gaussian-alpha" };
+
   Resample()
     : Filter({ "Resample",
                "resample",
@@ -30,6 +34,8 @@ struct Resample : Filter
                  key::Transform.NotSampled(),
                  Covered,
                  key::SincRadius.NotSampled(),
+                 GaussianSigma,
+                 GaussianAlpha,
                  InputSpacing } },
              Span::WholeImage)
   {
@@ -240,6 +246,11 @@ InterpolatorOf(const Call & call)
   const auto    sinc = [&](SincRule::Window window) {
     return Interpolator{ Interpolation::Sinc, { window, call[key::SincRadius] } };
   };
+  const auto gaussian = [&](Interpolation kind, double sigmaInPixels, double alpha) {
+    return Interpolator{
+      kind, {}, { call.Or(Resample::GaussianSigma, sigmaInPixels * spacing), call.Or(Resample::GaussianAlpha, alpha) }
+    };
+  };
   const std::map<std::string, Interpolator> all{ { "nearest", { Interpolation::Nearest } },
                                                  { "linear", { Interpolation::Linear } },
                                                  { "bspline", { Interpolation::CubicSpline } },
@@ -248,10 +259,9 @@ InterpolatorOf(const Call & call)
                                                  { "cosine", sinc(SincRule::Window::Cosine) },
                                                  { "welch", sinc(SincRule::Window::Welch) },
                                                  { "blackman", sinc(SincRule::Window::Blackman) },
-                                                 { "gaussian", { Interpolation::Gaussian, {}, { 0.8 * spacing, 4 } } },
+                                                 { "gaussian", gaussian(Interpolation::Gaussian, 0.8, 4) },
                                                  { "label", { Interpolation::LabelLinear } },
-                                                 { "label-gaussian",
-                                                   { Interpolation::LabelGaussian, {}, { spacing, 1 } } } };
+                                                 { "label-gaussian", gaussian(Interpolation::LabelGaussian, 1, 1) } };
   return all.at(call.Or(key::Interpolation, { "linear" }).word);
 }
 

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,6 +64,17 @@ def _without_kernel(call: ItkCall, arrays: Sequence[NDArray[Any]], grid: Grid) -
     require(arrays[-1].ndim == grid.dimension, "the kernel is of another type")
     call.settings |= {"Kernel": np.array(arrays[-1], np.float64, ndmin=3), "KernelPixelType": arrays[-1].dtype}
     return arrays[:-1]
+
+
+def to_plain(value: Any) -> Any:
+    """A number, or lists in place of the library's own arrays."""
+    return value if np.isscalar(value) else [to_plain(each) for each in value]
+
+
+def settings_of(process: Any, options: Iterable[str]) -> dict[str, Any]:
+    """Those of these options that the filter has, by the names of the table's parameters."""
+    getters = {option: getattr(process, "Get" + option.title().replace("_", ""), None) for option in options}
+    return {option: to_plain(getter()) for option, getter in getters.items() if getter}
 
 
 def print_warnings(recipe: Recipe, name: str) -> None:

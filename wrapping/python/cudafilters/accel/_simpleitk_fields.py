@@ -12,6 +12,8 @@ from .._recipe.builder import Recipe, Slot
 from .._recipe.fallback import Measures, require, run_on_gpu, to_measures
 from .._recipe.grid import Grid
 from .._runtime import RunReport, set_last_run
+from ._calls import settings_of
+from ._demons import add_demons
 from ._simpleitk_io import EVENTS
 from ._simpleitk_objects import (
     Original,
@@ -23,7 +25,6 @@ from ._simpleitk_objects import (
     hook_object,
     recipe_of,
     scalars_of,
-    settings_of,
     sitk,
     work_units_of,
 )
@@ -35,20 +36,6 @@ _N4_OPTIONS = (
     "wiener_filter_noise",
     "number_of_histogram_bins",
     "spline_order",
-)
-_DEMONS_OPTIONS = (
-    "number_of_iterations",
-    "smooth_displacement_field",
-    "standard_deviations",
-    "smooth_update_field",
-    "update_field_standard_deviations",
-    "maximum_error",
-    "maximum_kernel_width",
-    "intensity_difference_threshold",
-    "use_moving_image_gradient",
-    "use_gradient_type",
-    "maximum_update_step_length",
-    "use_first_order_exp",
 )
 
 
@@ -168,20 +155,15 @@ def _n4(process: Any, _: Original, *images: Any) -> Any:
 
 
 def _demons(process: Any, _: Original, fixed: Any, moving: Any, *initial: Any) -> Any:
-    name, notify, count = (
-        process.GetName().removesuffix("RegistrationFilter"),
-        _notifier_of(process),
-        fixed.GetDimension(),
-    )
-    recipe, settings = recipe_of([fixed], ["iuf"]), settings_of(process, _DEMONS_OPTIONS)
+    name, notify, count = process.GetName(), _notifier_of(process), fixed.GetDimension()
+    recipe, iterations = recipe_of([fixed], ["iuf"]), process.GetNumberOfIterations()
     require(fixed.GetPixelID() == moving.GetPixelID() and count == moving.GetDimension(), "the images differ in type")
     require(
         len(initial) <= 1 and all(each.GetPixelID() == sitk.sitkVectorFloat64 for each in initial),
         "the field is unusual",
     )
     require(all(each.GetDimension() == count for each in initial), "the images differ in dimension")
-    require(min(len(settings[key]) for key in settings if key.endswith("deviations")) >= count, "a sigma is missing")
-    for other in [] if name == "Demons" else [moving, *initial]:
+    for other in [] if name == "DemonsRegistrationFilter" else [moving, *initial]:
         demand_same_grid(fixed, other)
     goes_on = True
 
@@ -193,7 +175,7 @@ def _demons(process: Any, _: Original, fixed: Any, moving: Any, *initial: Any) -
         metric, change = (float([np.finfo(float).max, *found.get(key, ())][-1]) for key in ("Metric", "RMSChange"))
         done = len(found.get("Metric", ()))
         values = {"ElapsedIterations": done, "Metric": metric} | ({"RMSChange": change} if has_ended else {})
-        progress = (done - (not has_ended)) / max(settings["number_of_iterations"], 1)
+        progress = (done - (not has_ended)) / max(iterations, 1)
         answer(process, constants(values) | {"StopRegistration": stop}, float(np.float32(progress)))
 
     def watch(columns: dict[str, bytes]) -> bool:
@@ -201,15 +183,15 @@ def _demons(process: Any, _: Original, fixed: Any, moving: Any, *initial: Any) -
         notify(sitk.sitkIterationEvent)
         return goes_on
 
-    field = recipe.add(
+    field = add_demons(
+        recipe,
+        process,
         name,
-        *recipe.inputs,
         moving=(scalars_of(moving), grid_of(moving)),
-        maximum_rms_error=process.GetMaximumRMSError(),
         work_units=work_units_of(process),
         watch=watch,
         **({"initial_field": (view_pixels(initial[0]), grid_of(initial[0]))} if initial else {}),
-        **settings,
+        **settings_of(process, ["use_gradient_type"]),
     )
     result, found = _run(process, recipe, field, sitk.Image([1] * count, sitk.sitkVectorFloat64, count), notify)
     show(found, True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._recipe.builder import Recipe
 from .._recipe.fallback import Measures, as_pixel, require, run_on_gpu
+from ._calls import settings_of
 from ._simpleitk_io import is_observed
 from ._simpleitk_objects import (
     Original,
@@ -18,7 +19,6 @@ from ._simpleitk_objects import (
     constants,
     hook_object,
     recipe_of,
-    settings_of,
     sitk,
     work_units_of,
 )

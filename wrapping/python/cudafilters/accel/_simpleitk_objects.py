@@ -1,7 +1,7 @@
 """What the hooks of SimpleITK's filter objects share, where getters give the results."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -86,12 +86,6 @@ def recipe_of(images: Sequence[Any], kinds: Sequence[str]) -> Recipe:
     for other in images[1:]:
         demand_same_grid(images[0], other)
     return Recipe(list(map(scalars_of, images, kinds)), grid_of(images[0]))
-
-
-def settings_of(process: Any, options: Iterable[str]) -> dict[str, Any]:
-    """Those of these options that the filter has, by the names of the table's parameters."""
-    getters = {option: getattr(process, "Get" + option.title().replace("_", ""), None) for option in options}
-    return {option: getter() for option, getter in getters.items() if getter}
 
 
 def default_work_units() -> int:

@@ -156,6 +156,7 @@ def resample(recipe: Recipe, call: ItkCall) -> Slot:
         interpolation=settings["Interpolator"],
         **{"extrapolate": True} if settings.get("UseNearestNeighborExtrapolator") else {"outside": outside},
         type=call.output.name,
+        **settings.get("InterpolatorArguments", {}),
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import notes, pipeline
+from . import demons, notes, pipeline
 
 
 def hook(module: ModuleType) -> None:
@@ -34,5 +34,7 @@ def _new(original: Callable[..., Any], made: Any, /, *args: Any, **kwargs: Any) 
     if hasattr(made, "GetInputNames"):
         if hasattr(made, "Write"):
             notes.replace(type(made), "Write", pipeline.update)
-        notes.begin(made)
+        if is_demons := demons.has(made):
+            demons.watch_methods(made)
+        notes.begin(made, is_ours=is_demons)
     return original(made, *args, **kwargs)

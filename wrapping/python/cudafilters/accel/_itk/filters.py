@@ -14,8 +14,8 @@ from ..._recipe.fallback import Declined, Measures, require, run_on_gpu, to_meas
 from ..._runtime import RunReport, set_last_run
 from .. import _calls, _profile
 from .._table import TABLE
-from . import notes
-from .settings import call_of, type_of
+from . import demons, notes
+from .settings import Work, call_of, pixels_of, type_of
 
 itk: Any = sys.modules["itk"]
 
@@ -31,16 +31,23 @@ def takes(kind: Any) -> bool:
 
 def can_join(first: Any, second: Any) -> bool:
     """Whether one run may serve both, if nobody can get the image between them."""
+    if demons.has(first) or demons.has(second):
+        return False
     one, other = notes.read(first), notes.read(second)
     return not is_observed(first) and all(one.get(key) == other.get(key) for key in ("is_cuda", "mode"))
 
 
 def run(process: Any, with_itk: Callable[[], None]) -> None:
     """The inputs must be up to date."""
+
+    def leave() -> None:
+        notes.forget_measures(process)
+        with_itk()
+
     if notes.read(process)["is_cuda"]:
-        _run_cuda_class(process, [process], with_itk)
+        _run_cuda_class(process, [process], leave)
     else:
-        _calls.gpu_or_original([notes.name_of(process)], lambda: _fill([process], _only_on_gpu), with_itk)
+        _calls.gpu_or_original([notes.name_of(process)], lambda: _fill([process], _only_on_gpu), leave)
 
 
 def try_together(processes: list[Any]) -> bool:
@@ -138,7 +145,7 @@ def _check(process: Any) -> None:
     )
 
 
-def _measures_of(process: Any, found: dict[str, list[float]]) -> dict[str, list[float]]:
+def _measures_of(process: Any, found: notes.Measures) -> notes.Measures:
     """What the getters must give. ITK also notes a few things that follow from the settings."""
     name = notes.name_of(process)
     if hasattr(process, "GetElapsedIterations"):
@@ -149,23 +156,25 @@ def _measures_of(process: Any, found: dict[str, list[float]]) -> dict[str, list[
     return {getter: found[getter] for getter in TABLE[name].getters}
 
 
-def _fill(processes: list[Any], compute: _Compute) -> bool:
-    last, output = processes[-1], processes[-1].GetOutput()
-    require(output.GetRequestedRegion() == output.GetLargestPossibleRegion(), "only a part of the image is requested")
+def _work_of(processes: list[Any]) -> Work:
+    for process in processes:
+        _check(process)
+    if demons.has(processes[0]):
+        return demons.work_of(processes[0])
     steps, inputs = [], []
     for process in processes:
-        call = call_of(process)
-        _check(process)
-        images = _images_of(process)[process is not processes[0] :]
-        for image in images:
-            require(
-                image.GetBufferedRegion() == image.GetLargestPossibleRegion(), "only a part of the image is in memory"
-            )
-        steps.append((call, [view_buffer(each) for each in images]))
+        call, images = call_of(process), _images_of(process)[process is not processes[0] :]
+        steps.append((call, list(map(pixels_of, images))))
         inputs += images
     getters = [getter for call, _ in steps for getter in TABLE[call.name].getters]
     require(len(getters) == len(set(getters)), "two of the filters have the same getters")
-    recipe, name, result = _calls.write_recipe(steps, whole_grid_of(inputs[0]))
+    return Work(*_calls.write_recipe(steps, whole_grid_of(inputs[0])), inputs, _measures_of)
+
+
+def _fill(processes: list[Any], compute: _Compute) -> bool:
+    last, output = processes[-1], processes[-1].GetOutput()
+    require(output.GetRequestedRegion() == output.GetLargestPossibleRegion(), "only a part of the image is requested")
+    recipe, name, result, inputs, answers = _work_of(processes)
 
     def allocate() -> NDArray[Any]:
         time = last.GetMTime()
@@ -190,7 +199,7 @@ def _fill(processes: list[Any], compute: _Compute) -> bool:
     for process in processes:
         process.UpdateProgress(1.0)
         process.GetOutput().DataHasBeenGenerated()
-        notes.set_measures(process, _measures_of(process, measures))
+        notes.set_measures(process, answers(process, measures))
     last.InvokeEvent(itk.EndEvent())
     for image in inputs:
         if image.ShouldIReleaseData():

@@ -6,10 +6,14 @@ One filter may have many Python objects, or none. So its notes lie in its own me
 import functools
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..._recipe.fallback import require
 from .._table import TABLE
+
+# What a run has found, by the names of the getters.
+Measures = dict[str, list[Any]]
 
 _NOTES, _MEASURES = "cudafilters.notes", "cudafilters.measures"
 
@@ -54,15 +58,15 @@ def down_cast(process: Any) -> Any:
     return process
 
 
-def begin(process: Any) -> None:
-    """Call this for each new filter, before its setters."""
+def begin(process: Any, is_ours: bool) -> None:
+    """Call this for each new filter, before its setters. One that is in the table of filters is ours anyway."""
     name = name_of(process)
     kind = vars(type(process)).get("parent_class", type(process))
     if kind not in _classes.setdefault(name, []):
         _classes[name].append(kind)
         if name in TABLE:
             _watch_methods(name, kind)
-    if name in TABLE or kind is not type(process):
+    if is_ours or name in TABLE or kind is not type(process):
         process.GetMetaDataDictionary()[_NOTES] = json.dumps({"is_cuda": kind is not type(process)})
 
 
@@ -81,11 +85,28 @@ def write(process: Any, **changes: Any) -> None:
         process.GetMetaDataDictionary()[_NOTES] = json.dumps(notes | changes)
 
 
-def set_measures(process: Any, measures: dict[str, list[float]]) -> None:
-    """The getters give these until the filter runs again. Call this once its output has been generated."""
+def demand_known_settings(process: Any) -> None:
+    unknown = read(process).get("unknown")
+    require(not unknown, f"the accelerator does not know {unknown}")
 
+
+def set_measures(process: Any, measures: Measures) -> None:
+    """The getters give these until the filter runs again. Call this once its output has been generated."""
     process.GetMetaDataDictionary()[_MEASURES] = json.dumps(measures)
     write(process, time=process.GetOutput().GetUpdateMTime())
+
+
+def forget_measures(process: Any) -> None:
+    """Call this when ITK runs the filter."""
+    write(process, time=0)
+
+
+def watch(kind: Any, getters: Iterable[str], unknown_methods: Iterable[str]) -> None:
+    """Makes these getters give our measures, and leaves a filter to ITK after a call of one of these methods."""
+    for name in getters:
+        replace(kind, f"Get{name}", _get_measure, name)
+    for method in unknown_methods:
+        replace(kind, method, _set_unknown, method)
 
 
 def _watch_methods(name: str, kind: Any) -> None:
@@ -93,13 +114,16 @@ def _watch_methods(name: str, kind: Any) -> None:
     known = {*_HARMLESS, *entry.options, *entry.itk_options} - {"BoundaryCondition"}
     noted = ["ElapsedIterations", *(["Algorithm"] if "TopHat" in name else [])]
     common = next(base for base in kind.__mro__ if base.__name__.startswith("itkImageToImageFilter"))
-    for method in set(dir(kind)) - set(dir(common)):
+    methods = set(dir(kind)) - set(dir(common))
+    setters = [method for method in methods - set(_SEED_SETTERS) if re.match("Set|Override|.*O(n|ff)$", method)]
+    watch(
+        kind,
+        [getter for getter in (*entry.getters, *noted) if f"Get{getter}" in methods],
+        [setter for setter in setters if re.sub("^Set|O(n|ff)$", "", setter) not in known],
+    )
+    for method in methods:
         if method in _SEED_SETTERS:
             replace(kind, method, _set_seeds, method)
-        elif re.match("Set|Override|.*O(n|ff)$", method) and re.sub("^Set|O(n|ff)$", "", method) not in known:
-            replace(kind, method, _set_unknown, method)
-        elif method.startswith("Get") and method[3:] in (*entry.getters, *noted):
-            replace(kind, method, _get_measure, method[3:])
         elif method.startswith("GetSizeOfObjectIn"):
             replace(kind, method, _get_size, method[3:].replace("Object", "Objects"))
 
@@ -118,21 +142,23 @@ def _set_seeds(method: str, original: Callable[..., Any], process: Any, /, *seed
     write(process, seeds=(read(process).get("seeds", []) if method == "AddSeed" else []) + added)
 
 
-_last_measures: tuple[int, dict[str, list[float]]] = (0, {})
+_last_measures: tuple[int, Measures] = (0, {})
 
 
-def _measures_of(process: Any) -> dict[str, list[float]]:
+def measures_of(process: Any) -> Measures:
     """Empty if the last run was ITK's. No two runs have the same time, so a loop over many objects reads them once."""
     global _last_measures
-    time, last = process.GetOutput().GetUpdateMTime(), _last_measures
+    time, last = read(process).get("time", 0), _last_measures
+    # The output is newer after a run within another filter's update, and is a blank one after DisconnectPipeline.
+    if not time or process.GetOutput().GetUpdateMTime() > time:
+        return {}
     if time != last[0]:
-        is_ours = read(process).get("time") == time
-        last = _last_measures = time, json.loads(process.GetMetaDataDictionary()[_MEASURES]) if is_ours else {}
+        last = _last_measures = time, json.loads(process.GetMetaDataDictionary()[_MEASURES])
     return last[1]
 
 
 def _get_measure(name: str, original: Callable[..., Any], process: Any, /) -> Any:
-    own, values = original(process), _measures_of(process).get(name)
+    own, values = original(process), measures_of(process).get(name)
     if values is None:
         return own
     if isinstance(own, tuple):
@@ -141,5 +167,5 @@ def _get_measure(name: str, original: Callable[..., Any], process: Any, /) -> An
 
 
 def _get_size(name: str, original: Callable[..., Any], process: Any, /, label: int) -> Any:
-    own, sizes = original(process, label), _measures_of(process).get(name)
+    own, sizes = original(process, label), measures_of(process).get(name)
     return own if sizes is None else type(own)(sizes[label - 1] if 0 < label <= len(sizes) else 0)

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import _calls, _profile
 from .._table import TABLE
-from . import files, filters, notes
+from . import demons, files, filters, notes
 
 itk: Any = sys.modules["itk"]
 
@@ -147,7 +147,8 @@ def _update(image: Any, with_itk: Callable[[], None]) -> None:
     name = notes.name_of(source)
     if takes_all and name == "ImageFileReader":
         return files.read(source, with_itk)
-    with _profile.timed(name, "it was made before the accelerator started" if name in TABLE else _calls.NO_FILTER):
+    has_it = name in TABLE or demons.has(source)
+    with _profile.timed(name, "it was made before the accelerator started" if has_it else _calls.NO_FILTER):
         return with_itk()
 
 
