@@ -13,14 +13,20 @@
 
 #include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
 #include "itkCudaCurvatureFlowImageFilter.h"
+#include "itkCudaDemonsRegistrationFilter.h"
+#include "itkCudaDiffeomorphicDemonsRegistrationFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaFastSymmetricForcesDemonsRegistrationFilter.h"
 #include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "itkCudaGrayscaleFunctionDilateImageFilter.h"
+#include "itkCudaGrayscaleFunctionErodeImageFilter.h"
 #include "itkCudaHausdorffDistanceImageFilter.h"
 #include "itkCudaHessianRecursiveGaussianImageFilter.h"
 #include "itkCudaHessianToObjectnessMeasureImageFilter.h"
 #include "itkCudaLabelImageToShapeLabelMapFilter.h"
+#include "itkCudaLabelImageToStatisticsLabelMapFilter.h"
 #include "itkCudaLabelOverlapMeasuresImageFilter.h"
 #include "itkCudaLabelStatisticsImageFilter.h"
 #include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
@@ -36,6 +42,7 @@
 #include "itkCudaRegionalMinimaImageFilter.h"
 #include "itkCudaResampleImageFilter.h"
 #include "itkCudaStatisticsImageFilter.h"
+#include "itkCudaSymmetricForcesDemonsRegistrationFilter.h"
 
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 
@@ -57,7 +64,10 @@ AddForImage(std::vector<Override> & overrides)
 {
   using Image = itk::Image<TPixel, VDimension>;
   using Floats = itk::Image<float, VDimension>;
-  AddMorphologyOverrides<Image, itk::BinaryBallStructuringElement<TPixel, VDimension>>(overrides);
+  using Ball = itk::BinaryBallStructuringElement<TPixel, VDimension>;
+  AddMorphologyOverrides<Image, Ball>(overrides);
+  AddOverrides<itk::CudaGrayscaleFunctionDilateImageFilter<Image, Image, Ball>,
+               itk::CudaGrayscaleFunctionErodeImageFilter<Image, Image, Ball>>(overrides);
   if constexpr (!std::is_same_v<TPixel, double>)
   {
     AddOverrides<itk::CudaConvolutionImageFilter<Image>>(overrides);
@@ -174,7 +184,9 @@ AddMeasurements(std::vector<Override> & overrides)
   }
   if constexpr (std::is_same_v<TPixel, std::uint8_t>)
   {
-    AddOverrides<itk::CudaHausdorffDistanceImageFilter<Image, Image>>(overrides);
+    AddOverrides<itk::CudaHausdorffDistanceImageFilter<Image, Image>,
+                 itk::CudaLabelImageToShapeLabelMapFilter<Image>,
+                 itk::CudaLabelImageToStatisticsLabelMapFilter<Image, Image>>(overrides);
   }
   if constexpr (std::is_same_v<TPixel, float>)
   {
@@ -186,6 +198,22 @@ AddMeasurements(std::vector<Override> & overrides)
   }
 }
 
+/** The catalog has SimpleITK's fields of `double`. ITK's examples and tests use `float`. */
+template <typename TPixel, unsigned int VDimension>
+void
+AddDemons(std::vector<Override> & overrides)
+{
+  using Image = itk::Image<TPixel, VDimension>;
+  using Field = itk::Image<itk::Vector<float, VDimension>, VDimension>;
+  if constexpr (std::is_same_v<TPixel, float> || std::is_same_v<TPixel, std::uint8_t>)
+  {
+    AddOverrides<itk::CudaDemonsRegistrationFilter<Image, Image, Field>,
+                 itk::CudaSymmetricForcesDemonsRegistrationFilter<Image, Image, Field>,
+                 itk::CudaFastSymmetricForcesDemonsRegistrationFilter<Image, Image, Field>,
+                 itk::CudaDiffeomorphicDemonsRegistrationFilter<Image, Image, Field>>(overrides);
+  }
+}
+
 template <typename... TPixels>
 bool
 AddForImages()
@@ -193,6 +221,7 @@ AddForImages()
   (AddForImage<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   (AddForLabelsInReals<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   (AddMeasurements<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
+  (AddDemons<TPixels, CATALOG_DIMENSION>(MoreOverrides()), ...);
   return true;
 }
 
