@@ -1,7 +1,8 @@
 # Compiles the sources of each of ITK's larger libraries together, since most of a small file's time goes into its headers.
 function(build_itk_quickly)
   set_target_properties(itkvnl PROPERTIES UNITY_BUILD_CODE_BEFORE_INCLUDE "#include <vnl/vnl_complex.h>")
-  foreach(target itkvnl itkvnl_algo ITKCommon ITKStatistics ITKSpatialObjects ITKMesh ITKPath ITKLabelMap ITKWatersheds)
+  foreach(target itkvnl itkvnl_algo ITKCommon ITKStatistics ITKSpatialObjects ITKMesh ITKPath ITKLabelMap ITKOptimizers
+      ITKWatersheds)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
     # These clash with their neighbours.

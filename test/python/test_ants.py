@@ -45,6 +45,7 @@ COMMANDS = {
     "SmoothImage 3 head.nii.gz 1 out.nii.gz 0 1": "Median",
     "LabelClustersUniquely 3 mask.nii.gz out.nii.gz 2": "ConnectedComponent RelabelComponent",
     "ResampleImage 3 head.nii.gz out.nii.gz 0.8x0.8x0.8 0 0": "Resample",
+    "ResampleImage 3 labels.nii.gz out.nii.gz 0.8x0.8x0.8 0 1 5": "Resample",
     "ResampleImageBySpacing 3 head.nii.gz out.nii.gz 2 2 2 1": "RecursiveGaussian Resample",
     "antsApplyTransforms -d 3 -i head.nii.gz -r head.nii.gz -t tilt.txt -n BSpline -o out.nii.gz": "Resample",
     "antsApplyTransforms -d 3 -i labels.nii.gz -r head.nii.gz -t tilt.txt -n NearestNeighbor -o out.nii.gz": "Resample",

@@ -54,7 +54,7 @@ requirements:
 tests:
   - script:
       - cudafilters --version | grep -F "$PKG_VERSION"
-      - python -c "import cudafilters, numpy; assert cudafilters.median(numpy.eye(9, dtype='uint8')).sum() == 2"
+      - python -c "import cudafilters, numpy; assert cudafilters.median(numpy.eye(9, dtype='uint32')).sum() == 2"
 
 about:
   summary: ITK's filters on NVIDIA GPUs with the same pixels, also for unchanged programs
