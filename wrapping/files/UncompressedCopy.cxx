@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 namespace cudafilters::files
 {
@@ -147,14 +148,23 @@ private:
   std::size_t              m_Bytes = 0;
 };
 
+/** A file in memory can take half as long to fill as its content to decompress, so another thread writes. */
 void
 CopyContent(InputFile && source, OutputFile & target, std::uint64_t mostBytes)
 {
-  constexpr std::size_t pieceBytes = std::size_t{ 1 } << 20;
-  for (std::string piece; !(piece = source.ReadUpTo(pieceBytes)).empty();)
+  constexpr std::size_t pieceBytes = std::size_t{ 2 } << 20;
+  std::vector<char>     twoPieces(2 * pieceBytes);
+  std::future<void>     written = std::async(std::launch::deferred, [] {});
+  for (std::size_t turn = 0; written.valid(); ++turn)
   {
+    char * const           room = twoPieces.data() + turn % 2 * pieceBytes;
+    const std::string_view piece(room, source.ReadUpTo(room, pieceBytes));
+    written.get();
     Require(target.Position() + piece.size() <= mostBytes);
-    target.Write(piece);
+    if (!piece.empty())
+    {
+      written = std::async([&target, piece] { target.Write(piece); });
+    }
   }
   target.Close();
 }

@@ -133,7 +133,7 @@ InputFile::~InputFile() = default;
 void
 InputFile::Read(void * target, std::size_t bytes)
 {
-  Require(ReadAcrossStreams(static_cast<char *>(target), bytes) == bytes);
+  Require(ReadUpTo(static_cast<char *>(target), bytes) == bytes);
 }
 
 std::string
@@ -145,7 +145,7 @@ InputFile::ReadUpTo(std::size_t bytes)
     held += std::min(bytes - held, BufferBytes);
     const std::size_t before = content.size();
     content.resize(held);
-    content.resize(before + ReadAcrossStreams(&content[before], held - before));
+    content.resize(before + ReadUpTo(&content[before], held - before));
   }
   return content;
 }
@@ -171,7 +171,7 @@ InputFile::Finish()
 }
 
 std::size_t
-InputFile::ReadAcrossStreams(char * target, std::size_t bytes)
+InputFile::ReadUpTo(char * target, std::size_t bytes)
 {
   std::size_t done = 0;
   while (done < bytes && (m_Decoder || !m_Unread.empty() || m_File.peek() != EOF))

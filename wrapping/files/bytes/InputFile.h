@@ -36,7 +36,10 @@ public:
   std::string
   ReadUpTo(std::size_t bytes);
 
-  /** Returns how many there were. */
+  /** These return how many there were. */
+  std::size_t
+  ReadUpTo(char * target, std::size_t bytes);
+
   std::uint64_t
   SkipUpTo(std::uint64_t bytes);
 
@@ -50,9 +53,6 @@ private:
   /** Stops at the end of a compressed stream; the next call begins another. */
   std::size_t
   ReadSome(char * target, std::size_t bytes);
-
-  std::size_t
-  ReadAcrossStreams(char * target, std::size_t bytes);
 
   void
   Refill();
