@@ -9,46 +9,78 @@ namespace cudafilters::internal
 {
 namespace
 {
+/** A number of pixels to divide by. Since that is an integer, one correction of the product with its reciprocal gives
+ * the correctly rounded quotient, unless a step overflows or underflows. No dividend may be -0. */
+struct Count
+{
+  double value;
+  double reciprocal = 1 / value;
+
+  /** For finite sums of floats or integers. */
+  __device__ void
+  DivideModerate(SpanOf<double> & dividends) const
+  {
+#pragma unroll
+    for (double & dividend : dividends)
+    {
+      const double estimate = dividend * reciprocal;
+      dividend = std::fma(std::fma(-estimate, value, dividend), reciprocal, estimate);
+    }
+  }
+
+  __device__ __forceinline__ void
+  Divide(SpanOf<double> & dividends) const
+  {
+    bool areModerate = value > 0;
+#pragma unroll
+    for (const double dividend : dividends)
+    {
+      areModerate &= (std::abs(dividend) < 0x1p900) & ((std::abs(dividend) > 0x1p-900) | (dividend == 0));
+    }
+    if (areModerate)
+    {
+      DivideModerate(dividends);
+      return;
+    }
+#pragma unroll
+    for (double & dividend : dividends)
+    {
+      dividend /= value;
+    }
+  }
+};
+
 /** Divides sums by the number of a window's pixels that lie in [begin, end). */
 struct Divisor
 {
-  Int3   radius;
-  bool   cropped;
-  Int3   begin;
-  Int3   end;
-  double reciprocal; // Of a whole window's count.
+  Int3  radius;
+  bool  cropped;
+  Int3  begin;
+  Int3  end;
+  Count whole;
 
-  /** For finite sums of floats or integers. With an integer divisor, one correction of the product
-   * with the reciprocal gives the correctly rounded quotient. */
   __device__ void
   DivideExactSums(SpanOf<double> & sums, const Int3 & origin) const
   {
-    if (cropped)
-    {
-      Divide(sums, origin);
-      return;
-    }
-    const double whole = Volume(Convert<double>(WindowSize(radius)));
-#pragma unroll
-    for (double & sum : sums)
-    {
-      const double estimate = sum * reciprocal;
-      sum = std::fma(std::fma(-estimate, whole, sum), reciprocal, estimate);
-    }
+    cropped ? DivideCropped(sums, origin) : whole.DivideModerate(sums);
   }
 
   __device__ void
   Divide(SpanOf<double> & sums, const Int3 & origin) const
   {
-    const double whole = Volume(Convert<double>(WindowSize(radius)));
-    const Int3   first =
+    cropped ? DivideCropped(sums, origin) : whole.Divide(sums);
+  }
+
+  __device__ void
+  DivideCropped(SpanOf<double> & sums, const Int3 & origin) const
+  {
+    const Int3 first =
       Int3{ Opaque(origin.x), Opaque(origin.y), origin.z } + RowSpanOffset(); // Or loops would keep the counts.
 #pragma unroll
     for (int i = 0; i < Span; ++i)
     {
       const Int3 at = first + Int3{ i };
-      sums[i] /=
-        cropped ? Volume(Convert<double>(Min(at + radius + Int3{ 1, 1, 1 }, end) - Max(at - radius, begin))) : whole;
+      sums[i] /= Volume(Convert<double>(Min(at + radius + Int3{ 1, 1, 1 }, end) - Max(at - radius, begin)));
     }
   }
 };
@@ -199,17 +231,28 @@ struct Moments : PlainSums
 
 __global__ void
 __launch_bounds__(MostTileThreads, ResidentTiles - 1)
-  NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window)
+  NoiseKernel(Pixels input, Pixels output, Tiling tiling, Window window, Count count, Count freedom)
 {
-  const Int3   origin = tiling.Origin();
-  const double count = Volume(Convert<double>(WindowSize(window.radius)));
-  Moments      moments;
+  const Int3 origin = tiling.Origin();
+  Moments    moments;
   window.Fold(input, origin, moments);
   SpanOf<double> deviations;
 #pragma unroll
   for (int i = 0; i < Span; ++i)
   {
-    deviations[i] = std::sqrt((moments.squares[i] - moments.sums[i] * moments.sums[i] / count) / (count - 1));
+    deviations[i] = moments.sums[i] * moments.sums[i];
+  }
+  count.Divide(deviations);
+#pragma unroll
+  for (int i = 0; i < Span; ++i)
+  {
+    deviations[i] = moments.squares[i] - deviations[i];
+  }
+  freedom.Divide(deviations);
+#pragma unroll
+  for (double & deviation : deviations)
+  {
+    deviation = std::sqrt(deviation);
   }
   StoreRowSpans(deviations, output, origin, window.tile.outputs);
 }
@@ -268,7 +311,7 @@ PrepareMean(const Extent & radius, WindowEdge edge, const Plan & input, const De
                            edge == WindowEdge::Crop,
                            Convert<int>(counted.begin - operands.output.region.begin),
                            Convert<int>(counted.end - operands.output.region.begin),
-                           1 / Volume(taps) };
+                           { Volume(taps) } };
     if (!runs)
     {
       LaunchOnWindows(OrderedMeanKernel, operands, radius, divisor);
@@ -300,8 +343,11 @@ Mean(const Plan & input, const Extent & radius, WindowEdge edge, PixelType type)
 Plan
 Noise(const Plan & input, const Extent & radius, PixelType type)
 {
-  const auto enqueue = [radius](const Operands & operands) { LaunchOnWindows(NoiseKernel, operands, radius); };
-  Step       step = StepAfter(input, radius);
+  const auto enqueue = [radius](const Operands & operands) {
+    const double count = Volume(Convert<double>(WindowSize(radius)));
+    LaunchOnWindows(NoiseKernel, operands, radius, Count{ count }, Count{ count - 1 });
+  };
+  Step step = StepAfter(input, radius);
   step.format.type = type;
   step.doubleOperations = 2 * Volume(Convert<double>(WindowSize(radius)));
   step.prepare = [enqueue, radius, type, input](const DeviceLimits & limits) {
