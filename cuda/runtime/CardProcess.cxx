@@ -204,8 +204,8 @@ CardProcess::IsAlive() const
   return poll(&lifeline, 1, 0) <= 0;
 }
 
-bool
-CardProcess::Call(Function function, void * message, std::size_t bytes)
+CardProcess::Mailbox &
+CardProcess::Ask(Function function, const void * message, std::size_t bytes)
 {
   int number = 0;
   while (m_Mailboxes[number].isTaken.exchange(true))
@@ -217,6 +217,19 @@ CardProcess::Call(Function function, void * message, std::size_t bytes)
   mailbox.function = reinterpret_cast<std::ptrdiff_t>(function) - LoadAddress();
   std::memcpy(mailbox.message, message, bytes);
   sem_post(&mailbox.asked);
+  return mailbox;
+}
+
+void
+CardProcess::Post(Function function, const void * message, std::size_t bytes)
+{
+  Ask(function, message, bytes);
+}
+
+bool
+CardProcess::Call(Function function, void * message, std::size_t bytes)
+{
+  Mailbox &  mailbox = Ask(function, message, bytes);
   const bool isAnswered = WaitFor(mailbox.answered, [this] { return IsAlive(); });
   std::memcpy(message, mailbox.message, bytes);
   mailbox.isTaken = false;
@@ -304,6 +317,10 @@ CardProcess::IsAlive() const
 {
   return false;
 }
+
+void
+CardProcess::Post(Function, const void *, std::size_t)
+{}
 
 bool
 CardProcess::Call(Function, void *, std::size_t)

@@ -42,6 +42,10 @@ public:
   bool
   Call(Function function, void * message, std::size_t bytes);
 
+  /** The same without waiting, and without an answer. It uses up one of the helper's threads. */
+  void
+  Post(Function function, const void * message, std::size_t bytes);
+
   /** Memory that both processes see, and a forked child does not. Throws DeviceError. */
   std::byte *
   Share(std::size_t bytes);
@@ -66,6 +70,10 @@ private:
     std::size_t bytes;
     std::byte * inHelper;
   };
+
+  /** Takes a mailbox, and hands it to the helper. */
+  Mailbox &
+  Ask(Function function, const void * message, std::size_t bytes);
 
   Mailbox *                            m_Mailboxes = nullptr;
   int                                  m_Lifeline = -1;

@@ -7,6 +7,7 @@
 #include "cuda/runtime/System.h"
 
 #include <atomic>
+#include <chrono>
 #include <cstring>
 #include <optional>
 #include <utility>
@@ -209,6 +210,20 @@ Inspect(Card & card)
           Dotted(properties.major, properties.minor) + ")");
 }
 
+/** In the helper: the slow parts of Inspect. */
+void
+PrepareCard(void * message)
+{
+  const int          number = *static_cast<const int *>(message);
+  Properties         properties{};
+  cudaFuncAttributes attributes{};
+  if (ReadProperties(number, properties) == cudaSuccess && properties.computeMode != cudaComputeModeExclusiveProcess &&
+      cudaSetDevice(number) == cudaSuccess)
+  {
+    cudaFuncGetAttributes(&attributes, Probe);
+  }
+}
+
 /** Starts CUDA when it is first needed, and again whenever the last start no longer holds. */
 class Starter
 {
@@ -241,25 +256,63 @@ public:
                          (mustBeHere || m_Card->visibleCards != VisibleCards() || (m_Process && !m_Process->IsAlive()));
     if (m_Card == nullptr || m_Card->mayRecover || isStale)
     {
-      Start(m_IsStarted ? m_Card->info.card : number,
-            !isForked &&
-              (mustBeHere || isStartedHere || helperProgram == nullptr || internal::HasProgramStartedCuda()));
+      Start(m_IsStarted ? m_Card->info.card : number, !isForked && (mustBeHere || BelongsHere()));
     }
     return { m_Card, m_Process };
   }
 
+  void
+  StartEarly()
+  {
+    const int             number = cudafilters::GetCard();
+    const std::lock_guard lock(m_Mutex);
+    if (m_Card == nullptr && !m_Early.process && !BelongsHere())
+    {
+      m_Early = { std::make_shared<CardProcess>(*helperProgram), number, VisibleCards(), Clock::now() };
+      m_Early.process->Post(PrepareCard, &number, sizeof(number));
+    }
+  }
+
+  double
+  SecondsSinceEarlyStart()
+  {
+    const std::unique_lock lock(m_Mutex, std::try_to_lock); // Small work need not wait for another thread's start.
+    return lock && m_Early.process ? std::chrono::duration<double>(Clock::now() - m_Early.time).count() : 0;
+  }
+
 private:
+  using Clock = std::chrono::steady_clock;
+
+  struct EarlyStart
+  {
+    std::shared_ptr<CardProcess> process;
+    int                          card = 0;
+    std::optional<std::string>   visibleCards;
+    Clock::time_point            time;
+  };
+
+  static bool
+  BelongsHere()
+  {
+    return isStartedHere || helperProgram == nullptr || internal::HasProgramStartedCuda();
+  }
+
   void
   Start(int number, bool isHere)
   {
     Card card{ {}, {}, true, isHere ? 0 : ++m_LastContextId, VisibleCards() };
     card.info.card = number;
     card.info.runtimeVersion = CUDART_VERSION;
-    m_Process = nullptr;
+    m_Process = std::exchange(m_Early.process, nullptr);
+    if (m_Process &&
+        (isHere || m_Early.card != number || m_Early.visibleCards != card.visibleCards || !m_Process->IsAlive()))
+    {
+      m_Process = nullptr;
+    }
     owner = isHere ? internal::ProcessId() : owner.load();
     try
     {
-      m_Process = isHere ? nullptr : std::make_shared<CardProcess>(*helperProgram);
+      m_Process = isHere || m_Process ? m_Process : std::make_shared<CardProcess>(*helperProgram);
       CardProcess::OfThisThread() = m_Process.get();
       Inspect(card);
     }
@@ -281,6 +334,7 @@ private:
   std::atomic<bool>            m_IsStarted{ false };
   const Card *                 m_Card = nullptr;
   std::shared_ptr<CardProcess> m_Process;
+  EarlyStart                   m_Early;
   unsigned long long           m_LastContextId = 1ULL << 63;
 };
 
@@ -304,6 +358,24 @@ UseCardProcess(const std::filesystem::path & program)
 {
   static const auto & kept = *new std::filesystem::path(program);
   helperProgram = &kept;
+}
+
+void
+StartDeviceEarly()
+try
+{
+  if (GetDefaultDeviceMode() != DeviceMode::Cpu)
+  {
+    Starter::Get().StartEarly();
+  }
+}
+catch (const std::exception &) // NOLINT(bugprone-empty-catch)
+{}
+
+double
+SecondsSinceEarlyStart()
+{
+  return Starter::Get().SecondsSinceEarlyStart();
 }
 
 bool

@@ -21,12 +21,12 @@ namespace cudafilters::internal
 {
 namespace
 {
-/** Starting CUDA pays once the work so far would have taken ITK about as long as the start does. If the start
- * fails, so much work must add up again before the next try. */
+/** Starting CUDA pays once the work so far would have taken ITK about as long as what is left of the start. If the
+ * start fails, so much work must add up again before the next try. */
 bool
 DoesStartingPay(double cpuSeconds)
 {
-  constexpr std::int64_t startMicroseconds = 300'000;
+  const auto startMicroseconds = static_cast<std::int64_t>(1e6 * (0.3 - SecondsSinceEarlyStart()));
   struct Spent
   {
     std::atomic<std::int64_t> microseconds{ 0 };

@@ -1,5 +1,6 @@
-"""NumPy's functions that count labels give the same results under the accelerator."""
+"""NumPy's functions that we share out among the cores give the same results under the accelerator."""
 
+import operator
 import os
 import pickle
 import threading
@@ -8,10 +9,14 @@ import warnings
 import numpy as np
 import pytest
 
-from cudafilters.accel import _counting, _slabs
+from cudafilters.accel import _counting, _numpy, _pixelwise, _slabs
 
-FUNCTIONS = np.bincount, np.unique, np.isin
+FUNCTIONS = np.bincount, np.unique, np.isin, np.equal, np.ndarray.astype
 TYPES = ["bool", "uint8", "int8", "int16", ">i4", "uint32", "int64", "uint64", "float32", "float64"]
+
+
+def describe(array):
+    return array.dtype.str, array.shape, array.strides, array.flags.owndata, hash(array.tobytes())
 
 
 def outcome(call):
@@ -20,7 +25,7 @@ def outcome(call):
         try:
             result = call()
             arrays = result if isinstance(result, tuple) else [result]
-            result = type(result), [(each.dtype.str, each.shape, each.strides, each.tobytes()) for each in arrays]
+            result = type(result), [describe(each) for each in arrays]
         except Exception as error:
             result = type(error), str(error)
     return result, [(each.category, each.filename, each.lineno) for each in caught]
@@ -29,24 +34,38 @@ def outcome(call):
 @pytest.fixture
 def is_shared_out(monkeypatch):
     """Checks a call against NumPy's own code, and tells whether the slabs gave its result."""
-    _counting.hook()
     monkeypatch.setattr(_slabs, "_SLAB_PIXELS", 500)
-    finished = []
+    monkeypatch.setattr(_pixelwise, "_LEAST_BYTES", 0)
+    finished, original, least = [], _slabs.for_each_slab, _slabs.LEAST_PIXELS
 
-    def for_each_slab(*args):
-        finished.append(_slabs.for_each_slab(*args))
+    def for_each_slab(*args, **kwargs):
+        finished.append(original(*args, **kwargs))
         return finished[-1]
 
+    def intercept_from(pixels):
+        monkeypatch.setattr(_slabs, "LEAST_PIXELS", pixels)
+        _numpy.intercept()
+
     def check(call):
-        monkeypatch.setattr(_slabs, "LEAST_PIXELS", 1 << 40)
         expected = outcome(call)
         finished.clear()
-        monkeypatch.setattr(_slabs, "LEAST_PIXELS", 3000)
-        assert outcome(call) == expected
+        intercept_from(3000)
+        try:
+            found = outcome(call)
+        finally:
+            intercept_from(least)
+        assert found == expected
         return bool(finished)
 
-    monkeypatch.setattr(_counting, "for_each_slab", for_each_slab)
+    for module in (_counting, _pixelwise, _slabs):
+        monkeypatch.setattr(module, "for_each_slab", for_each_slab)
     return check
+
+
+@pytest.fixture
+def only_counts(monkeypatch):
+    """NumPy's own way of counting compares and copies."""
+    monkeypatch.setattr(_pixelwise, "is_large", lambda _: False)
 
 
 def labels_of(dtype):
@@ -57,11 +76,12 @@ def labels_of(dtype):
 
 @pytest.mark.parametrize("dtype", TYPES)
 @pytest.mark.parametrize("lay_out", [np.asarray, np.transpose, lambda labels: labels[::-1, :, ::2]])
-def test_equal_results(is_shared_out, dtype, lay_out):
+def test_equal_counts(is_shared_out, only_counts, dtype, lay_out):
     labels, is_native = lay_out(labels_of(dtype)), np.dtype(dtype).isnative
     is_integer = is_native and dtype[0] in "iu" and dtype != "uint64"
+    row = labels.ravel()[::-1]
     for options in ({}, {"minlength": 300}):
-        is_ours = is_shared_out(lambda options=options: np.bincount(labels.ravel()[::-1], **options))
+        is_ours = is_shared_out(lambda options=options: np.bincount(row, **options))
         assert is_ours == (is_integer or dtype == "bool")
     for options in ({}, {"return_counts": True}):
         assert is_shared_out(lambda options=options: np.unique(labels, **options)) == is_native
@@ -92,13 +112,108 @@ def test_equal_results(is_shared_out, dtype, lay_out):
         lambda x: np.isin(x, [1], kind="any"),
     ],
 )
-def test_other_calls_stay_with_numpy(is_shared_out, call):
+def test_other_counts_stay_with_numpy(is_shared_out, only_counts, call):
     assert not is_shared_out(lambda: call(labels_of("int32")))
 
 
+LAYOUTS = [
+    np.asarray,
+    np.asfortranarray,
+    lambda x: x[::-1, :, ::-1],
+    lambda x: np.repeat(x, 2, 2)[..., ::2],
+    lambda x: np.ascontiguousarray(x.transpose(1, 2, 0)).transpose(2, 0, 1),
+    lambda x: np.broadcast_to(x[7], x.shape),
+]
+SHAPES = [(20, 21, 22), (1, 420, 22), (420, 1, 22), (420, 22, 1)]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_results_have_numpys_layout(is_shared_out, shape):
+    labels = labels_of("int16").reshape(shape)
+    arrays = [lay_out(labels) for lay_out in LAYOUTS[: 5 + (shape[0] > 7)]]
+    for a in arrays:
+        assert is_shared_out(lambda a=a: a == 3) or 1 in shape
+        assert is_shared_out(lambda a=a: a.astype("float32"))
+        assert is_shared_out(a.flatten)
+        assert is_shared_out(a.copy)
+        for order in "CFK":
+            assert is_shared_out(lambda a=a, order=order: a.copy(order=order))
+        for b in arrays:
+            assert is_shared_out(lambda a=a, b=b: a ^ b) or 1 in shape
+            assert is_shared_out(lambda a=a, b=b: a * b.astype("float32"))
+
+
+@pytest.mark.parametrize("dtype", [each for each in TYPES if each != ">i4"])
+def test_equal_pixels(is_shared_out, dtype):
+    a = labels_of(dtype)
+    others = [2, 300, -1, 2.5, 1e300, True, np.uint8(3), np.float32(2), *(labels_of(each)[::-1] for each in TYPES)]
+    ufuncs = [function for function, _ in _pixelwise.attempts() if isinstance(function, np.ufunc)]
+    for ufunc in ufuncs:
+        calls = [(a,)] if ufunc.nin == 1 else [pair for b in others for pair in ((a, b), (b, a))]
+        are_ours = [is_shared_out(lambda ufunc=ufunc, operands=operands: ufunc(*operands)) for operands in calls]
+        assert any(are_ours) or (a.dtype.kind == "f" and ufunc.__name__.startswith(("bitwise", "invert")))
+    for other in TYPES:
+        assert is_shared_out(lambda other=other: a.astype(other))
+    assert is_shared_out(lambda: np.multiply(a, 3, dtype="float64"))
+
+
+@pytest.mark.parametrize("change", [operator.iand, operator.ixor, operator.iadd, operator.imul])
+def test_changes_in_place(is_shared_out, change):
+    def changed(other):
+        a = np.array(labels)
+        assert change(a, other(a)) is a
+        return a
+
+    labels, b = labels_of("int16"), np.asfortranarray(labels_of("uint8")[::-1])
+    assert is_shared_out(lambda: changed(lambda a: b))
+    assert is_shared_out(lambda: changed(lambda a: a))
+    assert is_shared_out(lambda: changed(lambda a: 3))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, f: x / x,
+        lambda x, f: f * 1e38,
+        lambda x, f: f + f,
+        lambda x, f: f + np.nan,
+        lambda x, f: f * 1j,
+        lambda x, f: x == x[0],
+        lambda x, f: x == "text",
+        lambda x, f: x == np.ma.array(x[0]),
+        lambda x, f: x ^ f,
+        lambda x, f: operator.iadd(x, x[::-1]),
+        lambda x, f: operator.iadd(x, 0.5),
+        lambda x, f: operator.imul(f, 2),
+        lambda x, f: np.add(x, 1, where=True),
+        lambda x, f: np.add(x, 1, order="F"),
+        lambda x, f: x.astype("uint8", copy=False),
+        lambda x, f: x.astype("int8", casting="safe"),
+        lambda x, f: x.astype("no type"),
+        lambda x, f: x.astype(complex),
+        lambda x, f: np.negative(f).astype("uint8"),
+        lambda x, f: np.where(f[0], f, np.nan).astype("int32"),
+        lambda x, f: x.copy("A"),
+        lambda x, f: x.flatten("F"),
+    ],
+)
+def test_other_arithmetic_stays_with_numpy(is_shared_out, call):
+    pairs = [(labels_of("uint8"), labels_of("float32")) for _ in range(2)]
+    assert not is_shared_out(lambda: call(*pairs.pop()))
+
+
+def test_the_programs_handling_of_errors_counts(is_shared_out):
+    a = labels_of("uint8")
+    with np.errstate(all="ignore"):
+        assert is_shared_out(lambda: a / a)
+    with np.errstate(all="raise"):
+        assert not is_shared_out(lambda: a / a)
+
+
 def test_the_functions_stay_the_same_objects():
-    _counting.hook()
-    assert pickle.loads(pickle.dumps(FUNCTIONS)) == FUNCTIONS == (np.bincount, np.unique, np.isin)
+    _numpy.intercept()
+    assert pickle.loads(pickle.dumps(FUNCTIONS)) == FUNCTIONS
+    assert (np.bincount, np.unique, np.isin, np.equal, np.ndarray.astype) == FUNCTIONS
 
 
 def test_counting_where_no_thread_can_start(is_shared_out, monkeypatch):
@@ -107,4 +222,5 @@ def test_counting_where_no_thread_can_start(is_shared_out, monkeypatch):
 
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(4))
     monkeypatch.setattr(threading.Thread, "start", refuse)
-    assert is_shared_out(lambda: np.bincount(labels_of("uint8").ravel()))
+    row = labels_of("uint8").ravel()
+    assert is_shared_out(lambda: np.bincount(row))

@@ -379,3 +379,25 @@ def with_nans(image):
 )
 def test_where_we_would_correct_itk_the_script_gets_itks_pixels(call):
     assert not compare(call).ran_on_gpu
+
+
+@pytest.mark.parametrize("name", ["Mean", "Noise"])
+@pytest.mark.parametrize("exponent", [-1074, -1030, -905, -520, -452, 0, 447, 505, 890, 1012, 1016])
+def test_quotients_of_doubles_at_the_ends_of_their_range(name, exponent):
+    image = like(image_of("float64", (3, 20, 40)), lambda pixels: np.ldexp(pixels, exponent))
+    assert compare(lambda: getattr(sitk, name)(image, [2, 2, 1])).ran_on_gpu
+
+
+@pytest.mark.parametrize(("dtype", "channels"), [("uint8", ()), ("float32", ()), ("int16", (1,)), ("float64", (3,))])
+@pytest.mark.parametrize("lay_out", [np.asarray, np.asfortranarray])
+def test_a_large_array_becomes_the_same_image(dtype, channels, lay_out):
+    array = lay_out(np.random.default_rng(0).integers(0, 200, (16, 513, 512, *channels), "uint8").astype(dtype))
+    with accelerator():
+        expected = inspect.unwrap(sitk.GetImageFromArray)(array)
+        assert_identical(sitk.GetImageFromArray(array), expected)
+
+
+@pytest.mark.parametrize("channels", [None, 2])
+def test_a_large_result_of_another_size(channels):
+    image, grid = image_of("float64", channels=channels), image_of("uint8", (16, 180, 190))
+    assert compare(lambda: sitk.Resample(image, grid)).ran_on_gpu

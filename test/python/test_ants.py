@@ -105,3 +105,13 @@ def test_ants(command):
 def test_the_profile_names_the_image_class_of_convert3d():
     reasons = {call: reason for call, _, reason in compare("c3d head.nii.gz -median 1x1x1vox -o out.nii.gz")}
     assert "an image class of its own, OrientedRASImage" in reasons["Median"]
+
+
+@pytest.mark.parametrize(("side", "is_early"), [(64, False), (170, True)])
+def test_cuda_starts_while_a_large_image_is_read(side, is_early):
+    """This command has no filter for the GPU. The loader's log of each process shows whether the helper ran."""
+    sitk.WriteImage(sitk.Image([side] * 3, sitk.sitkUInt8), "in.nii.gz")
+    variables = ["CUDAFILTERS_DEVICE=auto", "LD_DEBUG=files", "LD_DEBUG_OUTPUT=loads"]
+    command = "cudafilters exec ThresholdImage 3 in.nii.gz out.nii.gz 0 1"
+    subprocess.run(["env", *variables, *command.split()], check=True, capture_output=True)
+    assert any("cudafilters-card" in log.read_text() for log in Path().glob("loads.*")) == is_early

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.importorskip("SimpleITK")
+sitk = pytest.importorskip("SimpleITK")
 
 PREFIXES = [[sys.executable, "-m", "cudafilters.accel"], ["cudafilters", "exec", sys.executable]]
 IS_EMULATED = "emulated" in os.environ.get("LD_PRELOAD", "")
@@ -28,7 +28,8 @@ def helpers():
     found = []
     for number in filter(str.isdigit, os.listdir("/proc")):
         try:
-            if os.readlink(f"/proc/{number}/exe").endswith("cudafilters-card"):
+            is_here = os.readlink(f"/proc/{number}/cwd") == os.getcwd()
+            if is_here and os.readlink(f"/proc/{number}/exe").endswith("cudafilters-card"):
                 found.append(int(number))
         except OSError:
             pass
@@ -55,8 +56,7 @@ def need(library):
 @pytest.mark.parametrize("prefix", PREFIXES)
 def test_the_helper_is_no_child_and_ends_with_the_program(prefix):
     script = """
-earlier = helpers()
-print(median(), *(set(helpers()) - set(earlier)))
+print(median(), *helpers())
 try:
     os.wait()
 except ChildProcessError:
@@ -150,3 +150,35 @@ other.communicate(b"\\n")
 print(len(median()))
 """
     assert run(prefix, script) == (["True", "40"], ["gpu"])
+
+
+def write_large_image():
+    sitk.WriteImage(sitk.Image(256, 256, 256, sitk.sitkUInt8), "large.nii.gz")
+
+
+READS = {
+    "SimpleITK": "sitk.ReadImage('large.nii.gz')",
+    "nibabel": "import nibabel, scipy.ndimage; np.asarray(nibabel.load('large.nii.gz').dataobj)",
+    "array": "sitk.GetImageFromArray(np.zeros((256, 256, 256), 'uint8'))",
+}
+
+
+@pytest.mark.parametrize("read", READS)
+def test_a_large_image_starts_the_helper_that_the_filters_use(read):
+    pytest.importorskip("nibabel" if read == "nibabel" else "numpy")
+    write_large_image()
+    script = f"print(len(helpers()))\n{READS[read]}\nearly = helpers()\nmedian()\nprint(len(early), helpers() == early)"
+    assert run(PREFIXES[0], script) == (["0", "1", "True"], ["gpu"])
+
+
+@pytest.mark.parametrize(("line", "device"), [("sys.modules['torch'] = os", "auto"), ("", "cpu")])
+def test_no_early_start_beside_a_network_or_in_cpu_mode(line, device):
+    write_large_image()
+    script = f"{line}\n{READS['SimpleITK']}\nprint(len(helpers()))"
+    assert run(PREFIXES[0], script, CUDAFILTERS_DEVICE=device)[0] == ["0"]
+
+
+def test_a_choice_of_cards_after_an_early_start_counts():
+    write_large_image()
+    script = f"{READS['SimpleITK']}\nos.environ['CUDA_VISIBLE_DEVICES'] = ''\nimport cudafilters\n"
+    assert run(PREFIXES[0], script + "print(bool(cudafilters.device_info().problem))")[0] == ["True"]

@@ -1,4 +1,5 @@
 // What the plug-in registers: the filters, and ITK's readers and writers with our compression.
+#include "cuda/runtime/Device.h"
 #include "itkCudaFilterBase.h"
 #include "itkCudaFilterFactory.h"
 #include "itkMetaImageIO.h"
@@ -23,6 +24,17 @@ namespace
 {
 using files::UncompressedCopy;
 
+/** A large image takes about as long to read as CUDA takes to start. In Python the accelerator decides this, since it
+ * knows whether the script may need the card itself. */
+void
+ExpectFiltersOf(const itk::ImageIOBase & file)
+{
+  if (file.GetIORegion().GetNumberOfPixels() >= 1 << 22 && dlsym(RTLD_DEFAULT, "Py_IsInitialized") == nullptr)
+  {
+    StartDeviceEarly();
+  }
+}
+
 /** Keeps its parent's name, by which programs choose it. */
 template <typename TParent>
 class ThroughUncompressedCopy : public TParent
@@ -36,6 +48,8 @@ public:
   void
   Read(void * buffer) override
   {
+    ExpectFiltersOf(*this);
+
     // On disk, a pixel may be wider than in memory, and a tensor may have further entries.
     const auto copy =
       IsUsual() ? UncompressedCopy::ForReading(this->m_FileName, 2 * this->GetImageSizeInBytes()) : nullptr;

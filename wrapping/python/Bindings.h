@@ -41,7 +41,7 @@ BindFiles(nb::module_ & module);
 void
 BindArrayMemory(nb::module_ & module);
 void
-BindBincount(nb::module_ & module);
+BindIntercept(nb::module_ & module);
 
 /** The catalog's messages spell options and filters as the command does. This spells them as Python does. */
 std::string

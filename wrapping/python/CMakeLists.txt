@@ -14,7 +14,7 @@ foreach(source IN LISTS sources ITEMS py.typed)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cudafilters/${source} ${package}/${source} SYMBOLIC COPY_ON_ERROR)
 endforeach()
 
-set(sources_native Arguments.cxx ArrayMemory.cxx Bincount.cxx Chunks.cxx Device.cxx Files.cxx Interpreter.cxx Module.cxx
+set(sources_native Arguments.cxx ArrayMemory.cxx Chunks.cxx Device.cxx Files.cxx Intercept.cxx Interpreter.cxx Module.cxx
   Pairs.cxx Recipes.cxx Runs.cxx StepRuns.cxx Steps.cxx Table.cxx)
 set(library_native CudaFiltersBytes)
 set(sources_formats formats/Module.cxx)

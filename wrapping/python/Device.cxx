@@ -41,6 +41,7 @@ BindDevice(nb::module_ & module)
   module.def("parse_device_mode", [](const std::string & text) { return ParseDeviceMode(text); });
   module.def("device_info", describe, nb::call_guard<WithoutGil>());
   module.def("warm_up", WarmUp, nb::call_guard<WithoutGil>());
+  module.def("start_early", internal::StartDeviceEarly, nb::call_guard<WithoutGil>());
   module.def("keep_cuda_out_of_this_process", catalog::KeepCudaOutOfThisProcess);
   module.def("get_card", GetCard);
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());

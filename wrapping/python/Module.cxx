@@ -62,7 +62,7 @@ NB_MODULE(_native, module) // NOLINT(performance-unnecessary-value-param)
                            BindDevice,
                            BindFiles,
                            BindArrayMemory,
-                           BindBincount })
+                           BindIntercept })
   {
     bind(module);
   }

@@ -1,7 +1,7 @@
 """SimpleITK's images."""
 
 import ctypes
-import math
+import functools
 import sys
 from typing import Any
 
@@ -51,33 +51,40 @@ def pixel_id_of(dtype: np.dtype[Any], is_vector: bool) -> int:
     return int(getattr(sys.modules["SimpleITK"], f"sitk{'Vector' if is_vector else ''}{name}"))
 
 
-def _points(pixel_id: int, size: list[int]) -> Any:
-    """A field that all cores have touched. It passes by the accelerator's hook, which would time it."""
-    source = sys.modules["SimpleITK"].SimpleITK._SimpleITK.PhysicalPointSource
-    source = source.args[0] if hasattr(source, "args") else source
-    return source(pixel_id, size, [0.0] * len(size), [1.0] * len(size))
+def _unhooked(name: str) -> Any:
+    """SimpleITK's own function, which the accelerator would take over or time."""
+    function = getattr(sys.modules["SimpleITK"].SimpleITK._SimpleITK, name)
+    return function.args[0] if isinstance(function, functools.partial) else function
+
+
+def is_worth_stacking(plane_bytes: int, count: int) -> bool:
+    return plane_bytes >= 1 << 18 and count >= 16
+
+
+def stack(plane: Any, count: int) -> Any:
+    """A volume that all cores have touched. SimpleITK takes about 40 microseconds for each plane."""
+    return _unhooked("JoinSeries")([plane] * count)
 
 
 def new_image(
-    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None, cast: Any = None
+    like: Any, begin: list[int], end: list[int], dtype: np.dtype[Any], grid: Grid | None, uses_filters: bool = False
 ) -> tuple[Any, NDArray[Any]]:
     """Returns an image with the channels of `like`, and a view of its pixels for the caller to fill.
 
-    `begin`, `end` and `grid` are as `output_region` gives them. `cast` is SimpleITK's own Cast. It touches new memory
-    on all cores, and so can be eight times as fast as the constructor; but it takes most of a millisecond to begin.
+    `begin`, `end` and `grid` are as `output_region` gives them. SimpleITK's filters touch new memory on all cores, and
+    so can be eight times as fast as the constructor; but they take most of a millisecond to begin.
     """
     sitk = sys.modules["SimpleITK"]
-    pixel_id = pixel_id_of(dtype, "vector" in like.GetPixelIDTypeAsString())
+    is_vector, channels = "vector" in like.GetPixelIDTypeAsString(), like.GetNumberOfComponentsPerPixel()
+    pixel_id = pixel_id_of(dtype, is_vector)
     size = [last - first for first, last in zip(begin, end, strict=True)]
     is_large = like.GetNumberOfPixels() * dtype.itemsize >= 2 << 20
-    if cast and is_large and tuple(size) == like.GetSize() and "vector" not in like.GetPixelIDTypeAsString():
-        result = cast(like, pixel_id)
-    elif (
-        cast and dtype.kind == "f" and like.GetNumberOfComponentsPerPixel() == len(size) and math.prod(size) >= 1 << 18
-    ):
-        result = _points(pixel_id, size)
+    if uses_filters and is_large and tuple(size) == like.GetSize() and not is_vector:
+        result = _unhooked("Cast")(like, pixel_id)
+    elif uses_filters and len(size) == 3 and is_worth_stacking(size[0] * size[1] * channels * dtype.itemsize, size[2]):
+        result = stack(sitk.Image(size[:2], pixel_id, channels), size[2])
     else:
-        result = sitk.Image(size, pixel_id, like.GetNumberOfComponentsPerPixel())
+        result = sitk.Image(size, pixel_id, channels)
     place = like.GetSpacing(), like.GetOrigin(), like.GetDirection()
     spacing, origin, direction = grid.merged_into(*place) if grid else place
     result.SetSpacing(spacing)

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import math
+import sys
 import zlib
 from collections.abc import Callable
 from types import ModuleType
@@ -32,7 +33,10 @@ def _inflating(original: Callable[..., Any]) -> Callable[..., Any]:
                 contextlib.suppress(ImportError, MemoryError, RuntimeError),
             ):
                 from .. import _native
+                from ._early_start import expect_filters
 
+                if "scipy.ndimage" in sys.modules:
+                    expect_filters()
                 pixels = np.empty(count, np.uint8)
                 _native.inflate_into(b"/proc/self/fd/%d" % stream.fileno(), int(offset), pixels)
                 timed.detail = "our decompression"

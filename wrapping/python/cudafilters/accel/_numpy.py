@@ -1,24 +1,31 @@
-"""Lets NumPy count labels on all cores, and reuse the memory of large arrays; see ArrayMemory.cxx."""
+"""Lets NumPy use all cores, and reuse the memory of large arrays; see ArrayMemory.cxx."""
 
 import functools
 import sys
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from .. import _native
-from . import _counting
+from . import _counting, _pixelwise, _slabs
+
+
+def intercept() -> None:
+    for function, attempt in (*_counting.attempts(), *_pixelwise.attempts()):
+        _native.intercept(function, functools.partial(call_filling, attempt), np.ndarray, _slabs.LEAST_PIXELS)
 
 
 @functools.cache
 def speed_up_numpy() -> None:
     """For a program that has used the GPU."""
-    _counting.hook()
+    intercept()
     for name in ("numpy._core._multiarray_umath", "numpy.core._multiarray_umath"):
         if module := sys.modules.get(name):
             _native.recycle_array_memory(module._ARRAY_API)
 
 
-def call_filling(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+def call_filling(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """For a function that fills each array that it gets from `empty`. Reused memory is then not cleared first."""
     before = _native.set_filling(True)
     try:

@@ -43,8 +43,6 @@ _INTERPOLATORS = {
     }.items()
 }
 
-_CAST = sitk.SimpleITK._SimpleITK.Cast
-
 # A setter takes one number for these, and a function only a list.
 _LISTS = ("Radius", "KernelRadius")
 
@@ -172,7 +170,7 @@ def _filter(name: str, process: Any, images: Any) -> Any:
 
     def allocate(grid: Grid) -> tuple[Any, Any]:
         count = grid.dimension
-        return new_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid, _CAST)
+        return new_image(image, list(grid.begin[:count]), list(grid.end[:count]), output, grid, uses_filters=True)
 
     arrays = [view_pixels(each) for each in images]
     warns = sitk.ProcessObject.GetGlobalWarningDisplay()

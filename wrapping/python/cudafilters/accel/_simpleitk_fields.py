@@ -30,7 +30,6 @@ from ._simpleitk_objects import (
 )
 
 _COMMANDS, _ABORTED = "_cudafilters_commands", "_cudafilters_aborted"
-_CAST = sitk.SimpleITK._SimpleITK.Cast
 _N4_OPTIONS = (
     "bias_field_full_width_at_half_maximum",
     "wiener_filter_noise",
@@ -88,7 +87,9 @@ def _notifier_of(process: Any) -> Callable[[int], None]:
 def _run(process: Any, recipe: Recipe, result: Slot, like: Any, notify: Callable[[int], None]) -> tuple[Any, Measures]:
     def allocate(grid: Grid) -> tuple[Any, Any]:
         notify(sitk.sitkStartEvent)
-        return new_image(like, [0] * grid.dimension, list(grid.end[: grid.dimension]), result.dtype, grid, _CAST)
+        return new_image(
+            like, [0] * grid.dimension, list(grid.end[: grid.dimension]), result.dtype, grid, uses_filters=True
+        )
 
     return run_on_gpu(recipe, process.GetName(), result, allocate)
 
@@ -112,7 +113,9 @@ def _log_field(lattice: Any, order: int, reference: Any) -> Any:
     recipe = Recipe([lattice], Grid(count, end=(*lattice.shape[::-1], 1)[:3]))
     recipe.set_result(recipe.add("FieldOfLattice", *recipe.inputs, like=grid, spline_order=order, exponentiates=False))
     like = reference if reference.GetPixelID() == sitk.sitkFloat32 else sitk.Image([1] * count, sitk.sitkFloat32)
-    image, pixels = new_image(like, [0] * count, list(reference.GetSize()), np.dtype("float32"), grid, _CAST)
+    image, pixels = new_image(
+        like, [0] * count, list(reference.GetSize()), np.dtype("float32"), grid, uses_filters=True
+    )
     set_last_run(RunReport(*_native.run(recipe.native, recipe.arrays, pixels, None)[1]))
     return image
 

@@ -3,14 +3,12 @@
 import contextlib
 import math
 import os
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import _native
-from .._recipe.fallback import may_need_the_card
 from . import _profile
+from ._early_start import expect_filters
 
 sitk: Any = __import__("SimpleITK")
 
@@ -21,9 +19,6 @@ _WIDEST_SAMPLE = 16
 # From this size on, nearly any filter saves more time than the start of CUDA takes.
 _LEAST_PIXELS = 1 << 22
 _LEAST_SLICES = 16
-
-
-_has_started = False
 
 
 def is_observed(process: Any) -> bool:
@@ -97,15 +92,7 @@ def _is_large(reader: Any) -> bool:
     return False
 
 
-def _is_worker() -> bool:
-    return "multiprocessing" in sys.modules and sys.modules["multiprocessing"].parent_process() is not None
-
-
 def read_while_cuda_starts(original: Callable[..., Any], reader: Any, /) -> Any:
-    """The first large image takes about as long to read as CUDA takes to start. But a script may read it and filter
-    nothing, so there is no early start where a context could crowd the card: beside a network, or in many workers."""
-    global _has_started
-    if not _has_started and not may_need_the_card() and not _is_worker() and _is_large(reader):
-        _has_started = True
-        threading.Thread(target=_native.warm_up, name="cudafilters start").start()
+    if not expect_filters.cache_info().currsize and _is_large(reader):
+        expect_filters()
     return original(reader)
