@@ -35,7 +35,7 @@ struct Count
 #pragma unroll
     for (const double dividend : dividends)
     {
-      areModerate &= (std::abs(dividend) < 0x1p900) & ((std::abs(dividend) > 0x1p-900) | (dividend == 0));
+      areModerate = areModerate && std::abs(dividend) < 0x1p900 && (std::abs(dividend) > 0x1p-900 || dividend == 0);
     }
     if (areModerate)
     {

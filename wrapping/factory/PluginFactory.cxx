@@ -24,12 +24,20 @@ namespace
 {
 using files::UncompressedCopy;
 
-/** A large image takes about as long to read as CUDA takes to start. In Python the accelerator decides this, since it
- * knows whether the script may need the card itself. */
+/** In Python, the accelerator knows better, and starts CUDA itself. */
+bool
+MayProgramNeedTheCard()
+{
+  void * const program = dlopen(nullptr, RTLD_LAZY);
+  const auto   has = [program](const char * symbol) { return dlsym(program, symbol) != nullptr; };
+  return has("cuInit") || has("cudaLaunchKernel") || has("Py_IsInitialized");
+}
+
+/** A large image takes about as long to read as CUDA takes to start. */
 void
 ExpectFiltersOf(const itk::ImageIOBase & file)
 {
-  if (file.GetIORegion().GetNumberOfPixels() >= 1 << 22 && dlsym(RTLD_DEFAULT, "Py_IsInitialized") == nullptr)
+  if (file.GetIORegion().GetNumberOfPixels() >= 1 << 22 && !MayProgramNeedTheCard())
   {
     StartDeviceEarly();
   }
