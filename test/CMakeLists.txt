@@ -66,10 +66,12 @@ add_test_program(cudafilters-test
   filters/ResampleTest.cxx
   filters/SoakTest.cxx
   wrapping/CommandTest.cxx
-  wrapping/FactoryTest.cxx)
+  wrapping/FactoryTest.cxx
+  wrapping/ParallelInflaterTest.cxx)
 block() # Other targets below use the ITK_LIBRARIES of the filters.
   find_package(ITK CONFIG REQUIRED COMPONENTS ITKIOPNG)
-  target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
+  find_package(zlib-ng CONFIG REQUIRED)
+  target_link_libraries(cudafilters-test PRIVATE CudaFiltersFactory CudaFiltersFiles zlib-ng::zlib ${ITK_LIBRARIES} ${CMAKE_DL_LIBS})
 endblock()
 
 # Without a card, these only start in order to be skipped.

@@ -25,7 +25,7 @@ set(hdf5_transforms ${CMAKE_SHARED_LIBRARY_PREFIX}ITKIOTransformHDF5-${ITK_VERSI
 target_compile_definitions(CudaFiltersFiles PRIVATE CUDAFILTERS_HDF5_TRANSFORMS="${hdf5_transforms}")
 
 foreach(target CudaFiltersBytes CudaFiltersFiles)
-  cudafilters_build_quickly(${target} EXCEPT "Picks|Samples|Pixels")
+  cudafilters_build_quickly(${target} EXCEPT "ParallelInflater|Picks|Samples|Pixels")
   cudafilters_build_by_folder(${target})
   install(TARGETS ${target})
 endforeach()

@@ -1,39 +1,24 @@
 #include "wrapping/files/bytes/InputFile.h"
 
 #include "wrapping/files/bytes/Damage.h"
+#include "wrapping/files/bytes/Parallel.h"
 
 #include <algorithm>
 #include <array>
 #include <bzlib.h>
 #include <isa-l/igzip_lib.h>
 #include <system_error>
+#include <utility>
 
 namespace cudafilters::files
 {
-/** For one compressed stream. */
-class InputFile::Decoder
-{
-public:
-  Decoder() = default;
-  Decoder(const Decoder &) = delete;
-  Decoder &
-  operator=(const Decoder &) = delete;
-  virtual ~Decoder() = default;
-
-  /** Takes from the front of `input`, and returns the count of bytes made. Throws if the stream is damaged. */
-  virtual std::size_t
-  Decode(std::string_view & input, char * output, unsigned int room) = 0;
-
-  bool hasEnded = false;
-};
-
 namespace
 {
-constexpr std::size_t  BufferBytes = std::size_t{ 1 } << 20;
-constexpr std::size_t  MostAtOnce = std::size_t{ 1 } << 30; // The libraries count in 32 bits.
-constexpr const char * BadStream = "the file is damaged: its compressed data is malformed or fails its checksum";
+constexpr std::size_t BufferBytes = std::size_t{ 1 } << 20;
+constexpr std::size_t MostPiecesAhead = 16;
+constexpr std::size_t MostAtOnce = std::size_t{ 1 } << 30; // The libraries count in 32 bits.
 
-class Inflater : public InputFile::Decoder
+class Inflater : public Decoder
 {
 public:
   explicit Inflater(bool isGzip)
@@ -59,7 +44,7 @@ private:
   inflate_state m_State{};
 };
 
-class Bunzipper : public InputFile::Decoder
+class Bunzipper : public Decoder
 {
 public:
   Bunzipper()
@@ -117,8 +102,11 @@ StartsAsGzip(std::string_view bytes)
 }
 
 InputFile::InputFile(const std::filesystem::path & path, Compression compression, std::uint64_t offset)
-  : m_File(path, std::ios::binary)
+  : m_Path(path)
+  , m_File(path, std::ios::binary)
   , m_Compression(compression)
+  , m_Offset(offset)
+  , m_Lookahead{ compression == Compression::Deflate ? std::min(ThreadCount(), MostPiecesAhead) : 0 }
   , m_Buffer(compression == Compression::None ? 0 : BufferBytes, '\0')
 {
   if (!m_File)
@@ -196,7 +184,10 @@ InputFile::ReadSome(char * target, std::size_t bytes)
   }
   else if (!m_Decoder)
   {
-    m_Decoder = std::make_unique<Inflater>(StartsAsGzip(m_Unread));
+    // Only the first stream is decoded ahead: a file of several has short ones.
+    const bool isGzip = StartsAsGzip(m_Unread);
+    auto       parallel = MakeParallelInflater(m_Path, m_Offset, isGzip, std::exchange(m_Lookahead, { 0 }));
+    m_Decoder = parallel ? std::move(parallel) : std::make_unique<Inflater>(isGzip);
   }
   const std::size_t unread = m_Unread.size();
   const std::size_t made = m_Decoder->Decode(m_Unread, target, std::min(bytes, MostAtOnce));

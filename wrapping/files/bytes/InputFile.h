@@ -1,6 +1,8 @@
 #ifndef cudafilters_InputFile_h
 #define cudafilters_InputFile_h
 
+#include "wrapping/files/bytes/ParallelInflater.h"
+
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -47,7 +49,12 @@ public:
   void
   Finish();
 
-  class Decoder;
+  /** Before the first read. By default there is a piece for each core. */
+  void
+  SetLookahead(const Lookahead & lookahead)
+  {
+    m_Lookahead = lookahead;
+  }
 
 private:
   /** Stops at the end of a compressed stream; the next call begins another. */
@@ -57,8 +64,11 @@ private:
   void
   Refill();
 
+  std::filesystem::path    m_Path;
   std::ifstream            m_File;
   Compression              m_Compression;
+  std::uint64_t            m_Offset;
+  Lookahead                m_Lookahead;
   std::unique_ptr<Decoder> m_Decoder; ///< Null between streams.
   std::string              m_Buffer;
   std::string_view         m_Unread;
