@@ -3,9 +3,11 @@
 #include "cuda/core/Tuning.h"
 #include "cuda/runtime/Calls.cuh"
 #include "cuda/runtime/Context.h"
+#include "cuda/runtime/EarlyStart.h"
 #include "cuda/runtime/Settings.h"
 #include "cuda/runtime/System.h"
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstring>
@@ -98,11 +100,17 @@ Dotted(int major, int minor)
   return std::to_string(major) + "." + std::to_string(minor);
 }
 
-std::optional<std::string>
-VisibleCards()
+/** The variables that decide which card a number stands for. */
+using CardNumbering = std::array<std::optional<std::string>, 2>;
+
+CardNumbering
+ReadCardNumbering()
 {
-  const char * list = std::getenv("CUDA_VISIBLE_DEVICES");
-  return list != nullptr ? std::optional<std::string>(list) : std::nullopt;
+  const auto read = [](const char * name) {
+    const char * value = std::getenv(name);
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  };
+  return { read("CUDA_VISIBLE_DEVICES"), read("CUDA_DEVICE_ORDER") };
 }
 
 /** What CUDA tells of a card before it has a context there. */
@@ -146,8 +154,8 @@ struct internal::Card
   bool mayRecover = false;
 
   /** Used only with a CardProcess. CUDA's own context ids stay below these. */
-  unsigned long long         contextId = 0;
-  std::optional<std::string> visibleCards{};
+  unsigned long long contextId = 0;
+  CardNumbering      numbering{};
 };
 
 namespace
@@ -211,14 +219,15 @@ Inspect(Card & card)
 }
 
 /** In the helper: the slow parts of Inspect. */
+template <internal::EarlyStart VExtent>
 void
 PrepareCard(void * message)
 {
   const int          number = *static_cast<const int *>(message);
   Properties         properties{};
   cudaFuncAttributes attributes{};
-  if (ReadProperties(number, properties) == cudaSuccess && properties.computeMode != cudaComputeModeExclusiveProcess &&
-      cudaSetDevice(number) == cudaSuccess)
+  if (ReadProperties(number, properties) == cudaSuccess && VExtent == internal::EarlyStart::Context &&
+      properties.computeMode != cudaComputeModeExclusiveProcess && cudaSetDevice(number) == cudaSuccess)
   {
     cudaFuncGetAttributes(&attributes, Probe);
   }
@@ -252,8 +261,9 @@ public:
     }
     const int             number = m_IsStarted ? 0 : cudafilters::GetCard(); // Which may throw.
     const std::lock_guard lock(m_Mutex);
-    const bool isStale = m_Card != nullptr && m_Card->contextId != 0 &&
-                         (mustBeHere || m_Card->visibleCards != VisibleCards() || (m_Process && !m_Process->IsAlive()));
+    const bool            isStale =
+      m_Card != nullptr && m_Card->contextId != 0 &&
+      (mustBeHere || m_Card->numbering != ReadCardNumbering() || (m_Process && !m_Process->IsAlive()));
     if (m_Card == nullptr || m_Card->mayRecover || isStale)
     {
       Start(m_IsStarted ? m_Card->info.card : number, !isForked && (mustBeHere || BelongsHere()));
@@ -262,14 +272,24 @@ public:
   }
 
   void
-  StartEarly()
+  StartEarly(internal::EarlyStart extent)
   {
+    using internal::EarlyStart;
     const int             number = cudafilters::GetCard();
     const std::lock_guard lock(m_Mutex);
-    if (m_Card == nullptr && !m_Early.process && !BelongsHere())
+    if (m_Card != nullptr || BelongsHere())
     {
-      m_Early = { std::make_shared<CardProcess>(*helperProgram), number, VisibleCards(), Clock::now() };
-      m_Early.process->Post(PrepareCard, &number, sizeof(number));
+      return;
+    }
+    if (!m_Early.Serves(number))
+    {
+      m_Early = { std::make_shared<CardProcess>(*helperProgram), number, ReadCardNumbering(), {} };
+      m_Early.process->Post(PrepareCard<EarlyStart::Driver>, &number, sizeof(number));
+    }
+    if (extent == EarlyStart::Context && !m_Early.timeOfContext)
+    {
+      m_Early.timeOfContext = Clock::now();
+      m_Early.process->Post(PrepareCard<EarlyStart::Context>, &number, sizeof(number));
     }
   }
 
@@ -277,18 +297,25 @@ public:
   SecondsSinceEarlyStart()
   {
     const std::unique_lock lock(m_Mutex, std::try_to_lock); // Small work need not wait for another thread's start.
-    return lock && m_Early.process ? std::chrono::duration<double>(Clock::now() - m_Early.time).count() : 0;
+    return lock && m_Early.timeOfContext ? std::chrono::duration<double>(Clock::now() - *m_Early.timeOfContext).count()
+                                         : 0;
   }
 
 private:
   using Clock = std::chrono::steady_clock;
 
-  struct EarlyStart
+  struct EarlyHelper
   {
-    std::shared_ptr<CardProcess> process;
-    int                          card = 0;
-    std::optional<std::string>   visibleCards;
-    Clock::time_point            time;
+    std::shared_ptr<CardProcess>     process;
+    int                              card = 0;
+    CardNumbering                    numbering;
+    std::optional<Clock::time_point> timeOfContext;
+
+    bool
+    Serves(int number) const
+    {
+      return process && card == number && numbering == ReadCardNumbering() && process->IsAlive();
+    }
   };
 
   static bool
@@ -300,15 +327,11 @@ private:
   void
   Start(int number, bool isHere)
   {
-    Card card{ {}, {}, true, isHere ? 0 : ++m_LastContextId, VisibleCards() };
+    Card card{ {}, {}, true, isHere ? 0 : ++m_LastContextId, ReadCardNumbering() };
     card.info.card = number;
     card.info.runtimeVersion = CUDART_VERSION;
-    m_Process = std::exchange(m_Early.process, nullptr);
-    if (m_Process &&
-        (isHere || m_Early.card != number || m_Early.visibleCards != card.visibleCards || !m_Process->IsAlive()))
-    {
-      m_Process = nullptr;
-    }
+    m_Process = !isHere && m_Early.Serves(number) ? m_Early.process : nullptr;
+    m_Early = {};
     owner = isHere ? internal::ProcessId() : owner.load();
     try
     {
@@ -334,7 +357,7 @@ private:
   std::atomic<bool>            m_IsStarted{ false };
   const Card *                 m_Card = nullptr;
   std::shared_ptr<CardProcess> m_Process;
-  EarlyStart                   m_Early;
+  EarlyHelper                  m_Early;
   unsigned long long           m_LastContextId = 1ULL << 63;
 };
 
@@ -361,12 +384,12 @@ UseCardProcess(const std::filesystem::path & program)
 }
 
 void
-StartDeviceEarly()
+StartDeviceEarly(EarlyStart extent)
 try
 {
   if (GetDefaultDeviceMode() != DeviceMode::Cpu)
   {
-    Starter::Get().StartEarly();
+    Starter::Get().StartEarly(extent);
   }
 }
 catch (const std::exception &) // NOLINT(bugprone-empty-catch)

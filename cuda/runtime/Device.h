@@ -55,16 +55,6 @@ struct Card;
 void
 UseCardProcess(const std::filesystem::path & program);
 
-/** Lets that process start CUDA now, for filters that are likely to follow. Nobody waits for it until one does, not
- * even at exit. Does nothing in `cpu` mode, without UseCardProcess, or after a start. Failures are left to the filters.
- */
-void
-StartDeviceEarly();
-
-/** Zero without an early start, and once a filter has taken it over. */
-double
-SecondsSinceEarlyStart();
-
 /** False after a failed start that is worth another try. */
 bool
 IsDeviceStarted();

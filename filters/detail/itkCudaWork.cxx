@@ -1,6 +1,7 @@
 #include "detail/itkCudaWork.h"
 
 #include "cuda/runtime/Context.h"
+#include "cuda/runtime/EarlyStart.h"
 #include "cuda/runtime/System.h"
 #include "itkCudaFilterBase.h"
 #include "itkMultiThreaderBase.h"

@@ -99,14 +99,14 @@ def test_itk():
 )
 def test_cuda_starts_during_a_large_read_unless_the_script_may_need_the_card(size, other, starts):
     script = f"""
-        import sys, threading
+        import sys, time
         import SimpleITK as sitk
         import cudafilters
 
         sys.modules["{other}"] = sys
         sitk.WriteImage(sitk.Image({size}, {size}, sitk.sitkUInt8), "large.nrrd")
         sitk.ReadImage("large.nrrd")
-        [thread.join() for thread in threading.enumerate()[1:]]
+        time.sleep(0.4)
         sitk.Median(sitk.Image(9, 9, sitk.sitkUInt8))
         print(cudafilters.last_run().ran_on_gpu)
     """

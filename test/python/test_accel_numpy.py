@@ -124,6 +124,21 @@ LAYOUTS = [
     lambda x: np.ascontiguousarray(x.transpose(1, 2, 0)).transpose(2, 0, 1),
     lambda x: np.broadcast_to(x[7], x.shape),
 ]
+CONVERSIONS = [
+    lambda x: x == 3,
+    lambda x: x.astype("float32"),
+    lambda x: x.astype(dtype=int, order="F", copy=False),
+    lambda x: x.copy(),
+    lambda x: x.copy("F"),
+    lambda x: x.copy(order="K"),
+    np.copy,
+    np.array,
+    lambda x: np.array(x, float),
+    lambda x: np.array(x, order="C"),
+    lambda x: np.asarray(x, "uint8"),
+    lambda x: np.asanyarray(x, dtype=bool, order="F"),
+    lambda x: np.ascontiguousarray(x, "float32"),
+]
 SHAPES = [(20, 21, 22), (1, 420, 22), (420, 1, 22), (420, 22, 1)]
 
 
@@ -132,15 +147,13 @@ def test_results_have_numpys_layout(is_shared_out, shape):
     labels = labels_of("int16").reshape(shape)
     arrays = [lay_out(labels) for lay_out in LAYOUTS[: 5 + (shape[0] > 7)]]
     for a in arrays:
-        assert is_shared_out(lambda a=a: a == 3) or 1 in shape
-        assert is_shared_out(lambda a=a: a.astype("float32"))
         assert is_shared_out(a.flatten)
-        assert is_shared_out(a.copy)
-        for order in "CFK":
-            assert is_shared_out(lambda a=a, order=order: a.copy(order=order))
+        for call in CONVERSIONS:
+            assert is_shared_out(lambda a=a, call=call: call(a)) or 1 in shape
+        assert is_shared_out(lambda a=a: np.ascontiguousarray(a)) != a.flags.c_contiguous or 1 in shape
         for b in arrays:
             assert is_shared_out(lambda a=a, b=b: a ^ b) or 1 in shape
-            assert is_shared_out(lambda a=a, b=b: a * b.astype("float32"))
+            assert is_shared_out(lambda a=a, b=b: a * b.astype("float32")) or 1 in shape
 
 
 @pytest.mark.parametrize("dtype", [each for each in TYPES if each != ">i4"])
@@ -194,6 +207,13 @@ def test_changes_in_place(is_shared_out, change):
         lambda x, f: np.negative(f).astype("uint8"),
         lambda x, f: np.where(f[0], f, np.nan).astype("int32"),
         lambda x, f: x.copy("A"),
+        lambda x, f: x.copy("C", "F"),
+        lambda x, f: x.astype(),
+        lambda x, f: np.asarray(x),
+        lambda x, f: np.asarray(x, "uint8", order="C"),
+        lambda x, f: np.array(x, ndmin=4),
+        lambda x, f: np.array([x, x]),
+        lambda x, f: np.ascontiguousarray(x.T, order="F"),
         lambda x, f: x.flatten("F"),
     ],
 )

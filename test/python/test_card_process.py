@@ -163,19 +163,38 @@ READS = {
 }
 
 
+def run_small_filter_after(line):
+    """In `auto` mode, it is worth the GPU only once there is a context."""
+    write_large_image()
+    script = f"{line}\nimport time; time.sleep(0.4)\nearly = helpers()\nmedian()\nprint(len(early), helpers() == early)"
+    return run(PREFIXES[0], script, CUDAFILTERS_DEVICE="auto")
+
+
 @pytest.mark.parametrize("read", READS)
-def test_a_large_image_starts_the_helper_that_the_filters_use(read):
+def test_a_large_image_makes_the_context_early(read):
     pytest.importorskip("nibabel" if read == "nibabel" else "numpy")
-    write_large_image()
-    script = f"print(len(helpers()))\n{READS[read]}\nearly = helpers()\nmedian()\nprint(len(early), helpers() == early)"
-    assert run(PREFIXES[0], script) == (["0", "1", "True"], ["gpu"])
+    assert run_small_filter_after(READS[read]) == (["1", "True"], ["gpu"])
 
 
-@pytest.mark.parametrize(("line", "device"), [("sys.modules['torch'] = os", "auto"), ("", "cpu")])
-def test_no_early_start_beside_a_network_or_in_cpu_mode(line, device):
+def test_importing_simpleitk_starts_only_the_helper():
+    assert run_small_filter_after("") == (["1", "True"], ["cpu"])
+
+
+def test_no_early_helper_in_cpu_mode_or_in_workers():
     write_large_image()
-    script = f"{line}\n{READS['SimpleITK']}\nprint(len(helpers()))"
-    assert run(PREFIXES[0], script, CUDAFILTERS_DEVICE=device)[0] == ["0"]
+    script = f"{READS['SimpleITK']}\nprint(len(helpers()))"
+    assert run(PREFIXES[0], script, CUDAFILTERS_DEVICE="cpu")[0] == ["0"]
+    script = f"""
+def work(_):
+    {READS["SimpleITK"]}
+    return len(helpers())
+
+if __name__ == "__main__":
+    for method in multiprocessing.get_all_start_methods():
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            print(*pool.map(work, [0]))
+"""
+    assert run(PREFIXES[0], script)[0] == ["1"] * 3
 
 
 def test_a_choice_of_cards_after_an_early_start_counts():

@@ -1,5 +1,5 @@
 // What the plug-in registers: the filters, and ITK's readers and writers with our compression.
-#include "cuda/runtime/Device.h"
+#include "cuda/runtime/EarlyStart.h"
 #include "itkCudaFilterBase.h"
 #include "itkCudaFilterFactory.h"
 #include "itkMetaImageIO.h"
@@ -39,7 +39,7 @@ ExpectFiltersOf(const itk::ImageIOBase & file)
 {
   if (file.GetIORegion().GetNumberOfPixels() >= 1 << 22 && !MayProgramNeedTheCard())
   {
-    StartDeviceEarly();
+    StartDeviceEarly(EarlyStart::Context);
   }
 }
 

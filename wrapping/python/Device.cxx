@@ -1,4 +1,5 @@
 // The card, its memory and the log.
+#include "cuda/runtime/EarlyStart.h"
 #include "cuda/runtime/Memory.h"
 #include "detail/itkCudaWork.h"
 #include "itkCudaFilterBase.h"
@@ -41,7 +42,14 @@ BindDevice(nb::module_ & module)
   module.def("parse_device_mode", [](const std::string & text) { return ParseDeviceMode(text); });
   module.def("device_info", describe, nb::call_guard<WithoutGil>());
   module.def("warm_up", WarmUp, nb::call_guard<WithoutGil>());
-  module.def("start_early", internal::StartDeviceEarly, nb::call_guard<WithoutGil>());
+  module.def(
+    "start_early",
+    [](bool makesContext) {
+      catalog::KeepCudaOutOfThisProcess();
+      const WithoutGil released;
+      internal::StartDeviceEarly(makesContext ? internal::EarlyStart::Context : internal::EarlyStart::Driver);
+    },
+    nb::arg("makes_context"));
   module.def("keep_cuda_out_of_this_process", catalog::KeepCudaOutOfThisProcess);
   module.def("get_card", GetCard);
   module.def("set_card", SetCard, nb::call_guard<WithoutGil>());

@@ -12,6 +12,7 @@ import os
 import sys
 from types import ModuleType
 
+from ._early_start import load_driver
 from ._imports import after_import
 
 __all__ = ["install"]
@@ -53,7 +54,7 @@ def install() -> None:
     folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     if _STARTUP not in folders:
         os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, *filter(None, folders)])
-    after_import("SimpleITK", lambda module: _hook("SimpleITK", "._simpleitk", module))
+    after_import("SimpleITK", lambda module: _hook("SimpleITK", "._simpleitk", module), load_driver)
     after_import("itk.ITKCommonBasePython", lambda module: _hook("itk", "._itk", module))
     for name in _ARRAY_MODULES:
         after_import(name, _hook_quietly)

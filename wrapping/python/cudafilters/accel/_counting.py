@@ -84,7 +84,5 @@ def _isin(isin: Callable[..., Any], *args: Any, invert: Any = False, **kwargs: A
 
 
 def attempts() -> Iterator[tuple[Any, Callable[..., Any]]]:
-    """Each with the function that it stands before, unless the program has put in one of its own."""
-    for function, attempt in ((np.bincount, _bincount), (np.unique, _unique), (np.isin, _isin)):
-        if type(function).__name__ == "_ArrayFunctionDispatcher":
-            yield function, attempt
+    """Each with the function that it stands before."""
+    yield from ((np.bincount, _bincount), (np.unique, _unique), (np.isin, _isin))

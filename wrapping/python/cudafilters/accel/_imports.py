@@ -7,8 +7,8 @@ from types import ModuleType
 
 
 class _Watcher:
-    def __init__(self, name: str, action: Callable[[ModuleType], None]) -> None:
-        self._name, self._action = name, action
+    def __init__(self, name: str, action: Callable[[ModuleType], None], prepare: Callable[[], None]) -> None:
+        self._name, self._action, self._prepare = name, action, prepare
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name != self._name:
@@ -19,16 +19,20 @@ class _Watcher:
             execute = spec.loader.exec_module
 
             def execute_and_act(module: ModuleType) -> None:
+                if module.__name__ != name:  # A loader may serve other modules too.
+                    execute(module)
+                    return
+                self._prepare()
                 execute(module)
-                if module.__name__ == name:  # A loader may serve other modules too.
-                    self._action(module)
+                self._action(module)
 
             spec.loader.exec_module = execute_and_act  # type: ignore[method-assign]
         return spec
 
 
-def after_import(name: str, action: Callable[[ModuleType], None]) -> None:
-    """Calls `action` now if the module is already imported, and after each later import or reload."""
-    sys.meta_path.insert(0, _Watcher(name, action))
+def after_import(name: str, action: Callable[[ModuleType], None], prepare: Callable[[], None] = lambda: None) -> None:
+    """Calls `action` now if the module is already imported, and after each later import or reload. Those begin with
+    `prepare`."""
+    sys.meta_path.insert(0, _Watcher(name, action, prepare))
     if name in sys.modules:
         action(sys.modules[name])

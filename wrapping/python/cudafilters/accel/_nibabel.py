@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import _profile
+from ._early_start import expect_filters
 from ._functions import rebind, replace
 from ._slabs import copy_into, is_large
 
@@ -33,7 +34,6 @@ def _inflating(original: Callable[..., Any]) -> Callable[..., Any]:
                 contextlib.suppress(ImportError, MemoryError, RuntimeError),
             ):
                 from .. import _native
-                from ._early_start import expect_filters
 
                 if "scipy.ndimage" in sys.modules:
                     expect_filters()

@@ -10,10 +10,14 @@ import numpy as np
 from .. import _native
 from . import _counting, _pixelwise, _slabs
 
+# The program may have put in a function of its own.
+_NUMPYS_OWN = "ufunc", "builtin_function_or_method", "_ArrayFunctionDispatcher"
+
 
 def intercept() -> None:
     for function, attempt in (*_counting.attempts(), *_pixelwise.attempts()):
-        _native.intercept(function, functools.partial(call_filling, attempt), np.ndarray, _slabs.LEAST_PIXELS)
+        if type(function).__name__ in _NUMPYS_OWN:
+            _native.intercept(function, functools.partial(call_filling, attempt), np.ndarray, _slabs.LEAST_PIXELS)
 
 
 @functools.cache

@@ -6,6 +6,7 @@ An attempt returns None to leave the call to NumPy, which then also gives any er
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,11 @@ def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArra
     return result
 
 
+def _has_one_layout(array: NDArray[Any]) -> bool:
+    """Otherwise a result's stride along an axis of one pixel depends on the path that NumPy takes."""
+    return 1 not in array.shape or array.flags.c_contiguous
+
+
 def _may_be_nan(operand: Any) -> bool:
     return bool(operand.dtype.kind == "f" if type(operand) is np.ndarray else operand != operand)
 
@@ -84,8 +90,8 @@ def _apply(ufunc: np.ufunc, *args: Any, dtype: Any = None, **kwargs: Any) -> Any
         return None
     if outputs:
         result = outputs[0]
-    elif 1 in arrays[0].shape and not all(each.flags.c_contiguous for each in arrays):
-        return None  # The stride of such an axis depends on the path that NumPy takes.
+    elif not all(map(_has_one_layout, arrays)):
+        return None
     else:
         result = np.nditer([*arrays, None], op_dtypes=[*(each.dtype for each in arrays), made]).operands[-1]
     return _in_slabs(result, lambda slab: call(slab, result[slab]), *arrays)
@@ -98,19 +104,18 @@ def _may_overwrite(result: NDArray[Any], arrays: list[NDArray[Any]]) -> bool:
     return is_dense and is_apart and all(each.dtype.kind != "f" for each in arrays)
 
 
-def _astype(array: NDArray[Any], *args: Any, copy: Any = True, **kwargs: Any) -> Any:
-    if not is_large(array) or len(args) + len(kwargs) != 1 or kwargs.keys() - {"dtype"} or type(copy) is not bool:
-        return None
-    dtype = (*args, *kwargs.values())[0]
-    if not isinstance(dtype, type | str | np.dtype):
+def _converted(array: Any, dtype: Any, order: Any, copy: Any) -> Any:
+    """`copy` asks for one even where the array could serve as it is."""
+    if not is_large(array) or order not in ("C", "F", "K") or type(copy) is not bool:
         return None
     try:
-        dtype = np.dtype(dtype)
+        dtype = np.dtype(dtype if isinstance(dtype, type | str | np.dtype) else object)
     except _REFUSALS:
         return None
-    if dtype.kind not in "biuf" or (dtype == array.dtype and not copy):
+    could_serve = dtype == array.dtype and (order == "K" or array.flags[order])
+    if dtype.kind not in "biuf" or (could_serve and not copy) or not _has_one_layout(array):
         return None
-    result = np.empty_like(array, dtype)
+    result = np.empty_like(array, dtype, order)
     limits = np.iinfo(dtype) if array.dtype.kind == "f" and dtype.kind in "iu" else None
 
     def cast(slab: Any) -> None:
@@ -122,13 +127,21 @@ def _astype(array: NDArray[Any], *args: Any, copy: Any = True, **kwargs: Any) ->
     return _in_slabs(result, cast, array)
 
 
-def _copy(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
-    order: Any = (*args, *kwargs.values(), "C")[0]
-    is_usual = len(args) + len(kwargs) <= 1 and kwargs.keys() <= {"order"} and type(order) is str
-    if not is_large(array) or not is_usual or order not in ("C", "F", "K"):
+def _astype(array: Any, dtype: Any = None, *args: Any, order: Any = "K", copy: Any = True, **kwargs: Any) -> Any:
+    return None if args or kwargs else _converted(array, dtype, order, copy)
+
+
+def _copy(array: Any, order: Any = "C", *args: Any, **kwargs: Any) -> Any:
+    return None if args or kwargs else _converted(array, array.dtype, order, True)
+
+
+def _as_array(defaults: dict[str, Any], _module: Any, array: Any, dtype: Any = None, *args: Any, **kwargs: Any) -> Any:
+    """`defaults` has the options that this function takes. One without an order makes C's."""
+    if args or not kwargs.keys() <= defaults.keys() or not is_large(array):
         return None
-    result = np.empty_like(array, order=order)
-    return copy_into(result, array) if _pays(result, array) else None
+    options = defaults | kwargs
+    dtype = array.dtype if dtype is None else dtype
+    return _converted(array, dtype, options.get("order", "C"), options.get("copy", False))
 
 
 def _flatten(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
@@ -146,3 +159,6 @@ def attempts() -> Iterator[tuple[Any, Callable[..., Any]]]:
     yield from ((ufunc, _apply) for ufunc in (*_OF_MASKS, *_ARITHMETIC))
     array = np.empty(0)
     yield from ((array.astype, _astype), (array.copy, _copy), (array.flatten, _flatten))
+    yield np.array, partial(_as_array, {"order": "K", "copy": True, "subok": False})
+    yield from ((function, partial(_as_array, {"order": "K"})) for function in (np.asarray, np.asanyarray))
+    yield np.ascontiguousarray, partial(_as_array, {})
