@@ -212,6 +212,7 @@ def test_changes_in_place(is_shared_out, change):
         lambda x, f: np.asarray(x),
         lambda x, f: np.asarray(x, "uint8", order="C"),
         lambda x, f: np.array(x, ndmin=4),
+        lambda x, f: np.array(x, float, copy=False),
         lambda x, f: np.array([x, x]),
         lambda x, f: np.ascontiguousarray(x.T, order="F"),
         lambda x, f: x.flatten("F"),

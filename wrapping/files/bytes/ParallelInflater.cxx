@@ -239,7 +239,9 @@ private:
     };
     for (m_OpenEnd = WindowBytes; m_OpenEnd < WindowBytes + size && !agree();)
     {
-      m_OpenEnd += m_Stream.Decode(input, &m_Second[m_OpenEnd], WindowBytes + size - m_OpenEnd).value();
+      const auto made = m_Stream.Decode(input, &m_Second[m_OpenEnd], WindowBytes + size - m_OpenEnd);
+      Require(made.has_value(), Decoder::BadStream);
+      m_OpenEnd += made.value_or(0);
     }
   }
 
@@ -375,7 +377,8 @@ private:
     const Piece &     piece = *m_Tasks.front().piece;
     const std::size_t count = std::min(room, piece.size - m_Copied);
     piece.CopyTo(output, static_cast<std::ptrdiff_t>(m_Copied), count);
-    if ((m_Copied += count) == piece.size)
+    m_Copied += count;
+    if (m_Copied == piece.size)
     {
       piece.CopyTo(m_Window.data(), static_cast<std::ptrdiff_t>(piece.size - WindowBytes), WindowBytes);
       m_Copied = 0;

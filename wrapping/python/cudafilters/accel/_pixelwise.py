@@ -139,6 +139,8 @@ def _as_array(defaults: dict[str, Any], _module: Any, array: Any, dtype: Any = N
     """`defaults` has the options that this function takes. One without an order makes C's."""
     if args or not kwargs.keys() <= defaults.keys() or not is_large(array):
         return None
+    if kwargs.get("copy", True) is not True:
+        return None  # Here False forbids a copy.
     options = defaults | kwargs
     dtype = array.dtype if dtype is None else dtype
     return _converted(array, dtype, options.get("order", "C"), options.get("copy", False))
