@@ -34,5 +34,5 @@ for panel, (title, pattern) in zip(panels.flat, PANELS.items(), strict=True):
     panel.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
 for row in panels:
     row[0].set_ylabel("kernel time, ms")
-panels[0, 0].legend()
+panels[0, 2].legend(loc="upper left")
 figure.savefig(sys.argv[2], dpi=90)
