@@ -1,10 +1,12 @@
 """NumPy's functions that we share out among the cores give the same results under the accelerator."""
 
+import gc
 import operator
 import os
 import pickle
 import threading
 import warnings
+import weakref
 
 import numpy as np
 import pytest
@@ -245,3 +247,18 @@ def test_counting_where_no_thread_can_start(is_shared_out, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
     row = labels_of("uint8").ravel()
     assert is_shared_out(lambda: np.bincount(row))
+
+
+def test_a_failed_attempt_keeps_no_array_alive(is_shared_out):
+    divisors = []
+
+    def divide():
+        divisors.append(weakref.ref(divisor := labels_of("uint8")))
+        return divisor / divisor
+
+    gc.disable()
+    try:
+        is_shared_out(divide)
+        assert [each() for each in divisors] == [None, None]
+    finally:
+        gc.enable()

@@ -201,3 +201,14 @@ def test_a_choice_of_cards_after_an_early_start_counts():
     write_large_image()
     script = f"{READS['SimpleITK']}\nos.environ['CUDA_VISIBLE_DEVICES'] = ''\nimport cudafilters\n"
     assert run(PREFIXES[0], script + "print(bool(cudafilters.device_info().problem))")[0] == ["True"]
+
+
+def test_a_later_order_of_the_cards_gets_a_new_helper():
+    script = """
+early = set(helpers())
+os.environ["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"
+median()
+for helper in set(helpers()) - early:
+    print(b"CUDA_DEVICE_ORDER=PCI_BUS_ID" in open(f"/proc/{helper}/environ", "rb").read())
+"""
+    assert run(PREFIXES[0], script, CUDA_DEVICE_ORDER="FASTEST_FIRST") == (["True"], ["gpu"])

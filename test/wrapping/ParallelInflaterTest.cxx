@@ -3,6 +3,7 @@
 #include "wrapping/files/bytes/Deflate.h"
 #include "wrapping/files/bytes/InputFile.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 #include <random>
 #include <zlib-ng.h>

@@ -67,7 +67,8 @@ def for_each_slab(
 
     _run_on_threads(serve, min(len(os.sched_getaffinity(0)), _MOST_THREADS, length // step))
     if errors:
-        raise errors[0]
+        del errors[1:]
+        raise errors.pop()  # Left in the list, it would keep the arrays in a cycle of references.
     return results
 
 
