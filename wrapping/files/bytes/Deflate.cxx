@@ -116,21 +116,6 @@ Compress(std::string_view piece)
   return WithZlib(piece, isClose(WithZlib(sample, shortSearch)) ? shortSearch : usualSearch);
 }
 
-std::uint32_t
-ChecksumOf(std::string_view bytes, Wrapper wrapper)
-{
-  return wrapper == Wrapper::Gzip ? zng_crc32_z(0, AsOctets(bytes), bytes.size())
-                                  : zng_adler32_z(1, AsOctets(bytes), bytes.size());
-}
-
-std::string
-Ending(Wrapper wrapper, std::uint32_t checksum, std::uint64_t length)
-{
-  return std::string(EmptyLastBlock) + (wrapper == Wrapper::Gzip
-                                          ? ToBytes(checksum, 4, Endian::Little) + ToBytes(length, 4, Endian::Little)
-                                          : ToBytes(checksum, 4, Endian::Big));
-}
-
 template <typename TPieceAt>
 void
 WritePieces(OutputFile & file, Wrapper wrapper, std::size_t count, TPieceAt pieceAt)
@@ -147,9 +132,23 @@ WritePieces(OutputFile & file, Wrapper wrapper, std::size_t count, TPieceAt piec
       length += size;
     };
   });
-  file.Write(Ending(wrapper, checksum, length));
+  file.Write(std::string(EmptyLastBlock) + Trailer(wrapper, checksum, length));
 }
 } // namespace
+
+std::uint32_t
+ChecksumOf(std::string_view bytes, Wrapper wrapper, std::optional<std::uint32_t> before)
+{
+  return wrapper == Wrapper::Gzip ? zng_crc32_z(before.value_or(0), AsOctets(bytes), bytes.size())
+                                  : zng_adler32_z(before.value_or(1), AsOctets(bytes), bytes.size());
+}
+
+std::string
+Trailer(Wrapper wrapper, std::uint32_t checksum, std::uint64_t length)
+{
+  return wrapper == Wrapper::Gzip ? ToBytes(checksum, 4, Endian::Little) + ToBytes(length, 4, Endian::Little)
+                                  : ToBytes(checksum, 4, Endian::Big);
+}
 
 void
 WriteDeflated(OutputFile & file, Wrapper wrapper, const std::vector<std::string_view> & parts)
@@ -197,6 +196,6 @@ Deflated(std::string_view bytes)
   {
     stream += Compress(bytes.substr(begin, PieceBytes));
   }
-  return stream + Ending(Wrapper::Zlib, ChecksumOf(bytes, Wrapper::Zlib), bytes.size());
+  return stream.append(EmptyLastBlock) + Trailer(Wrapper::Zlib, ChecksumOf(bytes, Wrapper::Zlib), bytes.size());
 }
 } // namespace cudafilters::files

@@ -3,6 +3,7 @@
 
 #include "wrapping/files/bytes/OutputFile.h"
 
+#include <optional>
 #include <vector>
 
 namespace cudafilters::files
@@ -12,6 +13,14 @@ enum class Wrapper : std::uint8_t
   Gzip,
   Zlib
 };
+
+/** `before` is that of the bytes that precede these. */
+std::uint32_t
+ChecksumOf(std::string_view bytes, Wrapper wrapper, std::optional<std::uint32_t> before = {});
+
+/** What follows a stream's last block. */
+std::string
+Trailer(Wrapper wrapper, std::uint32_t checksum, std::uint64_t length);
 
 /** Compresses the parts on all cores into a single stream, since some readers stop after the first. The bytes do not
  * depend on the number of cores. */

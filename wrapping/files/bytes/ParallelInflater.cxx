@@ -7,8 +7,8 @@
 #include "wrapping/files/bytes/ParallelInflater.h"
 
 #include "wrapping/files/bytes/Damage.h"
+#include "wrapping/files/bytes/Deflate.h"
 #include "wrapping/files/bytes/InputFile.h"
-#include "wrapping/files/bytes/Samples.h"
 
 #include <algorithm>
 #include <array>
@@ -265,11 +265,11 @@ public:
   ParallelInflater(std::filesystem::path path, std::uint64_t offset, bool isGzip, const Lookahead & lookahead)
     : m_Path(std::move(path))
     , m_FileBytes(file_size(m_Path))
-    , m_IsGzip(isGzip)
+    , m_Wrapper(isGzip ? Wrapper::Gzip : Wrapper::Zlib)
     , m_Lookahead(lookahead)
     , m_Position(offset)
     , m_NextOffset(offset + lookahead.pieceBytes)
-    , m_Checksum(isGzip ? 0 : 1)
+    , m_Checksum(ChecksumOf("", m_Wrapper))
   {}
 
   std::size_t
@@ -299,7 +299,7 @@ public:
     }
     m_Position += unread - input.size();
     m_Length += made;
-    m_Checksum = (m_IsGzip ? zng_crc32_z : zng_adler32_z)(m_Checksum, octets, made);
+    m_Checksum = ChecksumOf({ output, made }, m_Wrapper, m_Checksum);
     return made;
   }
 
@@ -406,9 +406,7 @@ private:
   void
   CheckEnding(std::string_view & input)
   {
-    const std::string expected = m_IsGzip
-                                   ? ToBytes(m_Checksum, 4, Endian::Little) + ToBytes(m_Length, 4, Endian::Little)
-                                   : ToBytes(m_Checksum, 4, Endian::Big);
+    const std::string expected = Trailer(m_Wrapper, m_Checksum, m_Length);
     Require(input.size() >= expected.size());
     Require(input.substr(0, expected.size()) == expected, BadStream);
     input.remove_prefix(expected.size());
@@ -417,7 +415,7 @@ private:
 
   std::filesystem::path m_Path;
   std::uint64_t         m_FileBytes;
-  bool                  m_IsGzip;
+  Wrapper               m_Wrapper;
   Lookahead             m_Lookahead;
   Phase                 m_Phase = Phase::Header;
   BlockStream           m_Stream;
