@@ -10,7 +10,8 @@ from accelerated import accelerator, assert_identical, compare
 from volumes import OBLIQUE, make_volume, sitk
 
 import cudafilters as cf
-from cudafilters.accel import _table
+from cudafilters._images import simpleitk
+from cudafilters.accel import _simpleitk_arrays, _table
 
 TABLE = {name: entry for name, entry in _table.TABLE.items() if entry.options}
 
@@ -388,16 +389,28 @@ def test_quotients_of_doubles_at_the_ends_of_their_range(name, exponent):
     assert compare(lambda: getattr(sitk, name)(image, [2, 2, 1])).ran_on_gpu
 
 
+@pytest.fixture
+def stacked(monkeypatch):
+    """The depths of the volumes that were made by stacking a plane."""
+    depths, stack = [], simpleitk.stack
+    for module in (simpleitk, _simpleitk_arrays):
+        monkeypatch.setattr(module, "stack", lambda plane, count: depths.append(count) or stack(plane, count))
+    return depths
+
+
 @pytest.mark.parametrize(("dtype", "channels"), [("uint8", ()), ("float32", ()), ("int16", (1,)), ("float64", (3,))])
 @pytest.mark.parametrize("lay_out", [np.asarray, np.asfortranarray])
-def test_a_large_array_becomes_the_same_image(dtype, channels, lay_out):
+def test_a_large_array_becomes_the_same_image(stacked, dtype, channels, lay_out):
     array = lay_out(np.random.default_rng(0).integers(0, 200, (16, 513, 512, *channels), "uint8").astype(dtype))
     with accelerator():
         expected = inspect.unwrap(sitk.GetImageFromArray)(array)
-        assert_identical(sitk.GetImageFromArray(array), expected)
+        found = sitk.GetImageFromArray(array)
+    assert_identical(found, expected)
+    assert stacked == [16] and np.array_equal(sitk.GetArrayViewFromImage(found).ravel(), array.ravel())
 
 
 @pytest.mark.parametrize("channels", [None, 2])
-def test_a_large_result_of_another_size(channels):
+def test_a_large_result_of_another_size(stacked, channels):
     image, grid = image_of("float64", channels=channels), image_of("uint8", (16, 180, 190))
     assert compare(lambda: sitk.Resample(image, grid)).ran_on_gpu
+    assert stacked == [16]
