@@ -4,7 +4,6 @@ Each slab runs NumPy's own loop, and only loops whose result for a pixel does no
 An attempt returns None to leave the call to NumPy, which then also gives any error or warning.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -21,7 +20,7 @@ _OF_MASKS = (
 )
 _ARITHMETIC = np.add, np.subtract, np.multiply, np.true_divide
 
-# One core streams so many bytes in about twice the time that the threads take to start.
+# For less, starting the threads would take much of the time that they save.
 _LEAST_BYTES = 64 << 20
 
 _REFUSALS = ArithmeticError, TypeError, ValueError
@@ -149,7 +148,7 @@ def _as_array(defaults: dict[str, Any], _module: Any, array: Any, dtype: Any = N
 def _flatten(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
     if not is_large(array) or args or kwargs:
         return None
-    result = np.empty(math.prod(array.shape), array.dtype)
+    result = np.empty(array.size, array.dtype)
     if not _pays(target := result.reshape(array.shape), array):
         return None
     copy_into(target, array)
