@@ -269,7 +269,7 @@ DeviceScope::DeviceScope(Memory memory)
   innermostScope = this;
 }
 
-DeviceScope::~DeviceScope()
+DeviceScope::~DeviceScope() // NOLINT(bugprone-exception-escape): the constructor has found the functions.
 {
   innermostScope = m_Outer;
   CardProcess::OfThisThread() = m_Outer != nullptr ? m_Outer->m_Process.get() : nullptr;
