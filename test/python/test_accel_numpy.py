@@ -7,11 +7,12 @@ import pickle
 import threading
 import warnings
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
 
-from cudafilters.accel import _counting, _numpy, _pixelwise, _slabs
+from cudafilters.accel import _counting, _numpy, _pixelwise, _selecting, _slabs
 
 FUNCTIONS = np.bincount, np.unique, np.isin, np.equal, np.ndarray.astype
 TYPES = ["bool", "uint8", "int8", "int16", ">i4", "uint32", "int64", "uint64", "float32", "float64"]
@@ -37,7 +38,7 @@ def outcome(call):
 def is_shared_out(monkeypatch):
     """Checks a call against NumPy's own code, and tells whether the slabs gave its result."""
     monkeypatch.setattr(_slabs, "_SLAB_PIXELS", 500)
-    monkeypatch.setattr(_pixelwise, "_LEAST_BYTES", 0)
+    monkeypatch.setattr(_slabs, "_LEAST_BYTES", 0)
     finished, original, least = [], _slabs.for_each_slab, _slabs.LEAST_PIXELS
 
     def for_each_slab(*args, **kwargs):
@@ -59,15 +60,16 @@ def is_shared_out(monkeypatch):
         assert found == expected
         return bool(finished)
 
-    for module in (_counting, _pixelwise, _slabs):
+    for module in (_counting, _pixelwise, _selecting, _slabs):
         monkeypatch.setattr(module, "for_each_slab", for_each_slab)
     return check
 
 
 @pytest.fixture
 def only_counts(monkeypatch):
-    """NumPy's own way of counting compares and copies."""
-    monkeypatch.setattr(_pixelwise, "is_large", lambda _: False)
+    """NumPy's own way of counting compares, selects and copies."""
+    for module in (_pixelwise, _selecting):
+        monkeypatch.setattr(module, "is_large", lambda _: False)
 
 
 def labels_of(dtype):
@@ -150,6 +152,7 @@ def test_results_have_numpys_layout(is_shared_out, shape):
     arrays = [lay_out(labels) for lay_out in LAYOUTS[: 5 + (shape[0] > 7)]]
     for a in arrays:
         assert is_shared_out(a.flatten)
+        assert is_shared_out(partial(np.ravel, a)) != a.flags.c_contiguous
         for call in CONVERSIONS:
             assert is_shared_out(lambda a=a, call=call: call(a)) or 1 in shape
         assert is_shared_out(lambda a=a: np.ascontiguousarray(a)) != a.flags.c_contiguous or 1 in shape
@@ -162,14 +165,132 @@ def test_results_have_numpys_layout(is_shared_out, shape):
 def test_equal_pixels(is_shared_out, dtype):
     a = labels_of(dtype)
     others = [2, 300, -1, 2.5, 1e300, True, np.uint8(3), np.float32(2), *(labels_of(each)[::-1] for each in TYPES)]
-    ufuncs = [function for function, _ in _pixelwise.attempts() if isinstance(function, np.ufunc)]
-    for ufunc in ufuncs:
+    for ufunc in (*_pixelwise._OF_MASKS, *_pixelwise._ARITHMETIC, *_pixelwise._OF_INTEGERS):
         calls = [(a,)] if ufunc.nin == 1 else [pair for b in others for pair in ((a, b), (b, a))]
         are_ours = [is_shared_out(lambda ufunc=ufunc, operands=operands: ufunc(*operands)) for operands in calls]
-        assert any(are_ours) or (a.dtype.kind == "f" and ufunc.__name__.startswith(("bitwise", "invert")))
+        assert any(are_ours) or (a.dtype.kind == "f" and ufunc.__name__.startswith(("bitwise", "invert", "min", "max")))
     for other in TYPES:
         assert is_shared_out(lambda other=other: a.astype(other))
     assert is_shared_out(lambda: np.multiply(a, 3, dtype="float64"))
+    mask = a > 0
+    are_ours = [is_shared_out(lambda b=b: np.where(mask, a, b)) for b in others]
+    assert sum(are_ours) >= len(others) - 3  # NumPy refuses or warns of some numbers.
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
+@pytest.mark.parametrize("lay_out", LAYOUTS)
+def test_clipping_keeps_nans_and_the_signs_of_zeros(is_shared_out, dtype, lay_out):
+    values = [0, 1, 9] if "int" in dtype else [0.0, -0.0, np.nan, -np.nan, -1, 9, np.inf]
+    a = lay_out(np.random.default_rng(0).choice(np.array(values, dtype), (20, 21, 22)))
+    for limits in ((0, 5), (-0.0, 0.0), (0.0, -0.0), (7, 2), (np.float64(0), np.int64(3))):
+        assert is_shared_out(lambda limits=limits: np.clip(a, *limits))
+    is_shared_out(lambda: a.clip(-300, 300))
+    copies = [a.copy(), a.copy()]
+    assert is_shared_out(lambda: np.clip(copies[-1], 1, 5, out=copies.pop())) == ("int" in dtype)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("shape", [(9, 10, 11, 3, 3), (1, 990, 2, 2)])
+def test_equal_eigenvalues(is_shared_out, dtype, shape):
+    matrices = np.random.default_rng(0).standard_normal(shape).astype(dtype)
+    assert is_shared_out(lambda: np.linalg.eigvalsh(matrices))
+    assert not is_shared_out(lambda: np.linalg.eigvalsh(matrices, "U"))
+    for odd in (np.nan, np.finfo(dtype).max):
+        matrices[0, -1] = odd
+        is_shared_out(lambda: np.linalg.eigvalsh(matrices))
+
+
+def assigned(arrays, mask, value):
+    """Each run of a call changes a fresh array."""
+    array = arrays.pop()
+    array[mask] = value
+    return array
+
+
+@pytest.mark.parametrize("shape", [*SHAPES, (9240,), (2, 4620), (1, 1, 20, 462)])
+def test_masks_select_in_c_order(is_shared_out, shape):
+    def numbers():
+        return np.arange(9240, dtype="int16").reshape(shape)
+
+    layouts = LAYOUTS[:5] if len(shape) == 3 else LAYOUTS[:2]
+    for mask in (lay_out(labels_of("bool").reshape(shape)) for lay_out in layouts):
+        values = -numbers()[mask]
+        for find in (np.nonzero, np.where, np.argwhere, np.flatnonzero):
+            assert is_shared_out(lambda find=find, mask=mask: find(mask))
+        for lay_out in layouts:
+            a = lay_out(numbers())
+            assert is_shared_out(lambda a=a, mask=mask: a[mask])
+            assert is_shared_out(lambda a=a, mask=mask: np.where(mask, a, 0.5)) or 1 in shape
+            for value in (-7, values):
+                assert is_shared_out(partial(assigned, [lay_out(numbers()) for _ in range(2)], mask, value))
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+def test_assigned_numbers_convert_as_in_numpy(is_shared_out, dtype):
+    mask, a = labels_of("bool"), labels_of(dtype)
+    usual = [True, 1, 2.9, np.uint8(3), np.float32(2.5), np.bool_(False)]
+    odd = [
+        -1,
+        300,
+        -0.5,
+        1 << 63,
+        (1 << 53) + 1,
+        1 << 2000,
+        1e300,
+        1e-300,
+        np.nan,
+        -0.0,
+        np.float64("nan"),
+        np.int64(-1),
+    ]
+    are_ours = [is_shared_out(partial(assigned, [a.copy(), a.copy()], mask, value)) for value in usual + odd]
+    assert are_ours[: len(usual)] == [a.dtype.isnative] * len(usual)
+    assert is_shared_out(lambda: np.nonzero(a)) == a.dtype.isnative
+
+
+def test_an_empty_selection(is_shared_out):
+    a, mask = labels_of("float32"), np.zeros((20, 21, 22), bool)
+    assert is_shared_out(lambda: a[mask])
+    assert is_shared_out(lambda: np.nonzero(mask))
+    assert is_shared_out(partial(assigned, [a.copy(), a.copy()], mask, a[mask]))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, m: x.ravel()[x],
+        lambda x, m: x[m.T],
+        lambda x, m: x[m, ...],
+        lambda x, m: x[..., None][m],
+        lambda x, m: x.view(np.recarray)[m],
+        lambda x, m: operator.delitem(x, m),
+        lambda x, m: assigned([m], m[::-1], False),
+        lambda x, m: assigned([x], m, x.ravel()[: m.sum()]),
+        lambda x, m: assigned([x], m, np.linspace(0, 9, m.sum())),
+        lambda x, m: assigned([x], m, [1]),
+        lambda x, m: assigned([x], m, "text"),
+        lambda x, m: assigned([np.frombuffer(x.tobytes(), x.dtype).reshape(x.shape)], m, 1),
+        lambda x, m: assigned([np.broadcast_arrays(x[0], m)[0]], m, 1),
+        lambda x, m: assigned([np.lib.stride_tricks.as_strided(x, strides=(1, 1, 1))], m, 1),
+        lambda x, m: np.where(m, x),
+        lambda x, m: np.where(m, x, x[0]),
+        lambda x, m: np.nonzero(m, m),
+        lambda x, m: x.clip(x[::-1], 5),
+        lambda x, m: x.clip(np.nan, 5),
+        lambda x, m: x.ravel(),
+        lambda x, m: x.T.ravel("K"),
+    ],
+)
+def test_other_selections_stay_with_numpy(is_shared_out, call):
+    pairs = [(labels_of("uint8"), labels_of("bool")) for _ in range(2)]
+    assert not is_shared_out(lambda: call(*pairs.pop()))
+
+
+def test_values_of_another_length_change_nothing(is_shared_out):
+    a, mask = labels_of("uint8"), labels_of("bool")
+    values = np.ones(mask.sum() - 1, "uint8")
+    is_shared_out(partial(assigned, [a, a], mask, values))
+    assert np.array_equal(a, labels_of("uint8"))
 
 
 @pytest.mark.parametrize("change", [operator.iand, operator.ixor, operator.iadd, operator.imul])
@@ -201,6 +322,10 @@ def test_changes_in_place(is_shared_out, change):
         lambda x, f: operator.iadd(x, 0.5),
         lambda x, f: operator.imul(f, 2),
         lambda x, f: np.add(x, 1, where=True),
+        lambda x, f: np.add(x, 1, x, out=x),
+        lambda x, f: np.add(x, 1, out=f[0]),
+        lambda x, f: np.maximum(f, 0),
+        lambda x, f: np.maximum(x, 1, x),
         lambda x, f: np.add(x, 1, order="F"),
         lambda x, f: x.astype("uint8", copy=False),
         lambda x, f: x.astype("int8", casting="safe"),

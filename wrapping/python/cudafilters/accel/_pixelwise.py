@@ -6,12 +6,14 @@ An attempt returns None to leave the call to NumPy, which then also gives any er
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._slabs import copy_into, for_each_slab, is_large
+from ._selecting import find_nonzero
+from ._slabs import copy_into, for_each_slab, is_large, is_number, pays
 
 _OF_MASKS = (
     *(np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal),
@@ -19,21 +21,13 @@ _OF_MASKS = (
     *(np.logical_and, np.logical_or, np.logical_xor, np.logical_not),
 )
 _ARITHMETIC = np.add, np.subtract, np.multiply, np.true_divide
-
-# For less, starting the threads would take much of the time that they save.
-_LEAST_BYTES = 64 << 20
+_OF_INTEGERS = np.minimum, np.maximum  # Which of two zeros they give may depend on the pixel's place.
 
 _REFUSALS = ArithmeticError, TypeError, ValueError
 
 
-def _pays(*arrays: NDArray[Any]) -> bool:
-    """Arrays in different orders are slow at any size."""
-    rows = {int(np.argmin(np.where(np.array(each.shape) > 1, np.abs(each.strides), np.inf))) for each in arrays}
-    return len(rows) > 1 or sum(each.nbytes for each in arrays) >= _LEAST_BYTES
-
-
-def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArray[Any]) -> Any:
-    if not _pays(result, *sources):
+def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArray[Any], is_light: bool = True) -> Any:
+    if is_light and not pays(result, *sources):
         return None
     errors: Any = {kind: "ignore" if action == "ignore" else "raise" for kind, action in np.geterr().items()}
 
@@ -42,7 +36,7 @@ def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArra
             work(slab)
 
     try:
-        for_each_slab(result, strictly, *sources, is_light=True)
+        for_each_slab(result, strictly, *sources, is_light=is_light)
     except FloatingPointError:
         return None
     return result
@@ -57,25 +51,33 @@ def _may_be_nan(operand: Any) -> bool:
     return bool(operand.dtype.kind == "f" if type(operand) is np.ndarray else operand != operand)
 
 
-def _is_number(operand: Any) -> bool:
-    return type(operand) in (bool, int, float) or (isinstance(operand, np.generic) and operand.dtype.kind in "biuf")
+def _are_large_and_alike(*arrays: Any) -> bool:
+    return all(is_large(each) and each.shape == arrays[0].shape for each in arrays)
 
 
-def _apply(ufunc: np.ufunc, *args: Any, dtype: Any = None, **kwargs: Any) -> Any:
+def _new_result(arrays: list[Any], dtype: Any) -> Any:
+    """In the layout that NumPy's own iterator chooses."""
+    return np.nditer([*arrays, None], op_dtypes=[*(each.dtype for each in arrays), dtype]).operands[-1]
+
+
+def _parts(operands: tuple[Any, ...], slab: Any) -> Iterator[Any]:
+    return (each if is_number(each) else each[slab] for each in operands)
+
+
+def _apply(ufunc: np.ufunc, *args: Any, out: Any = None, dtype: Any = None, **kwargs: Any) -> Any:
     """Operators give the output as a last argument, also where they only reuse a temporary."""
     operands, outputs = args[: ufunc.nin], args[ufunc.nin :]
-    arrays = [each for each in operands if not _is_number(each)]
-    if (
-        kwargs
-        or not arrays
-        or not all(is_large(each) and each.shape == arrays[0].shape for each in (*arrays, *outputs))
-    ):
+    if outputs and (out is not None or ufunc in _OF_INTEGERS):
+        return None  # NumPy refuses the first, and warns of the second.
+    outputs += () if out is None else (out,)
+    arrays = [each for each in operands if not is_number(each)]
+    if kwargs or not arrays or not _are_large_and_alike(*arrays, *outputs):
         return None
     if ufunc in _ARITHMETIC and all(map(_may_be_nan, operands)):
         return None  # Which of two NaNs results may differ between a loop's vectors and its tail.
 
-    def call(slab: Any, *out: NDArray[Any]) -> Any:
-        return ufunc(*(each if _is_number(each) else each[slab] for each in operands), *out, dtype=dtype)
+    def call(slab: Any, target: NDArray[Any] | None = None) -> Any:
+        return ufunc(*_parts(operands, slab), out=target, dtype=dtype)
 
     if outputs and not _may_overwrite(outputs[0], arrays):
         return None
@@ -85,14 +87,14 @@ def _apply(ufunc: np.ufunc, *args: Any, dtype: Any = None, **kwargs: Any) -> Any
             call(slice(0), *(each[:0] for each in outputs))
     except _REFUSALS:
         return None
-    if made.kind not in ("biu" if outputs else "biuf"):
+    if made.kind not in ("biu" if outputs or ufunc in _OF_INTEGERS else "biuf"):
         return None
     if outputs:
         result = outputs[0]
     elif not all(map(_has_one_layout, arrays)):
         return None
     else:
-        result = np.nditer([*arrays, None], op_dtypes=[*(each.dtype for each in arrays), made]).operands[-1]
+        result = _new_result(arrays, made)
     return _in_slabs(result, lambda slab: call(slab, result[slab]), *arrays)
 
 
@@ -101,6 +103,41 @@ def _may_overwrite(result: NDArray[Any], arrays: list[NDArray[Any]]) -> bool:
     is_dense = result.flags.c_contiguous or result.flags.f_contiguous
     is_apart = all(each is result or not np.may_share_memory(each, result) for each in arrays)
     return is_dense and is_apart and all(each.dtype.kind != "f" for each in arrays)
+
+
+def _clip(clip: np.ufunc, *args: Any, **kwargs: Any) -> Any:
+    """Limits that are arrays take another loop, which may give a zero another sign."""
+    return _apply(clip, *args, **kwargs) if all(is_number(each) and each == each for each in args[1:3]) else None
+
+
+def _where(where: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    if len(args) == 1:
+        return find_nonzero(where, *args, **kwargs)
+    arrays = [each for each in args if not is_number(each)]
+    if kwargs or not arrays or not _are_large_and_alike(*arrays) or not all(map(_has_one_layout, arrays)):
+        return None
+    try:
+        with np.errstate(all="raise"):
+            made = where(*_parts(args, slice(0))).dtype
+    except _REFUSALS:
+        return None
+    if made.kind not in "biuf":
+        return None
+    result = _new_result(arrays, made)
+    return _in_slabs(result, lambda slab: np.copyto(result[slab], where(*_parts(args, slab))), *arrays)
+
+
+def _eigenvalues(eigvalsh: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Of a small matrix for each pixel, as in scikit-image's filters of ridges and vessels."""
+    if kwargs or len(args) != 1 or not is_large(matrices := args[0]) or matrices.shape[-2:] not in ((2, 2), (3, 3)):
+        return None
+    if not matrices.flags.c_contiguous or matrices.dtype.kind != "f":
+        return None
+    result = np.empty(matrices.shape[:-1], matrices.dtype)
+    try:
+        return _in_slabs(result, lambda slab: np.copyto(result[slab], eigvalsh(matrices[slab])), is_light=False)
+    except np.linalg.LinAlgError:
+        return None
 
 
 def _converted(array: Any, dtype: Any, order: Any, copy: Any) -> Any:
@@ -145,21 +182,26 @@ def _as_array(defaults: dict[str, Any], _module: Any, array: Any, dtype: Any = N
     return _converted(array, dtype, options.get("order", "C"), options.get("copy", False))
 
 
-def _flatten(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
-    if not is_large(array) or args or kwargs:
+def _flatten(array: NDArray[Any], order: Any = "C", *args: Any, **kwargs: Any) -> Any:
+    if not is_large(array) or order != "C" or args or kwargs:
         return None
     result = np.empty(array.size, array.dtype)
-    if not _pays(target := result.reshape(array.shape), array):
+    if not pays(target := result.reshape(array.shape), array):
         return None
     copy_into(target, array)
     return result
 
 
-def attempts() -> Iterator[tuple[Any, Callable[..., Any]]]:
-    """Each with the function that it stands before."""
-    yield from ((ufunc, _apply) for ufunc in (*_OF_MASKS, *_ARITHMETIC))
+def _ravel(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
+    return None if array.flags.c_contiguous else _flatten(array, *args, **kwargs)
+
+
+def attempts(extension: ModuleType) -> Iterator[tuple[Any, Callable[..., Any]]]:
+    """Each with the function that it stands before. Only NumPy's extension names the ufunc behind `clip`."""
+    yield from ((ufunc, _apply) for ufunc in (*_OF_MASKS, *_ARITHMETIC, *_OF_INTEGERS))
+    yield from ((extension.clip, _clip), (np.where, _where), (np.linalg.eigvalsh, _eigenvalues))
     array = np.empty(0)
-    yield from ((array.astype, _astype), (array.copy, _copy), (array.flatten, _flatten))
+    yield from ((array.astype, _astype), (array.copy, _copy), (array.flatten, _flatten), (array.ravel, _ravel))
     yield np.array, partial(_as_array, {"order": "K", "copy": True, "subok": False})
     yield from ((function, partial(_as_array, {"order": "K"})) for function in (np.asarray, np.asanyarray))
     yield np.ascontiguousarray, partial(_as_array, {})
