@@ -4,6 +4,7 @@ import gzip
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -107,11 +108,22 @@ def test_the_profile_names_the_image_class_of_convert3d():
     assert "an image class of its own, OrientedRASImage" in reasons["Median"]
 
 
-@pytest.mark.parametrize(("side", "is_early"), [(64, False), (170, True)])
-def test_cuda_starts_while_a_large_image_is_read(side, is_early):
+def starts_the_helper(side, *preloaded):
     """This command has no filter for the GPU. The loader's log of each process shows whether the helper ran."""
     sitk.WriteImage(sitk.Image([side] * 3, sitk.sitkUInt8), "in.nii.gz")
     variables = ["CUDAFILTERS_DEVICE=auto", "LD_DEBUG=files", "LD_DEBUG_OUTPUT=loads"]
+    variables += [f"LD_PRELOAD={library}" for library in preloaded]
     command = "cudafilters exec ThresholdImage 3 in.nii.gz out.nii.gz 0 1"
     subprocess.run(["env", *variables, *command.split()], check=True, capture_output=True)
-    assert any("cudafilters-card" in log.read_text() for log in Path().glob("loads.*")) == is_early
+    return any("cudafilters-card" in log.read_text() for log in Path().glob("loads.*"))
+
+
+@pytest.mark.parametrize(("side", "is_early"), [(64, False), (170, True)])
+def test_cuda_starts_while_a_large_image_is_read(side, is_early):
+    assert starts_the_helper(side) == is_early
+
+
+def test_no_early_start_in_a_program_that_uses_cuda_itself():
+    if not (runtime := Path(sys.prefix, "lib", "libcudart.so")).exists():
+        pytest.skip("needs conda's CUDA runtime")
+    assert not starts_the_helper(170, runtime)
