@@ -189,17 +189,6 @@ def test_clipping_keeps_nans_and_the_signs_of_zeros(is_shared_out, dtype, lay_ou
     assert is_shared_out(lambda: np.clip(copies[-1], 1, 5, out=copies.pop())) == ("int" in dtype)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("shape", [(9, 10, 11, 3, 3), (1, 990, 2, 2)])
-def test_equal_eigenvalues(is_shared_out, dtype, shape):
-    matrices = np.random.default_rng(0).standard_normal(shape).astype(dtype)
-    assert is_shared_out(lambda: np.linalg.eigvalsh(matrices))
-    assert not is_shared_out(lambda: np.linalg.eigvalsh(matrices, "U"))
-    for odd in (np.nan, np.finfo(dtype).max):
-        matrices[0, -1] = odd
-        is_shared_out(lambda: np.linalg.eigvalsh(matrices))
-
-
 def assigned(arrays, mask, value):
     """Each run of a call changes a fresh array."""
     array = arrays.pop()
@@ -250,8 +239,9 @@ def test_assigned_numbers_convert_as_in_numpy(is_shared_out, dtype):
 
 def test_an_empty_selection(is_shared_out):
     a, mask = labels_of("float32"), np.zeros((20, 21, 22), bool)
-    assert is_shared_out(lambda: a[mask])
-    assert is_shared_out(lambda: np.nonzero(mask))
+    assert not is_shared_out(lambda: a[mask])
+    assert not is_shared_out(lambda: np.nonzero(mask))
+    assert is_shared_out(lambda: np.nonzero(np.zeros(mask.shape)))
     assert is_shared_out(partial(assigned, [a.copy(), a.copy()], mask, a[mask]))
 
 

@@ -26,8 +26,8 @@ _OF_INTEGERS = np.minimum, np.maximum  # Which of two zeros they give may depend
 _REFUSALS = ArithmeticError, TypeError, ValueError
 
 
-def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArray[Any], is_light: bool = True) -> Any:
-    if is_light and not pays(result, *sources):
+def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArray[Any]) -> Any:
+    if not pays(result, *sources):
         return None
     errors: Any = {kind: "ignore" if action == "ignore" else "raise" for kind, action in np.geterr().items()}
 
@@ -36,7 +36,7 @@ def _in_slabs(result: NDArray[Any], work: Callable[[Any], Any], *sources: NDArra
             work(slab)
 
     try:
-        for_each_slab(result, strictly, *sources, is_light=is_light)
+        for_each_slab(result, strictly, *sources, is_light=True)
     except FloatingPointError:
         return None
     return result
@@ -127,19 +127,6 @@ def _where(where: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     return _in_slabs(result, lambda slab: np.copyto(result[slab], where(*_parts(args, slab))), *arrays)
 
 
-def _eigenvalues(eigvalsh: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """Of a small matrix for each pixel, as in scikit-image's filters of ridges and vessels."""
-    if kwargs or len(args) != 1 or not is_large(matrices := args[0]) or matrices.shape[-2:] not in ((2, 2), (3, 3)):
-        return None
-    if not matrices.flags.c_contiguous or matrices.dtype.kind != "f":
-        return None
-    result = np.empty(matrices.shape[:-1], matrices.dtype)
-    try:
-        return _in_slabs(result, lambda slab: np.copyto(result[slab], eigvalsh(matrices[slab])), is_light=False)
-    except np.linalg.LinAlgError:
-        return None
-
-
 def _converted(array: Any, dtype: Any, order: Any, copy: Any) -> Any:
     """`copy` asks for one even where the array could serve as it is."""
     if not is_large(array) or order not in ("C", "F", "K") or type(copy) is not bool:
@@ -199,7 +186,7 @@ def _ravel(array: NDArray[Any], *args: Any, **kwargs: Any) -> Any:
 def attempts(extension: ModuleType) -> Iterator[tuple[Any, Callable[..., Any]]]:
     """Each with the function that it stands before. Only NumPy's extension names the ufunc behind `clip`."""
     yield from ((ufunc, _apply) for ufunc in (*_OF_MASKS, *_ARITHMETIC, *_OF_INTEGERS))
-    yield from ((extension.clip, _clip), (np.where, _where), (np.linalg.eigvalsh, _eigenvalues))
+    yield from ((extension.clip, _clip), (np.where, _where))
     array = np.empty(0)
     yield from ((array.astype, _astype), (array.copy, _copy), (array.flatten, _flatten), (array.ravel, _ravel))
     yield np.array, partial(_as_array, {"order": "K", "copy": True, "subok": False})

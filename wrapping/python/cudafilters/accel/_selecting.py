@@ -16,8 +16,10 @@ from ._slabs import for_each_slab, is_large, is_number, pays
 class _Selection:
     """Cuts the pixels that are not zero into runs of their C order, one for each slab."""
 
-    def __init__(self, mask: NDArray[Any]) -> None:
-        self._mask = mask
+    def __init__(self, pixels: NDArray[Any]) -> None:
+        """In any order but C's the slabs would have short rows, which NumPy counts without releasing the GIL."""
+        with np.errstate(all="ignore"):
+            self.mask = mask = np.asarray(pixels, bool, order="C")
         self.axis = int(np.argmax(np.array(mask.shape) > 1))
         self.count, self._runs = 0, {}
         for start, count in sorted(self._for_each_slab(lambda slab: (slab[-1].start, np.count_nonzero(mask[slab])))):
@@ -25,7 +27,7 @@ class _Selection:
             self.count += count
 
     def _for_each_slab(self, work: Callable[[Any], Any]) -> list[Any]:
-        return for_each_slab(self._mask, work, is_light=True, axis=self.axis)
+        return for_each_slab(self.mask, work, is_light=True, axis=self.axis)
 
     def for_each_run(self, work: Callable[[Any, slice], Any]) -> None:
         """`work` gets each slab in which something is selected, and the places of those pixels among all."""
@@ -40,12 +42,12 @@ def _is_mask_of(array: Any, mask: NDArray[Any]) -> bool:
 
 
 def select(array: Any, mask: NDArray[Any]) -> Any:
-    if not _is_mask_of(array, mask):
+    if not _is_mask_of(array, mask) or not mask.any():
         return None
     selection = _Selection(mask)
     result = np.empty(selection.count, array.dtype)
-    selection.for_each_run(lambda slab, run: np.copyto(result[run], array[slab][mask[slab]]))
-    return result if selection.count else None
+    selection.for_each_run(lambda slab, run: np.copyto(result[run], array[slab][selection.mask[slab]]))
+    return result
 
 
 def _as_pixel(number: Any, dtype: np.dtype[Any]) -> Any:
@@ -77,7 +79,7 @@ def assign(array: Any, mask: NDArray[Any], value: Any) -> Any:
         return None
     if value.shape != ((selection := _Selection(mask)).count,):
         return None
-    selection.for_each_run(lambda slab, run: array[slab].__setitem__(mask[slab], value[run]))
+    selection.for_each_run(lambda slab, run: array[slab].__setitem__(selection.mask[slab], value[run]))
     return array
 
 
@@ -95,11 +97,13 @@ def find_nonzero(nonzero: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Like NumPy's, the coordinates are the columns of one table."""
     if kwargs or len(args) != 1 or not is_large(mask := args[0]) or (mask.ndim == 1 and not pays(mask)):
         return None
+    if mask.dtype == bool and not mask.any():
+        return None  # NumPy is done once it has counted.
     selection = _Selection(mask)
     table = np.empty((selection.count, mask.ndim), np.intp)
 
     def find(slab: Any, run: slice) -> None:
-        np.stack(nonzero(mask[slab]), 1, table[run])
+        np.stack(nonzero(selection.mask[slab]), 1, table[run])
         table[run, selection.axis] += slab[-1].start
 
     selection.for_each_run(find)
