@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from cudafilters.accel import _counting, _numpy, _pixelwise, _selecting, _slabs
+from cudafilters.accel import _numpy, _pixelwise, _selecting, _slabs
 
 FUNCTIONS = np.bincount, np.unique, np.isin, np.equal, np.ndarray.astype
 TYPES = ["bool", "uint8", "int8", "int16", ">i4", "uint32", "int64", "uint64", "float32", "float64"]
@@ -36,14 +36,16 @@ def outcome(call):
 
 @pytest.fixture
 def is_shared_out(monkeypatch):
-    """Checks a call against NumPy's own code, and tells whether the slabs gave its result."""
+    """Checks a call against NumPy's own code, and tells whether an attempt of ours gave a result."""
     monkeypatch.setattr(_slabs, "_SLAB_PIXELS", 500)
     monkeypatch.setattr(_slabs, "_LEAST_BYTES", 0)
-    finished, original, least = [], _slabs.for_each_slab, _slabs.LEAST_PIXELS
+    successes, least = [], _slabs.LEAST_PIXELS
 
-    def for_each_slab(*args, **kwargs):
-        finished.append(original(*args, **kwargs))
-        return finished[-1]
+    def watch(attempt, /, *args, **kwargs):
+        before = len(successes)
+        result = attempt(*args, **kwargs)
+        successes[before:] = [result is not None]  # Its own calls of NumPy do not count.
+        return result
 
     def intercept_from(pixels):
         monkeypatch.setattr(_slabs, "LEAST_PIXELS", pixels)
@@ -51,18 +53,20 @@ def is_shared_out(monkeypatch):
 
     def check(call):
         expected = outcome(call)
-        finished.clear()
+        successes.clear()
         intercept_from(3000)
         try:
             found = outcome(call)
         finally:
             intercept_from(least)
         assert found == expected
-        return bool(finished)
+        return any(successes)
 
-    for module in (_counting, _pixelwise, _selecting, _slabs):
-        monkeypatch.setattr(module, "for_each_slab", for_each_slab)
-    return check
+    with monkeypatch.context() as watched:
+        watched.setattr(_numpy, "call_filling", partial(watch, _numpy.call_filling))
+        watched.setattr(_selecting, "assign", partial(watch, _selecting.assign))
+        yield check
+    intercept_from(least)
 
 
 @pytest.fixture
@@ -241,14 +245,17 @@ def test_an_empty_selection(is_shared_out):
     a, mask = labels_of("float32"), np.zeros((20, 21, 22), bool)
     assert not is_shared_out(lambda: a[mask])
     assert not is_shared_out(lambda: np.nonzero(mask))
-    assert is_shared_out(lambda: np.nonzero(np.zeros(mask.shape)))
+    assert not is_shared_out(lambda: np.nonzero(np.zeros(mask.shape)))
     assert is_shared_out(partial(assigned, [a.copy(), a.copy()], mask, a[mask]))
+    a.flags.writeable = False
+    assert not is_shared_out(partial(assigned, [a, a], mask, a[mask]))
 
 
 @pytest.mark.parametrize(
     "call",
     [
         lambda x, m: x.ravel()[x],
+        lambda x, m: x[x],
         lambda x, m: x[m.T],
         lambda x, m: x[m, ...],
         lambda x, m: x[..., None][m],
@@ -279,7 +286,7 @@ def test_other_selections_stay_with_numpy(is_shared_out, call):
 def test_values_of_another_length_change_nothing(is_shared_out):
     a, mask = labels_of("uint8"), labels_of("bool")
     values = np.ones(mask.sum() - 1, "uint8")
-    is_shared_out(partial(assigned, [a, a], mask, values))
+    assert not is_shared_out(partial(assigned, [a, a], mask, values))
     assert np.array_equal(a, labels_of("uint8"))
 
 
