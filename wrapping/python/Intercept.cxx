@@ -129,8 +129,8 @@ FindSlot(PyObject * callable)
            : nullptr;
 }
 
-/** `attempt` first gets each call on a large array, and returns None to leave it to NumPy. Its
- * first argument is the function, or the object of a method. */
+/** `attempt` first gets each call on a large array, and returns None to leave it to NumPy. Its first argument is the
+ * function, or the object of a method. */
 void
 Intercept(nb::handle callable, nb::callable attempt)
 {

@@ -17,17 +17,16 @@ class _Selection:
     """Cuts the pixels that are not zero into runs of their C order, one for each slab."""
 
     def __init__(self, pixels: NDArray[Any]) -> None:
-        """In any order but C's the slabs would have short rows, which NumPy counts without releasing the GIL."""
+        """The slabs of a mask in C order follow one another in that order, and are quick to count."""
         with np.errstate(all="ignore"):
             self.mask = mask = np.asarray(pixels, bool, order="C")
-        self.axis = int(np.argmax(np.array(mask.shape) > 1))
         self.count, self._runs = 0, {}
         for start, count in sorted(self._for_each_slab(lambda slab: (slab[-1].start, np.count_nonzero(mask[slab])))):
             self._runs[start] = slice(self.count, self.count + count)
             self.count += count
 
     def _for_each_slab(self, work: Callable[[Any], Any]) -> list[Any]:
-        return for_each_slab(self.mask, work, is_light=True, axis=self.axis)
+        return for_each_slab(self.mask, work, is_light=True)
 
     def for_each_run(self, work: Callable[[Any, slice], Any]) -> None:
         """`work` gets each slab in which something is selected, and the places of those pixels among all."""
@@ -104,7 +103,7 @@ def find_nonzero(nonzero: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
 
     def find(slab: Any, run: slice) -> None:
         np.stack(nonzero(selection.mask[slab]), 1, table[run])
-        table[run, selection.axis] += slab[-1].start
+        table[run, len(slab) - 1] += slab[-1].start
 
     selection.for_each_run(find)
     return tuple(table.T) if selection.count else None

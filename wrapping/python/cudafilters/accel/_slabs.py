@@ -17,7 +17,7 @@ _MOST_THREADS = 16
 # Light work, such as a copy, takes slabs of so many times the size. The threads would else queue for the GIL.
 _LIGHT_FACTOR = 4
 
-# For less of light work, starting the threads would take much of the time that they save.
+# For light work on less, starting the threads would take much of the time that they save.
 _LEAST_BYTES = 64 << 20
 
 _this_thread = threading.local()
@@ -58,16 +58,11 @@ def _run_on_threads(serve: Callable[[], None], count: int) -> None:
 
 
 def for_each_slab(
-    array: NDArray[Any],
-    work: Callable[[tuple[slice, ...]], Any],
-    *others: NDArray[Any],
-    is_light: bool = False,
-    axis: int | None = None,
+    array: NDArray[Any], work: Callable[[tuple[slice, ...]], Any], *others: NDArray[Any], is_light: bool = False
 ) -> list[Any]:
-    """The results come in any order. By default the slabs are cut so that they keep all the arrays' rows whole."""
-    if axis is None:
-        strides = np.abs([each.strides for each in (array, *others)]).min(0)
-        axis = int(np.argmax((strides + 1) * (np.array(array.shape) > 1)))
+    """The results come in any order. The slabs are cut so that they keep the rows of all the arrays whole."""
+    strides = np.abs([each.strides for each in (array, *others)]).min(0)
+    axis = int(np.argmax((strides + 1) * (np.array(array.shape) > 1)))
     length = array.shape[axis]
     step = max(1, length * _SLAB_PIXELS * (_LIGHT_FACTOR if is_light else 1) // array.size)
     starts, results = iter(range(0, length, step)), []
